@@ -1,0 +1,212 @@
+#include "shared/base/command.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/print.h"
+#include "shared/base/text.h"
+
+#include <locale.h>
+#include <sodium.h>
+#include <string.h>
+
+static const Option json_option = {"json", NULL, "Print one JSON object"};
+
+/* How many words of the command line name this command; -1 if they do not. */
+static int words_matched(const Command *command, char *const *words)
+{
+    g_auto(GStrv) name = g_strsplit(command->name, " ", -1);
+    int count = 0;
+    for (; name[count]; count++)
+        if (g_strcmp0(name[count], words[count]) != 0)
+            return -1;
+    return count;
+}
+
+static const Command *find_command(const Command *const *commands, char *const *words)
+{
+    const Command *best = NULL;
+    for (; *commands; commands++)
+        if (words_matched(*commands, words) > (best ? words_matched(best, words) : -1))
+            best = *commands;
+    return best;
+}
+
+static char *full_name(const Command *command)
+{
+    return g_strchomp(g_strconcat("agon ", command->name, NULL));
+}
+
+static GPtrArray *options_of(const Command *command)
+{
+    GPtrArray *options = g_ptr_array_new();
+    for (const Option *option = command->options; option && option->name; option++)
+        g_ptr_array_add(options, (void *)option);
+    if (command->has_json)
+        g_ptr_array_add(options, (void *)&json_option);
+    return options;
+}
+
+static void print_commands_under(const Command *parent, const Command *const *commands)
+{
+    const char *heading = "\nCommands, each with --help:\n";
+    for (; *commands; commands++) {
+        if (*commands == parent || !g_str_has_prefix((*commands)->name, parent->name))
+            continue;
+        print_result("%s  %-20s %s", heading, (*commands)->name, (*commands)->summary);
+        heading = "";
+    }
+}
+
+static void print_help(const Command *command, const Command *const *commands)
+{
+    g_autofree char *name = full_name(command);
+    g_autoptr(GPtrArray) options = options_of(command);
+    print_result("Usage: %s%s%s%s\n\n%s%s", name, options->len ? " [OPTION…]" : "",
+                 command->usage ? " " : "", command->usage ? command->usage : "",
+                 command->about ? command->about : command->summary, command->about ? "" : ".");
+    for (guint i = 0; i < options->len; i++) {
+        const Option *option = options->pdata[i];
+        g_autofree char *form = g_strjoin(" ", option->name, option->value, NULL);
+        print_result("%s  --%-20s %s", i ? "" : "\nOptions:\n", form, option->help);
+    }
+    print_commands_under(command, commands);
+    print_result("\nExample:\n  %s", command->example);
+}
+
+static gboolean keep_option(const char *name, const char *value, void *table, GError **error)
+{
+    g_hash_table_insert(table, g_strdup(name + strlen("--")), g_strdup(value));
+    return true;
+}
+
+/* The first of the words is the command's own name. */
+static bool parse_words(const Command *command, char **words, Invocation *invocation,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) options = options_of(command);
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, options->len + 2);
+    entries[0] = (GOptionEntry){.long_name = G_OPTION_REMAINING,
+                                .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                .arg_data = &invocation->arguments};
+    for (guint i = 0; i < options->len; i++) {
+        const Option *option = options->pdata[i];
+        entries[i + 1] = (GOptionEntry){
+            .long_name = option->name,
+            .flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+            .arg = G_OPTION_ARG_CALLBACK,
+            .arg_data = keep_option,
+        };
+    }
+    GOptionGroup *group = g_option_group_new("", "", "", invocation->options, NULL);
+    g_option_group_add_entries(group, entries);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_set_main_group(context, group);
+    g_auto(GStrv) copy = g_strdupv(words);
+    if (!g_option_context_parse_strv(context, &copy, error))
+        return false;
+    if (!invocation->arguments)
+        invocation->arguments = g_new0(char *, 1);
+    return true;
+}
+
+static bool check_arguments(const Command *command, GStrv arguments, GError **error)
+{
+    guint count = g_strv_length(arguments);
+    if (count < command->least_arguments)
+        return error_set(error, ERROR_INPUT, "%s needs %s", command->name, command->usage);
+    if (count > command->most_arguments)
+        return error_set(error, ERROR_INPUT, "did not expect \"%s\"",
+                         arguments[command->most_arguments]);
+    return true;
+}
+
+static bool invoke(const Command *command, char **words, Invocation *invocation, GError **error)
+{
+    g_autoptr(GError) misuse = NULL;
+    if (parse_words(command, words, invocation, &misuse) &&
+        check_arguments(command, invocation->arguments, &misuse))
+        return command->run(invocation, error);
+    g_autofree char *name = full_name(command);
+    return error_set(error, ERROR_INPUT, "%s; see %s --help", misuse->message, name);
+}
+
+static int report_failure(const GError *error)
+{
+    print_note("agon: %s", error->message);
+    return error_kind(error);
+}
+
+static int run_command(const Command *command, char **words)
+{
+    bool wants_json = command->has_json && g_strv_contains((const char *const *)words, "--json");
+    g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Invocation invocation = {.options = options, .json = wants_json ? json_object() : NULL};
+    g_autoptr(GError) error = NULL;
+    if (!invoke(command, words, &invocation, &error)) {
+        invocation.exit_status = report_failure(error);
+        json_object_set_new(invocation.json, "error", json_text(error->message));
+    }
+    if (invocation.json)
+        print_json(invocation.json);
+    g_strfreev(invocation.arguments);
+    return invocation.exit_status;
+}
+
+static int hand_over(const char *program, char **argv)
+{
+    g_autofree char *path = installed_program(program);
+    argv[0] = path;
+    execv(path, argv);
+    g_autoptr(GError) error = NULL;
+    error_from_errno(&error, ERROR_UNAVAILABLE, path);
+    g_prefix_error(&error, "this command needs a program that is not installed here: ");
+    return report_failure(error);
+}
+
+int command_main(const Command *const *commands, int argc, char **argv)
+{
+    /* Only the character set: numbers and messages stay the same in every locale. */
+    setlocale(LC_CTYPE, "");
+    if (sodium_init() < 0)
+        g_error("libsodium could not start");
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+        print_result("agon " AGON_VERSION);
+        return 0;
+    }
+    const Command *command = find_command(commands, argv + 1);
+    if (!command) {
+        print_note("agon: this program is a part of agon; see agon --help");
+        return ERROR_INPUT;
+    }
+    if (command->program)
+        return hand_over(command->program, argv);
+    char **words = argv + words_matched(command, argv + 1);
+    const char *const *given = (const char *const *)words;
+    if (!g_strv_contains(given, "--help") && !g_strv_contains(given, "-h"))
+        return run_command(command, words);
+    print_help(command, commands);
+    return 0;
+}
+
+const char *invocation_option(const Invocation *invocation, const char *name)
+{
+    return g_hash_table_lookup(invocation->options, name);
+}
+
+bool invocation_has(const Invocation *invocation, const char *name)
+{
+    return g_hash_table_contains(invocation->options, name);
+}
+
+bool invocation_count(const Invocation *invocation, const char *name, uint32_t least, uint32_t most,
+                      uint32_t *out, GError **error)
+{
+    const char *text = invocation_option(invocation, name);
+    guint64 count = *out;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &count, NULL))
+        return error_set(error, ERROR_INPUT, "--%s is \"%s\"; give a whole number from %u to %u",
+                         name, text, least, most);
+    *out = (uint32_t)count;
+    return true;
+}

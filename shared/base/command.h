@@ -1,0 +1,48 @@
+/* Command lines. A command is one row; parsing, --help and failures are handled here. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ANY_NUMBER UINT32_MAX
+
+typedef struct {
+    const char *name;
+    const char *value; /* What follows it, for the help text; NULL for a flag. */
+    const char *help;
+} Option;
+
+typedef struct {
+    GStrv arguments;
+    GHashTable *options;
+    /* With --json, an object for the command to fill. It is printed when the command returns, with
+     * `error` added if it failed. Else NULL. */
+    json_t *json;
+    int exit_status; /* For an answer of "no" that is no error, such as a rejected solution. */
+} Invocation;
+
+typedef struct {
+    const char *name;    /* One word, two ("jury start"), or none for the bare program. */
+    const char *usage;   /* The arguments, as in "PROBLEM FILE…". */
+    const char *summary; /* One line, for the list of commands. */
+    const char *about;   /* For its own --help; NULL repeats the summary. */
+    const char *example;
+    const Option *options; /* Ended by a NULL name, or NULL. */
+    uint32_t least_arguments;
+    uint32_t most_arguments;
+    bool has_json;
+    bool (*run)(Invocation *invocation, GError **error);
+    const char *program; /* Instead of `run`: the sibling program that owns the command. */
+} Command;
+
+/* The whole of a main function. The list ends with NULL. */
+int command_main(const Command *const *commands, int argc, char **argv);
+
+const char *invocation_option(const Invocation *invocation, const char *name); /* Or NULL. */
+bool invocation_has(const Invocation *invocation, const char *name);
+
+/* Leaves *out as it is when the option is absent. */
+bool invocation_count(const Invocation *invocation, const char *name, uint32_t least, uint32_t most,
+                      uint32_t *out, GError **error);

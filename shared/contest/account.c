@@ -1,0 +1,49 @@
+#include "shared/contest/account.h"
+
+const char *const role_names[ROLE_COUNT] = {
+    [ROLE_TEAM] = "team",
+    [ROLE_JUDGE] = "judge",
+    [ROLE_ADMIN] = "admin",
+    [ROLE_TESTER] = "tester",
+};
+
+bool role_is_jury(Role role)
+{
+    return role < ROLE_COUNT && (ROLE_BIT(role) & ROLES_JURY);
+}
+
+Account *account_new(const char *login, const char *name, Role role)
+{
+    Account *account = g_new(Account, 1);
+    *account = (Account){
+        .login = g_strdup(login),
+        .name = g_strdup(name),
+        .organization = g_strdup(""),
+        .group = g_strdup(""),
+        .room = g_strdup(""),
+        .seat = g_strdup(""),
+        .password = g_strdup(""),
+        .role = role,
+        .is_ranked = role == ROLE_TEAM,
+    };
+    return account;
+}
+
+void account_free(Account *account)
+{
+    g_free(account->login);
+    g_free(account->name);
+    g_free(account->organization);
+    g_free(account->group);
+    g_free(account->room);
+    g_free(account->seat);
+    g_free(account->password);
+    g_free(account);
+}
+
+char *login_fold(const char *login)
+{
+    g_autofree char *valid = g_utf8_make_valid(login, -1);
+    g_autofree char *folded = g_utf8_casefold(g_strstrip(valid), -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}

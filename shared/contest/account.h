@@ -1,0 +1,38 @@
+/* Someone, or some machine, that may connect. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The numbers travel in messages: add at the end. */
+typedef enum { ROLE_TEAM, ROLE_JUDGE, ROLE_ADMIN, ROLE_TESTER, ROLE_COUNT } Role;
+extern const char *const role_names[ROLE_COUNT];
+
+typedef uint32_t RoleSet;
+#define ROLE_BIT(role) ((RoleSet)1 << (role))
+#define ROLES_JURY (ROLE_BIT(ROLE_JUDGE) | ROLE_BIT(ROLE_ADMIN))
+#define ROLES_PEOPLE (ROLES_JURY | ROLE_BIT(ROLE_TEAM))
+#define ROLES_ALL (ROLE_BIT(ROLE_COUNT) - 1)
+
+bool role_is_jury(Role role);
+
+/* Texts are valid UTF-8, and empty rather than NULL. */
+typedef struct {
+    char *login; /* As the roster spells it; letter case never matters. */
+    char *name;
+    char *organization;
+    char *group;
+    char *room;
+    char *seat;
+    char *password; /* Empty: Agon makes one. */
+    Role role;
+    bool is_ranked;
+} Account;
+
+Account *account_new(const char *login, const char *name, Role role);
+void account_free(Account *account);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
+
+/* The form in which logins are compared. Caller frees. */
+char *login_fold(const char *login);

@@ -1,0 +1,30 @@
+/* The one language for choosing runs, as in "problem:A,B verdict:rejected after:1:45". Every word
+ * must hold, and commas mean "or". */
+#pragma once
+
+#include "shared/contest/verdict.h"
+
+#include <glib.h>
+
+/* What a filter can ask about a run. Texts may be NULL. */
+typedef struct {
+    uint32_t run;
+    const char *team; /* The login. */
+    const char *room;
+    const char *problem; /* The label. */
+    const char *language;
+    const char *tester;
+    Verdict verdict;
+    int64_t contest_ms;
+} FilterSubject;
+
+typedef struct Filter Filter;
+
+Filter *filter_parse(const char *text, GError **error); /* No words at all match every run. */
+void filter_free(Filter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
+
+/* The text of a filter whose words came as separate arguments. Caller frees. */
+char *filter_join(char *const *words);
+
+bool filter_matches(const Filter *filter, const FilterSubject *subject);

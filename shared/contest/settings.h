@@ -1,0 +1,38 @@
+/* contest.yaml. */
+#pragma once
+
+#include "shared/base/findings.h"
+
+#include <stdint.h>
+
+typedef enum { SCORING_ICPC } Scoring;
+
+typedef enum {
+    ROUNDING_FLOOR,
+    ROUNDING_CEIL,
+    ROUNDING_NEAREST,
+    ROUNDING_SUM_THEN_FLOOR,
+} TimeRounding;
+
+typedef enum { TIE_BREAK_LAST_SOLVE, TIE_BREAK_NONE } TieBreak;
+
+typedef struct {
+    char *name;
+    int64_t start_unix_ms; /* 0: the jury starts the contest. */
+    int64_t duration_ms;
+    int64_t freeze_duration_ms; /* 0: no freeze. */
+    int64_t penalty_min;
+    Scoring scoring;
+    bool has_compile_error_penalty;
+    TimeRounding time_rounding;
+    TieBreak tie_break;
+    GStrv languages; /* NULL: all that the testers have. */
+    uint32_t runs_per_minute;
+    char *encoding; /* Of the roster, as iconv names it. */
+} Settings;
+
+Settings *settings_new(void); /* The defaults, with an empty name. */
+/* Never NULL: a key with a mistake keeps its default. */
+Settings *settings_load(const char *path, Findings *findings);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)

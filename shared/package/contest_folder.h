@@ -1,0 +1,40 @@
+/* A contest folder, as the organiser wrote it. */
+#pragma once
+
+#include "shared/contest/settings.h"
+#include "shared/problem/problem.h"
+
+typedef struct {
+    Settings *settings;
+    GPtrArray *accounts;  /* Account, as teams.csv lists them. */
+    GPtrArray *languages; /* Language: all of them, since jury programs may use any. */
+    GPtrArray *problems;  /* Problem, in the contest's order, each with a time limit and tests. */
+} ContestFolder;
+
+/* Never NULL: it holds all that was sound. Use it only if no error was found. */
+ContestFolder *contest_folder_load(const char *path, Findings *findings);
+void contest_folder_free(ContestFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ContestFolder, contest_folder_free)
+
+/* The built-in languages, changed by the languages.yaml of the contest that the path is or, as
+ * problems/ or problems/ID, lies in. */
+GPtrArray *contest_folder_languages(const char *path, Findings *findings);
+
+/* A problem that is still to be read, with what problems.yaml says of it. */
+typedef struct {
+    char *id;
+    char *path;
+    char *label;
+    char *name;            /* Or NULL. */
+    char *color;           /* Or NULL. */
+    int64_t time_limit_ms; /* Or 0. */
+} ProblemEntry;
+
+/* The problems of a contest folder, of a folder of packages, or the one that the path is. A package
+ * that lies in a contest gets that contest's entry. Folders that are not packages are passed over.
+ */
+GPtrArray *problem_entries_find(const char *path, Findings *findings);
+
+/* The package with the entry applied. NULL if it has a mistake or is left with no time limit. */
+Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
+                            Findings *findings);

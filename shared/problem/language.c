@@ -1,0 +1,107 @@
+#include "shared/problem/language.h"
+
+#include <string.h>
+
+Language *language_new(const char *id)
+{
+    Language *language = g_new(Language, 1);
+    *language = (Language){
+        .id = g_strdup(id),
+        .name = g_strdup(id),
+        .extensions = g_new0(char *, 1),
+        .marker_files = g_new0(char *, 1),
+        .compile = g_new0(char *, 1),
+        .run = g_new0(char *, 1),
+        .version = g_new0(char *, 1),
+        .paths = g_new0(char *, 1),
+        .out_of_memory = g_strdup(""),
+        .time_percent = 100,
+        .probe_file = g_strdup(""),
+        .probe_source = g_strdup(""),
+    };
+    return language;
+}
+
+void language_free(Language *language)
+{
+    g_free(language->id);
+    g_free(language->name);
+    g_strfreev(language->extensions);
+    g_strfreev(language->marker_files);
+    g_strfreev(language->compile);
+    g_strfreev(language->run);
+    g_strfreev(language->version);
+    g_strfreev(language->paths);
+    g_free(language->out_of_memory);
+    g_free(language->probe_file);
+    g_free(language->probe_source);
+    g_free(language);
+}
+
+GPtrArray *language_list_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)language_free);
+}
+
+const Language *language_find(const GPtrArray *languages, const char *id)
+{
+    for (guint i = 0; id && i < languages->len; i++) {
+        const Language *language = languages->pdata[i];
+        if (g_ascii_strcasecmp(language->id, id) == 0)
+            return language;
+    }
+    return NULL;
+}
+
+typedef int (*TextOrder)(const char *a, const char *b);
+
+static bool has_extension(const Language *language, const char *name, TextOrder compare)
+{
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && language->extensions[i]; i++)
+        if (compare(dot + 1, language->extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+bool language_owns_file(const Language *language, const char *name)
+{
+    return has_extension(language, name, g_ascii_strcasecmp);
+}
+
+static const Language *find_by_extension(const GPtrArray *languages, const char *name,
+                                         TextOrder compare)
+{
+    for (guint i = 0; i < languages->len; i++)
+        if (has_extension(languages->pdata[i], name, compare))
+            return languages->pdata[i];
+    return NULL;
+}
+
+static const Language *find_by_marker(const GPtrArray *languages, const char *const *file_names)
+{
+    for (guint i = 0; i < languages->len; i++) {
+        const Language *language = languages->pdata[i];
+        for (size_t j = 0; language->marker_files[j]; j++)
+            if (g_strv_contains(file_names, language->marker_files[j]))
+                return language;
+    }
+    return NULL;
+}
+
+const Language *language_guess(const GPtrArray *languages, const char *const *file_names)
+{
+    const Language *guess = find_by_marker(languages, file_names);
+    if (guess)
+        return guess;
+    for (; *file_names; file_names++) {
+        /* The exact spelling first, since a.C is C++ and a.c is C. */
+        const Language *language = find_by_extension(languages, *file_names, strcmp);
+        if (!language)
+            language = find_by_extension(languages, *file_names, g_ascii_strcasecmp);
+        if (language && guess && language != guess)
+            return NULL;
+        guess = language ? language : guess;
+    }
+    return guess;
+}
