@@ -1,1 +1,2 @@
 add_subdirectory(sandbox)
+agon_module(agon_tester tester agon_package)

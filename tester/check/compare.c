@@ -1,0 +1,161 @@
+/* The rules are those of the ICPC default output validator, with two kindnesses to answer files
+ * saved on Windows: a byte-order mark is skipped, and a CR before an LF is optional.
+ *
+ * Most right outputs equal the answer byte for byte, so that is tried first. Otherwise both files
+ * are walked in step, one token at a time, striding over the stretches that plainly agree. */
+#include "tester/check/compare.h"
+
+#include "tester/check/decimal.h"
+#include "tester/check/mismatch.h"
+#include "tester/check/stride.h"
+
+#include <string.h>
+
+typedef struct {
+    const Comparison *comparison;
+    Mismatch place; /* Of what is being compared. */
+    Reader answer;
+    Reader output;
+} Walk;
+
+static bool are_identical(Reader *answer, Reader *output)
+{
+    for (;;) {
+        bool has_more = reader_refill(answer);
+        if (has_more != reader_refill(output))
+            return false;
+        if (!has_more)
+            return true;
+        if (answer->end_offset != output->end_offset ||
+            memcmp(answer->next, output->next, answer->end - answer->next) != 0)
+            return false;
+    }
+}
+
+/* Leaves the reader after the mark if the file starts with it, and else at the start. */
+static bool skip_mark(Reader *reader, const char *mark)
+{
+    reader_seek(reader, 0);
+    while (*mark && reader_accept(reader, *mark))
+        mark++;
+    if (*mark)
+        reader_seek(reader, 0);
+    return !*mark;
+}
+
+static void note_place(Walk *walk)
+{
+    walk->place = (Mismatch){reader_offset(&walk->answer), reader_offset(&walk->output), 0};
+}
+
+static void skip_spaces(Reader *reader)
+{
+    while (is_space(reader_peek(reader)))
+        reader->next++;
+}
+
+static bool match_spaces(Walk *walk)
+{
+    if (!walk->comparison->is_space_sensitive) {
+        skip_spaces(&walk->answer);
+        skip_spaces(&walk->output);
+        return true;
+    }
+    for (;; walk->answer.next++, walk->output.next++) {
+        note_place(walk);
+        int found = reader_peek(&walk->output);
+        if (found != '\r' && reader_accept(&walk->answer, '\r')) {
+            if (reader_peek(&walk->answer) != '\n')
+                return false;
+            note_place(walk);
+        }
+        int expected = reader_peek(&walk->answer);
+        if (!is_space(expected) && !is_space(found))
+            return true;
+        if (expected != found)
+            return false;
+    }
+}
+
+static bool match_numbers(Walk *walk)
+{
+    const Comparison *comparison = walk->comparison;
+    if (comparison->absolute_tolerance < 0 && comparison->relative_tolerance < 0)
+        return false;
+    Decimal expected;
+    Decimal found;
+    if (decimal_read(&walk->answer, &expected) && decimal_read(&walk->output, &found) &&
+        decimal_is_close(&expected, &found, comparison))
+        return true;
+    reader_seek(&walk->answer, walk->place.answer_offset);
+    reader_seek(&walk->output, walk->place.output_offset);
+    return false;
+}
+
+static bool match_words(Walk *walk)
+{
+    int expected = 0;
+    int found = 0;
+    for (;; walk->answer.next++, walk->output.next++) {
+        stride_within_token(&walk->answer, &walk->output);
+        expected = reader_peek(&walk->answer);
+        found = reader_peek(&walk->output);
+        if (ends_token(expected) || ends_token(found))
+            break;
+        if (expected != found && (walk->comparison->is_case_sensitive ||
+                                  g_ascii_tolower((char)expected) != g_ascii_tolower((char)found)))
+            break;
+    }
+    walk->place.shared_bytes = reader_offset(&walk->answer) - walk->place.answer_offset;
+    return ends_token(expected) && ends_token(found);
+}
+
+static bool match_files(Walk *walk)
+{
+    if (are_identical(&walk->answer, &walk->output))
+        return true;
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    skip_mark(&walk->output, skip_mark(&walk->answer, utf8_mark) ? utf8_mark : "");
+    for (;;) {
+        stride_over_tokens(&walk->answer, &walk->output, walk->comparison);
+        if (!match_spaces(walk))
+            return false;
+        if (reader_peek(&walk->answer) == READER_END && reader_peek(&walk->output) == READER_END)
+            return true;
+        note_place(walk);
+        if (!match_numbers(walk) && !match_words(walk))
+            return false;
+    }
+}
+
+/* The marks alone are also letters of older encodings, but such text holds no NUL. */
+static bool is_utf16(Reader *reader)
+{
+    return (skip_mark(reader, "\xff\xfe") || skip_mark(reader, "\xfe\xff")) &&
+           memchr(reader->next, 0, reader->end - reader->next);
+}
+
+Verdict compare_output(const Comparison *comparison, int answer_fd, int output_fd, char **message)
+{
+    Walk walk; /* Clearing its windows would take longer than comparing a usual output. */
+    walk.comparison = comparison;
+    reader_init(&walk.answer, answer_fd);
+    reader_init(&walk.output, output_fd);
+    bool is_match = match_files(&walk);
+
+    const Reader *failed = walk.answer.read_errno ? &walk.answer : &walk.output;
+    if (failed->read_errno) {
+        *message =
+            g_strdup_printf("cannot read the %s: %s", failed == &walk.answer ? "answer" : "output",
+                            g_strerror(failed->read_errno));
+        return VERDICT_JE;
+    }
+    if (is_match)
+        return VERDICT_AC;
+    if (is_utf16(&walk.answer)) {
+        *message = g_strdup("the answer file is in UTF-16; save it as UTF-8");
+        return VERDICT_JE;
+    }
+    *message = mismatch_describe(&walk.place, &walk.answer, &walk.output);
+    return VERDICT_WA;
+}

@@ -1,0 +1,74 @@
+#include "tester/check/mismatch.h"
+
+#include "shared/base/text.h"
+
+#include <inttypes.h>
+
+enum { EXCERPT_BYTES = 32, LEAD_IN_BYTES = 20, MOST_CONTINUATION_BYTES = 3 };
+
+static const char *const space_names[] = {
+    [' '] = "a space",      ['\t'] = "a tab",          ['\n'] = "a line break",
+    ['\f'] = "a form feed", ['\v'] = "a vertical tab", ['\r'] = "a carriage return",
+};
+
+/* Lines are counted only now, so that a right output never pays for it. */
+static int64_t line_at(Reader *reader, int64_t offset)
+{
+    int64_t line = 1;
+    reader_seek(reader, 0);
+    for (; offset > 0 && reader_peek(reader) != READER_END; offset--)
+        line += *reader->next++ == '\n';
+    return line;
+}
+
+static bool continues_character(int byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Quotes a token from some way in, cutting it only between UTF-8 characters. */
+static char *quote_token(Reader *reader, int64_t offset, int64_t hidden_bytes)
+{
+    reader_seek(reader, offset + hidden_bytes);
+    for (int i = 0; hidden_bytes > 0 && i < MOST_CONTINUATION_BYTES; i++)
+        reader->next += continues_character(reader_peek(reader));
+
+    char excerpt[EXCERPT_BYTES + MOST_CONTINUATION_BYTES];
+    size_t size_bytes = 0;
+    while (size_bytes < sizeof excerpt && !ends_token(reader_peek(reader)) &&
+           (size_bytes < EXCERPT_BYTES || continues_character(*reader->next)))
+        excerpt[size_bytes++] = (char)*reader->next++;
+
+    g_autofree char *safe = text_defuse(excerpt, (gssize)size_bytes, TEXT_ONE_LINE);
+    return g_strdup_printf("\"%s%s%s\"", hidden_bytes > 0 ? "…" : "", safe,
+                           ends_token(reader_peek(reader)) ? "" : "…");
+}
+
+static int byte_at(Reader *reader, int64_t offset)
+{
+    reader_seek(reader, offset);
+    return reader_peek(reader);
+}
+
+static char *name_what_is_at(Reader *reader, int64_t offset, int64_t shared_bytes)
+{
+    int byte = byte_at(reader, offset);
+    if (byte == READER_END)
+        return g_strdup("the end of the output");
+    if (is_space(byte))
+        return g_strdup(space_names[byte]);
+    return quote_token(reader, offset,
+                       shared_bytes < EXCERPT_BYTES ? 0 : shared_bytes - LEAD_IN_BYTES);
+}
+
+char *mismatch_describe(const Mismatch *mismatch, Reader *answer, Reader *output)
+{
+    bool has_output_ended = byte_at(output, mismatch->output_offset) == READER_END;
+    int64_t line = has_output_ended ? line_at(answer, mismatch->answer_offset)
+                                    : line_at(output, mismatch->output_offset);
+    g_autofree char *expected =
+        name_what_is_at(answer, mismatch->answer_offset, mismatch->shared_bytes);
+    g_autofree char *found =
+        name_what_is_at(output, mismatch->output_offset, mismatch->shared_bytes);
+    return g_strdup_printf("line %" PRId64 ": expected %s, found %s", line, expected, found);
+}

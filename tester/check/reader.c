@@ -1,0 +1,49 @@
+#include "tester/check/reader.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void empty_window(Reader *reader, int64_t offset)
+{
+    reader->next = reader->end = reader->window;
+    reader->end_offset = offset;
+    reader->has_last_window = false;
+}
+
+void reader_init(Reader *reader, int fd)
+{
+    reader->fd = fd;
+    reader->read_errno = 0;
+    empty_window(reader, 0);
+}
+
+bool reader_refill(Reader *reader)
+{
+    if (reader->has_last_window)
+        return false;
+    size_t size_bytes = 0;
+    while (size_bytes < READER_WINDOW_BYTES && !reader->has_last_window) {
+        ssize_t count =
+            TEMP_FAILURE_RETRY(pread(reader->fd, reader->window + size_bytes,
+                                     READER_WINDOW_BYTES - size_bytes, reader->end_offset));
+        if (count < 0) {
+            reader->read_errno = errno;
+            count = 0;
+        }
+        reader->has_last_window = count == 0;
+        reader->end_offset += count;
+        size_bytes += count;
+    }
+    reader->next = reader->window;
+    reader->end = reader->window + size_bytes;
+    return size_bytes > 0;
+}
+
+void reader_seek(Reader *reader, int64_t offset)
+{
+    int64_t back_bytes = reader->end_offset - offset;
+    if (back_bytes >= 0 && back_bytes <= reader->end - reader->window)
+        reader->next = reader->end - back_bytes;
+    else
+        empty_window(reader, offset);
+}
