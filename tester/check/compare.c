@@ -11,9 +11,12 @@
 
 #include <string.h>
 
+enum { SHORT_STRIDE_BYTES = 4, REST_TOKENS = 8 };
+
 typedef struct {
     const Comparison *comparison;
-    Mismatch place; /* Of what is being compared. */
+    Mismatch place;  /* Of what is being compared. */
+    int rest_tokens; /* To compare one by one before the next stride. */
     Reader answer;
     Reader output;
 } Walk;
@@ -110,6 +113,16 @@ static bool match_words(Walk *walk)
     return ends_token(expected) && ends_token(found);
 }
 
+/* Where every number is rounded differently, strides get nowhere and are rarely worth a try. */
+static void try_stride(Walk *walk)
+{
+    if (walk->rest_tokens-- > 0)
+        return;
+    const uint8_t *start = walk->answer.next;
+    stride_over_tokens(&walk->answer, &walk->output, walk->comparison);
+    walk->rest_tokens = walk->answer.next - start < SHORT_STRIDE_BYTES ? REST_TOKENS : 0;
+}
+
 static bool match_files(Walk *walk)
 {
     if (are_identical(&walk->answer, &walk->output))
@@ -117,7 +130,7 @@ static bool match_files(Walk *walk)
     static const char utf8_mark[] = "\xef\xbb\xbf";
     skip_mark(&walk->output, skip_mark(&walk->answer, utf8_mark) ? utf8_mark : "");
     for (;;) {
-        stride_over_tokens(&walk->answer, &walk->output, walk->comparison);
+        try_stride(walk);
         if (!match_spaces(walk))
             return false;
         if (reader_peek(&walk->answer) == READER_END && reader_peek(&walk->output) == READER_END)
@@ -139,6 +152,7 @@ Verdict compare_output(const Comparison *comparison, int answer_fd, int output_f
 {
     Walk walk; /* Clearing its windows would take longer than comparing a usual output. */
     walk.comparison = comparison;
+    walk.rest_tokens = 0;
     reader_init(&walk.answer, answer_fd);
     reader_init(&walk.output, output_fd);
     bool is_match = match_files(&walk);

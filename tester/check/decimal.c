@@ -6,21 +6,27 @@
 #include <math.h>
 
 #define FULL_DIGITS UINT64_C(1000000000000000000) /* From here on, one more might not fit. */
-#define MOST_EXPONENT INT64_C(1000000000000000)   /* More than any file has digits to make up for. \
-                                                   */
-#define CUT_ERROR 2e-18L /* Bounds the relative error from cutting digits and scaling them. */
+#define MOST_EXPONENT                                                          \
+    INT64_C(1000000000000000) /* More than any file has digits to make up for. \
+                               */
+#define CUT_ERROR 2e-18L      /* Bounds the relative error from cutting digits and scaling them. */
 
 typedef struct {
     int64_t kept;
     int64_t dropped;
 } DigitCount;
 
+static inline bool is_digit(uint8_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
 static inline bool read_sign(Reader *reader)
 {
-    bool is_negative = reader_accept(reader, '-');
-    if (!is_negative)
-        reader_accept(reader, '+');
-    return is_negative;
+    int byte = reader_peek(reader);
+    if (byte == '-' || byte == '+')
+        reader->next++;
+    return byte == '-';
 }
 
 /* Appends a run of digits to *value, for as long as they fit. */
@@ -30,14 +36,11 @@ static inline DigitCount read_digits(Reader *reader, uint64_t *value)
     uint64_t digits = *value;
     do {
         const uint8_t *next = reader->next;
-        for (; next < reader->end && *next >= '0' && *next <= '9'; next++) {
-            if (G_LIKELY(digits < FULL_DIGITS)) {
-                digits = digits * 10 + (*next - '0');
-                count.kept++;
-            } else {
-                count.dropped++;
-            }
-        }
+        for (; is_digit(*next) && digits < FULL_DIGITS; next++)
+            digits = digits * 10 + (*next - '0');
+        count.kept += next - reader->next;
+        for (; is_digit(*next); next++)
+            count.dropped++;
         reader->next = next;
     } while (reader->next == reader->end && reader_refill(reader));
     *value = digits;

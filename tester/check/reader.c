@@ -6,6 +6,7 @@
 static void empty_window(Reader *reader, int64_t offset)
 {
     reader->next = reader->end = reader->window;
+    reader->window[0] = '\0';
     reader->end_offset = offset;
     reader->has_last_window = false;
 }
@@ -36,6 +37,7 @@ bool reader_refill(Reader *reader)
     }
     reader->next = reader->window;
     reader->end = reader->window + size_bytes;
+    reader->window[size_bytes] = '\0';
     return size_bytes > 0;
 }
 

@@ -8,12 +8,12 @@ enum { READER_END = -1, READER_WINDOW_BYTES = 64 * 1024 };
 
 typedef struct {
     const uint8_t *next; /* The unread part of the window; callers step `next` themselves. */
-    const uint8_t *end;
+    const uint8_t *end;  /* Points at a NUL, which stops a scan without a check of bounds. */
     int64_t end_offset;
     int fd;
     int read_errno; /* A failed read looks like the end of the file, and leaves its cause here. */
     bool has_last_window;
-    uint8_t window[READER_WINDOW_BYTES];
+    uint8_t window[READER_WINDOW_BYTES + 1];
 } Reader;
 
 void reader_init(Reader *reader, int fd);
@@ -37,9 +37,10 @@ static inline int reader_peek(Reader *reader)
 /* Steps over the next byte if it is this one. */
 static inline bool reader_accept(Reader *reader, uint8_t byte)
 {
-    bool is_next = reader_peek(reader) == byte;
-    reader->next += is_next;
-    return is_next;
+    if (reader_peek(reader) != byte)
+        return false;
+    reader->next++;
+    return true;
 }
 
 /* Unlike g_ascii_isspace, this counts the vertical tab, as the ICPC format does. */

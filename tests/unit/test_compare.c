@@ -313,7 +313,7 @@ static void make_random_pair(GRand *random, GString *answer, GString *output)
 static void random_outputs_get_the_verdict_of_the_reference(void **state)
 {
     static const char *const flag_sets[] = {"", "case_sensitive", STRICT, "float_tolerance 3.7e-6",
-                                            "float_tolerance 3.7e-6 " STRICT};
+                                            "float_tolerance 3.7e-6 space_change_sensitive"};
     enum { ROUNDS = 20000 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int accepted = 0;
