@@ -1,0 +1,87 @@
+#include "console/actions.h"
+
+Wire__Request *action_watch(Arena *arena)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
+    Wire__Look *look = request->look;
+    look->runs = look->standings = look->clarifications = look->operations = true;
+    look->keeps_watching = true;
+    return request;
+}
+
+Wire__Request *action_get_statement(Arena *arena, const char *problem)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_STATEMENT);
+    request->get_statement->problem = arena_text(arena, problem);
+    return request;
+}
+
+Wire__Request *action_get_run(Arena *arena, uint32_t run, Patience patience)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_RUN);
+    request->get_run->run = run;
+    request->get_run->awaits_verdict = patience == ANSWER_WHEN_DONE;
+    return request;
+}
+
+Wire__Request *action_ask(Arena *arena, const char *problem, const char *text)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_ASK);
+    request->ask->problem = arena_text(arena, problem);
+    request->ask->text = arena_text(arena, text);
+    return request;
+}
+
+Wire__Request *action_announce(Arena *arena, const char *problem, const char *text)
+{
+    Wire__Request *request = action_answer(arena, 0, text, ANSWER_TO_ALL);
+    request->answer->problem = arena_text(arena, problem);
+    return request;
+}
+
+Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, AnswerFlags flags)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_ANSWER);
+    request->answer->question = question;
+    request->answer->text = arena_text(arena, text);
+    request->answer->is_public = (flags & ANSWER_TO_ALL) != 0;
+    request->answer->is_correction = (flags & ANSWER_CORRECTS) != 0;
+    return request;
+}
+
+Wire__Request *action_change_clock(Arena *arena, ClockChange change)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_CHANGE_CLOCK);
+    request->change_clock->change = change;
+    return request;
+}
+
+Wire__Request *action_start_rejudge(Arena *arena, const char *filter, const char *reason)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_START_REJUDGE);
+    request->start_rejudge->filter = arena_text(arena, filter);
+    request->start_rejudge->reason = arena_text(arena, reason);
+    return request;
+}
+
+Wire__Request *action_get_rejudge(Arena *arena, uint32_t rejudge, Patience patience)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_REJUDGE);
+    request->get_rejudge->rejudge = rejudge;
+    request->get_rejudge->awaits_trial = patience == ANSWER_WHEN_DONE;
+    return request;
+}
+
+Wire__Request *action_discard_rejudge(Arena *arena, uint32_t rejudge)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_DECIDE_REJUDGE);
+    request->decide_rejudge->rejudge = rejudge;
+    return request;
+}
+
+Wire__Request *action_apply_rejudge(Arena *arena, uint32_t rejudge)
+{
+    Wire__Request *request = action_discard_rejudge(arena, rejudge);
+    request->decide_rejudge->applies = true;
+    return request;
+}

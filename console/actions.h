@@ -1,0 +1,32 @@
+/* The requests that people make. A key on a screen and its shell command both call these. */
+#pragma once
+
+#include "shared/contest/clock.h"
+#include "shared/wire/message.h"
+
+/* All that a screen shows, now and as it changes. */
+Wire__Request *action_watch(Arena *arena);
+
+Wire__Request *action_get_statement(Arena *arena, const char *problem);
+
+typedef enum { ANSWER_AT_ONCE, ANSWER_WHEN_DONE } Patience;
+Wire__Request *action_get_run(Arena *arena, uint32_t run, Patience patience);
+
+/* A NULL or empty problem makes it general. */
+Wire__Request *action_ask(Arena *arena, const char *problem, const char *text);
+Wire__Request *action_announce(Arena *arena, const char *problem, const char *text);
+
+typedef enum {
+    ANSWER_TO_TEAM = 0,
+    ANSWER_TO_ALL = 1 << 0,
+    ANSWER_CORRECTS = 1 << 1, /* It replaces an earlier answer. */
+} AnswerFlags;
+Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, AnswerFlags flags);
+
+Wire__Request *action_change_clock(Arena *arena, ClockChange change);
+
+/* Runs are tried on the side; nothing changes until the rejudge is applied. */
+Wire__Request *action_start_rejudge(Arena *arena, const char *filter, const char *reason);
+Wire__Request *action_get_rejudge(Arena *arena, uint32_t rejudge, Patience patience);
+Wire__Request *action_apply_rejudge(Arena *arena, uint32_t rejudge);
+Wire__Request *action_discard_rejudge(Arena *arena, uint32_t rejudge);

@@ -1,0 +1,194 @@
+#include "console/model.h"
+
+#include "shared/wire/convert.h"
+
+typedef uint32_t (*IdFunc)(const void *item);
+
+static uint32_t run_id(const void *item)
+{
+    return ((const Wire__Run *)item)->id;
+}
+
+static uint32_t clarification_id(const void *item)
+{
+    return ((const Wire__Clarification *)item)->id;
+}
+
+static uint32_t rejudge_id(const void *item)
+{
+    return ((const Wire__Rejudge *)item)->id;
+}
+
+/* Where the id is, or would go. */
+static guint place_of(const GPtrArray *list, IdFunc id_of, uint32_t id)
+{
+    guint low = 0;
+    for (guint high = list->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (id_of(list->pdata[middle]) < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const void *find(const GPtrArray *list, IdFunc id_of, uint32_t id)
+{
+    guint place = place_of(list, id_of, id);
+    return place < list->len && id_of(list->pdata[place]) == id ? list->pdata[place] : NULL;
+}
+
+static void put(GPtrArray *list, IdFunc id_of, void *item)
+{
+    guint place = place_of(list, id_of, id_of(item));
+    if (find(list, id_of, id_of(item))) {
+        wire_free(list->pdata[place]);
+        list->pdata[place] = item;
+    } else {
+        g_ptr_array_insert(list, (gint)place, item);
+    }
+}
+
+Model *model_new(void)
+{
+    Model *model = g_new(Model, 1);
+    *model = (Model){
+        .languages = language_list_new(),
+        .runs = g_ptr_array_new_with_free_func(wire_free),
+        .clarifications = g_ptr_array_new_with_free_func(wire_free),
+        .rejudges = g_ptr_array_new_with_free_func(wire_free),
+        .standings = g_array_new(false, false, sizeof(Placing)),
+        .rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
+    };
+    return model;
+}
+
+void model_free(Model *model)
+{
+    wire_free(model->contest);
+    wire_free(model->health);
+    g_ptr_array_unref(model->languages);
+    g_ptr_array_unref(model->runs);
+    g_ptr_array_unref(model->clarifications);
+    g_ptr_array_unref(model->rejudges);
+    g_array_unref(model->standings);
+    g_hash_table_unref(model->rows);
+    g_free(model);
+}
+
+static void forget_items(Model *model)
+{
+    g_ptr_array_set_size(model->runs, 0);
+    g_ptr_array_set_size(model->clarifications, 0);
+    g_ptr_array_set_size(model->rejudges, 0);
+    g_hash_table_remove_all(model->rows);
+    g_clear_pointer(&model->health, wire_free);
+}
+
+static void take_contest(Model *model, Wire__Contest *contest, int64_t mono_ms)
+{
+    wire_free(model->contest);
+    model->contest = contest;
+    model->contest_mono_ms = mono_ms;
+    g_ptr_array_unref(model->languages);
+    model->languages = languages_from_wire(contest);
+}
+
+static void rank_rows(Model *model)
+{
+    g_array_set_size(model->standings, 0);
+    GHashTableIter rows;
+    g_hash_table_iter_init(&rows, model->rows);
+    for (void *item; g_hash_table_iter_next(&rows, NULL, &item);) {
+        const Wire__Row *row = item;
+        Placing placing = {.name = row->name, .is_ranked = row->is_ranked, .item = row};
+        for (size_t i = 0; i < MIN(row->n_order, ORDER_LENGTH); i++)
+            placing.order[i] = row->order[i];
+        g_array_append_val(model->standings, placing);
+    }
+    ranking_sort(model->standings);
+}
+
+void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
+{
+    model->revision++;
+    if (update->is_snapshot)
+        forget_items(model);
+    if (update->contest)
+        take_contest(model, g_steal_pointer(&update->contest), mono_ms);
+    if (update->health) {
+        wire_free(model->health);
+        model->health = g_steal_pointer(&update->health);
+    }
+    for (size_t i = 0; i < update->n_runs; i++)
+        put(model->runs, run_id, update->runs[i]);
+    for (size_t i = 0; i < update->n_clarifications; i++)
+        put(model->clarifications, clarification_id, update->clarifications[i]);
+    for (size_t i = 0; i < update->n_rejudges; i++)
+        put(model->rejudges, rejudge_id, update->rejudges[i]);
+    for (size_t i = 0; i < update->n_rows; i++)
+        g_hash_table_replace(model->rows, update->rows[i]->team, update->rows[i]);
+    if (update->is_snapshot || update->n_rows)
+        rank_rows(model);
+    update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rows = 0;
+}
+
+int64_t model_contest_ms(const Model *model, int64_t mono_ms)
+{
+    const Wire__Contest *contest = model->contest;
+    return contest->now_contest_ms + (contest->has_start ? mono_ms - model->contest_mono_ms : 0);
+}
+
+const Wire__Run *model_run(const Model *model, uint32_t id)
+{
+    return find(model->runs, run_id, id);
+}
+
+const Wire__Clarification *model_clarification(const Model *model, uint32_t id)
+{
+    return find(model->clarifications, clarification_id, id);
+}
+
+const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id)
+{
+    return find(model->rejudges, rejudge_id, id);
+}
+
+const Placing *model_placing(const Model *model, const char *login)
+{
+    const Wire__Row *row = g_hash_table_lookup(model->rows, login);
+    for (guint i = 0; row && i < model->standings->len; i++)
+        if (g_array_index(model->standings, Placing, i).item == row)
+            return &g_array_index(model->standings, Placing, i);
+    return NULL;
+}
+
+int model_problem_index(const Model *model, const char *label)
+{
+    for (size_t i = 0; i < model->contest->n_problems; i++)
+        if (g_ascii_strcasecmp(model->contest->problems[i]->label, label) == 0)
+            return (int)i;
+    return -1;
+}
+
+const char *model_language_name(const Model *model, const char *id)
+{
+    const Language *language = language_find(model->languages, id);
+    return language ? language->name : id;
+}
+
+bool run_matches(const Wire__Run *run, const Filter *filter)
+{
+    FilterSubject subject = {
+        .run = run->id,
+        .team = run->team,
+        .room = run->room,
+        .problem = run->problem,
+        .language = run->language,
+        .tester = run->tester,
+        .verdict = run->verdict,
+        .contest_ms = run->contest_ms,
+    };
+    return filter_matches(filter, &subject);
+}

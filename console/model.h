@@ -1,0 +1,44 @@
+/* What one account knows of the contest: the broker's snapshot, kept current by its updates.
+ * Every pointer into it is a loan until the next update, so remember items by their keys. */
+#pragma once
+
+#include "shared/contest/filter.h"
+#include "shared/problem/language.h"
+#include "shared/scoring/ranking.h"
+#include "shared/wire/message.h"
+
+typedef struct {
+    Wire__Contest *contest;    /* NULL until the first snapshot. */
+    GPtrArray *languages;      /* Language: those that this account may submit in. */
+    GPtrArray *runs;           /* Wire__Run, by rising id. */
+    GPtrArray *clarifications; /* Wire__Clarification, by rising id. */
+    GPtrArray *rejudges;       /* Wire__Rejudge, by rising id; for the jury. */
+    Wire__Health *health;      /* For the jury, or NULL. */
+    GArray *standings;         /* Placing, in order; each `item` is a Wire__Row. */
+    uint64_t revision;         /* Rises with each update. */
+
+    GHashTable *rows;
+    int64_t contest_mono_ms; /* When `contest` arrived. */
+} Model;
+
+Model *model_new(void);
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+/* Takes the parts of an update that was unpacked or cloned, and leaves it empty. */
+void model_apply(Model *model, Wire__Update *update, int64_t mono_ms);
+
+/* By the broker's clock, whatever this machine's says. */
+int64_t model_contest_ms(const Model *model, int64_t mono_ms);
+
+/* Each gives NULL, or -1, if there is none. */
+const Wire__Run *model_run(const Model *model, uint32_t id);
+const Wire__Clarification *model_clarification(const Model *model, uint32_t id);
+const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id);
+const Placing *model_placing(const Model *model, const char *login);
+int model_problem_index(const Model *model, const char *label); /* In any letter case. */
+
+/* The language's name, or else its id. */
+const char *model_language_name(const Model *model, const char *id);
+
+bool run_matches(const Wire__Run *run, const Filter *filter);

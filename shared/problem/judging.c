@@ -1,0 +1,31 @@
+#include "shared/problem/judging.h"
+
+TestResult *test_result_new(uint32_t test, Verdict verdict)
+{
+    TestResult *result = g_new(TestResult, 1);
+    *result = (TestResult){.test = test, .verdict = verdict};
+    return result;
+}
+
+void test_result_free(TestResult *result)
+{
+    g_free(result->message);
+    g_bytes_unref(result->output.head);
+    g_bytes_unref(result->errors.head);
+    g_free(result);
+}
+
+Judging *judging_new(void)
+{
+    Judging *judging = g_new0(Judging, 1);
+    judging->results = g_ptr_array_new_with_free_func((GDestroyNotify)test_result_free);
+    return judging;
+}
+
+void judging_free(Judging *judging)
+{
+    g_free(judging->compiler_output);
+    g_free(judging->fault);
+    g_ptr_array_unref(judging->results);
+    g_free(judging);
+}

@@ -1,0 +1,54 @@
+/* What came of judging one program on one problem. */
+#pragma once
+
+#include "shared/base/units.h"
+#include "shared/contest/verdict.h"
+
+#include <glib.h>
+
+/* How much is kept of a failed test's streams, of a checker's message, and of a compiler's. */
+#define MOST_EXCERPT_BYTES (4 * KIB)
+#define MOST_MESSAGE_BYTES (1 * KIB)
+#define MOST_COMPILER_OUTPUT_BYTES (64 * KIB)
+
+typedef struct {
+    GBytes *head; /* NULL: nothing was kept. */
+    int64_t size_bytes;
+} Excerpt;
+
+typedef struct {
+    uint32_t test; /* From 0. */
+    Verdict verdict;
+    int64_t cpu_ms;
+    int64_t wall_ms;
+    int64_t memory_kib;
+    /* For the jury alone, since they may show a secret test. */
+    char *message; /* Or NULL. */
+    Excerpt output;
+    Excerpt errors;
+} TestResult;
+
+TestResult *test_result_new(uint32_t test, Verdict verdict);
+void test_result_free(TestResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResult, test_result_free)
+
+/* The gist of a judging, finished or not. */
+typedef struct {
+    Verdict verdict;
+    uint32_t test_count;
+    uint32_t tests_passed;
+    uint32_t failed_test; /* From 1; 0 for none. */
+    int64_t cpu_ms;       /* The most that a test took. */
+    int64_t memory_kib;
+} Outcome;
+
+typedef struct {
+    Outcome outcome;
+    char *compiler_output; /* NULL until the program has been compiled. */
+    char *fault;           /* The cause of a judge error, or NULL. */
+    GPtrArray *results;    /* TestResult, in the order of the tests. */
+} Judging;
+
+Judging *judging_new(void);
+void judging_free(Judging *judging);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judging, judging_free)

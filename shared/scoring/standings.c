@@ -1,0 +1,198 @@
+#include "shared/scoring/standings.h"
+
+#include <string.h>
+
+static const Rules *const rule_sets[] = {[SCORING_ICPC] = &icpc_rules};
+
+/* The earliest attempt on a problem that is accepted, or may yet be. Run 0: there is none. */
+typedef struct {
+    uint32_t team;
+    Attempt attempt;
+} Contender;
+
+struct Standings {
+    const Settings *settings;
+    const Rules *rules;
+    const GPtrArray *accounts;
+    uint32_t problem_count;
+    int64_t hidden_from_contest_ms;
+
+    GArray **attempts; /* For each cell, in order of time; NULL until there is one. */
+    Cell *cells;
+    Total *totals;
+    Contender *contenders;
+    GHashTable *changed_teams;
+};
+
+Standings *standings_new(const Settings *settings, const GPtrArray *accounts,
+                         uint32_t problem_count, int64_t hidden_from_contest_ms)
+{
+    size_t cell_count = (size_t)accounts->len * problem_count;
+    Standings *standings = g_new(Standings, 1);
+    *standings = (Standings){
+        .settings = settings,
+        .rules = rule_sets[settings->scoring],
+        .accounts = accounts,
+        .problem_count = problem_count,
+        .hidden_from_contest_ms = hidden_from_contest_ms,
+        .attempts = g_new0(GArray *, cell_count),
+        .cells = g_new0(Cell, cell_count),
+        .totals = g_new0(Total, accounts->len),
+        .contenders = g_new0(Contender, problem_count),
+        .changed_teams = g_hash_table_new(NULL, NULL),
+    };
+    return standings;
+}
+
+void standings_free(Standings *standings)
+{
+    for (size_t i = 0; i < (size_t)standings->accounts->len * standings->problem_count; i++)
+        g_clear_pointer(&standings->attempts[i], g_array_unref);
+    g_free(standings->attempts);
+    g_free(standings->cells);
+    g_free(standings->totals);
+    g_free(standings->contenders);
+    g_hash_table_unref(standings->changed_teams);
+    g_free(standings);
+}
+
+static size_t cell_index(const Standings *standings, uint32_t team, uint32_t problem)
+{
+    return (size_t)team * standings->problem_count + problem;
+}
+
+static bool is_earlier(Attempt a, Attempt b)
+{
+    return a.contest_ms != b.contest_ms ? a.contest_ms < b.contest_ms : a.run < b.run;
+}
+
+static void put_in_order(GArray *attempts, Attempt attempt)
+{
+    guint place = attempts->len;
+    while (place > 0 && is_earlier(attempt, g_array_index(attempts, Attempt, place - 1)))
+        place--;
+    if (place > 0 && g_array_index(attempts, Attempt, place - 1).run == attempt.run)
+        g_array_index(attempts, Attempt, place - 1) = attempt;
+    else
+        g_array_insert_val(attempts, place, attempt);
+}
+
+static void contend(const Standings *standings, uint32_t team, uint32_t problem, Contender *best)
+{
+    const GArray *attempts = standings->attempts[cell_index(standings, team, problem)];
+    if (!attempts || !((const Account *)standings->accounts->pdata[team])->is_ranked)
+        return;
+    for (guint i = 0; i < attempts->len; i++) {
+        Attempt attempt = g_array_index(attempts, Attempt, i);
+        bool may_solve = attempt.verdict == VERDICT_AC || verdict_is_pending(attempt.verdict);
+        if (may_solve && (!best->attempt.run || is_earlier(attempt, best->attempt)))
+            *best = (Contender){team, attempt};
+    }
+}
+
+static void note_change(Standings *standings, uint32_t team)
+{
+    g_hash_table_add(standings->changed_teams, GUINT_TO_POINTER(team));
+}
+
+static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t problem,
+                                  Attempt changed)
+{
+    Contender before = standings->contenders[problem];
+    Contender after = before;
+    if (before.attempt.run != changed.run) {
+        contend(standings, team, problem, &after);
+    } else {
+        after = (Contender){0};
+        for (uint32_t other = 0; other < standings->accounts->len; other++)
+            contend(standings, other, problem, &after);
+    }
+    standings->contenders[problem] = after;
+    if (before.attempt.verdict == VERDICT_AC &&
+        !standings_is_first(standings, before.team, problem))
+        note_change(standings, before.team);
+    bool was_first = before.attempt.verdict == VERDICT_AC && before.team == after.team;
+    if (after.attempt.verdict == VERDICT_AC && !was_first)
+        note_change(standings, after.team);
+}
+
+static bool cells_are_equal(const Cell *a, const Cell *b)
+{
+    return a->rejected == b->rejected && a->pending == b->pending && a->is_solved == b->is_solved &&
+           a->solved_contest_ms == b->solved_contest_ms;
+}
+
+void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
+{
+    if (attempt.contest_ms < 0 || attempt.contest_ms >= standings->settings->duration_ms)
+        return;
+    /* Hidden verdicts never enter these standings, so nothing derived from them can leak one. */
+    if (attempt.contest_ms >= standings->hidden_from_contest_ms)
+        attempt.verdict = VERDICT_NONE;
+
+    size_t index = cell_index(standings, team, problem);
+    if (!standings->attempts[index])
+        standings->attempts[index] = g_array_new(false, false, sizeof(Attempt));
+    GArray *attempts = standings->attempts[index];
+    put_in_order(attempts, attempt);
+    update_first_to_solve(standings, team, problem, attempt);
+
+    Cell cell = standings->rules->cell(standings->settings, &g_array_index(attempts, Attempt, 0),
+                                       attempts->len);
+    if (cells_are_equal(&cell, &standings->cells[index]))
+        return;
+    standings->cells[index] = cell;
+    standings->totals[team] = standings->rules->total(
+        standings->settings, standings_cell(standings, team, 0), standings->problem_count);
+    note_change(standings, team);
+}
+
+const Total *standings_total(const Standings *standings, uint32_t team)
+{
+    return &standings->totals[team];
+}
+
+const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t problem)
+{
+    return &standings->cells[cell_index(standings, team, problem)];
+}
+
+bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem)
+{
+    const Contender *contender = &standings->contenders[problem];
+    return contender->team == team && contender->attempt.verdict == VERDICT_AC;
+}
+
+GArray *standings_rank(const Standings *standings)
+{
+    GArray *placings = g_array_new(false, false, sizeof(Placing));
+    for (uint32_t team = 0; team < standings->accounts->len; team++) {
+        const Account *account = standings->accounts->pdata[team];
+        Placing placing = {
+            .name = account->name, .is_ranked = account->is_ranked, .item = GUINT_TO_POINTER(team)};
+        memcpy(placing.order, standings->totals[team].order, sizeof placing.order);
+        if (account->role == ROLE_TEAM)
+            g_array_append_val(placings, placing);
+    }
+    ranking_sort(placings);
+    return placings;
+}
+
+static int compare_teams(const void *a, const void *b)
+{
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+GArray *standings_take_changes(Standings *standings)
+{
+    GArray *teams = g_array_new(false, false, sizeof(uint32_t));
+    GHashTableIter changes;
+    g_hash_table_iter_init(&changes, standings->changed_teams);
+    for (void *key; g_hash_table_iter_next(&changes, &key, NULL);) {
+        uint32_t team = GPOINTER_TO_UINT(key);
+        g_array_append_val(teams, team);
+    }
+    g_hash_table_remove_all(standings->changed_teams);
+    g_array_sort(teams, compare_teams);
+    return teams;
+}

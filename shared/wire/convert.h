@@ -1,0 +1,25 @@
+/* The structs of shared/problem/ as messages, and back. Reading checks what it is given. */
+#pragma once
+
+#include "shared/problem/judging.h"
+#include "shared/problem/language.h"
+#include "shared/problem/problem.h"
+#include "shared/wire/message.h"
+
+Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits);
+
+/* Only what judging needs. Assets travel as digests; reading puts their paths in files_dir. */
+Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem);
+Problem *problem_from_wire(const Wire__Problem *message, const char *files_dir); /* Or NULL. */
+Wire__Program *program_to_wire(Arena *arena, const Program *program);
+Program *program_from_wire(const Wire__Program *message, const char *files_dir); /* Or NULL. */
+
+/* Changes whenever anything that judging needs does. Every asset must have its digest. */
+Digest problem_version(const Problem *problem);
+
+Wire__Language *language_to_wire(Arena *arena, const Language *language);
+GPtrArray *languages_from_wire(const Wire__Contest *contest);
+
+Wire__Excerpt *excerpt_to_wire(Arena *arena, Excerpt excerpt); /* NULL if nothing was kept. */
+Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result);
+TestResult *test_result_from_wire(const Wire__TestResult *message); /* Or NULL. */

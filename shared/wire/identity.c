@@ -1,0 +1,157 @@
+#include "shared/wire/identity.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/print.h"
+#include "shared/base/text.h"
+#include "shared/contest/account.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define GROUP "login"
+
+static char *saved_path(IdentityKind kind)
+{
+    return g_build_filename(g_get_user_config_dir(), "agon",
+                            kind == IDENTITY_TESTER ? "tester" : "login", NULL);
+}
+
+Identity *identity_new(const char *connect_path, GError **error)
+{
+    ConnectFile *connect = connect_file_load(connect_path, error);
+    if (!connect)
+        return NULL;
+    Identity *identity = g_new0(Identity, 1);
+    identity->connect_path = g_canonicalize_filename(connect_path, NULL);
+    identity->connect = connect;
+    return identity;
+}
+
+void identity_free(Identity *identity)
+{
+    g_free(identity->connect_path);
+    connect_file_free(identity->connect);
+    g_free(identity->login);
+    g_free(identity);
+}
+
+static void set_login(Identity *identity, const char *login)
+{
+    char *copy = g_strdup(login);
+    g_free(identity->login);
+    identity->login = copy;
+}
+
+void identity_set_password(Identity *identity, const char *login, const char *password)
+{
+    identity->keys = key_pair_derive(login, password, &identity->connect->broker_key);
+    identity->has_keys = true;
+    set_login(identity, login);
+}
+
+static Identity *open_connect_file(GKeyFile *saved, GError **error)
+{
+    if (!text_is_empty(g_getenv("AGON_CONNECT")))
+        return identity_new(g_getenv("AGON_CONNECT"), error);
+    g_autofree char *remembered = g_key_file_get_string(saved, GROUP, "connect", NULL);
+    g_autofree char *beside_program = installed_program("connect");
+    const char *const places[] = {remembered, "connect", beside_program, "/etc/agon/connect"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        if (places[i] && g_file_test(places[i], G_FILE_TEST_IS_REGULAR))
+            return identity_new(places[i], error);
+    error_set(error, ERROR_INPUT,
+              "this machine has no connect file, which says where the contest is. Copy "
+              "state/connect from the contest's folder to /etc/agon/connect or to this folder, or "
+              "name it in AGON_CONNECT. To look around first, run: agon demo");
+    return NULL;
+}
+
+static bool are_same_login(const char *a, const char *b)
+{
+    g_autofree char *folded_a = login_fold(a);
+    g_autofree char *folded_b = login_fold(b);
+    return strcmp(folded_a, folded_b) == 0;
+}
+
+static void take_saved_key(Identity *identity, GKeyFile *saved)
+{
+    g_autofree char *login = g_key_file_get_string(saved, GROUP, "login", NULL);
+    g_autofree char *broker = g_key_file_get_string(saved, GROUP, "broker", NULL);
+    g_autofree char *key = g_key_file_get_string(saved, GROUP, "key", NULL);
+    Key secret;
+    if (!login || !key || !key_parse(key, &secret) ||
+        g_strcmp0(broker, key_format(&identity->connect->broker_key).hex) != 0 ||
+        (identity->login && !are_same_login(identity->login, login)))
+        return;
+    identity->keys = key_pair_from_secret(&secret);
+    identity->has_keys = true;
+    set_login(identity, login);
+}
+
+Identity *identity_find(IdentityKind kind, GError **error)
+{
+    g_autofree char *path = saved_path(kind);
+    g_autoptr(GKeyFile) saved = g_key_file_new();
+    g_key_file_load_from_file(saved, path, G_KEY_FILE_NONE, NULL);
+    Identity *identity = open_connect_file(saved, error);
+    if (!identity)
+        return NULL;
+    if (!text_is_empty(g_getenv("AGON_LOGIN")))
+        set_login(identity, g_getenv("AGON_LOGIN"));
+    if (identity->login && !text_is_empty(g_getenv("AGON_PASSWORD")))
+        identity_set_password(identity, identity->login, g_getenv("AGON_PASSWORD"));
+    else
+        take_saved_key(identity, saved);
+    return identity;
+}
+
+static bool ask(Identity *identity)
+{
+    char typed[256];
+    if (!identity->login) {
+        fputs("Login: ", stderr);
+        if (!fgets(typed, sizeof typed, stdin))
+            return false;
+        set_login(identity, g_strstrip(typed));
+    }
+    char *password = getpass("Password: ");
+    if (!password)
+        return false;
+    identity_set_password(identity, identity->login, g_strstrip(password));
+    identity->is_typed = true;
+    return true;
+}
+
+Identity *identity_require(IdentityKind kind, GError **error)
+{
+    g_autoptr(Identity) identity = identity_find(kind, error);
+    if (!identity || identity->has_keys || (isatty(STDIN_FILENO) && ask(identity)))
+        return g_steal_pointer(&identity);
+    error_set(error, ERROR_INPUT,
+              "not logged in; run this in a terminal once, or set AGON_LOGIN and AGON_PASSWORD");
+    return NULL;
+}
+
+void identity_remember(const Identity *identity, IdentityKind kind)
+{
+    if (!identity->is_typed)
+        return;
+    g_autoptr(GKeyFile) saved = g_key_file_new();
+    g_key_file_set_string(saved, GROUP, "connect", identity->connect_path);
+    g_key_file_set_string(saved, GROUP, "broker", key_format(&identity->connect->broker_key).hex);
+    g_key_file_set_string(saved, GROUP, "login", identity->login);
+    g_key_file_set_string(saved, GROUP, "key", key_format(&identity->keys.secret).hex);
+    g_autofree char *text = g_key_file_to_data(saved, NULL, NULL);
+    g_autofree char *path = saved_path(kind);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GError) error = NULL;
+    if (!folder_make(folder, &error) || !file_write(path, text, strlen(text), 0600, &error))
+        print_note("agon: the login could not be saved: %s", error->message);
+}
+
+void identity_forget(IdentityKind kind)
+{
+    g_autofree char *path = saved_path(kind);
+    unlink(path);
+}

@@ -1,0 +1,33 @@
+/* Who a client is and which broker it belongs to: from the environment, else from what was saved
+ * in $XDG_CONFIG_HOME/agon/, else by asking. */
+#pragma once
+
+#include "shared/wire/connect_file.h"
+
+typedef struct {
+    char *connect_path;
+    ConnectFile *connect;
+    char *login; /* NULL until it is known. */
+    KeyPair keys;
+    bool has_keys;
+    bool is_typed; /* The password was typed just now, so the key is worth saving once it works. */
+} Identity;
+
+/* Kept apart, so that one machine can hold a console's login and a tester's. */
+typedef enum { IDENTITY_PERSON, IDENTITY_TESTER } IdentityKind;
+
+/* Fails only for want of a connect file. It looks at $AGON_CONNECT, then the saved one, then
+ * `connect` in the current folder, beside the program, and in /etc/agon. */
+Identity *identity_find(IdentityKind kind, GError **error);
+
+/* The same, and asks on the terminal for what is still missing. */
+Identity *identity_require(IdentityKind kind, GError **error);
+
+Identity *identity_new(const char *connect_path, GError **error); /* With no login yet. */
+void identity_set_password(Identity *identity, const char *login, const char *password);
+void identity_free(Identity *identity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
+
+/* Saves the derived key, never the password, if it was typed. Call it once the broker admits it. */
+void identity_remember(const Identity *identity, IdentityKind kind);
+void identity_forget(IdentityKind kind);

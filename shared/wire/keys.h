@@ -1,0 +1,34 @@
+/* CURVE keys. A client's pair comes from its login and password, so no password is ever sent. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define KEY_BYTES 32
+
+typedef struct {
+    uint8_t bytes[KEY_BYTES];
+} Key;
+
+typedef struct {
+    Key public;
+    Key secret;
+} KeyPair;
+
+typedef struct {
+    char hex[2 * KEY_BYTES + 1];
+} KeyText;
+
+KeyText key_format(const Key *key);
+bool key_parse(const char *text, Key *out);
+
+KeyPair key_pair_from_secret(const Key *secret);
+KeyPair key_pair_random(void);
+
+/* Argon2id with one pass over 1 MiB, salted with the login and the broker's key. That is cheap on
+ * purpose: the strength lies in the 64 bits of a generated password. */
+KeyPair key_pair_derive(const char *login, const char *password, const Key *broker_key);
+
+/* As in "k7mw-qx3ht-fa9r": 64 bits, with no look-alike characters. Caller frees. */
+char *password_generate(void);

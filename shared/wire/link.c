@@ -1,0 +1,349 @@
+#include "shared/wire/link.h"
+
+#include "shared/base/error.h"
+#include "shared/wire/socket.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#define RETRY_MS 200
+#define REFUSED_RETRY_MS (3 * MS_PER_S)
+#define PATIENCE_MS (10 * MS_PER_S)
+
+typedef struct {
+    Wire__Request *request;
+    ReplyFunc on_reply;
+    void *user_data;
+} Pending;
+
+struct Link {
+    GStrv addresses;
+    size_t address_index;
+    Key broker_key;
+    KeyPair keys;
+    LinkHandlers handlers;
+    void *user_data;
+
+    /* The current attempt. Between attempts there is only the timer. */
+    void *socket;
+    void *monitor;
+    guint socket_source;
+    guint monitor_source;
+    guint timer;
+    uint64_t sequence;
+    int64_t heard_mono_ms;
+
+    LinkState state;
+    int64_t offline_since_mono_ms;
+    GError *refusal;
+    bool has_met_stranger; /* Something answered, but not with the connect file's key. */
+    Wire__Welcome *welcome;
+    GPtrArray *pending;
+};
+
+static gboolean connect_again(void *data);
+
+static void pending_free(void *data)
+{
+    Pending *pending = data;
+    wire_free(pending->request);
+    g_free(pending);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pending, pending_free)
+
+static void set_state(Link *link, LinkState state)
+{
+    if (link->state == state)
+        return;
+    if (link->state == LINK_ONLINE)
+        link->offline_since_mono_ms = now_mono_ms();
+    link->state = state;
+    if (link->handlers.on_state)
+        link->handlers.on_state(link, state, link->user_data);
+}
+
+static void close_socket(Link *link)
+{
+    g_clear_handle_id(&link->timer, g_source_remove);
+    g_clear_handle_id(&link->socket_source, g_source_remove);
+    g_clear_handle_id(&link->monitor_source, g_source_remove);
+    if (link->socket)
+        zmq_socket_monitor(link->socket, NULL, 0);
+    g_clear_pointer(&link->monitor, zmq_close);
+    g_clear_pointer(&link->socket, zmq_close);
+}
+
+static void give_up_attempt(Link *link, LinkState state)
+{
+    close_socket(link);
+    if (link->state != LINK_ONLINE && state != LINK_REFUSED)
+        link->address_index = (link->address_index + 1) % g_strv_length(link->addresses);
+    link->timer =
+        g_timeout_add(state == LINK_REFUSED ? REFUSED_RETRY_MS : RETRY_MS, connect_again, link);
+    set_state(link, state);
+}
+
+static void be_refused(Link *link, const char *reason)
+{
+    g_clear_error(&link->refusal);
+    error_set(&link->refusal, ERROR_REFUSED, "%s", reason);
+    give_up_attempt(link, LINK_REFUSED);
+}
+
+static void transmit(Link *link, Wire__Request *request)
+{
+    request->protocol = WIRE_PROTOCOL;
+    /* A request belongs for good to the contest in which it was first sent. */
+    if (link->state == LINK_ONLINE && request->id && !*request->contest_id)
+        request->contest_id = strdup(link->welcome->contest_id);
+    g_autoptr(GBytes) frame = wire_pack(request);
+    zmq_send(link->socket, g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), ZMQ_DONTWAIT);
+}
+
+/* Hello and ping have the id 0, and are never sent twice. */
+static void transmit_bare(Link *link, Wire__Request__BodyCase body)
+{
+    g_autoptr(Arena) arena = arena_new();
+    transmit(link, wire_request(arena, body));
+}
+
+static void take_welcome(Link *link, Wire__Reply *reply)
+{
+    if (reply->body_case != WIRE__REPLY__BODY_WELCOME) {
+        bool has_reason = reply->body_case == WIRE__REPLY__BODY_FAILURE;
+        be_refused(link, has_reason ? reply->failure->message : "the broker made no sense");
+        return;
+    }
+    g_clear_pointer(&link->welcome, wire_free);
+    link->welcome = g_steal_pointer(&reply->welcome);
+    link->has_met_stranger = false;
+    link->state = LINK_ONLINE;
+    for (guint i = 0; i < link->pending->len; i++)
+        transmit(link, ((Pending *)link->pending->pdata[i])->request);
+    if (link->handlers.on_state)
+        link->handlers.on_state(link, LINK_ONLINE, link->user_data);
+}
+
+static Pending *take_pending(Link *link, uint64_t request_id)
+{
+    for (guint i = 0; i < link->pending->len; i++)
+        if (((Pending *)link->pending->pdata[i])->request->id == request_id)
+            return g_ptr_array_steal_index(link->pending, i);
+    return NULL;
+}
+
+static void take_reply(Link *link, Wire__Reply **reply)
+{
+    g_autoptr(Pending) pending = take_pending(link, (*reply)->request_id);
+    if (!pending || !pending->on_reply)
+        return;
+    g_autoptr(GError) error = NULL;
+    if ((*reply)->body_case == WIRE__REPLY__BODY_FAILURE)
+        error_set(&error, (*reply)->failure->kind, "%s", (*reply)->failure->message);
+    pending->on_reply(error ? NULL : g_steal_pointer(reply), error, pending->user_data);
+}
+
+static gboolean on_frame(void *data)
+{
+    Link *link = data;
+    g_auto(zmq_msg_t) frame;
+    if (!socket_receive(link->socket, &frame))
+        return G_SOURCE_CONTINUE;
+    g_autoptr(Wire__Delivery) delivery =
+        wire__delivery__unpack(NULL, zmq_msg_size(&frame), zmq_msg_data(&frame));
+    link->heard_mono_ms = now_mono_ms();
+    if (!delivery || delivery->sequence != ++link->sequence)
+        give_up_attempt(link, LINK_OFFLINE);
+    else if (delivery->body_case == WIRE__DELIVERY__BODY_REPLY && link->state != LINK_ONLINE)
+        take_welcome(link, delivery->reply);
+    else if (delivery->body_case == WIRE__DELIVERY__BODY_REPLY)
+        take_reply(link, &delivery->reply);
+    else if (delivery->body_case == WIRE__DELIVERY__BODY_UPDATE && link->handlers.on_update)
+        link->handlers.on_update(delivery->update, link->user_data);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_socket_event(void *data)
+{
+    Link *link = data;
+    g_auto(zmq_msg_t) frame;
+    if (!socket_receive(link->monitor, &frame))
+        return G_SOURCE_CONTINUE;
+    socket_skip_rest(link->monitor, &frame);
+    uint16_t event = 0;
+    memcpy(&event, zmq_msg_data(&frame), sizeof event);
+    link->has_met_stranger = event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
+                             event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
+    if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
+        be_refused(link, "the login or the password is wrong");
+    else
+        give_up_attempt(link, LINK_OFFLINE);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_tick(void *data)
+{
+    Link *link = data;
+    int64_t patience_ms = link->state == LINK_ONLINE ? WIRE_SILENCE_MS : WIRE_SILENCE_MS / 2;
+    if (now_mono_ms() - link->heard_mono_ms >= patience_ms)
+        give_up_attempt(link, LINK_OFFLINE);
+    else if (link->state == LINK_ONLINE)
+        transmit_bare(link, WIRE__REQUEST__BODY_PING);
+    return G_SOURCE_CONTINUE;
+}
+
+static void *open_curve_socket(const Link *link)
+{
+    void *socket = socket_new(ZMQ_DEALER);
+    /* The broker answers to this id, so nobody else may be able to guess it. */
+    uint8_t routing_id[17] = {'c'};
+    randombytes_buf(routing_id + 1, sizeof routing_id - 1);
+    zmq_setsockopt(socket, ZMQ_ROUTING_ID, routing_id, sizeof routing_id);
+    if (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, link->broker_key.bytes, KEY_BYTES) != 0 ||
+        zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, link->keys.public.bytes, KEY_BYTES) != 0 ||
+        zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, link->keys.secret.bytes, KEY_BYTES) != 0)
+        g_error("this libzmq cannot encrypt");
+    socket_set_int(socket, ZMQ_SNDHWM, 0);
+    socket_set_int(socket, ZMQ_IPV6, *link->addresses[link->address_index] == '[');
+    return socket;
+}
+
+static void *open_monitor(void *socket)
+{
+    static unsigned count;
+    g_autofree char *endpoint = g_strdup_printf("inproc://link-monitor-%u", ++count);
+    zmq_socket_monitor(socket, endpoint,
+                       ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED |
+                           ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                           ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL);
+    void *monitor = socket_new(ZMQ_PAIR);
+    zmq_connect(monitor, endpoint);
+    return monitor;
+}
+
+static gboolean connect_again(void *data)
+{
+    Link *link = data;
+    link->socket = open_curve_socket(link);
+    link->monitor = open_monitor(link->socket);
+    link->socket_source = socket_watch(link->socket, on_frame, link);
+    link->monitor_source = socket_watch(link->monitor, on_socket_event, link);
+    link->timer = g_timeout_add(WIRE_PING_MS, on_tick, link);
+    link->sequence = 0;
+    link->heard_mono_ms = now_mono_ms();
+    g_autofree char *endpoint = g_strconcat("tcp://", link->addresses[link->address_index], NULL);
+    zmq_connect(link->socket, endpoint);
+    transmit_bare(link, WIRE__REQUEST__BODY_HELLO);
+    return G_SOURCE_REMOVE;
+}
+
+Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
+{
+    Link *link = g_new(Link, 1);
+    *link = (Link){
+        .addresses = g_strdupv(identity->connect->addresses),
+        .broker_key = identity->connect->broker_key,
+        .keys = identity->keys,
+        .handlers = handlers,
+        .user_data = user_data,
+        .offline_since_mono_ms = now_mono_ms(),
+        .pending = g_ptr_array_new_with_free_func(pending_free),
+    };
+    connect_again(link);
+    return link;
+}
+
+void link_free(Link *link)
+{
+    close_socket(link);
+    g_strfreev(link->addresses);
+    g_clear_error(&link->refusal);
+    wire_free(link->welcome);
+    g_ptr_array_unref(link->pending);
+    g_free(link);
+}
+
+LinkState link_state(const Link *link)
+{
+    return link->state;
+}
+
+int64_t link_offline_ms(const Link *link)
+{
+    return link->state == LINK_ONLINE ? 0 : now_mono_ms() - link->offline_since_mono_ms;
+}
+
+const Wire__Welcome *link_welcome(const Link *link)
+{
+    return link->welcome;
+}
+
+GError *link_trouble(const Link *link)
+{
+    if (link->state == LINK_REFUSED)
+        return g_error_copy(link->refusal);
+    g_autofree char *addresses = g_strjoinv(" or ", link->addresses);
+    return g_error_new(
+        AGON_ERROR, ERROR_UNAVAILABLE, "cannot reach the broker at %s; %s", addresses,
+        link->has_met_stranger ? "what answers there has another key, so get a fresh connect file"
+                               : "check the network, and that `agon serve` is running");
+}
+
+void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, void *user_data)
+{
+    Pending *pending = g_new(Pending, 1);
+    *pending = (Pending){wire_clone(request), on_reply, user_data};
+    while (pending->request->id == 0)
+        randombytes_buf(&pending->request->id, sizeof pending->request->id);
+    g_ptr_array_add(link->pending, pending);
+    if (link->state == LINK_ONLINE)
+        transmit(link, pending->request);
+}
+
+void link_cancel(Link *link, const void *user_data)
+{
+    for (guint i = link->pending->len; i-- > 0;)
+        if (((Pending *)link->pending->pdata[i])->user_data == user_data)
+            g_ptr_array_remove_index(link->pending, i);
+}
+
+static bool wait_a_moment(Link *link, GError **error)
+{
+    if (link->state == LINK_REFUSED || link_offline_ms(link) >= PATIENCE_MS) {
+        g_propagate_error(error, link_trouble(link));
+        return false;
+    }
+    g_main_context_iteration(NULL, true);
+    return true;
+}
+
+bool link_await_online(Link *link, GError **error)
+{
+    while (link->state != LINK_ONLINE)
+        if (!wait_a_moment(link, error))
+            return false;
+    return true;
+}
+
+typedef struct {
+    Wire__Reply *reply;
+    GError *error;
+} Call;
+
+static void finish_call(Wire__Reply *reply, const GError *error, void *call)
+{
+    *(Call *)call = (Call){reply, error ? g_error_copy(error) : NULL};
+}
+
+Wire__Reply *link_call(Link *link, const Wire__Request *request, GError **error)
+{
+    Call call = {0};
+    link_send(link, request, finish_call, &call);
+    while (!call.reply && !call.error)
+        wait_a_moment(link, &call.error);
+    link_cancel(link, &call);
+    if (call.error)
+        g_propagate_error(error, call.error);
+    return call.reply;
+}

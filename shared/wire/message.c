@@ -1,0 +1,107 @@
+#include "shared/wire/message.h"
+
+#include <string.h>
+
+struct Arena {
+    GPtrArray *blocks;
+    GPtrArray *bytes;
+};
+
+Arena *arena_new(void)
+{
+    Arena *arena = g_new(Arena, 1);
+    arena->blocks = g_ptr_array_new_with_free_func(g_free);
+    arena->bytes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    return arena;
+}
+
+void arena_free(Arena *arena)
+{
+    g_ptr_array_unref(arena->blocks);
+    g_ptr_array_unref(arena->bytes);
+    g_free(arena);
+}
+
+static void *keep(Arena *arena, void *block)
+{
+    g_ptr_array_add(arena->blocks, block);
+    return block;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size_bytes)
+{
+    return keep(arena, g_malloc0_n(count, size_bytes));
+}
+
+char *arena_text(Arena *arena, const char *text)
+{
+    return keep(arena, g_strdup(text ? text : ""));
+}
+
+char **arena_texts(Arena *arena, char *const *texts, size_t *out_count)
+{
+    *out_count = g_strv_length((char **)texts);
+    char **copy = arena_alloc(arena, *out_count, sizeof(char *));
+    for (size_t i = 0; i < *out_count; i++)
+        copy[i] = arena_text(arena, texts[i]);
+    return copy;
+}
+
+ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes)
+{
+    g_ptr_array_add(arena->bytes, g_bytes_ref(bytes));
+    return (ProtobufCBinaryData){g_bytes_get_size(bytes), (void *)g_bytes_get_data(bytes, NULL)};
+}
+
+void *arena_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor)
+{
+    void *message = arena_alloc(arena, 1, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    return message;
+}
+
+void *arena_grow(Arena *arena, void *items, size_t count)
+{
+    /* The room doubles, so it is full exactly when the count is a power of two, or 0. */
+    if (count & (count - 1))
+        return items;
+    void *larger = arena_alloc(arena, MAX(2 * count, 1), sizeof(void *));
+    return count ? memcpy(larger, items, count * sizeof(void *)) : larger;
+}
+
+GBytes *wire_pack(const void *message)
+{
+    uint8_t *data = g_malloc(protobuf_c_message_get_packed_size(message) + 1);
+    return g_bytes_new_take(data, protobuf_c_message_pack(message, data));
+}
+
+void *wire_clone(const void *message)
+{
+    g_autoptr(GBytes) packed = wire_pack(message);
+    return protobuf_c_message_unpack(((const ProtobufCMessage *)message)->descriptor, NULL,
+                                     g_bytes_get_size(packed), g_bytes_get_data(packed, NULL));
+}
+
+void wire_free(void *message)
+{
+    protobuf_c_message_free_unpacked(message, NULL);
+}
+
+Wire__Request *wire_request(Arena *arena, Wire__Request__BodyCase body)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&wire__request__descriptor, body);
+    Wire__Request *request = wire_new(arena, request);
+    request->body_case = body;
+    G_STRUCT_MEMBER(void *, request, field->offset) = arena_message(arena, field->descriptor);
+    return request;
+}
+
+Digest wire_sources_digest(Wire__Source *const *sources, size_t count)
+{
+    Hasher hasher;
+    hasher_start(&hasher);
+    for (size_t i = 0; i < count; i++)
+        hasher_add_text(&hasher, digest_of(sources[i]->content.data, sources[i]->content.len).hex);
+    return hasher_finish(&hasher);
+}
