@@ -1,0 +1,185 @@
+/* Built from libyaml's events, since its own loader has no limits. An alias shares what it refers
+ * to, but counts in full towards the limit, so no reader of the tree can be kept busy for long. */
+#include "shared/base/yaml_file.h"
+
+#include "shared/base/text.h"
+#include "shared/base/text_file.h"
+#include "shared/base/units.h"
+
+#include <string.h>
+#include <yaml.h>
+
+#define LARGEST_FILE_BYTES (4 * MIB)
+#define LARGEST_EXPANSION_BYTES (16 * MIB)
+#define DEEPEST_NESTING 32
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
+
+typedef struct {
+    const Value *value;
+    size_t size_bytes;
+} Anchor;
+
+typedef struct {
+    yaml_parser_t parser;
+    Document *document;
+    GHashTable *anchors; /* Only of finished values, so nothing can contain itself. */
+    size_t expanded_bytes;
+    unsigned depth;
+} Loader;
+
+static Value *load_value(Loader *loader, const yaml_event_t *event, Value *parent, const char *key);
+
+static unsigned line_of(yaml_mark_t mark)
+{
+    return (unsigned)mark.line + 1;
+}
+
+static void *refuse(const Loader *loader, const yaml_event_t *event, const char *message)
+{
+    findings_error(loader->document->findings, loader->document->path, line_of(event->start_mark),
+                   "%s", message);
+    return NULL;
+}
+
+static bool next_event(Loader *loader, yaml_event_t *event)
+{
+    yaml_parser_t *parser = &loader->parser;
+    if (yaml_parser_parse(parser, event))
+        return true;
+    /* An unclosed quote or a key without a colon shows only later; the context is its start. */
+    bool began_earlier = parser->error == YAML_SCANNER_ERROR && parser->context;
+    unsigned line = line_of(began_earlier ? parser->context_mark : parser->problem_mark);
+    findings_error(loader->document->findings, loader->document->path,
+                   parser->error == YAML_READER_ERROR ? 0 : line,
+                   "this is not YAML (%s); write \"key: value\", indent with spaces, and put "
+                   "quotes around a text with a colon or other signs in it",
+                   parser->problem);
+    return false;
+}
+
+static bool load_entry(Loader *loader, const yaml_event_t *key, Value *map)
+{
+    if (key->type != YAML_SCALAR_EVENT)
+        return refuse(loader, key,
+                      "a key must be plain text; put quotes around a text with { or [");
+    loader->expanded_bytes += key->data.scalar.length;
+    g_auto(yaml_event_t) event = {0};
+    if (!next_event(loader, &event))
+        return false;
+    Value *value = load_value(loader, &event, map, (const char *)key->data.scalar.value);
+    if (value)
+        value->line = line_of(key->start_mark);
+    return value;
+}
+
+static Value *load_items(Loader *loader, const yaml_event_t *start, Value *parent)
+{
+    if (++loader->depth > DEEPEST_NESTING)
+        return refuse(loader, start,
+                      "nested more than " G_STRINGIFY(DEEPEST_NESTING) " deep; flatten it");
+    while (true) {
+        g_auto(yaml_event_t) event = {0};
+        if (!next_event(loader, &event))
+            return NULL;
+        if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
+            break;
+        if (parent->kind == VALUE_MAP ? !load_entry(loader, &event, parent)
+                                      : !load_value(loader, &event, parent, NULL))
+            return NULL;
+    }
+    loader->depth--;
+    return parent;
+}
+
+static Value *load_scalar(Loader *loader, const yaml_event_t *event, Value *parent, const char *key)
+{
+    static const char *const nulls[] = {"~", "null"};
+    const char *text = (const char *)event->data.scalar.value;
+    bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                   text_index_of(text, nulls, G_N_ELEMENTS(nulls)) >= 0;
+    loader->expanded_bytes += event->data.scalar.length;
+    return document_add_text(loader->document, parent, key, is_null ? "" : text,
+                             line_of(event->start_mark));
+}
+
+static Value *load_alias(Loader *loader, const yaml_event_t *event, Value *parent, const char *key)
+{
+    const Anchor *anchor = g_hash_table_lookup(loader->anchors, event->data.alias.anchor);
+    if (!anchor)
+        return refuse(loader, event,
+                      "this alias refers to nothing above it; put quotes around a text with a *");
+    loader->expanded_bytes += anchor->size_bytes;
+    if (loader->expanded_bytes > LARGEST_EXPANSION_BYTES)
+        return refuse(loader, event, "aliases expand the file past 16 MiB; use fewer of them");
+    Value *value =
+        document_add(loader->document, parent, VALUE_NONE, key, line_of(event->start_mark));
+    value->kind = anchor->value->kind;
+    value->text = anchor->value->text;
+    value->items = anchor->value->items ? g_ptr_array_ref(anchor->value->items) : NULL;
+    return value;
+}
+
+static Value *load_value(Loader *loader, const yaml_event_t *event, Value *parent, const char *key)
+{
+    if (event->type == YAML_ALIAS_EVENT)
+        return load_alias(loader, event, parent, key);
+    size_t start_bytes = loader->expanded_bytes++;
+    const yaml_char_t *name = NULL;
+    Value *value = NULL;
+    if (event->type == YAML_SCALAR_EVENT) {
+        name = event->data.scalar.anchor;
+        value = load_scalar(loader, event, parent, key);
+    } else {
+        bool is_map = event->type == YAML_MAPPING_START_EVENT;
+        name = is_map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor;
+        value = load_items(loader, event,
+                           document_add(loader->document, parent, is_map ? VALUE_MAP : VALUE_LIST,
+                                        key, line_of(event->start_mark)));
+    }
+    Anchor anchor = {value, loader->expanded_bytes - start_bytes};
+    if (value && name)
+        g_hash_table_insert(loader->anchors, g_strdup((const char *)name),
+                            g_memdup2(&anchor, sizeof anchor));
+    return value;
+}
+
+static bool load_root(Loader *loader, const yaml_event_t *event)
+{
+    Value *earlier = loader->document->root;
+    const Value *value = load_value(loader, event, NULL, NULL);
+    if (!value || earlier->kind == VALUE_NONE)
+        return value;
+    loader->document->root = earlier;
+    return value->kind == VALUE_NONE ||
+           refuse(loader, event, "a second document starts here; remove the --- above it");
+}
+
+static bool load_stream(Loader *loader)
+{
+    bool is_at_root = false;
+    while (true) {
+        g_auto(yaml_event_t) event = {0};
+        if (!next_event(loader, &event) || (is_at_root && !load_root(loader, &event)))
+            return false;
+        if (event.type == YAML_STREAM_END_EVENT)
+            return true;
+        is_at_root = event.type == YAML_DOCUMENT_START_EVENT;
+    }
+}
+
+Document *yaml_file_load(const char *path, Findings *findings)
+{
+    g_autofree char *text = text_file_read_utf8(path, LARGEST_FILE_BYTES, findings);
+    if (!text)
+        return NULL;
+    g_autoptr(Document) document = document_new(path, findings);
+    document_add(document, NULL, VALUE_NONE, NULL, 0);
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Loader loader = {.document = document, .anchors = anchors};
+    yaml_parser_initialize(&loader.parser);
+    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, strlen(text));
+    bool is_sound = load_stream(&loader);
+    yaml_parser_delete(&loader.parser);
+    return is_sound ? g_steal_pointer(&document) : NULL;
+}
