@@ -16,6 +16,8 @@ typedef enum {
 
 typedef enum { TIE_BREAK_LAST_SOLVE, TIE_BREAK_NONE } TieBreak;
 
+typedef enum { SCORE_MODE_BEST_SUBTASKS, SCORE_MODE_BEST, SCORE_MODE_LAST } ScoreMode;
+
 typedef struct {
     char *name;
     int64_t start_unix_ms; /* 0: the jury starts the contest. */
@@ -29,6 +31,8 @@ typedef struct {
     GStrv languages; /* NULL: all that the testers have. */
     uint32_t runs_per_minute;
     char *encoding; /* Of the roster, as iconv names it. */
+    ScoreMode score_mode;
+    unsigned languages_line; /* For messages. */
 } Settings;
 
 Settings *settings_new(void); /* The defaults, with an empty name. */

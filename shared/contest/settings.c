@@ -1,0 +1,152 @@
+#include "shared/contest/settings.h"
+
+#include "shared/base/keys.h"
+#include "shared/base/spelling.h"
+#include "shared/base/units.h"
+#include "shared/base/yaml_file.h"
+
+#define DAY_MS (24 * MS_PER_HOUR)
+#define LONGEST_CONTEST_MS (366 * DAY_MS)
+
+static const char *const scorings[] = {
+    [SCORING_ICPC] = "icpc", "ioi", "kirov", "olympiad", "runtime"};
+static const char *const scoreboard_types[] = {"pass-fail", "score"};
+static const char *const roundings[] = {
+    [ROUNDING_FLOOR] = "floor",
+    [ROUNDING_CEIL] = "ceil",
+    [ROUNDING_NEAREST] = "nearest",
+    [ROUNDING_SUM_THEN_FLOOR] = "sum_then_floor",
+};
+static const char *const tie_breaks[] = {
+    [TIE_BREAK_LAST_SOLVE] = "last_solve",
+    [TIE_BREAK_NONE] = "none",
+};
+static const char *const score_modes[] = {
+    [SCORE_MODE_BEST_SUBTASKS] = "best_subtasks",
+    [SCORE_MODE_BEST] = "best",
+    [SCORE_MODE_LAST] = "last",
+};
+
+static void accept_first_choice(const Value *value, const Key *key, void *target)
+{
+    if (value_choose(value, key->choices, key->choice_count) > 0)
+        value_error(value, "%s is %s, which Agon does not support; write %s", value->key,
+                    value->text, key->choices[0]);
+}
+
+static void read_minutes(const Value *value, const Key *key, void *field)
+{
+    int64_t *minutes = field;
+    int64_t ms = *minutes * MS_PER_MIN;
+    key_read_duration(value, key, &ms);
+    if (ms % MS_PER_MIN == 0)
+        *minutes = ms / MS_PER_MIN;
+    else
+        value_error(value, "%s is \"%s\", which is not whole minutes; write it like 20", value->key,
+                    value->text);
+}
+
+static void read_languages(const Value *value, const Key *key, void *target)
+{
+    Settings *settings = target;
+    if (spelling_matches(value->text, "all"))
+        return;
+    settings->languages_line = value->line;
+    key_read_words(value, key, &settings->languages);
+    if (settings->languages && !settings->languages[0]) {
+        value_error(value, "languages is empty; list some, or remove the key to allow all");
+        g_clear_pointer(&settings->languages, g_strfreev);
+    }
+}
+
+static void read_encoding(const Value *value, const Key *key, void *field)
+{
+    g_autofree char *converted = g_convert("", 0, "UTF-8", value->text, NULL, NULL, NULL);
+    if (converted)
+        key_read_line(value, key, field);
+    else
+        value_error(value,
+                    "encoding is \"%s\", which is unknown; write one that iconv -l lists, "
+                    "like windows-1251",
+                    value->text);
+}
+
+static const Key keys[] = {
+    {"name", KEY_LINE(Settings, name), .is_required = true},
+    {"start_time", KEY_DATE(Settings, start_unix_ms)},
+    {"duration", KEY_DURATION(Settings, duration_ms), .least = MS_PER_S,
+     .most = LONGEST_CONTEST_MS},
+    {"scoreboard_freeze_duration", KEY_DURATION(Settings, freeze_duration_ms),
+     .also = "scoreboard_freeze_length", .most = LONGEST_CONTEST_MS},
+    {"penalty_time", KEY_FIELD(read_minutes, Settings, penalty_min, int64_t), .unit = MS_PER_MIN,
+     .most = DAY_MS},
+    {"scoring", .read = accept_first_choice, KEY_CHOICES(scorings)},
+    {"scoreboard_type", .read = accept_first_choice, KEY_CHOICES(scoreboard_types)},
+    {"compile_error_penalty", KEY_FLAG(Settings, has_compile_error_penalty)},
+    {"time_rounding", KEY_ENUM(Settings, time_rounding, roundings)},
+    {"tie_break", KEY_ENUM(Settings, tie_break, tie_breaks)},
+    {"score_mode", KEY_ENUM(Settings, score_mode, score_modes)},
+    {"languages", .read = read_languages},
+    {"runs_per_minute", KEY_COUNT(Settings, runs_per_minute), .least = 1, .most = 1000000},
+    {"encoding", KEY_FIELD(read_encoding, Settings, encoding, char *)},
+    /* Keys of an ICPC contest package that have no bearing on results. */
+    {"id", KEY_IGNORED, .also = "short_name"},
+    {"formal_name", KEY_IGNORED},
+    {"countdown_pause_time", KEY_IGNORED, .also = "activate_time activation_time deactivate_time"},
+    {"scoreboard_thaw_time", KEY_IGNORED},
+    {"main_scoreboard_group_id", KEY_IGNORED},
+    {"banner", KEY_IGNORED, .also = "logo"},
+    {"location", KEY_IGNORED},
+    {"default_clars", KEY_IGNORED, .also = "clar_categories"},
+    {0},
+};
+
+Settings *settings_new(void)
+{
+    Settings *settings = g_new(Settings, 1);
+    *settings = (Settings){
+        .name = g_strdup(""),
+        .duration_ms = 5 * MS_PER_HOUR,
+        .penalty_min = 20,
+        .runs_per_minute = 10,
+        .encoding = g_strdup("UTF-8"),
+    };
+    return settings;
+}
+
+static void check_freeze(Settings *settings, const Value *root)
+{
+    if (settings->freeze_duration_ms <= settings->duration_ms)
+        return;
+    const Value *freeze = value_find(root, "scoreboard_freeze_duration");
+    value_error(freeze ? freeze : root,
+                "a freeze of %s is longer than the contest, which lasts %s; shorten it",
+                format_clock(settings->freeze_duration_ms).text,
+                format_clock(settings->duration_ms).text);
+    settings->freeze_duration_ms = 0;
+}
+
+Settings *settings_load(const char *path, Findings *findings)
+{
+    Settings *settings = settings_new();
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        findings_error(findings, path, 0,
+                       "there is no such file; write one with \"name: NAME\" "
+                       "in it, or start from agon init");
+        return settings;
+    }
+    g_autoptr(Document) document = yaml_file_load(path, findings);
+    if (document) {
+        keys_read(document->root, keys, settings);
+        check_freeze(settings, document->root);
+    }
+    return settings;
+}
+
+void settings_free(Settings *settings)
+{
+    g_free(settings->name);
+    g_strfreev(settings->languages);
+    g_free(settings->encoding);
+    g_free(settings);
+}

@@ -1,0 +1,106 @@
+#include "shared/problem/language_file.h"
+
+#include "shared/base/keys.h"
+#include "shared/base/units.h"
+#include "shared/base/yaml_file.h"
+#include "shared/problem/asset.h"
+
+#include <string.h>
+
+static const char *const entry_rules[] = {[ENTRY_FILE] = "file", [ENTRY_JVM_MAIN] = "jvm_main"};
+
+static void read_extensions(const Value *value, const Key *key, void *field)
+{
+    key_read_words(value, key, field);
+    for (char **extension = *(GStrv *)field; *extension; extension++)
+        if (**extension == '.')
+            memmove(*extension, *extension + 1, strlen(*extension));
+}
+
+static void read_paths(const Value *value, const Key *key, void *field)
+{
+    key_read_command(value, key, field);
+    for (char **path = *(GStrv *)field; *path; path++)
+        if (!g_path_is_absolute(*path))
+            value_error(value, "the path %s is relative; write it from /", *path);
+}
+
+static void read_percent(const Value *value, const Key *key, void *field)
+{
+    if (!value_expect(value, VALUE_TEXT))
+        return;
+    g_autofree char *number = g_strdelimit(g_strdup(value->text), ",", '.');
+    char *end = NULL;
+    double factor = g_ascii_strtod(number, &end);
+    if (!*end && factor >= 0.1 && factor <= 100)
+        *(uint32_t *)field = (uint32_t)(factor * 100 + 0.5);
+    else
+        value_error(value, "%s is \"%s\"; write a number from 0.1 to 100, like 1.5", value->key,
+                    value->text);
+}
+
+static const Key probe_keys[] = {
+    {"file", KEY_LINE(Language, probe_file)},
+    {"source", KEY_TEXT(Language, probe_source)},
+    {0},
+};
+
+static const Key language_keys[] = {
+    {"name", KEY_LINE(Language, name)},
+    {"extensions", KEY_FIELD(read_extensions, Language, extensions, GStrv)},
+    {"marker_files", KEY_WORDS(Language, marker_files)},
+    {"compile", KEY_COMMAND(Language, compile)},
+    {"run", KEY_COMMAND(Language, run)},
+    {"version", KEY_COMMAND(Language, version)},
+    {"paths", KEY_FIELD(read_paths, Language, paths, GStrv)},
+    {"entry", KEY_ENUM(Language, entry, entry_rules)},
+    {"out_of_memory", KEY_TEXT(Language, out_of_memory)},
+    {"extra_memory", KEY_KIB(Language, extra_memory_kib), .unit = MIB, .most = 64 * GIB},
+    {"time_factor", KEY_FIELD(read_percent, Language, time_percent, uint32_t)},
+    {"probe", KEY_NESTED(probe_keys)},
+    {0},
+};
+
+static void check_complete(const Value *value, const Language *language)
+{
+    if (!language->run[0])
+        value_error(value, "%s has no run command; add one, or use the id of a built-in language",
+                    language->id);
+    if (!language->extensions[0] && !language->marker_files[0])
+        value_error(value, "%s has no extensions; add those of its source files", language->id);
+    if ((*language->probe_file || *language->probe_source) &&
+        !(*language->probe_source && asset_name_is_safe(language->probe_file)))
+        value_error(value, "the probe of %s is incomplete; give it a plain file name and a source",
+                    language->id);
+}
+
+static void read_language(GPtrArray *languages, const Value *value)
+{
+    if (!g_regex_match_simple("^[A-Za-z0-9][-A-Za-z0-9_+.#]{0,31}$", value->key, 0, 0)) {
+        value_error(value, "\"%s\" cannot be a language's id; use one short word, like cpp20",
+                    value->key);
+        return;
+    }
+    Language *language = (Language *)language_find(languages, value->key);
+    if (!language) {
+        language = language_new(value->key);
+        g_ptr_array_add(languages, language);
+    }
+    keys_read(value, language_keys, language);
+    check_complete(value, language);
+}
+
+void language_file_load(GPtrArray *languages, const char *path, Findings *findings)
+{
+    g_autoptr(Document) document = yaml_file_load(path, findings);
+    if (!document || document->root->kind == VALUE_NONE || !value_expect(document->root, VALUE_MAP))
+        return;
+    for (guint i = 0; i < value_count(document->root); i++) {
+        const Value *value = value_at(document->root, i);
+        const Value *first = value_find(document->root, value->key);
+        if (first && first != value && g_ascii_strcasecmp(first->key, value->key) == 0)
+            value_error(value, "%s is already given on line %u; join the two", value->key,
+                        first->line);
+        read_language(languages, value);
+    }
+}
