@@ -27,7 +27,13 @@ typedef struct {
     char *label;
     char *name;            /* Or NULL. */
     char *color;           /* Or NULL. */
-    int64_t time_limit_ms; /* Or 0. */
+    int64_t time_limit_ms; /* Or 0, as are the other limits. */
+    int64_t memory_kib;
+    int64_t output_bytes;
+    int64_t source_bytes;
+    uint32_t ordinal;
+    char *listed_in; /* The problems.yaml that lists it, or NULL. */
+    unsigned line;
 } ProblemEntry;
 
 /* The problems of a contest folder, of a folder of packages, or the one that the path is. A package

@@ -1,1 +1,114 @@
 #include "shared/package/package.h"
+
+#include "shared/base/error.h"
+#include "shared/package/formats.h"
+#include "shared/package/programs.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    bool (*is_at)(Reader *reader);
+    void (*read)(Reader *reader);
+    const char *refusal; /* For a format that is known but not read. */
+} Format;
+
+static bool is_archive(Reader *reader)
+{
+    return g_regex_match_simple("\\.(zip|kpp)$", reader->path, G_REGEX_RAW | G_REGEX_CASELESS, 0) &&
+           g_file_test(reader->path, G_FILE_TEST_IS_REGULAR);
+}
+
+static bool is_polygon(Reader *reader)
+{
+    return reader_has(reader, "problem.xml");
+}
+
+static bool is_boca(Reader *reader)
+{
+    return reader_has(reader, "description/problem.info");
+}
+
+/* The first that fits counts; the plain form, which fits the most, is last. */
+static const Format formats[] = {
+    {is_archive, .refusal = "Agon does not support zipped packages; unpack it into a folder"},
+    {icpc_package_is_at, .read = icpc_package_read},
+    {is_polygon,
+     .refusal = "Agon does not support Polygon packages; convert it to the ICPC format"},
+    {is_boca, .refusal = "Agon does not support BOCA packages; convert it to the ICPC format"},
+    {plain_package_is_at, .read = plain_package_read},
+};
+
+static const Format *find_format(const char *path)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    g_autofree char *fence = realpath(path, NULL);
+    Reader reader = {.path = path, .fence = fence, .findings = unheard};
+    for (size_t i = 0; fence && i < G_N_ELEMENTS(formats); i++)
+        if (formats[i].is_at(&reader))
+            return &formats[i];
+    return NULL;
+}
+
+bool package_is_at(const char *path)
+{
+    return find_format(path) != NULL;
+}
+
+static const char *why_unread(const char *path, const Format *format)
+{
+    if (format)
+        return format->refusal;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return "there is no such folder; check the name";
+    return "this is not a problem package; it needs a problem.yaml, and tests/NAME.in with "
+           "tests/NAME.ans";
+}
+
+Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings)
+{
+    const Format *format = find_format(path);
+    g_autofree char *fence = realpath(path, NULL);
+    if (!fence || !format || !format->read) {
+        findings_error(findings, path, 0, "%s", why_unread(path, format));
+        return NULL;
+    }
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *id = g_utf8_make_valid(name_base(absolute), -1);
+    g_autoptr(Problem) problem = problem_new(id);
+    unsigned earlier_errors = findings->error_count;
+    format->read(&(Reader){.path = path,
+                           .fence = fence,
+                           .languages = languages,
+                           .findings = findings,
+                           .problem = problem});
+    return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
+}
+
+static bool check_files(const Program *program, GError **error)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        if (!g_hash_table_add(names, file->name))
+            return error_set(error, ERROR_INPUT, "two files are called %s; leave one out",
+                             file->name);
+    }
+    return program->files->len > 0 ||
+           error_set(error, ERROR_INPUT, "%s has no files; name a source file", program->name);
+}
+
+Program *package_load_program(const char *name, const char *const *paths,
+                              const GPtrArray *languages, GError **error)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Program) program = program_new(name);
+    Reader reader = {.path = "", .languages = languages, .findings = findings};
+    for (; *paths; paths++)
+        programs_add_files(&reader, *paths, program);
+    if (findings->error_count > 0) {
+        error_set(error, ERROR_INPUT, "%s", ((const Finding *)findings->all->pdata[0])->message);
+        return NULL;
+    }
+    programs_guess_language(&reader, program);
+    return check_files(program, error) ? g_steal_pointer(&program) : NULL;
+}

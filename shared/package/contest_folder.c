@@ -1,0 +1,245 @@
+#include "shared/package/contest_folder.h"
+
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+#include "shared/contest/roster.h"
+#include "shared/package/package.h"
+#include "shared/package/problem_list.h"
+#include "shared/package/reader.h"
+#include "shared/problem/language_file.h"
+
+#include <string.h>
+
+static bool has_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+}
+
+static bool is_contest(const char *path)
+{
+    return has_file(path, "contest.yaml") || has_file(path, "problems");
+}
+
+/* The contest that the path is or, as problems/ or problems/ID, lies in. Else NULL. */
+static char *find_contest(const char *path)
+{
+    if (is_contest(path))
+        return g_strdup(path);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(absolute);
+    if (strcmp(name_base(absolute), "problems") == 0)
+        return g_steal_pointer(&parent);
+    return strcmp(name_base(parent), "problems") == 0 ? g_path_get_dirname(parent) : NULL;
+}
+
+GPtrArray *contest_folder_languages(const char *path, Findings *findings)
+{
+    GPtrArray *languages = language_list_new();
+    g_autofree char *built_in = installed_data("languages.yaml");
+    language_file_load(languages, built_in, findings);
+    g_autofree char *contest = find_contest(path);
+    if (contest && has_file(contest, "languages.yaml")) {
+        g_autofree char *changes = g_build_filename(contest, "languages.yaml", NULL);
+        language_file_load(languages, changes, findings);
+    }
+    return languages;
+}
+
+static gboolean has_id(const void *entry, const void *id)
+{
+    return strcmp(((const ProblemEntry *)entry)->id, id) == 0;
+}
+
+static GPtrArray *scan_quietly(const char *folder)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    return problem_list_scan(folder, unheard);
+}
+
+static GPtrArray *find_in_folder(const char *folder, Findings *findings)
+{
+    GPtrArray *entries = problem_list_scan(folder, findings);
+    if (entries->len == 0)
+        findings_error(
+            findings, folder, 0,
+            "%s; a problem is a folder with a problem.yaml, and tests/NAME.in with tests/NAME.ans",
+            g_file_test(folder, G_FILE_TEST_IS_DIR) ? "there are no problems here"
+                                                    : "there is no such folder");
+    return entries;
+}
+
+static GPtrArray *find_in_contest(const char *contest, Findings *findings)
+{
+    g_autofree char *folder = g_build_filename(contest, "problems", NULL);
+    g_autofree char *list = g_build_filename(contest, "problems.yaml", NULL);
+    if (!has_file(contest, "problems.yaml"))
+        return find_in_folder(folder, findings);
+    GPtrArray *entries = problem_list_load(list, folder, findings);
+    g_autoptr(GPtrArray) present = scan_quietly(folder);
+    for (guint i = 0; entries->len > 0 && i < present->len; i++) {
+        const ProblemEntry *entry = present->pdata[i];
+        if (!g_ptr_array_find_with_equal_func(entries, entry->id, has_id, NULL))
+            findings_warn(findings, entry->path, 0,
+                          "not in the contest; list it in problems.yaml if it should be");
+    }
+    return entries;
+}
+
+static GPtrArray *find_one(const char *path, const char *contest, Findings *findings)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    const char *id = name_base(absolute);
+    GPtrArray *entries = problem_list_of(id, path);
+    if (!contest)
+        return entries;
+    g_autofree char *folder = g_build_filename(contest, "problems", NULL);
+    g_autofree char *list = g_build_filename(contest, "problems.yaml", NULL);
+    g_autoptr(GPtrArray) all = has_file(contest, "problems.yaml")
+                                   ? problem_list_load(list, folder, findings)
+                                   : scan_quietly(folder);
+    guint index = 0;
+    if (g_ptr_array_find_with_equal_func(all, id, has_id, &index)) {
+        g_ptr_array_set_size(entries, 0);
+        g_ptr_array_add(entries, g_ptr_array_steal_index(all, index));
+    }
+    return entries;
+}
+
+GPtrArray *problem_entries_find(const char *path, Findings *findings)
+{
+    if (is_contest(path))
+        return find_in_contest(path, findings);
+    g_autofree char *contest = find_contest(path);
+    if (package_is_at(path))
+        return find_one(path, contest, findings);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (contest && strcmp(name_base(absolute), "problems") == 0)
+        return find_in_contest(contest, findings);
+    return find_in_folder(path, findings);
+}
+
+static void override_text(char **field, const char *text)
+{
+    if (!text)
+        return;
+    g_free(*field);
+    *field = g_strdup(text);
+}
+
+static void override_limit(int64_t *field, int64_t limit)
+{
+    if (limit)
+        *field = limit;
+}
+
+static void apply_entry(Problem *problem, const ProblemEntry *entry)
+{
+    override_text(&problem->id, entry->id);
+    override_text(&problem->label, entry->label);
+    override_text(&problem->name, entry->name);
+    override_text(&problem->color, entry->color);
+    override_limit(&problem->limits.time_ms, entry->time_limit_ms);
+    override_limit(&problem->limits.memory_kib, entry->memory_kib);
+    override_limit(&problem->limits.output_bytes, entry->output_bytes);
+    override_limit(&problem->limits.source_bytes, entry->source_bytes);
+}
+
+Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
+                            Findings *findings)
+{
+    if (entry->listed_in && !g_file_test(entry->path, G_FILE_TEST_EXISTS)) {
+        findings_error(findings, entry->listed_in, entry->line,
+                       "there is no folder %s; make the id and the folder's name the same",
+                       entry->path);
+        return NULL;
+    }
+    g_autoptr(Problem) problem = package_load(entry->path, languages, findings);
+    if (!problem)
+        return NULL;
+    apply_entry(problem, entry);
+    if (problem->limits.time_ms)
+        return g_steal_pointer(&problem);
+    findings_error(findings, entry->path, 0,
+                   "there is no time limit; write \"limits: {time_limit: SECONDS}\" in its "
+                   "problem.yaml, or give it a time_limit in problems.yaml");
+    return NULL;
+}
+
+static void check_allowed_languages(const ContestFolder *folder, const char *settings_path,
+                                    Findings *findings)
+{
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
+    for (guint i = 0; i < folder->languages->len; i++) {
+        const Language *language = folder->languages->pdata[i];
+        if (!language->marker_files[0])
+            g_ptr_array_add(offered, language->id);
+    }
+    const char *const *ids = (const char **)offered->pdata;
+    g_autofree char *choices = text_list_choices(ids, offered->len);
+    for (char **id = folder->settings->languages; id && *id; id++) {
+        int index = text_index_of(*id, ids, offered->len);
+        if (index >= 0)
+            override_text(id, ids[index]);
+        else
+            findings_error(findings, settings_path, folder->settings->languages_line,
+                           "the language \"%s\" is unknown; write %s, or add it to languages.yaml",
+                           *id, choices);
+    }
+}
+
+static GPtrArray *load_accounts(const char *contest, const char *encoding, Findings *findings)
+{
+    g_autofree char *path = g_build_filename(contest, "teams.csv", NULL);
+    if (has_file(contest, "teams.csv"))
+        return roster_load(path, encoding, findings);
+    findings_error(findings, path, 0,
+                   "there is no such file; write one with the header \"login,name\" and a row for "
+                   "each team");
+    return g_ptr_array_new();
+}
+
+static GPtrArray *load_problems(const char *contest, const GPtrArray *languages, Findings *findings)
+{
+    GPtrArray *problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
+    g_autoptr(GPtrArray) entries = find_in_contest(contest, findings);
+    for (guint i = 0; i < entries->len; i++) {
+        Problem *problem = problem_entry_load(entries->pdata[i], languages, findings);
+        if (problem)
+            g_ptr_array_add(problems, problem);
+    }
+    return problems;
+}
+
+/* Else the file would be passed over in silence, and its settings with it. */
+static void refuse_other_endings(const char *contest, Findings *findings)
+{
+    static const char *const names[] = {"contest.yml", "problems.yml", "languages.yml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(contest, names[i], NULL);
+        if (has_file(contest, names[i]))
+            findings_error(findings, path, 0, "Agon does not read this name; end it in .yaml");
+    }
+}
+
+ContestFolder *contest_folder_load(const char *path, Findings *findings)
+{
+    ContestFolder *folder = g_new(ContestFolder, 1);
+    g_autofree char *settings_path = g_build_filename(path, "contest.yaml", NULL);
+    refuse_other_endings(path, findings);
+    folder->settings = settings_load(settings_path, findings);
+    folder->languages = contest_folder_languages(path, findings);
+    check_allowed_languages(folder, settings_path, findings);
+    folder->accounts = load_accounts(path, folder->settings->encoding, findings);
+    folder->problems = load_problems(path, folder->languages, findings);
+    return folder;
+}
+
+void contest_folder_free(ContestFolder *folder)
+{
+    settings_free(folder->settings);
+    g_ptr_array_unref(folder->accounts);
+    g_ptr_array_unref(folder->languages);
+    g_ptr_array_unref(folder->problems);
+    g_free(folder);
+}

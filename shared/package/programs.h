@@ -1,0 +1,19 @@
+/* The programs of a package: validators and the jury's solutions. */
+#pragma once
+
+#include "shared/package/reader.h"
+
+/* Adds a file, or all that is in a folder, to the program. */
+void programs_add_files(Reader *reader, const char *name, Program *program);
+void programs_guess_language(const Reader *reader, Program *program);
+
+/* Adds output_validator, a file or a folder. False if there is none. */
+bool programs_read_validator(Reader *reader);
+/* Adds each program in output_validators/. False if there is none. */
+bool programs_read_validators(Reader *reader);
+
+/* Legacy packages let a solution fail in a lesser way before it fails as labelled. */
+typedef enum { LABELS_STRICT, LABELS_LEGACY } LabelRules;
+
+/* Adds every file and folder in submissions/LABEL/. */
+void programs_read_solutions(Reader *reader, LabelRules rules);
