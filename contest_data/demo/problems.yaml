@@ -1,0 +1,5 @@
+- {id: ducklings, label: A, color: yellow}
+- {id: snail, label: B, color: green}
+- {id: pumpkins, label: C, color: orange}
+- {id: frogs, label: D, color: blue}
+- {id: cats, label: E, color: purple}

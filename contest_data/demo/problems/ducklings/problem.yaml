@@ -1,0 +1,4 @@
+name: Duckling Ferry
+limits:
+  time_limit: 1
+  memory: 256
