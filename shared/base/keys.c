@@ -10,8 +10,8 @@
 
 static bool is_called(const Key *key, const char *name)
 {
-    g_auto(GStrv) others = g_strsplit(key->also ? key->also : "", " ", -1);
-    for (size_t i = 0; others[i]; i++)
+    g_auto(GStrv) others = key->also ? g_strsplit(key->also, " ", -1) : NULL;
+    for (size_t i = 0; others && others[i]; i++)
         if (spelling_matches(others[i], name))
             return true;
     return spelling_matches(key->name, name);

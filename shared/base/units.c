@@ -7,6 +7,7 @@
 
 /* Far above any real duration or size, and far below overflow. */
 #define LARGEST_QUANTITY 1e14
+#define LONGEST_TEXT 100 /* Each term's match checks all the rest, which is quadratic. */
 
 typedef struct {
     const char *spellings; /* Each between spaces. */
@@ -52,6 +53,8 @@ static bool to_whole(double quantity, int64_t *out)
 /* A sum of terms such as "1h 30m". A comma is a decimal sign unless it could group thousands. */
 static bool parse_terms(const char *text, const Unit *units, int64_t bare_factor, int64_t *out)
 {
+    if (strlen(text) > LONGEST_TEXT)
+        return false;
     g_autoptr(GRegex) term =
         g_regex_new("\\G\\s*(\\d+(?:\\.\\d*|,\\d{1,2})?|\\.\\d+)\\s*([a-z]*)\\s*", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;

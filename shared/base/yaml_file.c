@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     yaml_parser_t parser;
+    const char *text;
     Document *document;
     GHashTable *anchors; /* Only of finished values, so nothing can contain itself. */
     size_t expanded_bytes;
@@ -42,19 +43,38 @@ static void *refuse(const Loader *loader, const yaml_event_t *event, const char 
     return NULL;
 }
 
-static bool next_event(Loader *loader, yaml_event_t *event)
+static bool is_indented_with_tab(const char *text, size_t lines_before)
 {
-    yaml_parser_t *parser = &loader->parser;
-    if (yaml_parser_parse(parser, event))
-        return true;
+    for (; lines_before > 0 && strchr(text, '\n'); lines_before--)
+        text = strchr(text, '\n') + 1;
+    return text[strspn(text, " ")] == '\t';
+}
+
+static void report_syntax(const Loader *loader)
+{
+    const yaml_parser_t *parser = &loader->parser;
+    const Document *document = loader->document;
+    if (parser->error == YAML_SCANNER_ERROR &&
+        is_indented_with_tab(loader->text, parser->problem_mark.line)) {
+        findings_error(document->findings, document->path, line_of(parser->problem_mark),
+                       "this line is indented with a tab, which YAML forbids; use spaces");
+        return;
+    }
     /* An unclosed quote or a key without a colon shows only later; the context is its start. */
     bool began_earlier = parser->error == YAML_SCANNER_ERROR && parser->context;
     unsigned line = line_of(began_earlier ? parser->context_mark : parser->problem_mark);
-    findings_error(loader->document->findings, loader->document->path,
+    findings_error(document->findings, document->path,
                    parser->error == YAML_READER_ERROR ? 0 : line,
-                   "this is not YAML (%s); write \"key: value\", indent with spaces, and put "
-                   "quotes around a text with a colon or other signs in it",
+                   "this is not YAML (%s); write \"key: value\", line up the keys, and put quotes "
+                   "around a text with a colon or other signs in it",
                    parser->problem);
+}
+
+static bool next_event(Loader *loader, yaml_event_t *event)
+{
+    if (yaml_parser_parse(&loader->parser, event))
+        return true;
+    report_syntax(loader);
     return false;
 }
 
@@ -168,15 +188,42 @@ static bool load_stream(Loader *loader)
     }
 }
 
+static gboolean append_mended(const GMatchInfo *match, GString *text, void *unused)
+{
+    g_autofree char *high = g_match_info_fetch(match, 1);
+    g_autofree char *low = g_match_info_fetch(match, 2);
+    if (text_is_empty(high)) {
+        g_string_append_c(text, ' ');
+        return false;
+    }
+    const gunichar2 pair[] = {(gunichar2)g_ascii_strtoull(high, NULL, 16),
+                              (gunichar2)g_ascii_strtoull(low, NULL, 16)};
+    g_autofree char *character = g_utf16_to_utf8(pair, G_N_ELEMENTS(pair), NULL, NULL, NULL);
+    g_string_append(text, character);
+    return false;
+}
+
+/* libyaml refuses the pair of escapes that JSON writes for an emoji, and takes for text the
+ * no-break spaces that come with a piece pasted from a page. */
+static char *mend(const char *text)
+{
+    g_autoptr(GRegex) flaws =
+        g_regex_new("\\\\u([dD][89abAB][[:xdigit:]]{2})\\\\u([dD][c-fC-F][[:xdigit:]]{2})|"
+                    "(?<=^|[\\n :-]|\\xc2\\xa0)\\xc2\\xa0",
+                    G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(flaws, text, (gssize)strlen(text), 0, 0, append_mended, NULL, NULL);
+}
+
 Document *yaml_file_load(const char *path, Findings *findings)
 {
-    g_autofree char *text = text_file_read_utf8(path, LARGEST_FILE_BYTES, findings);
-    if (!text)
+    g_autofree char *as_saved = text_file_read_utf8(path, LARGEST_FILE_BYTES, findings);
+    if (!as_saved)
         return NULL;
+    g_autofree char *text = mend(as_saved);
     g_autoptr(Document) document = document_new(path, findings);
     document_add(document, NULL, VALUE_NONE, NULL, 0);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Loader loader = {.document = document, .anchors = anchors};
+    Loader loader = {.text = text, .document = document, .anchors = anchors};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, strlen(text));
     bool is_sound = load_stream(&loader);

@@ -1,17 +1,14 @@
 #include "shared/contest/roster.h"
 
-#include "shared/base/text_file.h"
-#include "shared/base/units.h"
 #include "shared/contest/csv_file.h"
+#include "shared/contest/roster_draft.h"
 
 #include <string.h>
-
-#define LARGEST_ROSTER_BYTES (16 * MIB)
 
 static const Key account_keys[] = {
     {"login", KEY_LINE(Account, login), .also = "username", .is_required = true},
     {"name", KEY_LINE(Account, name), .also = "team_name full_name", .is_required = true},
-    {"organization", KEY_LINE(Account, organization), .also = "organisation"},
+    {"organization", KEY_LINE(Account, organization), .also = "organisation institution"},
     {"group", KEY_LINE(Account, group)},
     {"room", KEY_LINE(Account, room)},
     {"seat", KEY_LINE(Account, seat)},
@@ -21,75 +18,85 @@ static const Key account_keys[] = {
     {0},
 };
 
-/* The accounts that Agon makes unless the roster lists them. */
-static const struct {
-    const char *login;
-    Role role;
-} own_accounts[] = {{"admin", ROLE_ADMIN}, {"tester1", ROLE_TESTER}};
-
-/* A login is typed, and is a word of a filter and a cell of a spreadsheet. */
-static bool is_login(const char *login)
+/* The sum that a spreadsheet has under its last row. */
+static bool is_total(const Value *row)
 {
-    return g_regex_match_simple("^[\\p{L}\\p{N}_][-\\p{L}\\p{M}\\p{N}_.@+]{0,63}$", login, 0, 0);
+    const Value *login = value_find(row, "login");
+    const Value *name = value_find(row, "name");
+    return login && g_regex_match_simple("^totals?\\b", login->text, G_REGEX_CASELESS, 0) &&
+           (!name || !name->text[strspn(name->text, G_CSET_DIGITS)]);
 }
 
-static void check_login(const Value *row, const Account *account, GHashTable *rows_by_login)
+static void read_row(RosterDraft *draft, const Value *row)
 {
-    char *folded = login_fold(account->login);
-    const Value *earlier = g_hash_table_lookup(rows_by_login, folded);
-    if (!is_login(account->login))
-        value_error(row,
-                    "\"%s\" cannot be a login; use up to 64 letters, digits and _ . - @ +, "
-                    "starting with a letter or a digit",
-                    account->login);
-    else if (earlier)
-        value_error(row,
-                    "the login %s is already on line %u, and letter case does not count; give "
-                    "each account its own",
-                    account->login, earlier->line);
-    for (size_t i = 0; i < G_N_ELEMENTS(own_accounts); i++)
-        if (strcmp(folded, own_accounts[i].login) == 0 && account->role != own_accounts[i].role)
-            value_error(row, "the login %s is kept for the role %s; choose another", folded,
-                        role_names[own_accounts[i].role]);
-    g_hash_table_insert(rows_by_login, folded, (void *)(earlier ? earlier : row));
+    g_autoptr(Account) account = account_new("", "", ROLE_TEAM);
+    keys_read(row, account_keys, account);
+    if (*account->login)
+        roster_draft_add(draft, row, g_steal_pointer(&account));
 }
 
-static GPtrArray *account_list_new(void)
+static void read_table(RosterDraft *draft, const char *path)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
-}
-
-static void read_accounts(const Value *rows, GPtrArray *accounts)
-{
-    g_autoptr(GHashTable) rows_by_login =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < value_count(rows); i++) {
-        Account *account = account_new("", "", ROLE_TEAM);
-        g_ptr_array_add(accounts, account);
-        keys_read(value_at(rows, i), account_keys, account);
-        account->is_ranked &= account->role == ROLE_TEAM;
-        if (*account->login)
-            check_login(value_at(rows, i), account, rows_by_login);
+    g_autofree char *text = roster_draft_read(draft, path);
+    g_autoptr(Document) table =
+        text ? csv_table_parse(text, account_keys, path, draft->findings) : NULL;
+    guint count = table ? value_count(table->root) : 0;
+    for (guint i = 0; i < count; i++) {
+        const Value *row = value_at(table->root, i);
+        if (i + 1 == count && is_total(row))
+            value_warn(row, "this row is taken for a total, not a team; remove it");
+        else
+            read_row(draft, row);
     }
 }
 
 GPtrArray *roster_load(const char *path, const char *encoding, Findings *findings)
 {
-    const TextFileKind kind = {
-        .encoding = encoding,
-        .cure = "save it as UTF-8, or name its encoding in contest.yaml, as in "
-                "\"encoding: windows-1251\" or \"encoding: utf-16\"",
-        .limit_bytes = LARGEST_ROSTER_BYTES,
-    };
-    unsigned earlier_errors = findings->error_count;
-    GPtrArray *accounts = account_list_new();
-    g_autofree char *text = text_file_read(path, &kind, findings);
-    g_autoptr(Document) table = text ? csv_table_parse(text, account_keys, path, findings) : NULL;
-    if (table)
-        read_accounts(table->root, accounts);
-    if (findings->error_count > earlier_errors)
-        g_ptr_array_set_size(accounts, 0);
-    return accounts;
+    RosterDraft draft = roster_draft_start(encoding, findings);
+    read_table(&draft, path);
+    return roster_draft_finish(&draft);
+}
+
+/* A teams.tsv is a spreadsheet's, not the ICPC's, if it names its columns. */
+static char *find_table(const char *folder, const char *encoding)
+{
+    char *csv = roster_find_file(folder, (const char *[]){"teams.csv", NULL});
+    g_autofree char *tsv = roster_find_file(folder, (const char *[]){"teams.tsv", NULL});
+    if (csv || !tsv)
+        return csv;
+    g_autoptr(Findings) unheard = findings_new();
+    const RosterDraft trial = {.encoding = encoding, .findings = unheard};
+    g_autofree char *text = roster_draft_read(&trial, tsv);
+    g_autoptr(Document) table = text ? csv_table_parse(text, account_keys, tsv, unheard) : NULL;
+    return table ? g_steal_pointer(&tsv) : NULL;
+}
+
+static void warn_of_unused(const char *folder, const char *table, Findings *findings)
+{
+    g_autofree char *other =
+        roster_find_file(folder, (const char *[]){"accounts.yaml", "accounts.json", "accounts.tsv",
+                                                  "users.txt", NULL});
+    if (other)
+        findings_warn(findings, other, 0, "this is not read, since there is %s; keep one roster",
+                      table);
+}
+
+GPtrArray *roster_load_folder(const char *folder, const char *encoding, Findings *findings)
+{
+    RosterDraft draft = roster_draft_start(encoding, findings);
+    g_autofree char *table = find_table(folder, encoding);
+    g_autofree char *usual = g_build_filename(folder, "teams.csv", NULL);
+    if (table) {
+        warn_of_unused(folder, table, findings);
+        read_table(&draft, table);
+    } else if (!roster_read_icpc(&draft, folder) && !roster_read_boca(&draft, folder)) {
+        findings_error(findings, usual, 0,
+                       "there is no such file; write one with the header \"login,name\" and a row "
+                       "for each team, or save your spreadsheet as CSV");
+    }
+    if (draft.accounts->len == 0 && findings->error_count == draft.earlier_errors)
+        findings_warn(findings, table ? table : folder, 0, "the roster is empty; add the teams");
+    return roster_draft_finish(&draft);
 }
 
 char *roster_format_passwords(const GPtrArray *accounts)

@@ -89,12 +89,12 @@ static const Key keys[] = {
     {"languages", .read = read_languages},
     {"runs_per_minute", KEY_COUNT(Settings, runs_per_minute), .least = 1, .most = 1000000},
     {"encoding", KEY_FIELD(read_encoding, Settings, encoding, char *)},
+    {"main_scoreboard_group_id", KEY_UNSUPPORTED("standings of one group in place of all teams")},
     /* Keys of an ICPC contest package that have no bearing on results. */
     {"id", KEY_IGNORED, .also = "short_name"},
     {"formal_name", KEY_IGNORED},
     {"countdown_pause_time", KEY_IGNORED, .also = "activate_time activation_time deactivate_time"},
     {"scoreboard_thaw_time", KEY_IGNORED},
-    {"main_scoreboard_group_id", KEY_IGNORED},
     {"banner", KEY_IGNORED, .also = "logo"},
     {"location", KEY_IGNORED},
     {"default_clars", KEY_IGNORED, .also = "clar_categories"},

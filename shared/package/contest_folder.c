@@ -69,11 +69,21 @@ static GPtrArray *find_in_folder(const char *folder, Findings *findings)
     return entries;
 }
 
+/* The file that lists a contest's problems, under any name that contest packages use. Or NULL. */
+static char *find_list(const char *contest)
+{
+    static const char *const names[] = {"problems.yaml", "problemset.yaml", "problems.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (has_file(contest, names[i]))
+            return g_build_filename(contest, names[i], NULL);
+    return NULL;
+}
+
 static GPtrArray *find_in_contest(const char *contest, Findings *findings)
 {
     g_autofree char *folder = g_build_filename(contest, "problems", NULL);
-    g_autofree char *list = g_build_filename(contest, "problems.yaml", NULL);
-    if (!has_file(contest, "problems.yaml"))
+    g_autofree char *list = find_list(contest);
+    if (!list)
         return find_in_folder(folder, findings);
     GPtrArray *entries = problem_list_load(list, folder, findings);
     g_autoptr(GPtrArray) present = scan_quietly(folder);
@@ -94,10 +104,9 @@ static GPtrArray *find_one(const char *path, const char *contest, Findings *find
     if (!contest)
         return entries;
     g_autofree char *folder = g_build_filename(contest, "problems", NULL);
-    g_autofree char *list = g_build_filename(contest, "problems.yaml", NULL);
-    g_autoptr(GPtrArray) all = has_file(contest, "problems.yaml")
-                                   ? problem_list_load(list, folder, findings)
-                                   : scan_quietly(folder);
+    g_autofree char *list = find_list(contest);
+    g_autoptr(GPtrArray) all =
+        list ? problem_list_load(list, folder, findings) : scan_quietly(folder);
     guint index = 0;
     if (g_ptr_array_find_with_equal_func(all, id, has_id, &index)) {
         g_ptr_array_set_size(entries, 0);
@@ -188,17 +197,6 @@ static void check_allowed_languages(const ContestFolder *folder, const char *set
     }
 }
 
-static GPtrArray *load_accounts(const char *contest, const char *encoding, Findings *findings)
-{
-    g_autofree char *path = g_build_filename(contest, "teams.csv", NULL);
-    if (has_file(contest, "teams.csv"))
-        return roster_load(path, encoding, findings);
-    findings_error(findings, path, 0,
-                   "there is no such file; write one with the header \"login,name\" and a row for "
-                   "each team");
-    return g_ptr_array_new();
-}
-
 static GPtrArray *load_problems(const char *contest, const GPtrArray *languages, Findings *findings)
 {
     GPtrArray *problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
@@ -230,7 +228,7 @@ ContestFolder *contest_folder_load(const char *path, Findings *findings)
     folder->settings = settings_load(settings_path, findings);
     folder->languages = contest_folder_languages(path, findings);
     check_allowed_languages(folder, settings_path, findings);
-    folder->accounts = load_accounts(path, folder->settings->encoding, findings);
+    folder->accounts = roster_load_folder(path, folder->settings->encoding, findings);
     folder->problems = load_problems(path, folder->languages, findings);
     return folder;
 }

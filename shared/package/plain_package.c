@@ -10,31 +10,41 @@
 
 typedef enum { SIDE_INPUT, SIDE_ANSWER } Side;
 
-/* A pattern's groups, joined, are the test's name. The partner is the file to ask for when this one
- * is alone. The first row that fits counts. */
+#define FOLDER "^(.*/|)"
+#define INPUT "(?:in|input|inputs)"
+#define ANSWER "(?:out|output|outputs|ans|answer|answers)"
+#define NUMBER "[-_.]?(\\d[^/.]*)"
+#define INPUT_ENDING "\\.(?:in|inp|dat)"
+#define ANSWER_ENDING "\\.(?:ans|out|a|ok|sol)"
+#define OR_TXT "(?:\\.txt)?$" /* Windows adds it unseen. */
+
+/* A pattern's two groups, joined, are the test's name. The partner is the file to ask for when this
+ * one is alone. The first row that fits counts. */
 static const struct {
     const char *pattern;
     Side side;
     const char *partner;
 } spellings[] = {
-    {"^(.*/|)(?:in|input|inputs)/(?:input[-_.]?)?(.+?)(?:\\.in)?(?:\\.txt)?$", SIDE_INPUT,
+    /* input/7.txt, output/7.txt */
+    {FOLDER INPUT "/(?:" INPUT "[-_.]?(?=\\d))?(.+?)(?:" INPUT_ENDING ")?" OR_TXT, SIDE_INPUT,
      "\\1output/\\2"},
-    {"^(.*/|)(?:out|output|outputs|ans|answers)/"
-     "(?:output[-_.]?)?(.+?)(?:\\.out|\\.ans)?(?:\\.txt)?$",
-     SIDE_ANSWER, "\\1input/\\2"},
-    {"^(.+)()\\.(?:in|inp|dat)(?:\\.txt)?$", SIDE_INPUT, "\\1.ans"},
-    {"^(.+)()\\.(?:ans|out|a|ok|sol)(?:\\.txt)?$", SIDE_ANSWER, "\\1.in"},
-    {"^(.+)()[-_/](?:in|input)\\.txt$", SIDE_INPUT, "\\1.ans"},
-    {"^(.+)()[-_/](?:out|output|ans|answer)\\.txt$", SIDE_ANSWER, "\\1.in"},
-    {"^(.*/|)(?:in|input)[-_.]?(\\d[^/]*?)(?:\\.txt)?$", SIDE_INPUT, "\\1output\\2.txt"},
-    {"^(.*/|)(?:out|output|ans|answer)[-_.]?(\\d[^/]*?)(?:\\.txt)?$", SIDE_ANSWER,
-     "\\1input\\2.txt"},
-    {"^(.*/|)(\\d+)$", SIDE_INPUT, "\\1\\2.a"},
+    {FOLDER ANSWER "/(?:" ANSWER "[-_.]?(?=\\d))?(.+?)(?:" ANSWER_ENDING ")?" OR_TXT, SIDE_ANSWER,
+     "\\1input/\\2"},
+    /* input7.txt, output7.txt */
+    {FOLDER INPUT NUMBER "(?:" INPUT_ENDING ")?" OR_TXT, SIDE_INPUT, "\\1output\\2.txt"},
+    {FOLDER ANSWER NUMBER "(?:" ANSWER_ENDING ")?" OR_TXT, SIDE_ANSWER, "\\1input\\2.txt"},
+    {FOLDER INPUT NUMBER ANSWER_ENDING OR_TXT, SIDE_ANSWER, "\\1input\\2.in"},
+    /* 7.in, 7.ans */
+    {FOLDER "(.+)" INPUT_ENDING OR_TXT, SIDE_INPUT, "\\1\\2.ans"},
+    {FOLDER "(.+)" ANSWER_ENDING OR_TXT, SIDE_ANSWER, "\\1\\2.in"},
+    /* 7_in.txt, 7/output.txt */
+    {FOLDER "(.+)[-_/]" INPUT "\\.txt$", SIDE_INPUT, "\\1\\2.ans"},
+    {FOLDER "(.+)[-_/]" ANSWER "\\.txt$", SIDE_ANSWER, "\\1\\2.in"},
+    /* 07, with 07.a */
+    {FOLDER "(\\d+)$", SIDE_INPUT, "\\1\\2.a"},
 };
 
 static const char *const test_folders[] = {"tests", "test", "testcases", "data"};
-static const char *const side_folders[] = {"in",     "input",   "inputs", "out",
-                                           "output", "outputs", "ans",    "answers"};
 
 typedef struct {
     char *name;
@@ -47,7 +57,7 @@ typedef struct {
     GRegex *patterns[G_N_ELEMENTS(spellings)];
     GPtrArray *pairs;
     GHashTable *by_name; /* Borrows from pairs. */
-    const char *folder;  /* With its slash, or empty. */
+    const char *folder;  /* What names leave out: empty, or a folder with its slash. */
 } Search;
 
 static void pair_free(void *data)
@@ -103,27 +113,35 @@ static char *find_test_folder(const Reader *reader, char *const *names)
     return g_strdup("");
 }
 
-static void search_test_folder(Search *search)
+static void search_folder(Search *search, const char *folder)
 {
-    g_auto(GStrv) files = reader_walk(search->reader, search->folder);
+    g_auto(GStrv) files = reader_walk(search->reader, folder);
     for (size_t i = 0; files[i]; i++)
         if (!sort_file(search, files[i]))
             reader_warn(search->reader, files[i],
                         "this is not used; to make it a test, call it NAME.in or NAME.ans");
 }
 
+static bool is_called(const char *name, const char *pattern)
+{
+    return g_regex_match_simple(pattern, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
 static void search_package(Search *search, char *const *names)
 {
+    const Reader *reader = search->reader;
+    g_autofree char *test_folder = find_test_folder(reader, names);
+    search->folder = test_folder;
+    if (*test_folder)
+        search_folder(search, test_folder);
+    search->folder = "";
     for (size_t i = 0; names[i]; i++) {
-        if (!reader_has_folder(search->reader, names[i])) {
-            /* What a compiler leaves behind. */
-            if (strcmp(names[i], "a.out") != 0 || reader_has(search->reader, "a.in"))
-                sort_file(search, names[i]);
-        } else if (text_index_of(names[i], side_folders, G_N_ELEMENTS(side_folders)) >= 0) {
-            g_auto(GStrv) files = reader_walk(search->reader, names[i]);
-            for (size_t j = 0; files[j]; j++)
-                sort_file(search, files[j]);
-        }
+        bool is_folder = reader_has_folder(reader, names[i]);
+        bool is_from_compiler = strcmp(names[i], "a.out") == 0 && !reader_has(reader, "a.in");
+        if (is_folder && is_called(names[i], "^(samples?|" INPUT "|" ANSWER ")$"))
+            search_folder(search, names[i]);
+        else if (!is_folder && !*test_folder && !is_from_compiler)
+            sort_file(search, names[i]);
     }
 }
 
@@ -143,19 +161,13 @@ static int compare_pairs(const void *a, const void *b)
 static GPtrArray *find_pairs(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "");
-    g_autofree char *folder = find_test_folder(reader, names);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Search search = {.reader = reader,
-                     .pairs = g_ptr_array_new_with_free_func(pair_free),
-                     .by_name = by_name,
-                     .folder = folder};
+    Search search = {.reader = reader, .by_name = by_name};
+    search.pairs = g_ptr_array_new_with_free_func(pair_free);
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         search.patterns[i] =
             g_regex_new(spellings[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    if (*folder)
-        search_test_folder(&search);
-    else
-        search_package(&search, names);
+    search_package(&search, names);
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_regex_unref(search.patterns[i]);
     g_ptr_array_sort(search.pairs, compare_pairs);
@@ -198,8 +210,7 @@ static void refuse_other_checkers(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "");
     for (size_t i = 0; names[i] && reader->problem->validators->len == 0; i++)
-        if (g_regex_match_simple("^(check|checker|interactor|grader)(\\.\\w+)?$", names[i],
-                                 G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        if (is_called(names[i], "^(check|checker|interactor|grader)(\\.\\w+)?$"))
             reader_error(reader, names[i],
                          "Agon does not support testlib checkers, interactors and graders; remove "
                          "it, or write an ICPC validator and put it in output_validator/");

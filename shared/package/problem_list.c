@@ -93,7 +93,7 @@ GPtrArray *problem_list_scan(const char *folder, Findings *findings)
 static void read_id(const Value *value, const Key *key, void *field)
 {
     if (strchr(value->text, '/') || value->text[0] == '.')
-        value_error(value, "%s is \"%s\"; write just the name of a folder in problems/", value->key,
+        value_error(value, "the id is \"%s\"; write just the name of a folder in problems/",
                     value->text);
     else
         key_read_text(value, key, field);

@@ -104,7 +104,7 @@ static bool is_litter(const Reader *reader, const char *name)
 {
     if (reader_has_folder(reader, name))
         return strcmp(name_base(name), "__pycache__") == 0;
-    return g_regex_match_simple("^[^.]*$|\\.(h|hpp|md|txt|o|out|exe|class|pyc)$|~$",
+    return g_regex_match_simple("^[^.]*$|\\.(h|hpp|md|txt|o|out|exe|class|pyc|template)$|~$",
                                 name_base(name), G_REGEX_RAW, 0);
 }
 

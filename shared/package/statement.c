@@ -16,7 +16,8 @@ static const StatementKind kinds[] = {
     {"md", true, STATEMENT_MARKDOWN, "\\A\\s*# +(.*\\S)"},
     {"txt", true, STATEMENT_TEXT, NULL},
     {"tex", true, STATEMENT_TEXT,
-     "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|(?m)^[^%\\n]*\\\\problemname\\s*\\{(.+)\\})"},
+     "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|"
+     "(?m)^[^%\\n]*\\\\problemname\\s*\\{((?:[^{}\\n]|\\{[^{}\\n]*\\})+)\\})"},
     {"html", false, STATEMENT_TEXT, NULL},
     {"pdf", false, STATEMENT_TEXT, NULL},
 };

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define MOST_LANGUAGES 200
+
 static const char *const entry_rules[] = {[ENTRY_FILE] = "file", [ENTRY_JVM_MAIN] = "jvm_main"};
 
 static void read_extensions(const Value *value, const Key *key, void *field)
@@ -95,6 +97,11 @@ void language_file_load(GPtrArray *languages, const char *path, Findings *findin
     g_autoptr(Document) document = yaml_file_load(path, findings);
     if (!document || document->root->kind == VALUE_NONE || !value_expect(document->root, VALUE_MAP))
         return;
+    if (value_count(document->root) > MOST_LANGUAGES) {
+        value_error(document->root, "there are more than %d languages; remove some",
+                    MOST_LANGUAGES);
+        return;
+    }
     for (guint i = 0; i < value_count(document->root); i++) {
         const Value *value = value_at(document->root, i);
         const Value *first = value_find(document->root, value->key);

@@ -1,0 +1,113 @@
+#include "shared/contest/roster_draft.h"
+
+#include "shared/base/files.h"
+#include "shared/base/keys.h"
+#include "shared/base/text.h"
+#include "shared/base/text_file.h"
+#include "shared/base/units.h"
+
+#include <string.h>
+
+#define LARGEST_ROSTER_BYTES (16 * MIB)
+
+/* The accounts that Agon makes unless the roster lists them. */
+static const struct {
+    const char *login;
+    Role role;
+} own_accounts[] = {{"admin", ROLE_ADMIN}, {"tester1", ROLE_TESTER}};
+
+RosterDraft roster_draft_start(const char *encoding, Findings *findings)
+{
+    return (RosterDraft){
+        .encoding = encoding,
+        .findings = findings,
+        .earlier_errors = findings->error_count,
+        .accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free),
+        .places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    };
+}
+
+GPtrArray *roster_draft_finish(RosterDraft *draft)
+{
+    g_hash_table_unref(draft->places);
+    if (draft->findings->error_count > draft->earlier_errors)
+        g_ptr_array_set_size(draft->accounts, 0);
+    return draft->accounts;
+}
+
+char *roster_draft_read(const RosterDraft *draft, const char *path)
+{
+    const TextFileKind kind = {
+        .encoding = draft->encoding,
+        .cure = "save it as UTF-8, or name its encoding in contest.yaml, as in "
+                "\"encoding: windows-1251\" or \"encoding: utf-16\"",
+        .limit_bytes = LARGEST_ROSTER_BYTES,
+    };
+    return text_file_read(path, &kind, draft->findings);
+}
+
+static void check_login(const Value *row, const Account *account, const char *folded)
+{
+    /* A login is typed, and is a word of a filter and a cell of a spreadsheet. */
+    if (!g_regex_match_simple("^[\\p{L}\\p{N}_][-\\p{L}\\p{M}\\p{N}_.@+]{0,63}$", account->login, 0,
+                              0))
+        value_error(row,
+                    "\"%s\" cannot be a login; use up to 64 letters, digits and _ . - @ +, "
+                    "starting with a letter or a digit",
+                    account->login);
+    for (size_t i = 0; i < G_N_ELEMENTS(own_accounts); i++)
+        if (strcmp(folded, own_accounts[i].login) == 0 && account->role != own_accounts[i].role)
+            value_error(row, "the login %s is kept for the role %s; choose another", folded,
+                        role_names[own_accounts[i].role]);
+}
+
+void roster_draft_add(RosterDraft *draft, const Value *row, Account *account)
+{
+    g_ptr_array_add(draft->accounts, account);
+    account->is_ranked &= account->role == ROLE_TEAM;
+    g_autofree char *folded = login_fold(account->login);
+    check_login(row, account, folded);
+    const char *earlier = g_hash_table_lookup(draft->places, folded);
+    g_autofree char *file = g_path_get_basename(row->document->path);
+    if (earlier)
+        value_error(row,
+                    "the login %s is already on %s, and letter case does not count; give each "
+                    "account its own",
+                    account->login, earlier);
+    else
+        g_hash_table_insert(draft->places, g_steal_pointer(&folded),
+                            g_strdup_printf("line %u of %s", row->line, file));
+}
+
+bool roster_draft_read_type(const Value *type, Account *account)
+{
+    static const char *const onlookers[] = {
+        "analyst", "staff", "coach",  "balloon",   "score",      "scoreboard", "spectator",
+        "public",  "site",  "feeder", "judgehost", "api_reader", "api_writer", "api_source_reader",
+        "cds",
+    };
+    if (!type)
+        return true;
+    if (text_index_of(type->text, onlookers, G_N_ELEMENTS(onlookers)) >= 0) {
+        value_warn(type,
+                   "this account is left out, since Agon has none of the type %s; make it a "
+                   "judge if it may see everything",
+                   type->text);
+        return false;
+    }
+    int role = value_choose(type, role_names, ROLE_COUNT);
+    if (role >= 0)
+        account->role = role;
+    return role >= 0;
+}
+
+char *roster_find_file(const char *folder, const char *const *names)
+{
+    g_auto(GStrv) present = folder_list(folder, NULL);
+    for (; present && *names; names++) {
+        int index = text_index_of(*names, (const char **)present, g_strv_length(present));
+        if (index >= 0)
+            return g_build_filename(folder, present[index], NULL);
+    }
+    return NULL;
+}
