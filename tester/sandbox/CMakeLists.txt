@@ -1,0 +1,17 @@
+include(GNUInstallDirs)
+
+# What a caller links: the client end of a slot's socket, which needs libc alone.
+agon_module(agon_sandbox tester/sandbox)
+set_target_properties(agon_sandbox PROPERTIES POSITION_INDEPENDENT_CODE ON PUBLIC_HEADER sandbox.h)
+add_subdirectory(slot)
+
+# A job starts as a copy of this program, so AddressSanitizer's memory would be charged to it.
+add_executable(agon-sandbox main.c failure.c message.c)
+target_link_libraries(agon-sandbox PRIVATE agon_sandbox_slot)
+if(AGON_SANITIZE)
+    target_compile_options(agon_sandbox_slot PUBLIC -fno-sanitize=address)
+    target_link_options(agon-sandbox PRIVATE -fno-sanitize=address)
+endif()
+
+install(TARGETS agon-sandbox agon_sandbox
+    PUBLIC_HEADER DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/agon)

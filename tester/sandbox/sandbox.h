@@ -16,6 +16,7 @@
 
 #define SANDBOX_PROGRAM_DIR "../program"
 #define SANDBOX_INPUT_DIR "../input"
+#define SANDBOX_LIMIT_MAX (INT64_C(1) << 48) /* For a 64-bit limit, as good as none. */
 
 /* Why the sandbox itself failed. That is never the fault of the program inside. */
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     const char *const *hidden_paths;    /* Never readable, even under a toolchain path. */
     SandboxLayers layers;               /* Those to use where the machine allows them. */
     int cpu;                            /* The processor to stay on, or -1 for any. */
+    uint32_t uid, gid;                  /* Whom jobs run as if the caller is root. 0 is 65534. */
 } SandboxConfig;
 
 typedef enum {

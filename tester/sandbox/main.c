@@ -1,0 +1,12 @@
+/* agon-sandbox: a slot for the library that started it. */
+#include <string.h>
+
+#include "tester/sandbox/message.h"
+#include "tester/sandbox/slot/service.h"
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], SANDBOX_SLOT_ARGUMENT) == 0)
+        return service_main();
+    return 2;
+}

@@ -1,0 +1,141 @@
+/* The slot adopts every orphan, so a job's processes are exactly the slot's descendants, and /proc
+ * lists each thread's children. They keep changing while they are counted. A parent is read before
+ * its children, so one that it reaps meanwhile is missed once rather than counted twice. */
+#include "tester/sandbox/slot/census.h"
+
+#include <fcntl.h>
+#include <linux/kcmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "tester/sandbox/slot/proc.h"
+#include "tester/sandbox/slot/tree.h"
+
+#define TEXT_BYTES 4096
+
+static void add_process(Census *census, pid_t pid, pid_t parent_task)
+{
+    /* An orphan can be met under its parent and again under the thread that adopted it. */
+    for (size_t i = 0; i < census->count; i++)
+        if (census->processes[i].pid == pid)
+            return;
+    if (census->count == census->capacity) {
+        census->capacity = 2 * census->capacity + 8;
+        census->processes =
+            reallocarray(census->processes, census->capacity, sizeof(CensusProcess));
+        if (!census->processes)
+            abort();
+    }
+    census->processes[census->count++] = (CensusProcess){pid, pid, parent_task, 0};
+}
+
+static void add_children(Census *census, pid_t task)
+{
+    FILE *list = fopen(path_format("/proc/%d/task/%d/children", task, task).text, "re");
+    if (!list)
+        return;
+    for (char word[16]; fscanf(list, "%15s", word) == 1;)
+        add_process(census, (pid_t)strtol(word, NULL, 10), task);
+    fclose(list);
+}
+
+static bool add_thread_children(int folder, const char *name, const struct stat *status,
+                                void *census)
+{
+    add_children(census, (pid_t)strtol(name, NULL, 10));
+    return true;
+}
+
+static int64_t read_cpu_us(pid_t pid)
+{
+    char text[TEXT_BYTES];
+    /* The second field is the program's name, which may hold anything. */
+    char *field = proc_read(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
+    int64_t ticks = 0;
+    for (int number = 3; number <= 17 && field && (field = strchr(field + 1, ' ')); number++)
+        if (number >= 14) /* utime, stime, cutime and cstime. */
+            ticks += strtoll(field, NULL, 10);
+    return ticks * 1000000 / sysconf(_SC_CLK_TCK);
+}
+
+typedef struct {
+    pid_t task;
+    char text[TEXT_BYTES];
+} Status;
+
+static bool read_live_status(Status *status, pid_t task)
+{
+    status->task = task;
+    return proc_read(task, "status", status->text, sizeof status->text) &&
+           strstr(status->text, "\nVmRSS:");
+}
+
+static bool skip_ended(int folder, const char *name, const struct stat *entry, void *status)
+{
+    return !read_live_status(status, (pid_t)strtol(name, NULL, 10));
+}
+
+/* Returns the number of threads. */
+static int64_t count_process(Census *census, CensusProcess *process)
+{
+    /* A main thread that has ended shows no memory, though the others still hold it. */
+    Status status;
+    if (!read_live_status(&status, process->pid))
+        tree_each(proc_open(process->pid, "task", O_RDONLY), skip_ended, &status);
+    process->live_task = status.task;
+
+    /* Reading untouched memory takes page tables and nothing else. */
+    int64_t pages_kib = proc_value(status.text, "\nVmRSS:") + proc_value(status.text, "\nVmSwap:");
+    process->memory_kib = MAX(pages_kib, proc_value(status.text, "\nVmPTE:"));
+    census->memory.total_kib += process->memory_kib;
+    census->memory.shared_kib += proc_value(status.text, "\nRssShmem:");
+    census->cpu_us += read_cpu_us(process->pid);
+    return proc_value(status.text, "\nThreads:");
+}
+
+void census_take(Census *census, pid_t only)
+{
+    *census = (Census){.processes = census->processes, .capacity = census->capacity};
+    if (only)
+        add_process(census, only, 0);
+    else
+        add_children(census, getpid());
+    for (size_t i = 0; i < census->count; i++) {
+        pid_t pid = census->processes[i].pid;
+        int64_t threads = count_process(census, &census->processes[i]);
+        census->tasks += threads;
+        if (!only && threads > 1)
+            tree_each(proc_open(pid, "task", O_RDONLY), add_thread_children, census);
+        else if (!only)
+            add_children(census, pid);
+    }
+}
+
+void census_clear(Census *census)
+{
+    free(census->processes);
+}
+
+CensusMemory census_proportional(const Census *census)
+{
+    CensusMemory memory = {0};
+    for (size_t i = 0; i < census->count; i++) {
+        const CensusProcess *process = &census->processes[i];
+        char text[TEXT_BYTES];
+        Status status;
+        /* Between vfork and exec, a child's memory is its parent's. */
+        if (syscall(SYS_kcmp, process->live_task, process->parent_task, KCMP_VM, 0, 0) == 0)
+            continue;
+        if (proc_read(process->live_task, "smaps_rollup", text, sizeof text)) {
+            memory.total_kib += proc_value(text, "\nPss:") + proc_value(text, "\nSwapPss:");
+            memory.shared_kib += proc_value(text, "\nPss_Shmem:");
+        } else if (read_live_status(&status, process->live_task)) {
+            memory.total_kib += process->memory_kib;
+        }
+    }
+    return memory;
+}

@@ -1,0 +1,35 @@
+/* The processes of a running job, and what they use at one moment. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;
+    pid_t live_task; /* One of its threads that has not ended, if there is any. */
+    pid_t parent_task;
+    int64_t memory_kib;
+} CensusProcess;
+
+typedef struct {
+    int64_t total_kib;
+    int64_t shared_kib; /* The part that is shared memory or a mapped file of a tmpfs. */
+} CensusMemory;
+
+typedef struct {
+    CensusProcess *processes; /* Parents come before their children. */
+    size_t count;
+    size_t capacity;
+    int64_t tasks;
+    int64_t cpu_us;      /* With the children that they have waited for. Never too high. */
+    CensusMemory memory; /* A page that several processes share counts for each. */
+} Census;
+
+/* Counts one process, or all descendants of the slot if `only` is 0. `census` starts as zeros. */
+void census_take(Census *census, pid_t only);
+void census_clear(Census *census);
+
+/* The memory with each page counted once. It takes time in proportion to that memory. */
+CensusMemory census_proportional(const Census *census);

@@ -1,0 +1,29 @@
+/* Whose rights a slot and its jobs have. */
+#pragma once
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+#include "tester/sandbox/sandbox.h"
+
+typedef struct {
+    uid_t uid; /* Of the jobs. */
+    gid_t gid;
+    bool is_from_root; /* Otherwise the ids are the caller's, and nothing below changes them. */
+} Identity;
+
+Identity identity_choose(const SandboxConfig *config);
+
+/* Gives ids to the new user namespace of a child. */
+bool identity_map(const Identity *identity, pid_t child, SandboxError *error);
+
+/* Makes the jobs' ids the real ids of the slot. It starts raised. */
+bool identity_adopt(const Identity *identity, SandboxError *error);
+void identity_raise(const Identity *identity);
+void identity_lower(const Identity *identity);
+
+/* Gives up root for good. */
+bool identity_drop(const Identity *identity);
+
+/* Whether a job's ids let it read this file, or list and enter this folder. */
+bool identity_may_read(const Identity *identity, const struct stat *status);

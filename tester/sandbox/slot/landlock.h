@@ -1,0 +1,15 @@
+/* The Landlock layer: which files a job may open. */
+#pragma once
+
+#include "tester/sandbox/slot/slot.h"
+#include "tester/sandbox/slot/streams.h"
+
+bool landlock_is_available(SandboxError *error);
+
+/* The rules for one job whose stage is set, as a descriptor; or -1, with errno. */
+int landlock_rules(const Slot *slot, const SandboxJob *job, const Streams *streams);
+
+/* Lets the rules' process read a folder. */
+bool landlock_allow_reading(int rules, int folder_fd);
+
+bool landlock_enter(int rules);

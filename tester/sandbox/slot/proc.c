@@ -1,0 +1,59 @@
+#include "tester/sandbox/slot/proc.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tester/sandbox/failure.h"
+
+Path path_format(const char *format, ...)
+{
+    Path path;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vsnprintf(path.text, sizeof path.text, format, arguments) >= (int)sizeof path.text)
+        path.text[0] = '\0';
+    va_end(arguments);
+    return path;
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
+Path path_of_fd(int fd)
+{
+    return path_format("/proc/self/fd/%d", fd);
+}
+
+int proc_open(pid_t pid, const char *name, int flags)
+{
+    Path path = pid == PROC_SELF ? path_format("/proc/self/%s", name)
+                                 : path_format("/proc/%d/%s", pid, name);
+    return open(path.text, flags | O_CLOEXEC);
+}
+
+bool proc_write(pid_t pid, const char *name, const char *text)
+{
+    AUTO_CLOSE int fd = proc_open(pid, name, O_WRONLY);
+    return fd >= 0 && write(fd, text, strlen(text)) >= 0;
+}
+
+bool proc_read(pid_t pid, const char *name, char *text, size_t size)
+{
+    AUTO_CLOSE int fd = proc_open(pid, name, O_RDONLY);
+    ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+    text[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+int64_t proc_value(const char *text, const char *key)
+{
+    const char *line = strstr(text, key);
+    return line ? strtoll(line + strlen(key), NULL, 10) : 0;
+}

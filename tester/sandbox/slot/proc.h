@@ -1,0 +1,33 @@
+/* The small text files under /proc/PID. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define PROC_SELF 0
+
+/* A path as a value, so that it can be built where it is used. */
+typedef struct {
+    char text[PATH_MAX];
+} Path;
+
+/* One that would be too long is empty, which names no file. */
+__attribute__((format(printf, 1, 2))) Path path_format(const char *format, ...);
+
+/* Whether `path` is `folder` or lies under it. Both are canonical. */
+bool path_is_within(const char *path, const char *folder);
+
+/* The name by which this process reaches an open file. */
+Path path_of_fd(int fd);
+
+int proc_open(pid_t pid, const char *name, int flags);
+bool proc_write(pid_t pid, const char *name, const char *text);
+
+/* Reads as much as fits, and ends it with a NUL. False if there is nothing. */
+bool proc_read(pid_t pid, const char *name, char *text, size_t size);
+
+/* The number after a key such as "\nVmRSS:", or 0. */
+int64_t proc_value(const char *text, const char *key);

@@ -1,0 +1,22 @@
+/* A job's standard input, output and error. */
+#pragma once
+
+#include "tester/sandbox/sandbox.h"
+#include "tester/sandbox/slot/identity.h"
+
+typedef struct {
+    int fds[3];   /* Loans. */
+    int input_fd; /* The job's stdin_path, or -1. */
+} Streams;
+
+bool streams_open(Streams *streams, const SandboxJob *job, const Identity *identity, int null_fd,
+                  SandboxError *error);
+void streams_close(Streams *streams);
+#define STREAMS_INIT   \
+    {                  \
+        .input_fd = -1 \
+    }
+#define AUTO_STREAMS __attribute__((cleanup(streams_close))) Streams
+
+/* Whether the job's output or error is a file that has grown past the limit. */
+bool streams_are_too_long(const SandboxJob *job);

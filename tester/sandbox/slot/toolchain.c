@@ -1,0 +1,118 @@
+/* Landlock can allow a folder but cannot take part of it back. So a folder that has a hidden path
+ * somewhere below is not listed itself: its entries are, each by the same rule. What remains is a
+ * list of whole trees, and neither layer needs to know that anything was hidden. */
+#include "tester/sandbox/slot/toolchain.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tester/sandbox/failure.h"
+#include "tester/sandbox/slot/proc.h"
+#include "tester/sandbox/slot/tree.h"
+
+static const char *const system_paths[] = {
+    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL,
+};
+
+/* Jobs get their own, or a chosen few, of what lies here. */
+static const char *const reserved_paths[] = {"/proc", "/sys", "/dev", NULL};
+
+typedef struct {
+    Toolchain *toolchain;
+    const Toolchain *hidden;
+    const char *folder; /* The one that is being split. */
+} Listing;
+
+static bool append(Toolchain *list, const char *path, const char *target)
+{
+    ToolchainEntry *entries = reallocarray(list->entries, list->count + 1, sizeof *entries);
+    if (!entries)
+        return false;
+    list->entries = entries;
+    ToolchainEntry *entry = &entries[list->count++];
+    *entry = (ToolchainEntry){.path = strdup(path), .target = target ? strdup(target) : NULL};
+    entry->fd = target ? -1 : open(path, O_PATH | O_CLOEXEC);
+    struct stat status;
+    entry->is_folder = entry->fd >= 0 && fstat(entry->fd, &status) == 0 && S_ISDIR(status.st_mode);
+    return entry->path && (entry->target || entry->fd >= 0);
+}
+
+static bool covers(const Toolchain *list, const char *path)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (path_is_within(path, list->entries[i].path))
+            return true;
+    return false;
+}
+
+static bool has_entry_below(const Toolchain *list, const char *folder)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (path_is_within(list->entries[i].path, folder))
+            return true;
+    return false;
+}
+
+static bool add_tree(const Listing *listing, const char *path);
+
+static bool add_part(int folder, const char *name, const struct stat *status, void *context)
+{
+    const Listing *listing = context;
+    Path path = path_format("%s/%s", listing->folder[1] ? listing->folder : "", name);
+    if (S_ISDIR(status->st_mode) || S_ISREG(status->st_mode))
+        return add_tree(listing, path.text);
+    Path target = {""};
+    return readlinkat(folder, name, target.text, sizeof target.text - 1) < 0 ||
+           append(listing->toolchain, path.text, target.text);
+}
+
+static bool add_tree(const Listing *listing, const char *path)
+{
+    if (covers(listing->hidden, path) || covers(listing->toolchain, path))
+        return true;
+    if (!has_entry_below(listing->hidden, path))
+        return append(listing->toolchain, path, NULL);
+    Listing parts = {listing->toolchain, listing->hidden, path};
+    return tree_each(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), add_part, &parts);
+}
+
+/* A path that goes through links is listed where it really is, with a link under the given name. */
+static bool add_paths(const Listing *listing, const char *const *paths, SandboxError *error)
+{
+    for (; paths && *paths; paths++) {
+        Path real;
+        if (!realpath(*paths, real.text))
+            continue;
+        if (!add_tree(listing, real.text) ||
+            (**paths == '/' && !covers(listing->toolchain, *paths) &&
+             strcmp(*paths, real.text) != 0 && !append(listing->toolchain, *paths, real.text)))
+            return sandbox_fail(error, "cannot list the toolchain path %s: %m", *paths);
+    }
+    return true;
+}
+
+static bool hide_paths(Toolchain *hidden, const char *const *paths, SandboxError *error)
+{
+    for (Path real; paths && *paths; paths++)
+        if (realpath(*paths, real.text) && !append(hidden, real.text, ""))
+            return sandbox_fail(error, "cannot hide %s: %m", *paths);
+    return true;
+}
+
+bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error)
+{
+    Toolchain hidden = {0};
+    Listing listing = {.toolchain = toolchain, .hidden = &hidden};
+    bool is_listed = hide_paths(&hidden, reserved_paths, error) &&
+                     hide_paths(&hidden, config->hidden_paths, error) &&
+                     add_paths(&listing, system_paths, error) &&
+                     add_paths(&listing, config->toolchain_paths, error);
+    for (size_t i = 0; i < hidden.count; i++) {
+        free(hidden.entries[i].path);
+        free(hidden.entries[i].target);
+    }
+    free(hidden.entries);
+    return is_listed;
+}

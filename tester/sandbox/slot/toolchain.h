@@ -1,0 +1,19 @@
+/* The one list of what every job may read, from which both layers are built. */
+#pragma once
+
+#include "tester/sandbox/sandbox.h"
+
+typedef struct {
+    char *path;
+    char *target; /* NULL unless it is a symbolic link, which grants nothing by itself. */
+    int fd;       /* O_PATH; -1 for a link. */
+    bool is_folder;
+} ToolchainEntry;
+
+/* No hidden path lies under an entry. It lasts as long as the process. */
+typedef struct {
+    ToolchainEntry *entries;
+    size_t count;
+} Toolchain;
+
+bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error);

@@ -1,0 +1,241 @@
+/* The slot sleeps until the job's first process ends, a call is referred, the caller says stop or
+ * the next sample is due. Samples serve to end a job early. The figures in the result are the
+ * kernel's own totals, taken as each process is reaped, so a job that passes a limit between two
+ * samples is still found out. Only the joint memory of several processes rests on samples alone. */
+#include "tester/sandbox/slot/watch.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "tester/sandbox/failure.h"
+#include "tester/sandbox/slot/census.h"
+#include "tester/sandbox/slot/quota.h"
+#include "tester/sandbox/slot/referee.h"
+
+#define SAMPLE_PERIOD_US 4000
+/* The slot shares its processor with the job. It rests this many times as long as a sample took,
+ * but not so long that a job could use slow samples to fill the machine's memory. */
+#define REST_FACTOR 10
+#define MAX_REST_US 50000
+
+/* While the job runs, this ending means that there is no reason to end it. */
+#define NO_ENDING SANDBOX_EXITED
+
+typedef struct {
+    Stage *stage;
+    const SandboxJob *job;
+    const Child *child;
+    SandboxResult *result; /* Its CPU time is that of the processes reaped so far. */
+    Census census;
+    int64_t tasks_at_most;
+    int64_t shared_kib; /* All that the job has asked for. */
+    int64_t next_sample_mono_us;
+    int status;
+} Watch;
+
+static int64_t microseconds(struct timeval time)
+{
+    return time.tv_sec * 1000000 + time.tv_usec;
+}
+
+static void note_memory(Watch *watch, int64_t kib)
+{
+    watch->result->memory_kib = MAX(watch->result->memory_kib, kib);
+}
+
+static bool reap(Watch *watch, pid_t which)
+{
+    int status = 0;
+    struct rusage usage;
+    pid_t pid = wait4(which, &status, __WALL, &usage);
+    if (pid <= 0)
+        return false;
+    watch->result->cpu_us += microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
+    note_memory(watch, usage.ru_maxrss);
+    if (pid == watch->child->pid)
+        watch->status = status;
+    return true;
+}
+
+/* The first process is left for last: until it is reaped, no other group can take its number. */
+static void reap_orphans(Watch *watch)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
+        if (!ended.si_pid || ended.si_pid == watch->child->pid || !reap(watch, ended.si_pid))
+            return;
+    }
+}
+
+static void take_census(Watch *watch)
+{
+    bool is_alone = watch->job->profile == SANDBOX_PROFILE_SOLUTION;
+    if (!is_alone)
+        reap_orphans(watch);
+    census_take(&watch->census, is_alone ? watch->child->pid : 0);
+}
+
+static int64_t charged_kib(const Watch *watch, CensusMemory memory)
+{
+    return memory.total_kib + MAX(watch->shared_kib - memory.shared_kib, 0);
+}
+
+/* The quick sum is too high if processes share pages. The slow one is taken when the quick one
+ * would pass the limit, or would raise the peak by more than a sixteenth. */
+static void sample_memory(Watch *watch)
+{
+    const Census *census = &watch->census;
+    int64_t quick_kib = charged_kib(watch, census->memory);
+    int64_t peak_kib = watch->result->memory_kib;
+    if (census->count == 1)
+        note_memory(watch, quick_kib);
+    else if (quick_kib > MIN(peak_kib + peak_kib / 16, watch->job->limits.memory_kib))
+        note_memory(watch, charged_kib(watch, census_proportional(census)));
+    for (size_t i = 0; i < census->count; i++)
+        note_memory(watch, census->processes[i].memory_kib);
+}
+
+/* `census` is NULL once the job has ended. */
+static SandboxEnding passed_limit(Watch *watch, const Census *census)
+{
+    const SandboxLimits *limits = &watch->job->limits;
+    SandboxEnding by_files = quota_check(watch->stage, census);
+    if (census && census->tasks > limits->tasks)
+        return SANDBOX_TASK_LIMIT;
+    if (watch->result->memory_kib > limits->memory_kib)
+        return SANDBOX_MEMORY_LIMIT;
+    if (streams_are_too_long(watch->job))
+        return SANDBOX_OUTPUT_LIMIT;
+    if (by_files != NO_ENDING)
+        return by_files;
+    if (watch->result->cpu_us + (census ? census->cpu_us : 0) > limits->cpu_ms * 1000)
+        return SANDBOX_CPU_LIMIT;
+    return watch->result->wall_us > limits->wall_ms * 1000 ? SANDBOX_WALL_LIMIT : NO_ENDING;
+}
+
+static int64_t own_cpu_us(void)
+{
+    return clock() * (1000000 / CLOCKS_PER_SEC);
+}
+
+static SandboxEnding sample(Watch *watch)
+{
+    int64_t before_us = own_cpu_us();
+    take_census(watch);
+    sample_memory(watch);
+    SandboxEnding ending = passed_limit(watch, &watch->census);
+    int64_t rest_us = MIN((own_cpu_us() - before_us) * REST_FACTOR, MAX_REST_US);
+    watch->next_sample_mono_us = now_mono_us() + MAX(rest_us, SAMPLE_PERIOD_US);
+    return ending;
+}
+
+/* Threads end unannounced, so they are counted afresh whenever there might be too many. */
+static SandboxEnding admit_thread(Watch *watch)
+{
+    if (++watch->tasks_at_most <= watch->job->limits.tasks)
+        return NO_ENDING;
+    take_census(watch);
+    watch->tasks_at_most = watch->census.tasks + 1;
+    return watch->tasks_at_most > watch->job->limits.tasks ? SANDBOX_TASK_LIMIT : NO_ENDING;
+}
+
+static SandboxEnding admit_shared_memory(Watch *watch, int64_t kib)
+{
+    watch->shared_kib += kib;
+    note_memory(watch, watch->shared_kib);
+    return watch->shared_kib > watch->job->limits.memory_kib ? SANDBOX_MEMORY_LIMIT : NO_ENDING;
+}
+
+static SandboxEnding hear_call(Watch *watch)
+{
+    Ruling ruling;
+    if (!referee_hear(watch->child, watch->stage, &ruling))
+        return NO_ENDING;
+    if (ruling.kind == RULING_VIOLATION) {
+        snprintf(watch->result->forbidden_call, sizeof watch->result->forbidden_call, "%s",
+                 ruling.call);
+        return SANDBOX_VIOLATION;
+    }
+    SandboxEnding ending = NO_ENDING;
+    if (ruling.kind == RULING_THREAD)
+        ending = admit_thread(watch);
+    else if (ruling.kind == RULING_SHARED_MEMORY)
+        ending = admit_shared_memory(watch, ruling.value);
+    if (ending == NO_ENDING)
+        referee_answer(watch->child, &ruling);
+    return ending;
+}
+
+/* Sets the ending if the job has to be ended. False if waiting failed. */
+static bool follow(Watch *watch, int stop_fd, int keeper_fd)
+{
+    enum { ENDED, REFERRED, STOPPED, ORPHANED, EVENTS };
+    struct pollfd events[EVENTS] = {[ENDED] = {watch->child->pid_fd, POLLIN, 0},
+                                    [REFERRED] = {watch->child->referee_fd, POLLIN, 0},
+                                    [STOPPED] = {stop_fd, POLLIN, 0},
+                                    [ORPHANED] = {keeper_fd, POLLIN, 0}};
+    SandboxResult *result = watch->result;
+    while (result->ending == NO_ENDING) {
+        int64_t rest_us = MAX(watch->next_sample_mono_us - now_mono_us(), 0);
+        if (ppoll(events, EVENTS, &(struct timespec){.tv_nsec = rest_us * 1000}, NULL) < 0)
+            return false;
+        int64_t now_us = now_mono_us();
+        result->wall_us = now_us - watch->child->start_mono_us;
+        if (events[ENDED].revents)
+            break;
+        if (events[STOPPED].revents || events[ORPHANED].revents)
+            result->ending = SANDBOX_STOPPED;
+        else if (now_us >= watch->next_sample_mono_us)
+            result->ending = sample(watch);
+        else if (events[REFERRED].revents & POLLIN)
+            result->ending = hear_call(watch);
+        else if (events[REFERRED].revents)
+            events[REFERRED].fd = -1; /* It hangs up a moment before the process has ended. */
+    }
+    return true;
+}
+
+static void conclude(Watch *watch)
+{
+    SandboxResult *result = watch->result;
+    SandboxEnding by_limit = passed_limit(watch, NULL);
+    if (by_limit != NO_ENDING && (result->ending == NO_ENDING || result->ending == SANDBOX_STOPPED))
+        result->ending = by_limit;
+    if (result->ending != NO_ENDING)
+        return;
+    if (WIFEXITED(watch->status)) {
+        result->exit_code = WEXITSTATUS(watch->status);
+    } else if (WTERMSIG(watch->status) == SIGXFSZ) {
+        result->ending = SANDBOX_OUTPUT_LIMIT;
+    } else {
+        result->ending = SANDBOX_SIGNALED;
+        result->signal = WTERMSIG(watch->status);
+    }
+}
+
+bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxResult *result,
+               SandboxError *error)
+{
+    *result = (SandboxResult){.ending = NO_ENDING};
+    Watch watch = {.stage = &slot->stage,
+                   .job = order->job,
+                   .child = child,
+                   .result = result,
+                   .tasks_at_most = 1,
+                   .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
+    bool is_followed = follow(&watch, order->stop_fd, slot->keeper_fd) ||
+                       sandbox_fail(error, "cannot wait for the job: %m");
+    kill(-child->pid, SIGKILL);
+    while (reap(&watch, -1))
+        continue;
+    conclude(&watch);
+    census_clear(&watch.census);
+    return is_followed;
+}
