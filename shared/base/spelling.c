@@ -39,18 +39,21 @@ static size_t count_slips(const char *a, const char *b)
 const char *spelling_suggest(const char *word, const char *const *names, size_t count)
 {
     g_autofree char *lower = g_ascii_strdown(word, -1);
-    const char *best = NULL;
-    size_t fewest = MIN(strlen(lower) / 4, 2) + 2;
+    size_t most_slips = MIN(strlen(lower) / 4, 2) + 1;
+    size_t fewest = most_slips + 1;
+    size_t best = 0;
     for (size_t i = 0; i < count; i++) {
         size_t slips = count_slips(lower, names[i]);
         if (slips < fewest) {
             fewest = slips;
-            best = names[i];
+            best = i;
         }
     }
+    if (fewest <= most_slips)
+        return names[best];
     /* A part of a name, as "freeze" is of "scoreboard_freeze_duration". */
-    for (size_t i = 0; !best && strlen(lower) > 3 && i < count; i++)
+    for (size_t i = 0; strlen(lower) > 3 && i < count; i++)
         if (strstr(names[i], lower) || g_str_has_prefix(lower, names[i]))
-            best = names[i];
-    return best;
+            return names[i];
+    return NULL;
 }

@@ -152,10 +152,10 @@ static void add_row(Document *document, const CsvRow *row, const GPtrArray *keys
 /* As it is at the top of each printed page. */
 static bool repeats_header(const CsvRow *row, const CsvRow *header)
 {
-    for (guint i = 0; i < header->cells->len; i++)
+    for (guint i = 0; i < row->cells->len; i++)
         if (strcmp(csv_row_cell(row, i), csv_row_cell(header, i)) != 0)
             return false;
-    return true;
+    return row->cells->len == header->cells->len;
 }
 
 static bool add_table(Document *document, const GPtrArray *rows, const Key *columns)

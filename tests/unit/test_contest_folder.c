@@ -124,6 +124,7 @@ static void an_empty_folder_is_told_all_that_it_lacks(void **state)
     assert_found(findings, "contest.yaml: there is no such file");
     assert_found(findings, "teams.csv: there is no such file");
     assert_found(findings, "problems: there is no such folder");
+    assert_int_equal(folder->problems->len, 0);
 }
 
 int main(void)

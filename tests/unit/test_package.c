@@ -9,7 +9,7 @@
 #define PLAIN "statement.md", "Add.", "tests/1.in", "1 2\n", "tests/1.ans", "3\n"
 #define ICPC \
     "statement/problem.en.md", "Add.", "data/secret/1.in", "1 2\n", "data/secret/1.ans", "3\n"
-#define PAIR(stem) stem ".in", "", stem ".ans", ""
+#define PAIR(stem) (stem ".in"), "", (stem ".ans"), ""
 #define NEW_FORMAT "problem_format_version: 2025-09\n"
 
 static Problem *load(const char *folder, Findings *findings)
@@ -138,10 +138,7 @@ static void a_problem_needs_tests(void **state)
 
 static void an_encoding_that_would_fail_correct_solutions_is_refused(void **state)
 {
-    assert_refused(folder_with(PLAIN, "tests/1.ans",
-                               "\xff\xfe"
-                               "3"),
-                   "1.ans: this file is in UTF-16");
+    assert_refused(folder_with(PLAIN, "tests/1.ans", "\377\3763"), "1.ans: this file is in UTF-16");
     assert_refused(folder_with(PLAIN, "tests/1.in", "\ufeff1 2"),
                    "1.in: this file starts with a byte-order mark");
     assert_refused(folder_with(PLAIN, "tests/1.ans", "\ufeff3", "output_validator.py", ""),

@@ -56,8 +56,8 @@ static void a_table_is_the_same_however_it_was_saved(void **state)
         "login,name,room\n007,\"Ёж \"\"Йо\"\", Ltd\",Lab 1\nb,=A1,\n",
         "\ufeffsep=;\r\nlogin;name;room\r\n007;Ёж \"Йо\", Ltd;Lab 1\r\nb;=A1",
         "Room\t NAME \tLogin\rLab\u00a01\tЁж \"Йо\",  Ltd\t 007\u00a0\r\t=A1\tb\r",
-        ",\"Teams; by name, login\"\n,,\n,login,name,room\n,007,\"Ёж \"\"Йо\"\",\nLtd\",Lab 1\n\n"
-        ",login,name,room\n,b,=A1,,,\n,,,\n",
+        (",\"Teams; by name, login\"\n,,\n,login,name,room\n,007,\"Ёж \"\"Йо\"\",\nLtd\",Lab 1\n\n"
+         ",login,name,room\n,b,=A1,,,\n,,,\n"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         assert_roster(folder_with("teams.csv", forms[i]), with_room, TWO_TEAMS, NULL);

@@ -19,7 +19,7 @@ static void assert_refused(const char *line, const char *message)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autofree char *text = g_strconcat("name: Open\n", line, NULL);
-    g_autoptr(Settings) settings = load(text, findings);
+    settings_free(load(text, findings));
     assert_int_equal(findings->error_count, 1);
     assert_found(findings, "contest.yaml:2: ");
     assert_found(findings, message);
