@@ -1,5 +1,6 @@
 #include "console/model.h"
 
+#include "shared/contest/clock.h"
 #include "shared/wire/convert.h"
 
 typedef uint32_t (*IdFunc)(const void *item);
@@ -170,6 +171,28 @@ int model_problem_index(const Model *model, const char *label)
         if (g_ascii_strcasecmp(model->contest->problems[i]->label, label) == 0)
             return (int)i;
     return -1;
+}
+
+const Wire__ProblemSummary *model_problem(const Model *model, const char *label)
+{
+    return model_problem_at(model, model_problem_index(model, label));
+}
+
+const Wire__ProblemSummary *model_problem_at(const Model *model, int index)
+{
+    const Wire__Contest *contest = model->contest;
+    return index >= 0 && (size_t)index < contest->n_problems ? contest->problems[index] : NULL;
+}
+
+Wire__Limits model_limits(const Wire__ProblemSummary *problem)
+{
+    return problem->limits ? *problem->limits : (Wire__Limits)WIRE__LIMITS__INIT;
+}
+
+bool model_is_frozen(const Model *model)
+{
+    const Wire__Contest *contest = model->contest;
+    return contest->phase == PHASE_FROZEN || (contest->phase == PHASE_ENDED && contest->has_freeze);
 }
 
 const char *model_language_name(const Model *model, const char *id)

@@ -37,6 +37,13 @@ const Wire__Clarification *model_clarification(const Model *model, uint32_t id);
 const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id);
 const Placing *model_placing(const Model *model, const char *login);
 int model_problem_index(const Model *model, const char *label); /* In any letter case. */
+const Wire__ProblemSummary *model_problem(const Model *model, const char *label);
+const Wire__ProblemSummary *model_problem_at(const Model *model, int index);
+
+Wire__Limits model_limits(const Wire__ProblemSummary *problem); /* Zeroes if it has none. */
+
+/* Whether the public standings hide verdicts now, whatever this account's own show. */
+bool model_is_frozen(const Model *model);
 
 /* The language's name, or else its id. */
 const char *model_language_name(const Model *model, const char *id);

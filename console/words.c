@@ -1,7 +1,5 @@
 #include "console/words.h"
 
-#include "shared/contest/verdict.h"
-
 G_GNUC_PRINTF(2, 3)
 static Phrase phrase(Tone tone, const char *format, ...)
 {
@@ -27,20 +25,26 @@ static Phrase words_for_progress(const Wire__Run *run)
                   run->stage == WIRE__STAGE__COMPILING ? "Compiling" : "In the queue");
 }
 
-static Phrase words_for_verdict(const Wire__Run *run)
+Phrase words_for_outcome(Verdict verdict, uint32_t failed_test)
 {
-    const char *words = verdict_words(run->verdict);
-    if (run->verdict == VERDICT_CE || run->verdict == VERDICT_JE)
+    const char *words = verdict_words(verdict);
+    if (verdict == VERDICT_CE || verdict == VERDICT_JE)
         return phrase(TONE_ODD, "%s", words);
-    if (run->failed_test)
-        return phrase(TONE_BAD, "%s on test %u", words, run->failed_test);
-    return phrase(run->verdict == VERDICT_AC ? TONE_GOOD : TONE_BAD, "%s", words);
+    if (failed_test)
+        return phrase(TONE_BAD, "%s on test %u", words, failed_test);
+    return phrase(verdict == VERDICT_AC ? TONE_GOOD : TONE_BAD, "%s", words);
+}
+
+Phrase words_for_verdict(Verdict verdict)
+{
+    return words_for_outcome(verdict, 0);
 }
 
 Phrase words_for_run(const Wire__Run *run)
 {
-    Phrase result =
-        run->stage == WIRE__STAGE__JUDGED ? words_for_verdict(run) : words_for_progress(run);
+    Phrase result = run->stage == WIRE__STAGE__JUDGED
+                        ? words_for_outcome(run->verdict, run->failed_test)
+                        : words_for_progress(run);
     if (run->counting == WIRE__COUNTING__LATE)
         g_strlcat(result.text, " (late)", sizeof result.text);
     return result;

@@ -1,0 +1,81 @@
+/* The team's runs, the newest first. */
+#include "console/contestant/contestant.h"
+
+#include "console/ui/panes/run_detail.h"
+#include "console/ui/panes/run_pane.h"
+
+static void fill(View *view)
+{
+    for (guint i = view->model->runs->len; i-- > 0;) {
+        const Wire__Run *run = view->model->runs->pdata[i];
+        const Wire__ProblemSummary *problem = model_problem(view->model, run->problem);
+        Phrase result = words_for_run(run);
+        const char *const texts[] = {problem ? problem->name : "", run->file_name, result.text};
+        /* A label is one letter, which as a word would be found everywhere. */
+        const Wire__ProblemSummary *wanted = model_problem(view->model, field_text(view->filter));
+        if (wanted ? wanted == problem : view_filter_finds(view, texts, G_N_ELEMENTS(texts)))
+            list_add(view->list, run->id);
+    }
+}
+
+static void add_row(const void *context, ItemId id, Grid *grid)
+{
+    const Model *model = context;
+    const Wire__Run *run = model_run(model, id);
+    grid_add(grid, STYLE_PLAIN, "%u", run->id);
+    grid_add(grid, STYLE_PLAIN, "%s", format_clock_minutes(run->contest_ms).text);
+    run_add_problem(grid, model, run->problem);
+    grid_add(grid, STYLE_PLAIN, "%s", model_language_name(model, run->language));
+    grid_add_phrase(grid, words_for_run(run));
+    run_add_time(grid, run);
+}
+
+static void draw(View *view, Area body)
+{
+    static const Column columns[] = {
+        {"Run", .alignment = ALIGN_RIGHT},
+        {"At", .alignment = ALIGN_RIGHT},
+        {"Problem", 12, 32},
+        {"Language", .is_optional = true},
+        {.title = "Result", .width = 26},
+        {"Time", 6, .alignment = ALIGN_RIGHT, .is_optional = true},
+        {0},
+    };
+    area_plain_rule(&body);
+    view_draw_filter(view, &body);
+    if (view->model->runs->len == 0) {
+        view_draw_message(body, "No runs yet. Press s to submit a solution.");
+    } else if (list_length(view->list) == 0) {
+        view_draw_no_match(view, body, view->model->runs->len, "run");
+    } else {
+        run_pane_draw(view, view->state, view_take_pane(&body));
+        list_draw(view->list, body, columns, add_row, view->model);
+    }
+}
+
+static void open_run(View *view)
+{
+    view_open_selected(view, &run_detail_view, "run");
+}
+
+static void close_runs(View *view)
+{
+    query_clear(view->state);
+}
+
+static const Binding keys[] = {
+    {PRESS_ENTER, "Open", "See the source, the compiler's message and the tests", .act = open_run},
+    {'/', "Filter", "Show only the runs on one problem, or with these words",
+     .act = view_edit_filter},
+    {0},
+};
+
+const ViewKind own_runs_view = {
+    .title = "Runs",
+    .keys = keys,
+    .state_bytes = sizeof(Query),
+    .close = close_runs,
+    .fill = fill,
+    .draw = draw,
+    .problem = run_selected_problem,
+};

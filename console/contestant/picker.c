@@ -1,0 +1,116 @@
+#include "console/contestant/picker.h"
+
+#include "console/contestant/sources.h"
+#include "console/ui/frame/desk.h"
+
+typedef struct {
+    PickFunc on_pick;
+    char *folder;
+    GPtrArray *entries; /* Candidate; an item is a place in it, from 1. */
+} Picker;
+
+static void enter_folder(View *view, const char *path)
+{
+    Picker *picker = view->state;
+    char *folder = g_canonicalize_filename(path, NULL);
+    g_free(picker->folder);
+    g_clear_pointer(&picker->entries, g_ptr_array_unref);
+    picker->folder = folder;
+    picker->entries = candidates_in(view->model, folder);
+    g_autofree char *parent = g_build_filename(folder, "..", NULL);
+    Candidate *way_up = candidate_new(view->model, parent);
+    if (way_up)
+        g_ptr_array_insert(picker->entries, 0, way_up);
+    field_set(view->filter, "");
+    list_move(view->list, PRESS_HOME);
+    view_expire_list(view);
+}
+
+static const Candidate *entry_of(const View *view, ItemId id)
+{
+    return ((const Picker *)view->state)->entries->pdata[id - 1];
+}
+
+static void fill(View *view)
+{
+    for (ItemId id = 1; id <= ((const Picker *)view->state)->entries->len; id++) {
+        g_autofree char *name = g_path_get_basename(entry_of(view, id)->path);
+        if (view_filter_finds(view, (const char *[]){name}, 1))
+            list_add(view->list, id);
+    }
+}
+
+static void add_row(const void *context, ItemId id, Grid *grid)
+{
+    const Candidate *entry = entry_of(context, id);
+    g_autofree char *name = g_path_get_basename(entry->path);
+    if (entry->is_folder) {
+        grid_add(grid, STYLE_KEY, "%s/", name);
+        grid_skip(grid);
+        grid_skip(grid);
+        return;
+    }
+    Style style = entry->is_source ? STYLE_PLAIN : STYLE_FAINT;
+    grid_add(grid, style, "%s", name);
+    grid_add(grid, style, "%s", format_size(entry->size_bytes).text);
+    grid_add(grid, style, "%s ago", format_age(candidate_age_ms(entry)).text);
+}
+
+static void draw(View *view, Area body)
+{
+    static const Column columns[] = {
+        {"Name", 20, 48},
+        {"Size", .alignment = ALIGN_RIGHT},
+        {"Saved", .alignment = ALIGN_RIGHT},
+        {0},
+    };
+    const Picker *picker = view->state;
+    area_rule(&body, STYLE_PLAIN, "Choose a file in %s", picker->folder);
+    view_draw_filter(view, &body);
+    if (list_length(view->list) == 0)
+        view_draw_no_match(view, body, picker->entries->len, "name");
+    else
+        list_draw(view->list, body, columns, add_row, view);
+}
+
+static void choose(View *view)
+{
+    if (!view->list->selected)
+        return;
+    const Candidate *entry = entry_of(view, view->list->selected);
+    if (entry->is_folder) {
+        enter_folder(view, entry->path);
+    } else {
+        ((const Picker *)view->state)->on_pick(view->below, entry->path);
+        desk_close(view);
+    }
+}
+
+static void close_picker(View *view)
+{
+    Picker *picker = view->state;
+    g_free(picker->folder);
+    g_ptr_array_unref(picker->entries);
+}
+
+static const Binding keys[] = {
+    {PRESS_ENTER, "Choose", "Take the file, or go into the folder", .act = choose},
+    {'/', "Filter", "Show only the names that have these words", .act = view_edit_filter},
+    {0},
+};
+
+const ViewKind picker_view = {
+    .title = "Files",
+    .keys = keys,
+    .state_bytes = sizeof(Picker),
+    .close = close_picker,
+    .fill = fill,
+    .draw = draw,
+};
+
+void picker_open(View *asker, PickFunc on_pick)
+{
+    View *view = desk_open(asker->desk, &picker_view, 0);
+    ((Picker *)view->state)->on_pick = on_pick;
+    enter_folder(view, ".");
+}

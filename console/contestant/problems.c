@@ -1,0 +1,183 @@
+/* The first tab: what to work on next, and whether anything needs attention. */
+#include "console/contestant/contestant.h"
+
+#include "console/contestant/progress.h"
+#include "console/ui/frame/frame.h"
+#include "console/ui/panes/thread.h"
+
+#include <inttypes.h>
+
+#define TIME_COLUMNS 6
+#define SECTION_ROWS 3 /* A gap, a title and a line. */
+
+static void fill(View *view)
+{
+    for (size_t i = 0; i < view->model->contest->n_problems; i++)
+        list_add(view->list, (ItemId)i + 1);
+}
+
+static void add_status(Grid *grid, Progress progress)
+{
+    if (progress.solving && progress.rejected == 0)
+        grid_add(grid, STYLE_GOOD, "+ Solved at %s",
+                 format_clock_minutes(progress.solving->contest_ms).text);
+    else if (progress.solving)
+        grid_add(grid, STYLE_GOOD, "+ Solved at %s, try %u",
+                 format_clock_minutes(progress.solving->contest_ms).text, progress.rejected + 1);
+    else if (!progress.latest)
+        grid_skip(grid);
+    else if (progress.latest->failed_test && progress.rejected > 1)
+        grid_add(grid, STYLE_BAD, "- %s, %u tries", verdict_words(progress.latest->verdict),
+                 progress.rejected);
+    else
+        grid_add_phrase(grid, words_for_run(progress.latest));
+}
+
+static unsigned count_solvers(const Model *model, size_t problem)
+{
+    unsigned count = 0;
+    for (guint i = 0; i < model->standings->len; i++) {
+        const Wire__Row *row = g_array_index(model->standings, Placing, i).item;
+        count += problem < row->n_cells && row->cells[problem]->is_solved;
+    }
+    return count;
+}
+
+static void add_row(const void *context, ItemId id, Grid *grid)
+{
+    const View *view = context;
+    const Wire__ProblemSummary *problem = view->model->contest->problems[id - 1];
+    Wire__Limits limits = model_limits(problem);
+    grid_add(grid, STYLE_STRONG, "%s", problem->label);
+    grid_add(grid, STYLE_PLAIN, "%s", problem->name);
+    grid_add(grid, STYLE_PLAIN, "%s", format_limit(limits.time_ms).text);
+    grid_add(grid, STYLE_PLAIN, "%s", format_size(limits.memory_kib * KIB).text);
+    add_status(grid, progress_on(view->desk, problem->label));
+    grid_add(grid, STYLE_PLAIN, "%u", count_solvers(view->model, id - 1));
+}
+
+static void draw_team(const Desk *desk, Area *body)
+{
+    const Placing *placing = model_placing(desk->model, desk->me->login);
+    if (!placing || body->height < SECTION_ROWS)
+        return;
+    const Wire__Row *row = placing->item;
+    area_take_top(body, 1);
+    area_rule(body, STYLE_PLAIN, "Your team");
+    Area line = area_inset(area_take_top(body, 1), 2);
+    if (placing->rank)
+        area_put(&line, STYLE_STRONG, "Rank %u of %u", placing->rank, desk->model->standings->len);
+    else
+        area_put(&line, STYLE_STRONG, "Unranked");
+    area_put(&line, STYLE_PLAIN, " · %u solved · %" PRId64 " min penalty", row->solved,
+             row->penalty_min);
+    if (desk->model->contest->are_rows_frozen)
+        area_put(&line, STYLE_WAITING, " · as of the freeze");
+}
+
+static void write_run(Page *page, const Wire__Run *run)
+{
+    Phrase result = words_for_run(run);
+    page_label(page, STYLE_FAINT, format_clock_minutes(run->contest_ms).text, TIME_COLUMNS);
+    page_write(page, STYLE_PLAIN, "Run %u on %s: ", run->id, run->problem);
+    page_write_cut(page, (Style)result.tone, "%s", result.text);
+}
+
+static void write_answer(Page *page, const Desk *desk, const Wire__Clarification *thread)
+{
+    page_label(page, STYLE_FAINT, format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text,
+               TIME_COLUMNS);
+    if (thread_is_unread(desk, thread))
+        page_write(page, STYLE_WAITING | STYLE_STRONG, "New ");
+    page_write_cut(page, STYLE_PLAIN, "Jury%s%s: %s", *thread->problem ? ", on " : "",
+                   thread->problem, thread->answer);
+}
+
+/* Merges the team's runs with the jury's answers, the latest first. */
+static void write_latest(Page *page, const View *view, int most_rows)
+{
+    g_autoptr(GPtrArray) threads = threads_for_view(view);
+    guint runs_left = view->model->runs->len;
+    for (guint next = 0; page_height(page) < most_rows;) {
+        const Wire__Run *run = runs_left ? view->model->runs->pdata[runs_left - 1] : NULL;
+        const Wire__Clarification *thread = next < threads->len ? threads->pdata[next] : NULL;
+        if (run && (!thread || run->contest_ms > thread_latest_contest_ms(thread))) {
+            write_run(page, run);
+            runs_left--;
+        } else if (thread) {
+            if (!thread_is_waiting(thread))
+                write_answer(page, view->desk, thread);
+            next++;
+        } else {
+            break;
+        }
+    }
+}
+
+static void draw_latest(const View *view, Area body)
+{
+    g_autoptr(Page) page = page_new(area_inset(body, 2).width);
+    write_latest(page, view, body.height - (SECTION_ROWS - 1));
+    if (page_height(page) == 0)
+        return;
+    area_take_top(&body, 1);
+    area_rule(&body, STYLE_PLAIN, "Latest");
+    page_draw(page, 0, area_inset(body, 2));
+}
+
+static void draw_wait(const Desk *desk, Area area)
+{
+    const Wire__Welcome *me = desk->me;
+    g_autofree char *wait = frame_describe_wait(desk);
+    view_draw_message(area, "Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.", me->name,
+                      *me->room ? ", room " : "", me->room, *me->seat ? ", seat " : "", me->seat,
+                      wait);
+}
+
+static void draw(View *view, Area body)
+{
+    static const Column columns[] = {
+        {.title = ""},
+        {"Problem", 16, 36},
+        {"Time", .alignment = ALIGN_RIGHT},
+        {"Memory", .alignment = ALIGN_RIGHT, .is_optional = true},
+        {"Your status", 24, 30},
+        {"Solved by", .alignment = ALIGN_RIGHT, .is_optional = true},
+        {0},
+    };
+    area_plain_rule(&body);
+    if (list_length(view->list) == 0) {
+        draw_wait(view->desk, area_take_top(&body, 2 * SECTION_ROWS));
+    } else {
+        list_draw(view->list, area_take_top(&body, list_length(view->list) + 1), columns, add_row,
+                  view);
+        draw_team(view->desk, &body);
+    }
+    if (!desk_is_jury(view->desk))
+        draw_latest(view, body);
+}
+
+static void read_statement(View *view)
+{
+    view_open_selected(view, &statement_view, "problem");
+}
+
+static const char *selected_problem(const View *view)
+{
+    const Wire__ProblemSummary *problem =
+        model_problem_at(view->model, (int)view->list->selected - 1);
+    return problem ? problem->label : NULL;
+}
+
+static const Binding keys[] = {
+    {PRESS_ENTER, "Read", "Read the statement", .act = read_statement},
+    {0},
+};
+
+const ViewKind problems_view = {
+    .title = "Problems",
+    .keys = keys,
+    .fill = fill,
+    .draw = draw,
+    .problem = selected_problem,
+};

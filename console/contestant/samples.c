@@ -1,0 +1,62 @@
+#include "console/contestant/samples.h"
+
+#include "console/ui/panes/excerpt.h"
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+typedef struct {
+    unsigned saved;
+    unsigned present;
+    unsigned too_long; /* Only their heads were sent, and half a sample would mislead. */
+} Tally;
+
+static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, GError **error)
+{
+    if (!excerpt || !excerpt_is_whole(excerpt)) {
+        tally->too_long++;
+        return true;
+    }
+    g_auto(Descriptor) fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0 && errno == EEXIST) {
+        tally->present++;
+        return true;
+    }
+    if (fd >= 0 && file_write_all(fd, excerpt->head.data, excerpt->head.len)) {
+        tally->saved++;
+        return true;
+    }
+    g_autofree char *subject = g_strconcat("Cannot save ", name, NULL);
+    error_from_errno(error, ERROR_INPUT, subject);
+    if (fd >= 0)
+        unlink(name);
+    return false;
+}
+
+static char *describe(const Tally *tally, const char *stem)
+{
+    GString *sentence = g_string_new(NULL);
+    g_string_printf(sentence, "Saved %u file%s as %s-N.in and %s-N.ans", tally->saved,
+                    text_plural(tally->saved), stem, stem);
+    if (tally->present)
+        g_string_append_printf(sentence, "; kept %u already here", tally->present);
+    if (tally->too_long)
+        g_string_append_printf(sentence, "; %u too long to save", tally->too_long);
+    return g_string_free(g_string_append_c(sentence, '.'), false);
+}
+
+char *samples_save(const Wire__Statement *statement, GError **error)
+{
+    g_autofree char *stem = g_strdelimit(g_strdup(statement->problem), "/.", '_');
+    Tally tally = {0};
+    for (size_t i = 0; i < statement->n_samples; i++) {
+        g_autofree char *input = g_strdup_printf("%s-%zu.in", stem, i + 1);
+        g_autofree char *answer = g_strdup_printf("%s-%zu.ans", stem, i + 1);
+        if (!save(input, statement->samples[i]->input, &tally, error) ||
+            !save(answer, statement->samples[i]->answer, &tally, error))
+            return NULL;
+    }
+    return describe(&tally, stem);
+}

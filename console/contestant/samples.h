@@ -1,0 +1,8 @@
+/* A problem's samples as files. */
+#pragma once
+
+#include "shared/wire/message.h"
+
+/* Writes C-1.in, C-1.ans and so on in the current folder, and never over a file that is there.
+ * Returns a sentence on what was done. Caller frees. */
+char *samples_save(const Wire__Statement *statement, GError **error);

@@ -1,0 +1,58 @@
+#include "console/contestant/sources.h"
+
+#include "shared/base/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+Candidate *candidate_new(const Model *model, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        return NULL;
+    Candidate *candidate = g_new(Candidate, 1);
+    *candidate = (Candidate){
+        .path = g_strdup(path),
+        .saved_unix_us = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000,
+        .size_bytes = status.st_size,
+        .is_folder = S_ISDIR(status.st_mode),
+        .is_source = S_ISREG(status.st_mode) &&
+                     language_guess(model->languages, (const char *[]){path, NULL}),
+    };
+    return candidate;
+}
+
+void candidate_free(Candidate *candidate)
+{
+    g_free(candidate->path);
+    g_free(candidate);
+}
+
+int64_t candidate_age_ms(const Candidate *candidate)
+{
+    return (g_get_real_time() - candidate->saved_unix_us) / US_PER_MS;
+}
+
+/* The sort is stable, so what this calls equal stays in the order of names. */
+static int compare_candidates(const void *a, const void *b)
+{
+    const Candidate *x = *(Candidate *const *)a;
+    const Candidate *y = *(Candidate *const *)b;
+    if (x->is_source && y->is_source)
+        return (x->saved_unix_us < y->saved_unix_us) - (x->saved_unix_us > y->saved_unix_us);
+    return x->is_source != y->is_source ? y->is_source - x->is_source : y->is_folder - x->is_folder;
+}
+
+GPtrArray *candidates_in(const Model *model, const char *folder)
+{
+    GPtrArray *candidates = g_ptr_array_new_with_free_func((GDestroyNotify)candidate_free);
+    g_auto(GStrv) names = folder_list(folder, NULL);
+    for (size_t i = 0; names && names[i]; i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        Candidate *candidate = candidate_new(model, strcmp(folder, ".") == 0 ? names[i] : path);
+        if (candidate)
+            g_ptr_array_add(candidates, candidate);
+    }
+    g_ptr_array_sort(candidates, compare_candidates);
+    return candidates;
+}

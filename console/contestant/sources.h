@@ -1,0 +1,21 @@
+/* The files in a folder that could be submitted. */
+#pragma once
+
+#include "console/model.h"
+
+typedef struct {
+    char *path;
+    int64_t saved_unix_us;
+    int64_t size_bytes;
+    bool is_folder;
+    bool is_source; /* By its extension. */
+} Candidate;
+
+Candidate *candidate_new(const Model *model, const char *path); /* NULL unless a file or folder. */
+void candidate_free(Candidate *candidate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
+int64_t candidate_age_ms(const Candidate *candidate);
+
+/* Candidate: the sources, the newest first; then the folders and then the other files, by name.
+ * A folder that cannot be read has none. */
+GPtrArray *candidates_in(const Model *model, const char *folder);

@@ -1,0 +1,163 @@
+/* A problem's text with its samples, and the samples alone for copying. */
+#include "console/contestant/contestant.h"
+
+#include "console/actions.h"
+#include "console/contestant/samples.h"
+#include "console/ui/frame/errand.h"
+#include "console/ui/markdown.h"
+#include "console/ui/panes/excerpt.h"
+#include "console/ui/panes/thread.h"
+#include "shared/problem/problem.h"
+
+#include <string.h>
+
+#define MOST_PROSE_COLUMNS 96
+
+static const Wire__ProblemSummary *problem_of(const View *view)
+{
+    return model_problem_at(view->model, (int)view->item - 1);
+}
+
+/* NULL until it has come. */
+static const Wire__Statement *follow_statement(View *view)
+{
+    const Wire__ProblemSummary *problem = problem_of(view);
+    if (!problem)
+        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    const Wire__Reply *reply =
+        query_follow(view->state, view, action_get_statement(arena, problem->label), problem);
+    return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : NULL;
+}
+
+static void write_answers(Page *page, const View *view)
+{
+    for (guint i = 0; i < view->model->clarifications->len; i++) {
+        const Wire__Clarification *thread = view->model->clarifications->pdata[i];
+        if (thread_is_waiting(thread) || strcmp(thread->problem, problem_of(view)->label) != 0)
+            continue;
+        if (*thread->question)
+            page_write(page, STYLE_FAINT, "Asked: %s\n", thread->question);
+        page_write(page, STYLE_WAITING, "Jury, %s: %s",
+                   format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text, thread->answer);
+        page_gap(page);
+    }
+}
+
+static void write_text(Page *page, const View *view, const Wire__Statement *statement)
+{
+    g_autoptr(Page) prose = page_new(MIN(page->width - 2, MOST_PROSE_COLUMNS));
+    prose->indent = 2;
+    write_answers(prose, view);
+    if (!*statement->text)
+        page_write(prose, STYLE_FAINT, "This problem has no text here. Look for it on paper.");
+    else if (statement->format == STATEMENT_MARKDOWN)
+        markdown_write(prose, statement->text, problem_of(view)->name);
+    else
+        page_write(prose, STYLE_PLAIN, "%s", statement->text);
+    page_beside(page, &prose, 1, "");
+}
+
+static void write_statement(Page *page, const View *view, const Wire__Statement *statement)
+{
+    write_text(page, view, statement);
+    for (size_t i = 0; i < statement->n_samples; i++) {
+        g_autofree char *title = g_strdup_printf("Sample %zu: input", i + 1);
+        page_gap(page);
+        excerpt_write_pair(page, title, statement->samples[i]->input, "output",
+                           statement->samples[i]->answer);
+    }
+}
+
+static void draw_statement(View *view, Area body)
+{
+    const Wire__ProblemSummary *problem = problem_of(view);
+    const Wire__Statement *statement = follow_statement(view);
+    const Query *query = view->state;
+    if (problem)
+        area_rule(&body, STYLE_PLAIN, "%s  %s · %s · %s", problem->label, problem->name,
+                  format_limit(model_limits(problem).time_ms).text,
+                  format_size(model_limits(problem).memory_kib * KIB).text);
+    if (!statement) {
+        view_draw_message(body, "%s", query_excuse(query, view->desk));
+        return;
+    }
+    Page *page =
+        pager_rewrite_if_stale(&view->pager, body.width, query->edition + view->model->revision);
+    if (page)
+        write_statement(page, view, statement);
+    pager_draw(&view->pager, body);
+    view_note(view, "Read from standard input, write to standard output.");
+}
+
+/* NULL, after saying why, if there are no samples to be had. */
+static const Wire__Statement *require_samples(View *view)
+{
+    const Wire__Statement *statement = follow_statement(view);
+    if (statement && statement->n_samples > 0)
+        return statement;
+    desk_tell(view->desk, TONE_PLAIN, "%s",
+              statement ? "This problem has no samples." : query_excuse(view->state, view->desk));
+    return NULL;
+}
+
+static void save_samples(View *view)
+{
+    const Wire__Statement *statement = require_samples(view);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *outcome = statement ? samples_save(statement, &error) : NULL;
+    if (statement)
+        desk_tell(view->desk, TONE_PLAIN, "%s", outcome ? outcome : error->message);
+}
+
+static void view_samples(View *view)
+{
+    if (require_samples(view))
+        desk_open(view->desk, &samples_view, view->item);
+}
+
+static const char *label_of_problem(const View *view)
+{
+    return problem_of(view) ? problem_of(view)->label : NULL;
+}
+
+static void close_statement(View *view)
+{
+    query_clear(view->state);
+}
+
+static const Binding keys[] = {
+    {PRESS_LEFT, "Problem", "Read the previous or the next problem", .last_press = PRESS_RIGHT,
+     .steer = view_step},
+    {'w', "Save samples", "Save the samples in the current folder; nothing is overwritten",
+     .act = save_samples},
+    {'v', "Copy", "Show the samples with no borders, for copying", .act = view_samples},
+    {0},
+};
+
+const ViewKind statement_view = {
+    .title = "Statement",
+    .keys = keys,
+    .state_bytes = sizeof(Query),
+    .close = close_statement,
+    .draw = draw_statement,
+    .problem = label_of_problem,
+};
+
+static void draw_samples(View *view, Area body)
+{
+    const Wire__Statement *statement = follow_statement(view->below);
+    area_plain_rule(&body);
+    Page *page = pager_rewrite(&view->pager, body.width);
+    for (size_t i = 0; statement && i < statement->n_samples; i++) {
+        page_write(page, STYLE_STRONG, "Sample %zu: input\n", i + 1);
+        excerpt_write(page, statement->samples[i]->input);
+        page_write(page, STYLE_STRONG, "\nSample %zu: output\n", i + 1);
+        excerpt_write(page, statement->samples[i]->answer);
+        page_gap(page);
+    }
+    pager_draw(&view->pager, body);
+    view_note(view, "Select with the mouse to copy.");
+}
+
+const ViewKind samples_view = {.title = "Samples", .draw = draw_samples};

@@ -1,0 +1,267 @@
+#include "console/contestant/submit.h"
+
+#include "console/contestant/picker.h"
+#include "console/contestant/progress.h"
+#include "console/contestant/sources.h"
+#include "console/submission.h"
+#include "console/ui/frame/errand.h"
+#include "console/ui/panes/excerpt.h"
+#include "console/ui/panes/message.h"
+#include "shared/contest/clock.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define PREVIEW_LINES 3
+
+typedef struct {
+    GPtrArray *files; /* Candidate, the newest first. */
+    int file;
+    int problem;  /* From 1; 0 until it is known. */
+    int language; /* Likewise. */
+
+    int read_file; /* The one that the rest is about, or -1. */
+    Submission *submission;
+    GError *read_error;
+} Draft;
+
+static const Candidate *chosen_file(const Draft *draft)
+{
+    return draft->files->len > 0 ? draft->files->pdata[draft->file] : NULL;
+}
+
+static const Language *chosen_language(const View *view)
+{
+    guint place = ((const Draft *)view->state)->language;
+    const GPtrArray *languages = view->model->languages;
+    return place >= 1 && place <= languages->len ? languages->pdata[place - 1] : NULL;
+}
+
+static const Wire__ProblemSummary *chosen_problem(const View *view)
+{
+    return model_problem_at(view->model, ((const Draft *)view->state)->problem - 1);
+}
+
+static void guess(View *view)
+{
+    Draft *draft = view->state;
+    const Wire__ProblemSummary *named =
+        submission_guess_problem(view->model, chosen_file(draft)->path);
+    const char *label = named ? named->label : view_problem(view);
+    draft->problem = label ? model_problem_index(view->model, label) + 1 : 0;
+    const Language *language =
+        draft->submission ? submission_guess_language(draft->submission, view->model) : NULL;
+    guint place = 0;
+    draft->language = g_ptr_array_find(view->model->languages, language, &place) ? place + 1 : 0;
+}
+
+static void forget_content(Draft *draft)
+{
+    g_clear_pointer(&draft->submission, submission_free);
+    g_clear_error(&draft->read_error);
+}
+
+/* The file may be saved again while the dialog is open, and it is the latest that is meant. */
+static void read_file(View *view)
+{
+    Draft *draft = view->state;
+    Candidate *fresh = candidate_new(view->model, chosen_file(draft)->path);
+    if (fresh) {
+        candidate_free(draft->files->pdata[draft->file]);
+        draft->files->pdata[draft->file] = fresh;
+    }
+    forget_content(draft);
+    draft->submission =
+        submission_read((const char *[]){chosen_file(draft)->path, NULL}, &draft->read_error);
+    if (draft->read_file != draft->file)
+        guess(view);
+    draft->read_file = draft->file;
+    if (draft->submission && chosen_problem(view) && chosen_language(view))
+        submission_choose(draft->submission, chosen_problem(view)->label, chosen_language(view)->id);
+}
+
+static const Wire__Source *source_of(const Draft *draft)
+{
+    return draft->submission->request->submit->sources[0];
+}
+
+/* Why it cannot be sent as it is, or NULL. Caller frees. */
+static char *find_obstacle(const View *view)
+{
+    const Draft *draft = view->state;
+    if (draft->read_error)
+        return g_strdup(draft->read_error->message);
+    if (source_of(draft)->content.len == 0)
+        return g_strdup("The file is empty. Save it in your editor first.");
+    if (!chosen_problem(view))
+        return g_strdup("The file's name does not tell the problem. Choose it with ←→.");
+    if (!chosen_language(view))
+        return g_strdup("The file's name does not tell the language. Choose it with ←→.");
+    int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
+    if (most_bytes > 0 && (int64_t)source_of(draft)->content.len > most_bytes)
+        return g_strdup_printf("The file is too large: this problem takes %s at most.",
+                               format_size(most_bytes).text);
+    return NULL;
+}
+
+static void show_run(Desk *desk, const Wire__Reply *reply)
+{
+    /* A team's list follows its newest run by itself, where the jury's would move on. */
+    bool has_run = reply->body_case == WIRE__REPLY__BODY_RECEIPT && reply->receipt->run;
+    desk_visit(desk, desk->suite->runs_tab,
+               has_run && desk_is_jury(desk) ? reply->receipt->run->id : 0);
+}
+
+static void submit(View *view)
+{
+    g_autofree char *obstacle = find_obstacle(view);
+    if (obstacle)
+        desk_tell(view->desk, TONE_PLAIN, "Nothing was sent.");
+    else
+        errand_send(view, ((Draft *)view->state)->submission->request, (Sequel){.go_on = show_run});
+}
+
+static void take_picked_file(View *view, const char *path)
+{
+    Draft *draft = view->state;
+    Candidate *file = candidate_new(view->model, path);
+    if (!file)
+        return;
+    g_ptr_array_insert(draft->files, 0, file);
+    draft->file = 0;
+    draft->read_file = -1;
+    form_restart(view->form);
+}
+
+static void pick_file(View *view)
+{
+    picker_open(view, take_picked_file);
+}
+
+static void compose_choices(View *view, Form *form)
+{
+    Draft *draft = view->state;
+    const Candidate *file = chosen_file(draft);
+    const Language *language = chosen_language(view);
+    form_start_here(form);
+    form_choice(form, "File", &draft->file, (int)draft->files->len, "%s", file->path);
+    if (draft->files->len > 1)
+        page_write(form->page, STYLE_FAINT, "  %d of %u", draft->file + 1, draft->files->len);
+    if (draft->submission) {
+        int lines = excerpt_count_lines(source_of(draft)->content);
+        form_label(form, "");
+        page_write(form->page, STYLE_PLAIN, "%s · %d line%s · saved %s ago",
+                   format_size(file->size_bytes).text, lines, text_plural(lines),
+                   format_age(candidate_age_ms(file)).text);
+    }
+    if (!chosen_problem(view))
+        form_start_here(form);
+    message_choose_problem(form, view->model, "Problem", &draft->problem, "choose one");
+    if (chosen_problem(view) && !language)
+        form_start_here(form);
+    form_choice(form, "Language", &draft->language, (int)view->model->languages->len + 1, "%s",
+                language ? language->name : "choose one");
+}
+
+static void write_preview(Page *page, const Wire__Source *source)
+{
+    g_autoptr(Page) lines = page_new(page->width);
+    Wire__Source head = *source;
+    head.content.len = MIN(head.content.len, (size_t)(PREVIEW_LINES * page->width));
+    excerpt_write_source(lines, &head, PREVIEW_LINES);
+    page_gap(page);
+    page->indent = 0;
+    page_beside(page, &lines, 1, "");
+}
+
+static void write_consequence(const View *view, Form *form, const Wire__Run *twin)
+{
+    const Wire__Contest *contest = view->model->contest;
+    const char *label = chosen_problem(view)->label;
+    Progress progress = progress_on(view->desk, label);
+    if (twin)
+        form_paragraph(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
+                       words_for_run(twin).text);
+    else if (desk_is_jury(view->desk))
+        form_paragraph(form, STYLE_PLAIN, "The jury's runs are judged, but do not count.");
+    else if (contest->phase >= PHASE_ENDED)
+        form_paragraph(form, STYLE_WAITING, "! The contest is over, so this will not count.");
+    else if (progress.solving)
+        form_paragraph(form, STYLE_WAITING, "! You have solved %s already. This changes nothing.",
+                       label);
+    else
+        form_paragraph(form, STYLE_PLAIN,
+                       "This is try %u. Each rejected try adds %" PRId64 " min if you solve %s.",
+                       progress.rejected + 1, contest->penalty_min, label);
+}
+
+static void compose_no_file(Form *form)
+{
+    g_autofree char *folder = g_get_current_dir();
+    form_paragraph(form, STYLE_PLAIN,
+                   "There is no source file in %s.\n\nSave your solution there, named after its "
+                   "problem as in A.cpp, or find it in another folder.",
+                   folder);
+    form_button(form, pick_file, "Find a file");
+    form_button(form, desk_close, "Cancel");
+}
+
+static void compose(View *view, Form *form)
+{
+    Draft *draft = view->state;
+    if (!chosen_file(draft)) {
+        compose_no_file(form);
+        return;
+    }
+    read_file(view);
+    compose_choices(view, form);
+    if (draft->submission)
+        write_preview(form->page, source_of(draft));
+    g_autofree char *obstacle = find_obstacle(view);
+    const Wire__Run *twin =
+        obstacle ? NULL : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
+    if (obstacle)
+        form_paragraph(form, STYLE_BAD, "! %s", obstacle);
+    else
+        write_consequence(view, form, twin);
+    form_button(form, submit, twin ? "Submit again" : "Submit");
+    form_button(form, pick_file, "Other file");
+    form_button(form, desk_close, "Cancel");
+}
+
+static void open_draft(View *view)
+{
+    Draft *draft = view->state;
+    *draft = (Draft){.files = candidates_in(view->model, "."), .read_file = -1};
+    const char *label = view_problem(view);
+    for (int i = (int)draft->files->len - 1; i >= 0; i--) {
+        const Candidate *file = draft->files->pdata[i];
+        const Wire__ProblemSummary *named = submission_guess_problem(view->model, file->path);
+        if (!file->is_source)
+            g_ptr_array_remove_index(draft->files, i);
+        else if (named && label && strcmp(named->label, label) == 0)
+            draft->file = i;
+    }
+}
+
+static void close_draft(View *view)
+{
+    forget_content(view->state);
+    g_ptr_array_unref(((Draft *)view->state)->files);
+}
+
+static const ViewKind submit_dialog = {
+    .title = "Submit a solution",
+    .state_bytes = sizeof(Draft),
+    .open = open_draft,
+    .close = close_draft,
+    .compose = compose,
+};
+
+void submit_open(View *view)
+{
+    if (view->model->contest->n_problems == 0)
+        desk_tell(view->desk, TONE_PLAIN, "You can submit once the contest has started.");
+    else
+        desk_open(view->desk, &submit_dialog, 0);
+}

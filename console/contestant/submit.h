@@ -1,0 +1,6 @@
+/* The dialog that sends a solution. It guesses the file, the problem and the language. */
+#pragma once
+
+#include "console/ui/frame/view.h"
+
+void submit_open(View *view);

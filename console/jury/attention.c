@@ -1,0 +1,176 @@
+#include "console/jury/attention.h"
+
+#include "console/jury/jury.h"
+#include "console/ui/panes/run_detail.h"
+#include "console/ui/panes/thread.h"
+#include "shared/contest/clock.h"
+
+typedef enum {
+    MATTER_NO_TESTER = 1,
+    MATTER_TESTER,
+    MATTER_JUDGE_ERROR,
+    MATTER_QUESTIONS,
+    MATTER_REJUDGE,
+    MATTER_CLOCK,
+    MATTER_LIMIT,
+} Matter;
+
+/* An item holds a kind of matter, and the number of its run, rejudge or tester. */
+static void add_matter(View *view, Matter matter, uint32_t subject)
+{
+    list_add(view->list, subject * MATTER_LIMIT + matter);
+}
+
+static void add_testers(View *view)
+{
+    const Wire__Health *health = view->model->health;
+    if (testers_count_online(view->model) == 0) {
+        add_matter(view, MATTER_NO_TESTER, 0);
+        return;
+    }
+    for (size_t i = 0; i < health->n_testers; i++)
+        if (tester_needs_attention(health->testers[i]))
+            add_matter(view, MATTER_TESTER, tester_id(health->testers[i]));
+}
+
+void attention_fill(View *view)
+{
+    const Model *model = view->model;
+    add_testers(view);
+    for (guint i = 0; i < model->runs->len; i++) {
+        const Wire__Run *run = model->runs->pdata[i];
+        if (run->verdict == VERDICT_JE)
+            add_matter(view, MATTER_JUDGE_ERROR, run->id);
+    }
+    if (inbox_count_waiting(model) > 0)
+        add_matter(view, MATTER_QUESTIONS, 0);
+    for (guint i = 0; i < model->rejudges->len; i++) {
+        const Wire__Rejudge *rejudge = model->rejudges->pdata[i];
+        if (rejudge_is_open(rejudge))
+            add_matter(view, MATTER_REJUDGE, rejudge->id);
+    }
+    bool awaits_start = model->contest->phase == PHASE_BEFORE && !model->contest->has_start;
+    if (awaits_start || (model->contest->phase == PHASE_ENDED && model_is_frozen(model)))
+        add_matter(view, MATTER_CLOCK, 0);
+}
+
+static void add_age(Grid *grid, const Desk *desk, const char *prefix, int64_t since_contest_ms)
+{
+    /* Until the start is known, contest time stands still. */
+    if (desk->model->contest->has_start)
+        grid_add(grid, STYLE_PLAIN, "%s%s", prefix,
+                 format_age(desk_contest_ms(desk) - since_contest_ms).text);
+    else
+        grid_skip(grid);
+}
+
+static void describe_no_tester(Grid *grid, const Desk *desk, uint32_t subject)
+{
+    grid_add(grid, STYLE_BAD, "! No tester is online, so no run is judged. See lan-setup.md.");
+    grid_skip(grid);
+}
+
+static void describe_tester(Grid *grid, const Desk *desk, uint32_t id)
+{
+    const Wire__Tester *tester = testers_find(desk->model, id);
+    grid_add(grid, STYLE_BAD, "! Tester %s is silent. The others have its work.", tester->login);
+    add_age(grid, desk, "", tester->since_contest_ms);
+}
+
+static void describe_judge_error(Grid *grid, const Desk *desk, uint32_t id)
+{
+    const Wire__Run *run = model_run(desk->model, id);
+    grid_add(grid, STYLE_BAD, "! Run %u on %s ended in a judge error.", id, run->problem);
+    add_age(grid, desk, "", run->contest_ms);
+}
+
+static void describe_questions(Grid *grid, const Desk *desk, uint32_t subject)
+{
+    unsigned count = inbox_count_waiting(desk->model);
+    Wire__Clarification **oldest = (Wire__Clarification **)desk->model->clarifications->pdata;
+    while (!thread_is_waiting(*oldest))
+        oldest++;
+    grid_add(grid, STYLE_WAITING, "? %u %s waiting for an answer.", count,
+             count == 1 ? "question is" : "questions are");
+    add_age(grid, desk, count == 1 ? "" : "oldest ", (*oldest)->asked_contest_ms);
+}
+
+static void describe_rejudge(Grid *grid, const Desk *desk, uint32_t id)
+{
+    const Wire__Rejudge *rejudge = model_rejudge(desk->model, id);
+    bool is_ready = rejudge->state == WIRE__REJUDGE_STATE__READY;
+    grid_add(grid, STYLE_WAITING, "? Rejudge %u %s: %s", id,
+             is_ready ? "awaits a decision" : "is being tried", rejudge->reason);
+    grid_add(grid, STYLE_PLAIN, "%u of %u", rejudge->tried_count, rejudge->run_count);
+}
+
+static void describe_clock(Grid *grid, const Desk *desk, uint32_t subject)
+{
+    grid_add(grid, STYLE_WAITING,
+             desk->model->contest->phase == PHASE_BEFORE
+                 ? "? The contest is waiting for you to start it."
+                 : "? The contest is over, and the public standings are still frozen.");
+    grid_skip(grid);
+}
+
+static void go_to_tester(View *view, uint32_t id)
+{
+    desk_visit(view->desk, &testers_view, id);
+}
+
+static void go_to_run(View *view, uint32_t id)
+{
+    desk_visit(view->desk, &all_runs_view, id);
+    desk_open(view->desk, &run_detail_view, id);
+}
+
+static void go_to_inbox(View *view, uint32_t subject)
+{
+    desk_visit(view->desk, &inbox_view, 0);
+}
+
+static void go_to_rejudge(View *view, uint32_t id)
+{
+    rejudge_open_preview(view->desk, id);
+}
+
+static void go_to_clock(View *view, uint32_t subject)
+{
+    contest_clock_open(view);
+}
+
+static const struct {
+    void (*describe)(Grid *grid, const Desk *desk, uint32_t subject);
+    void (*go)(View *view, uint32_t subject);
+} matters[MATTER_LIMIT] = {
+    [MATTER_NO_TESTER] = {describe_no_tester, go_to_tester},
+    [MATTER_TESTER] = {describe_tester, go_to_tester},
+    [MATTER_JUDGE_ERROR] = {describe_judge_error, go_to_run},
+    [MATTER_QUESTIONS] = {describe_questions, go_to_inbox},
+    [MATTER_REJUDGE] = {describe_rejudge, go_to_rejudge},
+    [MATTER_CLOCK] = {describe_clock, go_to_clock},
+};
+
+static void add_row(const void *desk, ItemId id, Grid *grid)
+{
+    matters[id % MATTER_LIMIT].describe(grid, desk, id / MATTER_LIMIT);
+}
+
+void attention_draw(View *view, Area area)
+{
+    static const Column columns[] = {{"", 30, 120}, {"", .alignment = ALIGN_RIGHT}, {0}};
+    Area line = area_inset(area, 2);
+    if (list_length(view->list) == 0)
+        area_put(&line, STYLE_GOOD, "+ Nothing. All is well.");
+    else
+        list_draw(view->list, area, columns, add_row, view->desk);
+}
+
+void attention_go(View *view)
+{
+    ItemId id = view->list->selected;
+    if (id)
+        matters[id % MATTER_LIMIT].go(view, id / MATTER_LIMIT);
+    else
+        desk_tell(view->desk, TONE_PLAIN, "Nothing needs attention.");
+}

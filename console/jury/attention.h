@@ -1,0 +1,8 @@
+/* What needs a person, the most pressing first. */
+#pragma once
+
+#include "console/ui/frame/desk.h"
+
+void attention_fill(View *view);
+void attention_draw(View *view, Area area);
+void attention_go(View *view); /* To where the selected matter is dealt with. */

@@ -1,0 +1,99 @@
+/* Questions that wait, the oldest first, and below them what has been answered or announced. */
+#include "console/jury/jury.h"
+
+#include "console/ui/panes/thread.h"
+
+unsigned inbox_count_waiting(const Model *model)
+{
+    unsigned count = 0;
+    for (guint i = 0; i < model->clarifications->len; i++)
+        count += thread_is_waiting(model->clarifications->pdata[i]);
+    return count;
+}
+
+static void fill(View *view)
+{
+    g_autoptr(GPtrArray) threads = threads_for_view(view);
+    Wire__Clarification **latest_first = (Wire__Clarification **)threads->pdata;
+    for (guint i = threads->len; i-- > 0;)
+        if (thread_is_waiting(latest_first[i]))
+            list_add(view->list, latest_first[i]->id);
+    for (guint i = 0; i < threads->len; i++)
+        if (!thread_is_waiting(latest_first[i]))
+            list_add(view->list, latest_first[i]->id);
+}
+
+static void add_row(const void *context, ItemId id, Grid *grid)
+{
+    const Desk *desk = context;
+    const Wire__Clarification *thread = model_clarification(desk->model, id);
+    if (thread_is_waiting(thread) && desk->model->contest->has_start)
+        grid_add(grid, STYLE_WAITING, "? Waiting %s",
+                 format_age(desk_contest_ms(desk) - thread->asked_contest_ms).text);
+    else
+        grid_add_phrase(grid, thread_state(desk, thread));
+    grid_add(grid, STYLE_PLAIN, "%s", thread_about(thread));
+    grid_add(grid, STYLE_PLAIN, "%s", thread->team_name);
+    grid_add(grid, STYLE_PLAIN, "%s", thread_subject(thread));
+}
+
+static void draw(View *view, Area body)
+{
+    static const Column columns[] = {
+        {.title = "State", .width = 17}, {.title = "About"}, {"Team", 8, 18}, {"Text", 16, 100}, {0},
+    };
+    guint count = view->model->clarifications->len;
+    unsigned waiting = inbox_count_waiting(view->model);
+    area_rule(&body, STYLE_PLAIN, "%u waiting · %u answered or announced", waiting, count - waiting);
+    view_draw_filter(view, &body);
+    if (count == 0) {
+        view_draw_message(body, "No questions are waiting. Press a to make an announcement.");
+    } else if (list_length(view->list) == 0) {
+        view_draw_no_match(view, body, count, "clarification");
+    } else {
+        thread_pane_draw(view, view_take_pane(&body));
+        list_draw(view->list, body, columns, add_row, view->desk);
+    }
+}
+
+static const Wire__Clarification *selected_question(const View *view)
+{
+    const Wire__Clarification *thread = model_clarification(view->model, view->list->selected);
+    return thread && *thread->question ? thread : NULL;
+}
+
+static void open_selected(View *view)
+{
+    if (selected_question(view))
+        answer_open(view, view->list->selected);
+    else
+        view_open_selected(view, &thread_view, "question");
+}
+
+static const char *label_for_enter(const View *view)
+{
+    if (!selected_question(view))
+        return view->list->selected ? "Read in full" : NULL;
+    return thread_is_waiting(selected_question(view)) ? "Answer" : "Correct";
+}
+
+static Badge count_waiting(const Desk *desk)
+{
+    return badge_of_count(inbox_count_waiting(desk->model));
+}
+
+static const Binding keys[] = {
+    {PRESS_ENTER, .label_now = label_for_enter, .act = open_selected,
+     .help = "Answer the question, or correct its answer"},
+    {'/', "Filter", "Show only those with these words", .act = view_edit_filter},
+    {0},
+};
+
+const ViewKind inbox_view = {
+    .title = "Clarifications",
+    .keys = keys,
+    .fill = fill,
+    .draw = draw,
+    .badge = count_waiting,
+    .problem = thread_selected_problem,
+};

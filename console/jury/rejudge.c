@@ -1,0 +1,247 @@
+/* A rejudge's two dialogs: the reason, and then the preview with the decision. */
+#include "console/jury/jury.h"
+
+#include "console/actions.h"
+#include "console/ui/frame/errand.h"
+#include "console/ui/frame/form.h"
+
+#include <inttypes.h>
+
+#define BAR_COLUMNS 20
+/* Other teams go on solving while the preview is open, which changes its ranks. */
+#define PREVIEW_LIFE_MS (3 * MS_PER_S)
+
+bool rejudge_is_open(const Wire__Rejudge *rejudge)
+{
+    return rejudge->state == WIRE__REJUDGE_STATE__TRYING ||
+           rejudge->state == WIRE__REJUDGE_STATE__READY;
+}
+
+typedef struct {
+    Query query;
+    int64_t asked_mono_ms;
+} Preview;
+
+/* NULL until it has come. */
+static const Wire__Rejudge *follow_rejudge(View *view)
+{
+    Preview *preview = view->state;
+    if (view->desk->now_mono_ms - preview->asked_mono_ms >= PREVIEW_LIFE_MS) {
+        preview->asked_mono_ms = view->desk->now_mono_ms;
+        query_expire(&preview->query);
+    }
+    g_autoptr(Arena) arena = arena_new();
+    const Wire__Request *request = action_get_rejudge(arena, view->item, ANSWER_AT_ONCE);
+    const void *summary = model_rejudge(view->model, view->item);
+    const Wire__Reply *reply =
+        query_follow(&preview->query, view, request, summary ? summary : request);
+    return reply && reply->body_case == WIRE__REPLY__BODY_REJUDGE ? reply->rejudge : NULL;
+}
+
+static bool changes_verdict(const Wire__VerdictChange *change)
+{
+    return change->run && change->run->verdict != change->after;
+}
+
+static unsigned count_changes(const Wire__Rejudge *rejudge)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < rejudge->n_changes; i++)
+        count += changes_verdict(rejudge->changes[i]);
+    return count;
+}
+
+static void write_trial(Form *form, const Wire__Rejudge *rejudge)
+{
+    unsigned changes = count_changes(rejudge);
+    form_title(form, "Rejudge %u, of %s", rejudge->id, rejudge->filter);
+    form_label(form, "Reason");
+    page_write(form->page, STYLE_PLAIN, "%s", rejudge->reason);
+    form_label(form, "Trial");
+    page_bar(form->page, STYLE_KEY, BAR_COLUMNS, rejudge->tried_count, rejudge->run_count);
+    page_write(form->page, STYLE_PLAIN, "  %u of %u judged · %u verdict%s", rejudge->tried_count,
+               rejudge->run_count, changes, changes == 1 ? " changes" : "s change");
+}
+
+static void write_grid(Form *form, const Grid *grid)
+{
+    page_gap(form->page);
+    form->page->indent = 0;
+    grid_write(grid, form->page);
+}
+
+static void write_changes(Form *form, const Wire__Rejudge *rejudge)
+{
+    static const Column columns[] = {
+        {"Run", .alignment = ALIGN_RIGHT}, {"Team", 8, 28},    {.title = ""},
+        {.title = "Now"},                  {.title = "After"}, {0},
+    };
+    g_autoptr(Grid) grid = grid_new(columns);
+    for (size_t i = 0; i < rejudge->n_changes; i++) {
+        const Wire__VerdictChange *change = rejudge->changes[i];
+        if (!changes_verdict(change))
+            continue;
+        grid_add(grid, STYLE_PLAIN, "%u", change->run->id);
+        grid_add(grid, STYLE_PLAIN, "%s", change->run->team_name);
+        grid_add(grid, STYLE_STRONG, "%s", change->run->problem);
+        grid_add_phrase(grid, words_for_verdict(change->run->verdict));
+        grid_add_phrase(grid, words_for_verdict(change->after));
+    }
+    write_grid(form, grid);
+}
+
+static void add_step(Grid *grid, int64_t before, int64_t after)
+{
+    if (before == after)
+        grid_add(grid, STYLE_FAINT, "%" PRId64, before);
+    else
+        grid_add(grid, STYLE_PLAIN, "%" PRId64 " → %" PRId64, before, after);
+}
+
+static void write_moves(Form *form, const Wire__Rejudge *rejudge)
+{
+    static const Column columns[] = {
+        {"Standings", 10, 33},
+        {"Solved", .alignment = ALIGN_RIGHT},
+        {"Penalty", .alignment = ALIGN_RIGHT},
+        {"Rank", .alignment = ALIGN_RIGHT},
+        {0},
+    };
+    g_autoptr(Grid) grid = grid_new(columns);
+    for (size_t i = 0; i < rejudge->n_moves; i++) {
+        const Wire__Move *move = rejudge->moves[i];
+        if (!move->before || !move->after)
+            continue;
+        grid_add(grid, STYLE_PLAIN, "%s", move->name);
+        add_step(grid, move->before->solved, move->after->solved);
+        add_step(grid, move->before->penalty_min, move->after->penalty_min);
+        add_step(grid, move->before->rank, move->after->rank);
+    }
+    write_grid(form, grid);
+}
+
+static void write_preview(Form *form, const Wire__Rejudge *rejudge)
+{
+    write_trial(form, rejudge);
+    if (!rejudge_is_open(rejudge))
+        form_paragraph(form, STYLE_WAITING, "! It has been %s meanwhile.",
+                       rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
+    else
+        form_paragraph(form, STYLE_PLAIN,
+                       "Nothing has changed yet. Cancel leaves it open on the Overview.");
+    if (count_changes(rejudge) > 0)
+        write_changes(form, rejudge);
+    if (rejudge->n_moves > 0)
+        write_moves(form, rejudge);
+}
+
+static void apply(View *view)
+{
+    const Wire__Rejudge *shown = follow_rejudge(view);
+    g_autoptr(Arena) arena = arena_new();
+    if (!shown || shown->state == WIRE__REJUDGE_STATE__TRYING)
+        form_complain(view->form, "Wait for the trial to end, so that you see what you apply.");
+    else
+        errand_send(view, action_apply_rejudge(arena, view->item),
+                    (Sequel){.news = "The rejudge is applied."});
+}
+
+static void discard(View *view)
+{
+    g_autoptr(Arena) arena = arena_new();
+    errand_send(view, action_discard_rejudge(arena, view->item),
+                (Sequel){.news = "The rejudge is discarded. No verdict has changed."});
+}
+
+static void compose_preview(View *view, Form *form)
+{
+    const Wire__Rejudge *rejudge = follow_rejudge(view);
+    unsigned changes = rejudge ? count_changes(rejudge) : 0;
+    if (rejudge)
+        write_preview(form, rejudge);
+    else
+        form_paragraph(form, STYLE_PLAIN, "%s",
+                       query_excuse(&((Preview *)view->state)->query, view->desk));
+    form_button(form, apply, changes ? "Apply %u change%s" : "Apply", changes, text_plural(changes));
+    form_button(form, discard, "Discard");
+    form_start_here(form);
+    form_button(form, desk_close, "Cancel");
+}
+
+static void close_preview(View *view)
+{
+    query_clear(&((Preview *)view->state)->query);
+}
+
+static const ViewKind preview_dialog = {
+    .title = "Rejudge",
+    .state_bytes = sizeof(Preview),
+    .close = close_preview,
+    .compose = compose_preview,
+};
+
+void rejudge_open_preview(Desk *desk, ItemId rejudge)
+{
+    desk_open(desk, &preview_dialog, rejudge);
+}
+
+typedef struct {
+    char *filter;
+    unsigned run_count;
+    Field *reason;
+} Proposal;
+
+static void show_trial(Desk *desk, const Wire__Reply *reply)
+{
+    if (reply->body_case != WIRE__REPLY__BODY_REJUDGE)
+        return;
+    all_runs_unmark(desk_top(desk));
+    rejudge_open_preview(desk, reply->rejudge->id);
+    if (reply->rejudge->n_skipped_runs > 0)
+        desk_tell(desk, TONE_WAITING, "Runs left out because they have no verdict yet: %zu.",
+                  reply->rejudge->n_skipped_runs);
+}
+
+static void start_trial(View *view)
+{
+    const Proposal *proposal = view->state;
+    g_autoptr(Arena) arena = arena_new();
+    if (field_is_blank(proposal->reason))
+        form_complain(view->form, "Give a reason. It is kept in each run's history.");
+    else
+        errand_send(view, action_start_rejudge(arena, proposal->filter, field_text(proposal->reason)),
+                    (Sequel){.draft = proposal->reason, .go_on = show_trial});
+}
+
+static void compose_proposal(View *view, Form *form)
+{
+    const Proposal *proposal = view->state;
+    form_title(form, "Rejudge %u run%s", proposal->run_count, text_plural(proposal->run_count));
+    form_label(form, "Runs");
+    page_write_cut(form->page, STYLE_PLAIN, "%s", proposal->filter);
+    form_field(form, "Reason", proposal->reason, 2);
+    form_paragraph(form, STYLE_FAINT,
+                   "They are judged again on the side. You see what would change, and teams see "
+                   "nothing unless you then apply it.");
+    form_button(form, start_trial, "Start the trial");
+    form_button(form, desk_close, "Cancel");
+}
+
+static void close_proposal(View *view)
+{
+    g_free(((Proposal *)view->state)->filter);
+}
+
+static const ViewKind proposal_dialog = {
+    .title = "Rejudge",
+    .state_bytes = sizeof(Proposal),
+    .close = close_proposal,
+    .compose = compose_proposal,
+};
+
+void rejudge_open(View *view, const char *filter, unsigned run_count)
+{
+    Field *reason = desk_draft(view->desk, FIELD_LINE, "reason");
+    *(Proposal *)desk_open(view->desk, &proposal_dialog, 0)->state =
+        (Proposal){g_strdup(filter), run_count, reason};
+}

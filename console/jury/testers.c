@@ -1,0 +1,177 @@
+/* The tester machines: what each is doing, and what to do about one that is not. */
+#include "console/jury/jury.h"
+
+#define LABEL_COLUMNS 11
+
+static size_t tester_count(const Model *model)
+{
+    return model->health ? model->health->n_testers : 0;
+}
+
+ItemId tester_id(const Wire__Tester *tester)
+{
+    return g_quark_from_string(tester->login);
+}
+
+const Wire__Tester *testers_find(const Model *model, ItemId id)
+{
+    for (size_t i = 0; i < tester_count(model); i++)
+        if (tester_id(model->health->testers[i]) == id)
+            return model->health->testers[i];
+    return NULL;
+}
+
+unsigned testers_count_online(const Model *model)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < tester_count(model); i++)
+        count += model->health->testers[i]->is_online;
+    return count;
+}
+
+/* An account that no machine has used is not a fault. */
+bool tester_needs_attention(const Wire__Tester *tester)
+{
+    return !tester->is_online && tester->offer;
+}
+
+static void fill(View *view)
+{
+    for (size_t i = 0; i < tester_count(view->model); i++)
+        list_add(view->list, tester_id(view->model->health->testers[i]));
+}
+
+static Phrase state_of(const Wire__Tester *tester)
+{
+    if (tester->is_online)
+        return tester->n_runs ? (Phrase){TONE_GOOD, "Busy"} : (Phrase){TONE_GOOD, "Ready"};
+    return tester_needs_attention(tester) ? (Phrase){TONE_ODD, "Silent"}
+                                          : (Phrase){TONE_PLAIN, "Not seen"};
+}
+
+static void add_work(Grid *grid, const Model *model, const Wire__Tester *tester)
+{
+    g_autoptr(GString) work = g_string_new(NULL);
+    for (size_t i = 0; i < tester->n_runs; i++)
+        g_string_append_printf(work, "%s%u", i ? ", " : "Run ", tester->runs[i]);
+    const Wire__Run *only = tester->n_runs == 1 ? model_run(model, tester->runs[0]) : NULL;
+    if (only && only->stage != WIRE__STAGE__JUDGED)
+        g_string_append_printf(work, " on %s: %s", only->problem, words_for_run(only).text);
+    grid_add(grid, STYLE_PLAIN, "%s", work->str);
+}
+
+static void add_row(const void *model, ItemId id, Grid *grid)
+{
+    const Wire__Tester *tester = testers_find(model, id);
+    grid_add(grid, STYLE_PLAIN, "%s", tester->login);
+    grid_add_phrase(grid, state_of(tester));
+    add_work(grid, model, tester);
+    grid_add(grid, STYLE_PLAIN, "%u", tester->offer ? tester->offer->slots : 0);
+    grid_add(grid, STYLE_PLAIN, "%u", tester->judged_count);
+}
+
+static void write_fact(Page *page, const char *label, Style style, const char *text)
+{
+    if (!*text)
+        return;
+    page_label(page, STYLE_FAINT, label, LABEL_COLUMNS);
+    page_write(page, style, "%s", text);
+}
+
+static void write_advice(Page *page, const Wire__Tester *tester)
+{
+    if (tester_needs_attention(tester))
+        page_write(page, STYLE_WAITING,
+                   "Silent since %s. Its runs went back to the queue; nothing was lost. Check that "
+                   "machine's power and cable, then start `agon tester` there again.",
+                   format_clock(MAX(tester->since_contest_ms, 0)).text);
+    else if (!tester->is_online)
+        page_write(page, STYLE_PLAIN,
+                   "No machine is using this account. To add one, copy the connect file to it, run "
+                   "`agon tester`, and log in as %s. See lan-setup.md.",
+                   tester->login);
+    page_gap(page);
+}
+
+static void write_tester(Page *page, const Model *model, const Wire__Tester *tester)
+{
+    write_advice(page, tester);
+    write_fact(page, "Last fault", STYLE_BAD, tester->last_fault);
+    write_fact(page, "Address", STYLE_PLAIN, tester->address);
+    if (!tester->offer)
+        return;
+    write_fact(page, "Sandbox", STYLE_PLAIN, tester->offer->sandbox);
+    for (size_t i = 0; i < tester->offer->n_toolchains; i++) {
+        const Wire__Toolchain *toolchain = tester->offer->toolchains[i];
+        page_label(page, STYLE_FAINT, model_language_name(model, toolchain->language), LABEL_COLUMNS);
+        if (*toolchain->fault)
+            page_write(page, STYLE_WAITING, "! %s", toolchain->fault);
+        else
+            page_write_cut(page, STYLE_PLAIN, "%s", toolchain->version);
+    }
+}
+
+static void draw(View *view, Area body)
+{
+    static const Column columns[] = {
+        {"Tester", 8, 16},
+        {.title = "State", .width = 10},
+        {"Doing", 12, 40},
+        {"Slots", .alignment = ALIGN_RIGHT},
+        {"Judged", .alignment = ALIGN_RIGHT},
+        {0},
+    };
+    area_plain_rule(&body);
+    const Wire__Tester *tester = testers_find(view->model, view->list->selected);
+    if (!tester) {
+        view_draw_message(body, "No tester is online. See lan-setup.md.");
+        return;
+    }
+    list_draw(view->list, area_take_top(&body, MIN(list_length(view->list) + 2, body.height / 2)),
+              columns, add_row, view->model);
+    area_rule(&body, STYLE_PLAIN, "%s", tester->login);
+    body = area_inset(body, 2);
+    g_autoptr(Page) page = page_new(body.width);
+    write_tester(page, view->model, tester);
+    page_draw_start(page, body, "Enter shows the rest.");
+    view_note(view, "Testers online: %u of %zu.", testers_count_online(view->model),
+              tester_count(view->model));
+}
+
+static void draw_in_full(View *view, Area body)
+{
+    const Wire__Tester *tester = testers_find(view->model, view->item);
+    area_rule(&body, STYLE_PLAIN, "%s", g_quark_to_string(view->item));
+    body = area_inset(body, 2);
+    Page *page = pager_rewrite(&view->pager, body.width);
+    if (tester)
+        write_tester(page, view->model, tester);
+    pager_draw(&view->pager, body);
+}
+
+static void open_tester(View *view)
+{
+    static const ViewKind tester_view = {.title = "Tester", .draw = draw_in_full};
+    view_open_selected(view, &tester_view, "tester");
+}
+
+static Badge warn_of_trouble(const Desk *desk)
+{
+    bool has_trouble = testers_count_online(desk->model) == 0;
+    for (size_t i = 0; i < tester_count(desk->model); i++)
+        has_trouble |= tester_needs_attention(desk->model->health->testers[i]);
+    return has_trouble ? (Badge){"(!)"} : (Badge){""};
+}
+
+static const Binding keys[] = {
+    {PRESS_ENTER, "Open", "See the tester on the whole screen", .act = open_tester},
+    {0},
+};
+
+const ViewKind testers_view = {
+    .title = "Testers",
+    .keys = keys,
+    .fill = fill,
+    .draw = draw,
+    .badge = warn_of_trouble,
+};

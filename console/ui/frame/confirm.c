@@ -1,0 +1,52 @@
+#include "console/ui/frame/confirm.h"
+
+#include "console/ui/frame/desk.h"
+#include "console/ui/frame/form.h"
+
+typedef struct {
+    Confirmation confirmation;
+    char *consequence;
+} Question;
+
+static void agree(View *view)
+{
+    Action act = ((Question *)view->state)->confirmation.act;
+    View *asker = view->below;
+    desk_close(view);
+    act(asker);
+}
+
+static void compose(View *view, Form *form)
+{
+    const Question *question = view->state;
+    form_title(form, "%s", question->confirmation.title);
+    page_write(form->page, STYLE_PLAIN, "%s", question->consequence);
+    form_button(form, agree, "%s", question->confirmation.verb);
+    if (question->confirmation.starts_on_cancel)
+        form_start_here(form);
+    form_button(form, desk_close, "Cancel");
+}
+
+static void close_question(View *view)
+{
+    g_free(((Question *)view->state)->consequence);
+}
+
+static const ViewKind question_dialog = {
+    .title = "Are you sure?",
+    .state_bytes = sizeof(Question),
+    .close = close_question,
+    .compose = compose,
+};
+
+void confirm(View *view, Confirmation confirmation, const char *consequence_format, ...)
+{
+    FORMATTED(consequence, consequence_format);
+    Question *question = desk_open(view->desk, &question_dialog, 0)->state;
+    *question = (Question){confirmation, g_steal_pointer(&consequence)};
+}
+
+bool confirm_is_asking(const View *view, Action act)
+{
+    return view->kind == &question_dialog && ((Question *)view->state)->confirmation.act == act;
+}

@@ -1,0 +1,84 @@
+/* All that one account has on screen: its model, its tabs with their open views, its drafts and its
+ * news. A desk knows no socket, terminal or clock; its host brings those. */
+#pragma once
+
+#include "console/ui/frame/view.h"
+#include "shared/wire/link.h"
+
+#define MOST_TABS 9
+
+/* The screens of one role. */
+typedef struct {
+    const ViewKind *tabs[MOST_TABS];
+    const ViewKind *runs_tab;
+    const Binding *keys; /* Those that work on all of its screens. */
+    /* Makes news of an update, before the model takes it in. May be NULL. */
+    void (*report)(Desk *desk, const Wire__Update *update);
+} Suite;
+
+typedef struct {
+    void (*send)(const Wire__Request *request, ReplyFunc on_reply, void *reply_data, void *data);
+    void (*log_in)(const char *login, const char *password, void *data);
+    void (*on_change)(void *data); /* A reply has come, so it is time to paint. */
+    void *data;
+} DeskHost;
+
+/* What the user has asked of the host, which sees to it once the key has been handled. */
+typedef enum { WISH_NONE, WISH_QUIT, WISH_SWITCH_SEAT, WISH_LOG_OUT } Wish;
+
+struct Desk {
+    /* Kept current by the host. */
+    DeskHost host;
+    const char *hint;
+    const char *other_seat; /* "Jury" or "Team"; NULL with one seat. */
+    int64_t now_mono_ms;
+    LinkState link_state;
+    int64_t offline_ms;
+    char *trouble; /* Why the link is not online, with the cure; or NULL. */
+
+    /* For the host. */
+    Wish wish;
+    bool wants_bell;
+
+    const Suite *suite;
+    Wire__Welcome *me; /* NULL until the broker admits the account. */
+    Model *model;
+    View *tops[MOST_TABS]; /* The uppermost view of each tab. */
+    int tab;
+    GPtrArray *errands;
+    GHashTable *drafts;
+    GHashTable *read_answers;
+
+    char *news; /* Or NULL. */
+    Tone news_tone;
+    int64_t news_mono_ms;
+};
+
+/* It starts at the login screen. Free it only once no reply can come. */
+Desk *desk_new(DeskHost host);
+void desk_free(Desk *desk);
+
+/* Call it for each new session. Another contest, or another role, gets a clean desk. */
+void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite);
+void desk_take_update(Desk *desk, Wire__Update *update);
+void desk_set_trouble(Desk *desk, const char *trouble);
+
+bool desk_is_jury(const Desk *desk);
+bool desk_is_loading(const Desk *desk); /* Admitted, but with no contest to show yet. */
+int64_t desk_contest_ms(const Desk *desk);
+
+View *desk_top(const Desk *desk);
+View *desk_open(Desk *desk, const ViewKind *kind, ItemId item); /* Over the top view. */
+void desk_close(View *view);                                    /* With all that is above it. */
+
+/* Goes to the first screen of the tab, and selects the item if that is listed. */
+View *desk_visit(Desk *desk, const ViewKind *tab, ItemId item);
+
+/* Puts a sentence on the news line, where it stays until it has had time to be read and a key is
+ * pressed. The second also rings the bell. */
+void desk_tell(Desk *desk, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define desk_alert(desk, ...) (desk_tell(desk, __VA_ARGS__), (desk)->wants_bell = true)
+void desk_age_news(Desk *desk);
+
+/* Typed text that outlives its dialog. The desk owns it. */
+Field *desk_draft(Desk *desk, FieldKind kind, const char *name_format, ...) G_GNUC_PRINTF(3, 4);

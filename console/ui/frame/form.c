@@ -1,0 +1,274 @@
+#include "console/ui/frame/form.h"
+
+#include "console/ui/frame/errand.h"
+
+#define MOST_COLUMNS 88
+#define BORDER_ROWS 2
+#define BORDER_COLUMNS 4
+
+/* A field, a choice or a button. */
+typedef struct {
+    Field *field;
+    int *choice;
+    int choice_count;
+    Action act;
+    char *verb;
+} Control;
+
+static void control_clear(void *control)
+{
+    g_free(((Control *)control)->verb);
+}
+
+Form *form_new(void)
+{
+    Form *form = g_new(Form, 1);
+    *form = (Form){.controls = g_array_new(false, false, sizeof(Control))};
+    g_array_set_clear_func(form->controls, control_clear);
+    return form;
+}
+
+void form_free(Form *form)
+{
+    g_array_unref(form->controls);
+    g_free(form->title);
+    g_free(form->complaint);
+    g_free(form);
+}
+
+static int control_count(const Form *form)
+{
+    return (int)form->controls->len;
+}
+
+static const Control *control_at(const Form *form, int index)
+{
+    static const Control nothing;
+    return index < control_count(form) ? &g_array_index(form->controls, Control, index) : &nothing;
+}
+
+/* Returns whether it has the focus. */
+static bool add_control(Form *form, Control control)
+{
+    g_array_append_val(form->controls, control);
+    return form->focus == control_count(form) - 1;
+}
+
+void form_title(Form *form, const char *format, ...)
+{
+    FORMATTED(title, format);
+    g_free(form->title);
+    form->title = g_steal_pointer(&title);
+}
+
+void form_paragraph(Form *form, Style style, const char *format, ...)
+{
+    FORMATTED(text, format);
+    page_gap(form->page);
+    form->page->indent = 0;
+    page_write(form->page, style, "%s", text);
+}
+
+void form_label(Form *form, const char *label)
+{
+    page_label(form->page, STYLE_FAINT, label, FORM_LABEL_COLUMNS);
+}
+
+static bool add_input(Form *form, const char *label, Control control)
+{
+    bool has_focus = add_control(form, control);
+    page_label(form->page, has_focus ? STYLE_STRONG : STYLE_FAINT, label, FORM_LABEL_COLUMNS - 2);
+    page_write(form->page, STYLE_KEY, has_focus ? "> " : "  ");
+    form->page->indent = FORM_LABEL_COLUMNS;
+    return has_focus;
+}
+
+void form_field(Form *form, const char *label, Field *field, int least_rows)
+{
+    bool has_focus = add_input(form, label, (Control){.field = field});
+    int last_row = page_height(form->page) + least_rows - 1;
+    field_write(field, form->page, has_focus);
+    while (page_height(form->page) < last_row)
+        page_write(form->page, STYLE_PLAIN, "\n ");
+}
+
+void form_choice(Form *form, const char *label, int *choice, int count, const char *format, ...)
+{
+    FORMATTED(text, format);
+    bool has_focus = add_input(form, label, (Control){.choice = choice, .choice_count = count});
+    page_write(form->page, has_focus ? STYLE_SELECTED : STYLE_PLAIN, "< %s >", text);
+}
+
+void form_button(Form *form, Action act, const char *format, ...)
+{
+    FORMATTED(verb, format);
+    add_control(form, (Control){.act = act, .verb = g_steal_pointer(&verb)});
+}
+
+void form_start_here(Form *form)
+{
+    if (!form->has_started)
+        form->focus = control_count(form);
+}
+
+void form_restart(Form *form)
+{
+    form->has_started = false;
+}
+
+void form_complain(Form *form, const char *format, ...)
+{
+    FORMATTED(complaint, format);
+    g_free(form->complaint);
+    form->complaint = g_steal_pointer(&complaint);
+    form->complaint[0] = g_ascii_toupper(form->complaint[0]);
+}
+
+Field *form_focused_field(const Form *form)
+{
+    return control_at(form, form->focus)->field;
+}
+
+void form_note_key(Form *form)
+{
+    g_clear_pointer(&form->complaint, g_free);
+    form->follows_focus = true;
+}
+
+static int first_button(const Form *form)
+{
+    int index = 0;
+    while (index < control_count(form) && !control_at(form, index)->act)
+        index++;
+    return index;
+}
+
+static const Control *button_for_enter(const Form *form)
+{
+    return control_at(form, MAX(form->focus, first_button(form)));
+}
+
+static void press_button(View *view)
+{
+    if (!errand_is_awaited(view))
+        button_for_enter(view->form)->act(view);
+}
+
+static int turn(int value, int first, int count, Press press)
+{
+    return first + (value - first + press_direction(press) + count) % count;
+}
+
+static void move_focus(View *view, Press press)
+{
+    view->form->focus = turn(view->form->focus, 0, control_count(view->form), press);
+}
+
+static void change(View *view, Press press)
+{
+    Form *form = view->form;
+    const Control *control = control_at(form, form->focus);
+    int first = first_button(form);
+    if (control->choice && control->choice_count > 0)
+        *control->choice = turn(*control->choice, 0, control->choice_count, press);
+    else if (control->act)
+        form->focus = turn(form->focus, first, control_count(form) - first, press);
+}
+
+static void move_or_scroll(View *view, Press press)
+{
+    bool has_inputs = first_button(view->form) > 0;
+    if (has_inputs && (press == PRESS_UP || press == PRESS_DOWN)) {
+        move_focus(view, press);
+    } else {
+        pager_move(&view->pager, press);
+        view->form->follows_focus = false;
+    }
+}
+
+static const char *label_for_enter(const View *view)
+{
+    return button_for_enter(view->form)->verb;
+}
+
+static const char *label_for_change(const View *view)
+{
+    const Control *control = control_at(view->form, view->form->focus);
+    if (control->field)
+        return NULL;
+    return control->choice ? "Change" : "Choose";
+}
+
+const Binding form_keys[] = {
+    {PRESS_ENTER, .label_now = label_for_enter, .act = press_button,
+     .help = "Press the chosen button, or else the first"},
+    {PRESS_TAB, "Next field", "Go to the next field or button, or back",
+     .last_press = PRESS_BACK_TAB, .steer = move_focus},
+    {PRESS_LEFT, .label_now = label_for_change, .last_press = PRESS_RIGHT, .steer = change,
+     .help = "Change a value shown as < this >, or choose a button"},
+    {PRESS_UP, .help = "Go from field to field, or scroll", .last_press = PRESS_END,
+     .steer = move_or_scroll},
+    {PRESS_ESCAPE, "Close", "Close the dialog; what you typed is kept", .act = desk_close},
+    {0},
+};
+
+static Page *lay_out_buttons(const Form *form)
+{
+    Page *buttons = page_new(G_MAXINT);
+    for (int i = first_button(form); i < control_count(form); i++) {
+        const Control *button = control_at(form, i);
+        Style style = button == button_for_enter(form) ? STYLE_STRONG : STYLE_PLAIN;
+        page_write(buttons, STYLE_KEY, i == form->focus ? "> " : "  ");
+        page_write(buttons, i == form->focus ? STYLE_SELECTED : style, "[ %s ]", button->verb);
+        page_write(buttons, STYLE_PLAIN, "  ");
+    }
+    return buttons;
+}
+
+/* What stays in sight however long the rest is. */
+static Page *lay_out_footer(const View *view, int width)
+{
+    Page *footer = page_new(width);
+    page_write(footer, STYLE_PLAIN, "\n");
+    if (view->form->complaint)
+        page_write(footer, STYLE_BAD, "! %s\n", view->form->complaint);
+    else if (errand_is_awaited(view))
+        page_write(footer, STYLE_WAITING, "? Sending…\n");
+    g_autoptr(Page) buttons = lay_out_buttons(view->form);
+    footer->indent = MAX(width - buttons->column, 0) / 2;
+    page_rewrap(footer, buttons);
+    return footer;
+}
+
+static void compose(View *view, int width)
+{
+    Form *form = view->form;
+    g_array_set_size(form->controls, 0);
+    form->page = pager_rewrite(&view->pager, width);
+    form_title(form, "%s", view->kind->title);
+    view->kind->compose(view, form);
+    form->focus = MIN(form->focus, control_count(form) - 1);
+}
+
+void form_draw(View *view, Area body)
+{
+    Form *form = view->form;
+    area_plain_rule(&body);
+    body = area_inset(body, MAX((body.width - MOST_COLUMNS) / 2, body.width / 40));
+    /* The first time round finds out where the focus starts. */
+    for (int rounds = form->has_started ? 1 : 2; rounds > 0; rounds--) {
+        compose(view, body.width - BORDER_COLUMNS);
+        form->has_started = true;
+    }
+    g_autoptr(Page) footer = lay_out_footer(view, form->page->width);
+    int height = page_height(form->page) + page_height(footer) + BORDER_ROWS;
+    bool has_top_margin = height < body.height;
+    area_take_top(&body, (body.height - height - has_top_margin) / 3);
+    Area inside = area_box(area_take_top(&body, height + has_top_margin), form->title);
+    area_take_top(&inside, has_top_margin);
+    page_draw(footer, 0, area_take_bottom(&inside, page_height(footer)));
+    if (form->follows_focus)
+        pager_reveal(&view->pager, page_find(form->page, STYLE_CURSOR | STYLE_SELECTED),
+                     inside.height);
+    pager_draw(&view->pager, inside);
+}

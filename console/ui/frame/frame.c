@@ -1,0 +1,193 @@
+#include "console/ui/frame/frame.h"
+
+#include "console/ui/frame/errand.h"
+#include "console/ui/frame/form.h"
+#include "console/ui/frame/key_bar.h"
+#include "shared/contest/clock.h"
+
+#include <string.h>
+
+#define LEAST_COLUMNS 60
+#define LEAST_ROWS 16
+#define LAST_MINUTES_MS (5 * MS_PER_MIN)
+/* A wait shorter than this is not worth a message. */
+#define PATIENCE_MS (1 * MS_PER_S)
+
+/* Rounded up, so that a countdown reaches zero when the moment comes. */
+static Figure format_countdown(int64_t ms)
+{
+    return format_clock(MAX(ms, 0) + MS_PER_S - 1);
+}
+
+char *frame_describe_wait(const Desk *desk)
+{
+    if (!desk->model->contest->has_start)
+        return g_strdup("The jury has not started the contest yet.");
+    return g_strdup_printf("The contest starts in %s.", format_countdown(-desk_contest_ms(desk)).text);
+}
+
+static void draw_clock(const Desk *desk, Area *line)
+{
+    const Wire__Contest *contest = desk->model->contest;
+    int64_t left_ms = contest->duration_ms - desk_contest_ms(desk);
+    area_put_right(line, STYLE_FAINT, " · ");
+    if (contest->phase == PHASE_BEFORE && !contest->has_start)
+        area_put_right(line, STYLE_WAITING, " not started");
+    else if (contest->phase == PHASE_BEFORE)
+        area_put_right(line, STYLE_WAITING, " starts in %s",
+                       format_countdown(-desk_contest_ms(desk)).text);
+    else if (contest->phase >= PHASE_ENDED || left_ms <= 0)
+        area_put_right(line, STYLE_STRONG, " ended");
+    else
+        area_put_right(line, STYLE_STRONG | (left_ms < LAST_MINUTES_MS ? STYLE_WAITING : 0),
+                       " %s left", format_countdown(left_ms).text);
+}
+
+static void draw_heading(const Desk *desk, Area line)
+{
+    const Wire__Contest *contest = desk->model->contest;
+    bool is_online = desk->link_state == LINK_ONLINE;
+    if (desk->me)
+        area_put_right(&line, is_online ? STYLE_GOOD : STYLE_BAD | STYLE_STRONG,
+                       is_online ? "online" : "OFFLINE");
+    if (contest)
+        draw_clock(desk, &line);
+    const char *who = desk->me ? desk->me->name : "";
+    if (desk->me && desk_is_jury(desk))
+        who = "Jury";
+    /* A long name of the contest must not push out who is logged in. */
+    Area title = line;
+    title.width -= *who ? MIN(glyphs_width(who) + glyphs_width(" · "), line.width / 2) : 0;
+    area_put(&title, STYLE_STRONG, "%s", contest ? contest->name : "Agon");
+    area_take_left(&line, title.x - line.x);
+    if (*who)
+        area_put(&line, STYLE_PLAIN, " · %s", who);
+}
+
+static Badge badge_of(const Desk *desk, int tab)
+{
+    const ViewKind *kind = desk->suite->tabs[tab];
+    return kind->badge && desk->model->contest ? kind->badge(desk) : (Badge){""};
+}
+
+static int tabs_width(const Desk *desk, int most_title_columns, int gap)
+{
+    int width = -gap;
+    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
+        width += MIN(glyphs_width(desk->suite->tabs[tab]->title), most_title_columns) +
+                 glyphs_width(badge_of(desk, tab).text) + (int)strlen("[1 ]") + gap;
+    return width;
+}
+
+static void draw_tabs(const Desk *desk, Area line)
+{
+    int gap = tabs_width(desk, line.width, 1) <= line.width;
+    int most_title_columns = line.width;
+    while (most_title_columns > 1 && tabs_width(desk, most_title_columns, gap) > line.width)
+        most_title_columns--;
+    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++) {
+        const char *title = desk->suite->tabs[tab]->title;
+        bool is_open = tab == desk->tab;
+        Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
+        area_put(&line, is_open ? style : STYLE_KEY, "%c%d ", is_open ? '[' : ' ', tab + 1);
+        Area name = area_take_left(&line, MIN(glyphs_width(title), most_title_columns));
+        area_put(&name, style, "%s", title);
+        area_put(&line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s",
+                 badge_of(desk, tab).text);
+        area_put(&line, style, is_open ? "]" : " ");
+        area_take_left(&line, gap);
+    }
+}
+
+static void draw_hint(const char *hint, Area *body)
+{
+    g_autoptr(Page) page = page_new(body->width);
+    page_rule(page, "Try this");
+    page->indent = 2;
+    page_write(page, STYLE_KEY, "%s", hint);
+    /* In a small window the screen itself matters more. */
+    if (page_height(page) <= body->height / 3)
+        page_draw(page, 0, area_take_bottom(body, page_height(page)));
+}
+
+static void draw_body(View *view, Area body)
+{
+    const Desk *desk = view->desk;
+    g_clear_pointer(&view->note, g_free);
+    if (view->form) {
+        form_draw(view, body);
+    } else if (desk_is_loading(desk)) {
+        area_plain_rule(&body);
+        view_draw_message(body, "Loading the contest…");
+    } else {
+        if (desk->hint && desk->me && desk->tab == 0 && !view->below)
+            draw_hint(desk->hint, &body);
+        view_refresh_list(view);
+        view->kind->draw(view, body);
+    }
+}
+
+static void draw_position(const View *view, Area *line)
+{
+    bool is_list = view->kind->fill != NULL;
+    int top = is_list ? view->list->top : view->pager.top;
+    int height = is_list ? view->list->height : view->pager.height;
+    int length = is_list ? list_length(view->list) : pager_length(&view->pager);
+    if (height > 0 && length > height)
+        area_put_right(line, STYLE_FAINT, "  %s%d-%d of %d%s", is_list ? "" : "Lines ", top + 1,
+                       top + height, length, top + height < length ? " ↓" : "");
+}
+
+static void draw_outage(const Desk *desk, Area line)
+{
+    if (desk->link_state == LINK_REFUSED) {
+        area_put(&line, STYLE_BAD, "Not let in: %s. Press L to log in again.", desk->trouble);
+        return;
+    }
+    area_put(&line, STYLE_BAD, "Offline for %s, retrying.", format_age(desk->offline_ms).text);
+    if (desk->model->contest && desk->model->contest->phase != PHASE_BEFORE)
+        area_put(&line, STYLE_BAD, " This is the contest as of %s.",
+                 format_clock_minutes(desk_contest_ms(desk) - desk->offline_ms).text);
+}
+
+static void draw_news(const View *view, Area line)
+{
+    const Desk *desk = view->desk;
+    bool is_offline = desk->me && desk->link_state != LINK_ONLINE;
+    bool answers_key = desk->news && desk->news_tone == TONE_PLAIN;
+    int64_t unconfirmed_ms = errands_unconfirmed_ms(desk);
+    if (!answers_key && unconfirmed_ms >= (is_offline ? 0 : PATIENCE_MS)) {
+        area_put(&line, STYLE_WAITING, "Not confirmed yet, still trying. It will count only once.");
+    } else if (!answers_key && is_offline) {
+        draw_outage(desk, line);
+    } else if (desk->news) {
+        area_put(&line, (Style)desk->news_tone | STYLE_STRONG, "%s", desk->news);
+    } else {
+        draw_position(view, &line);
+        area_put(&line, STYLE_FAINT, "%s", view->note ? view->note : "");
+    }
+}
+
+void frame_paint(Desk *desk, Canvas *canvas)
+{
+    Area area = canvas_area(canvas);
+    if (area.width < LEAST_COLUMNS || area.height < LEAST_ROWS) {
+        view_draw_message(area, "This window is %dx%d. Enlarge it to at least %dx%d.", area.width,
+                          area.height, LEAST_COLUMNS, LEAST_ROWS);
+        /* Keys go on working, and they act on what was last drawn. */
+        g_autoptr(Canvas) unseen = canvas_new(LEAST_COLUMNS, LEAST_ROWS);
+        frame_paint(desk, unseen);
+        return;
+    }
+    Area heading = area_inset(area_take_top(&area, 1), 1);
+    Area tabs = area_take_top(&area, 1);
+    Area keys = area_inset(area_take_bottom(&area, 1), 1);
+    Area news = area_inset(area_take_bottom(&area, 1), 1);
+    /* The body first, since drawing an answer marks it as read. */
+    draw_body(desk_top(desk), area);
+    draw_heading(desk, heading);
+    if (desk->me)
+        draw_tabs(desk, tabs);
+    draw_news(desk_top(desk), news);
+    key_bar_draw(desk_top(desk), keys);
+}

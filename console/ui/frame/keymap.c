@@ -1,0 +1,239 @@
+#include "console/ui/frame/keymap.h"
+
+#include "console/ui/frame/confirm.h"
+#include "console/ui/frame/errand.h"
+#include "console/ui/frame/form.h"
+#include "console/ui/frame/help.h"
+
+static Field *field_in_use(const View *view)
+{
+    if (view->form)
+        return errand_is_awaited(view) ? NULL : form_focused_field(view->form);
+    return view->is_editing_filter ? view->filter : NULL;
+}
+
+static void keep_filter(View *view)
+{
+    view->is_editing_filter = false;
+}
+
+static void clear_filter(View *view)
+{
+    keep_filter(view);
+    field_set(view->filter, "");
+    view_expire_list(view);
+}
+
+const Binding filter_keys[] = {
+    {PRESS_ENTER, "Done", "Keep the filter", .act = keep_filter},
+    {PRESS_ESCAPE, "Clear", "Clear the filter", .act = clear_filter},
+    {PRESS_UP, .help = "Move in the list", .last_press = PRESS_PAGE_DOWN, .steer = view_move},
+    {0},
+};
+
+static void go_back(View *view)
+{
+    if (!field_is_blank(view->filter))
+        clear_filter(view);
+    else if (view->below)
+        desk_close(view);
+}
+
+static const char *label_for_escape(const View *view)
+{
+    if (!field_is_blank(view->filter))
+        return "Clear";
+    return view->below ? "Back" : NULL;
+}
+
+static void choose_tab(View *view, Press digit)
+{
+    Desk *desk = view->desk;
+    int tab = (int)digit - '1';
+    if (tab == desk->tab)
+        while (desk_top(desk)->below)
+            desk_close(desk_top(desk));
+    else if (desk->tops[tab])
+        desk->tab = tab;
+}
+
+static void quit(View *view)
+{
+    view->desk->wish = WISH_QUIT;
+}
+
+static bool has_unconfirmed(const View *view)
+{
+    return errands_unconfirmed_ms(view->desk) >= 0;
+}
+
+static void confirm_leaving(View *view, const char *verb, Action leave, const char *consequence)
+{
+    Confirmation confirmation = {verb, verb, leave, .starts_on_cancel = has_unconfirmed(view)};
+    confirm(view, confirmation, "%s",
+            has_unconfirmed(view)
+                ? "Something that you sent is not confirmed yet. If you leave now, it may be lost."
+                : consequence);
+}
+
+static void ask_to_quit(View *view)
+{
+    if (!view->desk->me)
+        quit(view);
+    else
+        confirm_leaving(view, "Quit", quit,
+                        view->desk->other_seat
+                            ? "This ends the demo."
+                            : "The contest goes on, and all that you sent is kept. Run agon again "
+                              "to come back.");
+}
+
+static const char *label_for_quit(const View *view)
+{
+    return label_for_escape(view) ? NULL : "Quit";
+}
+
+static void interrupt(View *view)
+{
+    if (has_unconfirmed(view) && !confirm_is_asking(view, quit))
+        ask_to_quit(view);
+    else
+        quit(view);
+}
+
+static void log_out(View *view)
+{
+    view->desk->wish = WISH_LOG_OUT;
+}
+
+static void ask_to_log_out(View *view)
+{
+    if (view->desk->other_seat || !view->desk->me)
+        desk_tell(view->desk, TONE_PLAIN, "There is no login to forget.");
+    else
+        confirm_leaving(view, "Log out", log_out,
+                        "This machine forgets your login. All that you sent is kept, and you will "
+                        "need your password to come back.");
+}
+
+const Binding screen_keys[] = {
+    {PRESS_UP, .help = "Move or scroll; also j, k, PgUp, PgDn, Home and End",
+     .last_press = PRESS_END, .steer = view_move},
+    {'1', .help = "Go to a tab; again, to its first screen", .last_press = '9',
+     .steer = choose_tab},
+    {PRESS_ESCAPE, .label_now = label_for_escape, .help = "Clear the filter, or go back",
+     .act = go_back},
+    {'q', .label_now = label_for_quit, .help = "Quit, after asking", .act = ask_to_quit},
+    {'L', .help = "Log out, so that this machine forgets the login", .act = ask_to_log_out},
+    {0},
+};
+
+static void switch_seat(View *view)
+{
+    if (view->desk->other_seat)
+        view->desk->wish = WISH_SWITCH_SEAT;
+}
+
+static const char *label_for_switch(const View *view)
+{
+    return field_in_use(view) ? NULL : view->desk->other_seat;
+}
+
+static const char *label_for_question_mark(const View *view)
+{
+    return field_in_use(view) ? NULL : "Help";
+}
+
+static const char *label_for_f1(const View *view)
+{
+    return field_in_use(view) ? "Help" : NULL;
+}
+
+const Binding frame_keys[] = {
+    {'0', .label_now = label_for_switch, .act = switch_seat,
+     .help = "In the demo, switch between the team and the jury"},
+    {'?', .label_now = label_for_question_mark, .help = "List the keys", .act = help_toggle},
+    {PRESS_HELP, .label_now = label_for_f1, .help = "The same, while typing", .act = help_toggle},
+    {PRESS_INTERRUPT, .help = "Quit at once", .act = interrupt},
+    {0},
+};
+
+Keymap keymap_of(const View *view)
+{
+    static const Binding none[] = {{0}};
+    if (view->form || view->is_editing_filter)
+        return (Keymap){{view->form ? form_keys : filter_keys, none, none, frame_keys}};
+    bool is_loading = desk_is_loading(view->desk);
+    const Binding *own = is_loading ? NULL : view->kind->keys;
+    const Binding *shared = is_loading ? NULL : view->desk->suite->keys;
+    return (Keymap){{own ? own : none, shared ? shared : none, screen_keys, frame_keys}};
+}
+
+Figure binding_name(const Binding *binding)
+{
+    Figure name = press_name(binding->press);
+    if (binding->press == PRESS_UP || binding->press == PRESS_LEFT)
+        g_strlcat(name.text, press_name(binding->press + 1).text, sizeof name.text);
+    else if (binding->steer && press_is_character(binding->press))
+        g_snprintf(name.text, sizeof name.text, "%c-%c", binding->press, binding->last_press);
+    return name;
+}
+
+const char *binding_label(const Binding *binding, const View *view)
+{
+    return binding->label_now ? binding->label_now(view) : binding->label;
+}
+
+static const Binding *find_binding(const View *view, Press press)
+{
+    Keymap keymap = keymap_of(view);
+    for (KeyLayer layer = 0; layer < KEYS_COUNT; layer++)
+        for (const Binding *binding = keymap.layers[layer]; binding->press; binding++)
+            if (press >= binding->press && press <= MAX(binding->press, binding->last_press))
+                return binding;
+    return NULL;
+}
+
+static void act_on(View *view, Press press)
+{
+    if (press == 'j' || press == 'k')
+        press = press == 'j' ? PRESS_DOWN : PRESS_UP;
+    const Binding *binding = find_binding(view, press);
+    if (!binding)
+        desk_tell(view->desk, TONE_PLAIN, "The key %s does nothing here. %s lists the keys.",
+                  press_name(press).text, field_in_use(view) ? "F1" : "?");
+    else if (binding->steer)
+        binding->steer(view, press);
+    else
+        binding->act(view);
+}
+
+/* Returns the view that gets the input. */
+static View *begin_input(Desk *desk)
+{
+    View *view = desk_top(desk);
+    desk_age_news(desk);
+    if (view->form)
+        form_note_key(view->form);
+    if (view->is_editing_filter)
+        view_expire_list(view);
+    return view;
+}
+
+void keymap_press(Desk *desk, Press press)
+{
+    View *view = begin_input(desk);
+    Field *field = field_in_use(view);
+    if (!field || !field_press(field, press))
+        act_on(view, press);
+}
+
+void keymap_paste(Desk *desk, const char *text)
+{
+    Field *field = field_in_use(begin_input(desk));
+    if (!field)
+        desk_tell(desk, TONE_PLAIN, "There is nowhere to paste here. Solutions are sent as files.");
+    else if (!field_insert(field, text))
+        desk_tell(desk, TONE_PLAIN, "Nothing was pasted: a text may be %s at most.",
+                  format_size(WIRE_MOST_TEXT_BYTES).text);
+}

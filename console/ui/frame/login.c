@@ -1,0 +1,96 @@
+#include "console/ui/frame/login.h"
+
+#include "console/ui/frame/form.h"
+
+static Field *login_field(const View *view)
+{
+    return desk_draft(view->desk, FIELD_LINE, "login");
+}
+
+static Field *password_field(const View *view)
+{
+    return desk_draft(view->desk, FIELD_SECRET, "password");
+}
+
+static void log_in(View *view)
+{
+    enum { LOGIN_CONTROL, PASSWORD_CONTROL };
+    if (field_is_blank(login_field(view)) || field_is_blank(password_field(view))) {
+        view->form->focus = field_is_blank(login_field(view)) ? LOGIN_CONTROL : PASSWORD_CONTROL;
+        return;
+    }
+    g_autofree char *login = g_strdup(field_text(login_field(view)));
+    g_autofree char *password = g_strdup(field_text(password_field(view)));
+    view->desk->host.log_in(g_strstrip(login), g_strstrip(password), view->desk->host.data);
+}
+
+static void write_progress(Page *page, const Desk *desk)
+{
+    bool is_refused = desk->link_state == LINK_REFUSED;
+    page_gap(page);
+    page_label(page, is_refused ? STYLE_BAD : STYLE_WAITING, is_refused ? "!" : "?", 2);
+    if (is_refused)
+        page_write(page, STYLE_BAD, "Not let in: %s.", desk->trouble);
+    else if (desk->trouble)
+        page_write(page, STYLE_WAITING, "Still trying: %s.", desk->trouble);
+    else
+        page_write(page, STYLE_WAITING, "Connecting…");
+}
+
+static bool has_tried(const Desk *desk)
+{
+    return desk->trouble || desk->offline_ms > 0;
+}
+
+static void compose(View *view, Form *form)
+{
+    page_write(form->page, STYLE_PLAIN,
+               "Type the login and the password that the organisers gave you.\n\n");
+    form_field(form, "Login", login_field(view), 1);
+    if (!field_is_blank(login_field(view)))
+        form_start_here(form);
+    form_field(form, "Password", password_field(view), 1);
+    if (has_tried(view->desk))
+        write_progress(form->page, view->desk);
+    if (view->desk->link_state == LINK_REFUSED)
+        view_note(view, "Ctrl-U empties a field. Capital letters matter in a password.");
+    form_button(form, log_in, "Log in");
+}
+
+static const ViewKind login_dialog = {.title = "Log in", .compose = compose};
+
+void login_ask(Desk *desk, const char *login)
+{
+    if (desk_top(desk)->below)
+        return;
+    View *view = desk_open(desk, &login_dialog, 0);
+    if (login)
+        field_set(login_field(view), login);
+}
+
+static void open_dialog(View *view)
+{
+    login_ask(view->desk, NULL);
+}
+
+static void draw_lobby(View *view, Area body)
+{
+    area_plain_rule(&body);
+    area_take_top(&body, 1);
+    body = area_inset(body, 2);
+    Page *page = pager_rewrite(&view->pager, body.width);
+    if (has_tried(view->desk))
+        write_progress(page, view->desk);
+    else
+        page_write(page, STYLE_PLAIN, "You are not logged in. Press Enter to log in.");
+    pager_draw(&view->pager, body);
+}
+
+static const Binding lobby_keys[] = {
+    {PRESS_ENTER, "Log in", "Type a login and a password", .act = open_dialog},
+    {0},
+};
+
+static const ViewKind lobby_view = {.title = "Welcome", .keys = lobby_keys, .draw = draw_lobby};
+
+const Suite lobby_suite = {.tabs = {&lobby_view}};

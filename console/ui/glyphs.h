@@ -1,0 +1,20 @@
+/* The one gate between anyone's text and a screen. */
+#pragma once
+
+#include "shared/base/text.h"
+
+/* The text defused and, unless the locale is UTF-8, spelled in ASCII. Caller frees. */
+char *glyphs_of(const char *text, gssize size_bytes, TextShape shape);
+
+/* What ends a text that was cut short; one column wide. */
+gunichar glyphs_ellipsis(void);
+
+/* The columns that one line of text takes on a screen. */
+int glyphs_width(const char *text);
+
+/* Declares `name`, the formatted arguments of the enclosing printf-like function. */
+#define FORMATTED(name, format)                                   \
+    va_list name##_arguments;                                     \
+    va_start(name##_arguments, format);                           \
+    g_autofree char *name = g_strdup_vprintf(format, name##_arguments); \
+    va_end(name##_arguments)

@@ -1,0 +1,65 @@
+#include "console/ui/panes/message.h"
+
+#include "console/ui/frame/errand.h"
+
+#define TEXT_ROWS 4
+
+typedef struct {
+    const MessageKind *kind;
+    Field *text;
+    Field *problem; /* The label, kept as a draft beside the text. */
+    int problem_choice;
+} Message;
+
+const Wire__ProblemSummary *message_choose_problem(Form *form, const Model *model,
+                                                   const char *label, int *choice, const char *none)
+{
+    const Wire__ProblemSummary *problem = model_problem_at(model, *choice - 1);
+    form_choice(form, label, choice, (int)model->contest->n_problems + 1, "%s%s%s",
+                problem ? problem->label : none, problem ? "  " : "", problem ? problem->name : "");
+    return problem;
+}
+
+static void send_message(View *view)
+{
+    const Message *message = view->state;
+    if (field_is_blank(message->text)) {
+        form_complain(view->form, "There is nothing to send yet. Type the text first.");
+        return;
+    }
+    g_autoptr(Arena) arena = arena_new();
+    errand_send(view,
+                message->kind->action(arena, field_text(message->problem), field_text(message->text)),
+                (Sequel){.draft = message->text, .news = message->kind->news});
+}
+
+static void compose(View *view, Form *form)
+{
+    Message *message = view->state;
+    form_title(form, "%s", message->kind->title);
+    const Wire__ProblemSummary *problem =
+        message_choose_problem(form, view->model, "About", &message->problem_choice, "General");
+    field_set(message->problem, problem ? problem->label : "");
+    page_gap(form->page);
+    form_start_here(form);
+    form_field(form, message->kind->noun, message->text, TEXT_ROWS);
+    form_paragraph(form, STYLE_FAINT, "%s", message->kind->advice);
+    form_button(form, send_message, "%s", message->kind->verb);
+    form_button(form, desk_close, "Keep as draft");
+}
+
+static const ViewKind message_dialog = {
+    .title = "Message",
+    .state_bytes = sizeof(Message),
+    .compose = compose,
+};
+
+void message_open(View *view, const MessageKind *kind)
+{
+    Field *text = desk_draft(view->desk, FIELD_PROSE, "message");
+    Field *problem = desk_draft(view->desk, FIELD_LINE, "message's problem");
+    const char *label = field_is_blank(text) ? view_problem(view) : field_text(problem);
+    int choice = label ? model_problem_index(view->model, label) + 1 : 0;
+    *(Message *)desk_open(view->desk, &message_dialog, 0)->state =
+        (Message){kind, text, problem, choice};
+}

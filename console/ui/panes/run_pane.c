@@ -1,0 +1,155 @@
+#include "console/ui/panes/run_pane.h"
+
+#include "console/actions.h"
+
+#define LABEL_COLUMNS 9
+#define COUNT_COLUMNS 20 /* For "  120 of 300 passed". */
+
+const Wire__RunDetail *run_follow(Query *query, View *view, const Wire__Run *run)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Wire__Reply *reply =
+        query_follow(query, view, action_get_run(arena, run->id, ANSWER_AT_ONCE), run);
+    return reply && reply->body_case == WIRE__REPLY__BODY_RUN ? reply->run : NULL;
+}
+
+const Wire__TestResult *run_failed_test(const Wire__RunDetail *detail)
+{
+    for (size_t i = 0; i < detail->n_tests; i++)
+        if (detail->tests[i]->verdict != VERDICT_AC)
+            return detail->tests[i];
+    return NULL;
+}
+
+void run_add_problem(Grid *grid, const Model *model, const char *label)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, label);
+    grid_add(grid, STYLE_PLAIN, "%s %s", label, problem ? problem->name : "");
+}
+
+static bool has_measurements(const Wire__Run *run)
+{
+    return run->tests_passed > 0 || run->failed_test > 0;
+}
+
+void run_add_time(Grid *grid, const Wire__Run *run)
+{
+    if (run->stage == WIRE__STAGE__JUDGED && has_measurements(run))
+        grid_add(grid, STYLE_PLAIN, "%s", format_seconds(run->cpu_ms).text);
+    else
+        grid_skip(grid);
+}
+
+const char *run_selected_problem(const View *view)
+{
+    const Wire__Run *run = model_run(view->model, view->list->selected);
+    return run ? run->problem : NULL;
+}
+
+/* Of the tests from `first` to `last`, counted from 1. */
+static Tone tone_of_tests(const Wire__Run *run, uint64_t first, uint64_t last)
+{
+    if (run->failed_test >= first && run->failed_test <= last)
+        return TONE_BAD;
+    if (last <= run->tests_passed)
+        return TONE_GOOD;
+    bool is_running = run->stage == WIRE__STAGE__TESTING && first <= run->tests_passed + 1;
+    return is_running ? TONE_WAITING : TONE_PLAIN;
+}
+
+void run_write_tests(Page *page, const Wire__Run *run)
+{
+    if (run->test_count == 0 || run->verdict == VERDICT_CE)
+        return;
+    page_label(page, STYLE_FAINT, "Tests", LABEL_COLUMNS);
+    /* When there are many tests the signs close up, and then each stands for several. */
+    uint64_t room = MAX(page->width - LABEL_COLUMNS - COUNT_COLUMNS, 1);
+    uint64_t signs = MIN(run->test_count, room);
+    for (uint64_t i = 0; i < signs; i++) {
+        Tone tone = tone_of_tests(run, i * run->test_count / signs + 1,
+                                  (i + 1) * run->test_count / signs);
+        page_write(page, tone == TONE_PLAIN ? STYLE_FAINT : (Style)tone, "%c%s",
+                   tone == TONE_PLAIN ? '.' : tone_sign(tone), 2 * signs <= room ? " " : "");
+    }
+    page_write(page, STYLE_PLAIN, "  %u of %u passed", run->tests_passed, run->test_count);
+}
+
+static void write_remark(Page *page, const char *label, const char *text)
+{
+    if (!*text)
+        return;
+    page_label(page, STYLE_FAINT, label, LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, "%s", text);
+}
+
+void run_write_remarks(Page *page, const Wire__RunDetail *detail)
+{
+    const Wire__TestResult *failed = detail ? run_failed_test(detail) : NULL;
+    write_remark(page, "Checker", failed ? failed->message : "");
+    write_remark(page, "Fault", detail ? detail->fault : "");
+}
+
+static void write_usage(Page *page, const Model *model, const Wire__Run *run)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, run->problem);
+    if (!has_measurements(run) || !problem)
+        return;
+    page_label(page, STYLE_FAINT, "Used", LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, "%s of %s · %s of %s", format_seconds(run->cpu_ms).text,
+               format_limit(model_limits(problem).time_ms).text, format_size(run->memory_kib * KIB).text,
+               format_size(model_limits(problem).memory_kib * KIB).text);
+}
+
+/* A verdict's meaning, for someone who sees it for the first time. */
+static void write_meaning(Page *page, const Wire__Run *run)
+{
+    static const char *const meanings[VERDICT_COUNT] = {
+        [VERDICT_WA] = "The program ran, but its output is not the right answer.",
+        [VERDICT_PE] = "The output is not in the form that the statement asks for.",
+        [VERDICT_TLE] = "The program was too slow, or waited for more input.",
+        [VERDICT_MLE] = "The program needed more memory than the limit.",
+        [VERDICT_OLE] = "The program printed far too much.",
+        [VERDICT_RTE] = "The program crashed, or its exit status was not 0.",
+        [VERDICT_SV] = "The program asked the system for something that is not allowed.",
+        [VERDICT_JE] = "The fault is ours and costs you nothing. The jury can see it.",
+    };
+    if (run->verdict < VERDICT_COUNT && meanings[run->verdict])
+        write_remark(page, "Meaning", meanings[run->verdict]);
+}
+
+static void write_summary(Page *page, const View *view, const Wire__Run *run,
+                          const Wire__RunDetail *detail)
+{
+    Phrase result = words_for_run(run);
+    page_label(page, STYLE_FAINT, "Result", LABEL_COLUMNS);
+    page_write(page, (Style)result.tone | STYLE_STRONG, "%s", result.text);
+    if (run->verdict == VERDICT_CE && !view->model->contest->has_compile_error_penalty)
+        page_write(page, STYLE_PLAIN, ", no penalty");
+    if (run->counting == WIRE__COUNTING__LATE)
+        page_write(page, STYLE_PLAIN, ": sent after the end, so it does not count");
+    run_write_tests(page, run);
+    write_usage(page, view->model, run);
+    run_write_remarks(page, detail);
+    if (!desk_is_jury(view->desk))
+        write_meaning(page, run);
+    if (run->verdict == VERDICT_CE && detail) {
+        page_break(page);
+        page->indent = 0;
+        page_quote(page, STYLE_PLAIN, detail->compiler_output, -1);
+    }
+}
+
+void run_pane_draw(View *view, Query *query, Area area)
+{
+    const Wire__Run *run = model_run(view->model, view->list->selected);
+    bool is_jury = desk_is_jury(view->desk);
+    area_rule(&area, STYLE_PLAIN, "Run %u · %s · received at %s", run->id,
+              is_jury ? run->team_name : run->file_name, format_clock(run->contest_ms).text);
+    /* The run itself tells all, unless the judging has left a message. */
+    bool has_message = run->stage == WIRE__STAGE__JUDGED &&
+                       (run->verdict == VERDICT_CE || (is_jury && run->verdict != VERDICT_AC));
+    area = area_inset(area, 2);
+    g_autoptr(Page) page = page_new(area.width);
+    write_summary(page, view, run, has_message ? run_follow(query, view, run) : NULL);
+    page_draw_start(page, area, "Enter shows the rest.");
+}

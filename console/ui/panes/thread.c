@@ -1,0 +1,165 @@
+#include "console/ui/panes/thread.h"
+
+#include <string.h>
+
+bool thread_is_waiting(const Wire__Clarification *thread)
+{
+    return !*thread->answer;
+}
+
+/* With the answer's digest, so that a corrected answer is unread again. */
+static char *reading_key(const Wire__Clarification *thread)
+{
+    return g_strdup_printf("%u %s", thread->id,
+                           digest_of(thread->answer, strlen(thread->answer)).hex);
+}
+
+bool thread_is_unread(const Desk *desk, const Wire__Clarification *thread)
+{
+    g_autofree char *key = reading_key(thread);
+    return !thread_is_waiting(thread) && !g_hash_table_contains(desk->read_answers, key);
+}
+
+void thread_mark_read(Desk *desk, const Wire__Clarification *thread)
+{
+    g_hash_table_add(desk->read_answers, reading_key(thread));
+}
+
+const char *thread_about(const Wire__Clarification *thread)
+{
+    return *thread->problem ? thread->problem : "General";
+}
+
+const char *thread_subject(const Wire__Clarification *thread)
+{
+    return *thread->question ? thread->question : thread->answer;
+}
+
+Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
+{
+    if (thread_is_waiting(thread))
+        return (Phrase){TONE_WAITING, "Waiting"};
+    if (!*thread->question)
+        return (Phrase){TONE_PLAIN, "Announcement"};
+    if (thread->is_public)
+        return (Phrase){TONE_GOOD, "Answered to all"};
+    return desk_is_jury(desk) ? (Phrase){TONE_GOOD, "Answered"} : (Phrase){TONE_GOOD, "Answered to you"};
+}
+
+int64_t thread_latest_contest_ms(const Wire__Clarification *thread)
+{
+    return thread_is_waiting(thread) ? thread->asked_contest_ms : thread->answered_contest_ms;
+}
+
+static int compare_latest_first(const void *a, const void *b)
+{
+    const Wire__Clarification *x = *(Wire__Clarification *const *)a;
+    const Wire__Clarification *y = *(Wire__Clarification *const *)b;
+    if (thread_latest_contest_ms(x) != thread_latest_contest_ms(y))
+        return thread_latest_contest_ms(x) > thread_latest_contest_ms(y) ? -1 : 1;
+    return x->id > y->id ? -1 : 1;
+}
+
+GPtrArray *threads_for_view(const View *view)
+{
+    GPtrArray *threads = g_ptr_array_new();
+    for (guint i = 0; i < view->model->clarifications->len; i++) {
+        Wire__Clarification *thread = view->model->clarifications->pdata[i];
+        const char *const texts[] = {thread->question, thread->answer, thread->team_name};
+        if (view_filter_finds(view, texts, G_N_ELEMENTS(texts)))
+            g_ptr_array_add(threads, thread);
+    }
+    g_ptr_array_sort(threads, compare_latest_first);
+    return threads;
+}
+
+static void write_speech(Page *page, const char *who, const char *did, int64_t contest_ms,
+                         const char *text)
+{
+    page_gap(page);
+    page->indent = 0;
+    page_write(page, STYLE_FAINT, "%s %s %s%s\n", who, did,
+               contest_ms < 0 ? "before the start" : "at ",
+               contest_ms < 0 ? "" : format_clock_minutes(contest_ms).text);
+    page->indent = 2;
+    page_write(page, STYLE_PLAIN, "%s", text);
+    page_break(page);
+    page->indent = 0;
+}
+
+void thread_write(Page *page, const Desk *desk, const Wire__Clarification *thread)
+{
+    bool is_own = strcmp(thread->team, desk->me->login) == 0;
+    const char *asker = *thread->team_name ? thread->team_name : "A team";
+    const char *judge = *thread->answered_by ? thread->answered_by : "The jury";
+    const char *privately = is_own ? "answered you" : "answered this team";
+    const char *publicly = *thread->question ? "answered all teams" : "announced";
+    if (*thread->question)
+        write_speech(page, is_own ? "You" : asker, "asked", thread->asked_contest_ms,
+                     thread->question);
+    if (!thread_is_waiting(thread))
+        write_speech(page, judge, thread->is_public ? publicly : privately,
+                     thread->answered_contest_ms, thread->answer);
+}
+
+/* Cuts the title off the area, and returns the rest with its margins. */
+static Area draw_title(const Model *model, const Wire__Clarification *thread, Area area)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, thread->problem);
+    area_rule(&area, STYLE_PLAIN, "%s%s%s", thread_about(thread), problem ? "  " : "",
+              problem ? problem->name : "");
+    return area_inset(area, 2);
+}
+
+void thread_pane_draw(View *view, Area area)
+{
+    const Wire__Clarification *thread = model_clarification(view->model, view->list->selected);
+    area = draw_title(view->model, thread, area);
+    g_autoptr(Page) page = page_new(area.width);
+    thread_write(page, view->desk, thread);
+    if (page_height(page) <= area.height)
+        thread_mark_read(view->desk, thread);
+    page_draw_start(page, area, "Enter shows the rest.");
+}
+
+static const char *problem_of(const View *view, ItemId id)
+{
+    const Wire__Clarification *thread = model_clarification(view->model, id);
+    return thread && *thread->problem ? thread->problem : NULL;
+}
+
+const char *thread_selected_problem(const View *view)
+{
+    return problem_of(view, view->list->selected);
+}
+
+static const char *problem_of_item(const View *view)
+{
+    return problem_of(view, view->item);
+}
+
+static void draw(View *view, Area body)
+{
+    const Wire__Clarification *thread = model_clarification(view->model, view->item);
+    if (!thread) {
+        view_draw_message(body, "The jury has taken this answer back.");
+        return;
+    }
+    body = draw_title(view->model, thread, body);
+    thread_write(pager_rewrite(&view->pager, body.width), view->desk, thread);
+    thread_mark_read(view->desk, thread);
+    pager_draw(&view->pager, body);
+}
+
+static const Binding keys[] = {
+    {PRESS_LEFT, "Next", "Show the one above or below in the list", .last_press = PRESS_RIGHT,
+     .steer = view_step},
+    {0},
+};
+
+const ViewKind thread_view = {
+    .title = "Clarification",
+    .keys = keys,
+    .draw = draw,
+    .problem = problem_of_item,
+};

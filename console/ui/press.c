@@ -1,0 +1,38 @@
+#include "console/ui/press.h"
+
+bool press_is_character(Press press)
+{
+    return press < PRESS_UP;
+}
+
+Figure press_name(Press press)
+{
+    static const char *const names[] = {
+        "↑",   "↓",         "PgUp",  "PgDn", "Home",      "End",    "←",      "→",  "Tab",
+        "Shift-Tab", "Enter", "Esc",  "Backspace", "Delete", "Ctrl-U", "F1", "Ctrl-C",
+    };
+    G_STATIC_ASSERT(G_N_ELEMENTS(names) == PRESS_LIMIT - PRESS_UP);
+    Figure name = {0};
+    if (press != ' ' && press_is_character(press))
+        g_unichar_to_utf8(press, name.text);
+    else
+        g_strlcpy(name.text, press == ' ' ? "Space" : names[press - PRESS_UP], sizeof name.text);
+    return name;
+}
+
+int press_direction(Press press)
+{
+    bool goes_back = press == PRESS_UP || press == PRESS_PAGE_UP || press == PRESS_HOME ||
+                     press == PRESS_LEFT || press == PRESS_BACK_TAB;
+    return goes_back ? -1 : 1;
+}
+
+int press_move(Press press, int position, int last, int page_length)
+{
+    int distance = 1;
+    if (press == PRESS_PAGE_UP || press == PRESS_PAGE_DOWN)
+        distance = MAX(page_length - 1, 1);
+    else if (press == PRESS_HOME || press == PRESS_END)
+        distance = last;
+    return MAX(MIN(position + press_direction(press) * distance, last), 0);
+}
