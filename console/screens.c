@@ -78,7 +78,8 @@ static void on_link_state(Link *link, LinkState state, void *data)
     const Wire__Welcome *welcome = link_welcome(link);
     if (!station->desk->me)
         identity_remember(station->seat.identity, IDENTITY_PERSON);
-    desk_admit(station->desk, welcome, role_is_jury(welcome->role) ? &jury_suite : &contestant_suite);
+    desk_admit(station->desk, welcome,
+               role_is_jury(welcome->role) ? &jury_suite : &contestant_suite);
     g_autoptr(Arena) arena = arena_new();
     link_cancel(link, station);
     link_send(link, action_watch(arena), on_snapshot, station);

@@ -26,12 +26,9 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"At", .alignment = ALIGN_RIGHT},
-        {.title = "About", .width = 7},
-        {"Subject", 16, 100},
-        {.title = "State", .width = 17},
-        {.title = "", .width = 3},
-        {0},
+        {"At", .alignment = ALIGN_RIGHT},   {.title = "About", .width = 7},
+        {"Subject", 16, .most_width = 100}, {.title = "State", .width = 17},
+        {.title = "", .width = 3},          {0},
     };
     area_plain_rule(&body);
     view_draw_filter(view, &body);

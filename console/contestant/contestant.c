@@ -35,7 +35,8 @@ static void ask(View *view)
         .title = "Ask the jury",
         .noun = "Question",
         .verb = "Send",
-        .advice = "Only the jury sees who asked. It may show the question, with its answer, to all.",
+        .advice =
+            "Only the jury sees who asked. It may show the question, with its answer, to all.",
         .news = "The jury has your question. Its answer will come under Clarifications.",
         .action = action_ask,
     };

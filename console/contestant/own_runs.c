@@ -35,7 +35,7 @@ static void draw(View *view, Area body)
     static const Column columns[] = {
         {"Run", .alignment = ALIGN_RIGHT},
         {"At", .alignment = ALIGN_RIGHT},
-        {"Problem", 12, 32},
+        {"Problem", 12, .most_width = 32},
         {"Language", .is_optional = true},
         {.title = "Result", .width = 26},
         {"Time", 6, .alignment = ALIGN_RIGHT, .is_optional = true},

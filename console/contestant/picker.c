@@ -59,7 +59,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"Name", 20, 48},
+        {"Name", 20, .most_width = 48},
         {"Size", .alignment = ALIGN_RIGHT},
         {"Saved", .alignment = ALIGN_RIGHT},
         {0},

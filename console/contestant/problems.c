@@ -138,10 +138,10 @@ static void draw(View *view, Area body)
 {
     static const Column columns[] = {
         {.title = ""},
-        {"Problem", 16, 36},
+        {"Problem", 16, .most_width = 36},
         {"Time", .alignment = ALIGN_RIGHT},
         {"Memory", .alignment = ALIGN_RIGHT, .is_optional = true},
-        {"Your status", 24, 30},
+        {"Your status", 24, .most_width = 30},
         {"Solved by", .alignment = ALIGN_RIGHT, .is_optional = true},
         {0},
     };

@@ -77,7 +77,8 @@ static void read_file(View *view)
         guess(view);
     draft->read_file = draft->file;
     if (draft->submission && chosen_problem(view) && chosen_language(view))
-        submission_choose(draft->submission, chosen_problem(view)->label, chosen_language(view)->id);
+        submission_choose(draft->submission, chosen_problem(view)->label,
+                          chosen_language(view)->id);
 }
 
 static const Wire__Source *source_of(const Draft *draft)
@@ -219,7 +220,8 @@ static void compose(View *view, Form *form)
         write_preview(form->page, source_of(draft));
     g_autofree char *obstacle = find_obstacle(view);
     const Wire__Run *twin =
-        obstacle ? NULL : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
+        obstacle ? NULL
+                 : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
     if (obstacle)
         form_paragraph(form, STYLE_BAD, "! %s", obstacle);
     else

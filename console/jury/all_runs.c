@@ -75,7 +75,7 @@ static void draw(View *view, Area body)
         {.title = ""},
         {"Run", .alignment = ALIGN_RIGHT},
         {"At", .alignment = ALIGN_RIGHT},
-        {"Team", 12, 32},
+        {"Team", 12, .most_width = 32},
         {.title = ""},
         {"Lang", 6, .is_optional = true},
         {.title = "Result", .width = 25},
@@ -180,8 +180,10 @@ static void close_runs(View *view)
 
 static const Binding keys[] = {
     {PRESS_ENTER, "Open", "See the run's tests, output, source and history", .act = open_run},
-    {'/', "Filter", "Filter by run:, team:, room:, problem:, lang:, verdict:, tester:, after: and "
-                    "before:", .act = view_edit_filter},
+    {'/', "Filter",
+     "Filter by run:, team:, room:, problem:, lang:, verdict:, tester:, after: and "
+     "before:",
+     .act = view_edit_filter},
     {' ', "Mark", "Mark or unmark the run", .act = toggle_mark},
     {'*', "All", "Mark all that are listed; again, none", .act = toggle_all_marks},
     {0},

@@ -26,8 +26,8 @@ typedef struct {
 /* A stock answer leads, and what was typed follows it. Caller frees. */
 static char *whole_text(const Answer *answer)
 {
-    return g_strstrip(
-        g_strconcat(answer->stock ? stock_answers[answer->stock] : "", " ", field_text(answer->text), NULL));
+    return g_strstrip(g_strconcat(answer->stock ? stock_answers[answer->stock] : "", " ",
+                                  field_text(answer->text), NULL));
 }
 
 static void show_next_question(Desk *desk, const Wire__Reply *reply)
@@ -39,7 +39,8 @@ static void send_answer(View *view)
 {
     const Answer *answer = view->state;
     bool is_public = answer->audience == TO_ALL;
-    AnswerFlags flags = (is_public ? ANSWER_TO_ALL : 0) | (answer->is_correction ? ANSWER_CORRECTS : 0);
+    AnswerFlags flags =
+        (is_public ? ANSWER_TO_ALL : 0) | (answer->is_correction ? ANSWER_CORRECTS : 0);
     g_autofree char *text = whole_text(answer);
     g_autoptr(Arena) arena = arena_new();
     errand_send(view, action_answer(arena, view->item, text, flags),
@@ -70,7 +71,8 @@ static void compose(View *view, Form *form)
     Answer *answer = view->state;
     const Wire__Clarification *thread = model_clarification(view->model, view->item);
     if (thread) {
-        form_title(form, "%s%s%s", answer->is_correction ? "Correct an answer" : "Answer a question",
+        form_title(form, "%s%s%s",
+                   answer->is_correction ? "Correct an answer" : "Answer a question",
                    *thread->problem ? " on " : "", thread->problem);
         thread_write(form->page, view->desk, thread);
         page_gap(form->page);
@@ -79,9 +81,11 @@ static void compose(View *view, Form *form)
     form_choice(form, "Stock", &answer->stock, G_N_ELEMENTS(stock_answers), "%s",
                 stock_answers[answer->stock]);
     page_write(form->page, STYLE_FAINT,
-               answer->stock ? "  goes before what you type" : "  Yes · No · Read the statement · No comment");
+               answer->stock ? "  goes before what you type"
+                             : "  Yes · No · Read the statement · No comment");
     form_choice(form, "Send to", &answer->audience, AUDIENCE_COUNT,
-                answer->audience == TO_ALL ? "All teams, without the team's name" : "This team only");
+                answer->audience == TO_ALL ? "All teams, without the team's name"
+                                           : "This team only");
     form_button(form, check_and_send, "Send answer");
     form_button(form, desk_close, "Keep as draft");
 }

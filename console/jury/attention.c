@@ -158,7 +158,8 @@ static void add_row(const void *desk, ItemId id, Grid *grid)
 
 void attention_draw(View *view, Area area)
 {
-    static const Column columns[] = {{"", 30, 120}, {"", .alignment = ALIGN_RIGHT}, {0}};
+    static const Column columns[] = {
+        {"", 30, .most_width = 120}, {"", .alignment = ALIGN_RIGHT}, {0}};
     Area line = area_inset(area, 2);
     if (list_length(view->list) == 0)
         area_put(&line, STYLE_GOOD, "+ Nothing. All is well.");

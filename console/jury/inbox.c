@@ -40,11 +40,16 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {.title = "State", .width = 17}, {.title = "About"}, {"Team", 8, 18}, {"Text", 16, 100}, {0},
+        {.title = "State", .width = 17},
+        {.title = "About"},
+        {"Team", 8, .most_width = 18},
+        {"Text", 16, .most_width = 100},
+        {0},
     };
     guint count = view->model->clarifications->len;
     unsigned waiting = inbox_count_waiting(view->model);
-    area_rule(&body, STYLE_PLAIN, "%u waiting · %u answered or announced", waiting, count - waiting);
+    area_rule(&body, STYLE_PLAIN, "%u waiting · %u answered or announced", waiting,
+              count - waiting);
     view_draw_filter(view, &body);
     if (count == 0) {
         view_draw_message(body, "No questions are waiting. Press a to make an announcement.");

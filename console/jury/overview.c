@@ -99,7 +99,8 @@ static void add_problem(Grid *grid, const Model *model, const char *label, const
     grid_add(grid, tally->rejected ? STYLE_BAD : STYLE_FAINT, "%u", tally->rejected);
     grid_add(grid, tally->pending ? STYLE_WAITING : STYLE_FAINT, "%u", tally->pending);
     if (tally->first_solve)
-        grid_add(grid, STYLE_PLAIN, "%s %s", format_clock_minutes(tally->first_solve->contest_ms).text,
+        grid_add(grid, STYLE_PLAIN, "%s %s",
+                 format_clock_minutes(tally->first_solve->contest_ms).text,
                  tally->first_solve->team_name);
     else
         grid_skip(grid);
@@ -108,12 +109,12 @@ static void add_problem(Grid *grid, const Model *model, const char *label, const
 static void draw_problems(View *view, Area area)
 {
     static const Column columns[] = {
-        {"", 16, 32},
+        {"", 16, .most_width = 32},
         {"Runs", .alignment = ALIGN_RIGHT},
         {"Accepted", .alignment = ALIGN_RIGHT},
         {"Rejected", .alignment = ALIGN_RIGHT},
         {"Pending", .alignment = ALIGN_RIGHT},
-        {"First solved", 16, 36, .is_optional = true},
+        {"First solved", 16, .most_width = 36, .is_optional = true},
         {0},
     };
     const Wire__Contest *contest = view->model->contest;
@@ -132,8 +133,8 @@ static void draw_problems(View *view, Area area)
 static void draw(View *view, Area body)
 {
     int wanted_rows = 1 + CONTEST_ROWS + 2 + (int)view->model->contest->n_problems;
-    int attention_rows = CLAMP(list_length(view->list), 1,
-                               MAX(body.height - wanted_rows, LEAST_ATTENTION_ROWS));
+    int attention_rows =
+        CLAMP(list_length(view->list), 1, MAX(body.height - wanted_rows, LEAST_ATTENTION_ROWS));
     int gap = body.height - wanted_rows - attention_rows >= 2;
     area_rule(&body, STYLE_PLAIN, "Needs attention");
     attention_draw(view, area_take_top(&body, attention_rows));

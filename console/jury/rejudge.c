@@ -73,8 +73,12 @@ static void write_grid(Form *form, const Grid *grid)
 static void write_changes(Form *form, const Wire__Rejudge *rejudge)
 {
     static const Column columns[] = {
-        {"Run", .alignment = ALIGN_RIGHT}, {"Team", 8, 28},    {.title = ""},
-        {.title = "Now"},                  {.title = "After"}, {0},
+        {"Run", .alignment = ALIGN_RIGHT},
+        {"Team", 8, .most_width = 28},
+        {.title = ""},
+        {.title = "Now"},
+        {.title = "After"},
+        {0},
     };
     g_autoptr(Grid) grid = grid_new(columns);
     for (size_t i = 0; i < rejudge->n_changes; i++) {
@@ -101,7 +105,7 @@ static void add_step(Grid *grid, int64_t before, int64_t after)
 static void write_moves(Form *form, const Wire__Rejudge *rejudge)
 {
     static const Column columns[] = {
-        {"Standings", 10, 33},
+        {"Standings", 10, .most_width = 33},
         {"Solved", .alignment = ALIGN_RIGHT},
         {"Penalty", .alignment = ALIGN_RIGHT},
         {"Rank", .alignment = ALIGN_RIGHT},
@@ -162,7 +166,8 @@ static void compose_preview(View *view, Form *form)
     else
         form_paragraph(form, STYLE_PLAIN, "%s",
                        query_excuse(&((Preview *)view->state)->query, view->desk));
-    form_button(form, apply, changes ? "Apply %u change%s" : "Apply", changes, text_plural(changes));
+    form_button(form, apply, changes ? "Apply %u change%s" : "Apply", changes,
+                text_plural(changes));
     form_button(form, discard, "Discard");
     form_start_here(form);
     form_button(form, desk_close, "Cancel");
@@ -209,7 +214,8 @@ static void start_trial(View *view)
     if (field_is_blank(proposal->reason))
         form_complain(view->form, "Give a reason. It is kept in each run's history.");
     else
-        errand_send(view, action_start_rejudge(arena, proposal->filter, field_text(proposal->reason)),
+        errand_send(view,
+                    action_start_rejudge(arena, proposal->filter, field_text(proposal->reason)),
                     (Sequel){.draft = proposal->reason, .go_on = show_trial});
 }
 

@@ -103,7 +103,8 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
     write_fact(page, "Sandbox", STYLE_PLAIN, tester->offer->sandbox);
     for (size_t i = 0; i < tester->offer->n_toolchains; i++) {
         const Wire__Toolchain *toolchain = tester->offer->toolchains[i];
-        page_label(page, STYLE_FAINT, model_language_name(model, toolchain->language), LABEL_COLUMNS);
+        page_label(page, STYLE_FAINT, model_language_name(model, toolchain->language),
+                   LABEL_COLUMNS);
         if (*toolchain->fault)
             page_write(page, STYLE_WAITING, "! %s", toolchain->fault);
         else
@@ -114,12 +115,9 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"Tester", 8, 16},
-        {.title = "State", .width = 10},
-        {"Doing", 12, 40},
-        {"Slots", .alignment = ALIGN_RIGHT},
-        {"Judged", .alignment = ALIGN_RIGHT},
-        {0},
+        {"Tester", 8, .most_width = 16},      {.title = "State", .width = 10},
+        {"Doing", 12, .most_width = 40},      {"Slots", .alignment = ALIGN_RIGHT},
+        {"Judged", .alignment = ALIGN_RIGHT}, {0},
     };
     area_plain_rule(&body);
     const Wire__Tester *tester = testers_find(view->model, view->list->selected);

@@ -13,8 +13,8 @@ gunichar glyphs_ellipsis(void);
 int glyphs_width(const char *text);
 
 /* Declares `name`, the formatted arguments of the enclosing printf-like function. */
-#define FORMATTED(name, format)                                   \
-    va_list name##_arguments;                                     \
-    va_start(name##_arguments, format);                           \
+#define FORMATTED(name, format)                                         \
+    va_list name##_arguments;                                           \
+    va_start(name##_arguments, format);                                 \
     g_autofree char *name = g_strdup_vprintf(format, name##_arguments); \
     va_end(name##_arguments)

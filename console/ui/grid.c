@@ -126,8 +126,8 @@ void grid_write(const Grid *grid, Page *page)
         g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)page_free);
         for (guint i = 0; i < count; i++)
             if (widths[i] > 0)
-                g_ptr_array_add(cells,
-                                lay_out_entry(entry_at(grid, row + i), &grid->columns[i], widths[i]));
+                g_ptr_array_add(
+                    cells, lay_out_entry(entry_at(grid, row + i), &grid->columns[i], widths[i]));
         page_beside(page, (Page **)cells->pdata, cells->len, GAP);
     }
 }

@@ -179,9 +179,10 @@ static int leave_span(MD_SPANTYPE type, void *detail, void *data)
 static char *decode_entity(const char *entity)
 {
     static const char *const names[][2] = {
-        {"&lt;", "<"},   {"&gt;", ">"},    {"&amp;", "&"},   {"&quot;", "\""},  {"&le;", "≤"},
-        {"&ge;", "≥"},   {"&ne;", "≠"},    {"&times;", "×"}, {"&middot;", "·"}, {"&hellip;", "…"},
-        {"&ndash;", "–"}, {"&mdash;", "—"}, {"&minus;", "−"}, {"&nbsp;", "\u00a0"},
+        {"&lt;", "<"},     {"&gt;", ">"},        {"&amp;", "&"},   {"&quot;", "\""},
+        {"&le;", "≤"},     {"&ge;", "≥"},        {"&ne;", "≠"},    {"&times;", "×"},
+        {"&middot;", "·"}, {"&hellip;", "…"},    {"&ndash;", "–"}, {"&mdash;", "—"},
+        {"&minus;", "−"},  {"&nbsp;", "\u00a0"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (strcmp(entity, names[i][0]) == 0)
@@ -213,7 +214,8 @@ static const char *skip_title(const char *markdown, const char *title)
 {
     const char *heading = markdown + strspn(markdown, "# \n");
     size_t length = strcspn(heading, "\r\n");
-    bool is_title = heading > markdown && length == strlen(title) && g_str_has_prefix(heading, title);
+    bool is_title =
+        heading > markdown && length == strlen(title) && g_str_has_prefix(heading, title);
     return is_title ? heading + length : markdown;
 }
 
@@ -221,8 +223,8 @@ void markdown_write(Page *page, const char *markdown, const char *title)
 {
     /* Without HTML, the "<b and c>" of "a<b and c>d" stays text. */
     const MD_PARSER parser = {
-        .flags = MD_FLAG_TABLES | MD_FLAG_LATEXMATHSPANS | MD_FLAG_NOHTML |
-                 MD_FLAG_COLLAPSEWHITESPACE,
+        .flags =
+            MD_FLAG_TABLES | MD_FLAG_LATEXMATHSPANS | MD_FLAG_NOHTML | MD_FLAG_COLLAPSEWHITESPACE,
         .enter_block = enter_block,
         .leave_block = leave_block,
         .enter_span = enter_span,

@@ -8,7 +8,7 @@ bool press_is_character(Press press)
 Figure press_name(Press press)
 {
     static const char *const names[] = {
-        "↑",   "↓",         "PgUp",  "PgDn", "Home",      "End",    "←",      "→",  "Tab",
+        "↑",         "↓",     "PgUp", "PgDn",      "Home",   "End",    "←",  "→",      "Tab",
         "Shift-Tab", "Enter", "Esc",  "Backspace", "Delete", "Ctrl-U", "F1", "Ctrl-C",
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(names) == PRESS_LIMIT - PRESS_UP);

@@ -31,21 +31,26 @@ typedef struct {
 } Translation;
 
 static const Translation function_keys[] = {
-    {KEY_UP, PRESS_UP},           {KEY_DOWN, PRESS_DOWN},
-    {KEY_LEFT, PRESS_LEFT},       {KEY_RIGHT, PRESS_RIGHT},
-    {KEY_PPAGE, PRESS_PAGE_UP},   {KEY_NPAGE, PRESS_PAGE_DOWN},
-    {KEY_HOME, PRESS_HOME},       {KEY_END, PRESS_END},
-    {KEY_BTAB, PRESS_BACK_TAB},   {KEY_ENTER, PRESS_ENTER},
-    {KEY_DC, PRESS_DELETE},       {KEY_BACKSPACE, PRESS_BACKSPACE},
-    {KEY_F(1), PRESS_HELP},       {0},
+    {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
+    {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
+    {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+    {KEY_HOME, PRESS_HOME},     {KEY_END, PRESS_END},
+    {KEY_BTAB, PRESS_BACK_TAB}, {KEY_ENTER, PRESS_ENTER},
+    {KEY_DC, PRESS_DELETE},     {KEY_BACKSPACE, PRESS_BACKSPACE},
+    {KEY_F(1), PRESS_HELP},     {0},
 };
 
 static const Translation control_keys[] = {
-    {'\r', PRESS_ENTER},          {'\n', PRESS_ENTER},
-    {'\t', PRESS_TAB},            {ESCAPE, PRESS_ESCAPE},
-    {'\b', PRESS_BACKSPACE},      {0x7f, PRESS_BACKSPACE},
-    {CONTROL('A'), PRESS_HOME},   {CONTROL('E'), PRESS_END},
-    {CONTROL('U'), PRESS_ERASE_LINE}, {CONTROL('C'), PRESS_INTERRUPT},
+    {'\r', PRESS_ENTER},
+    {'\n', PRESS_ENTER},
+    {'\t', PRESS_TAB},
+    {ESCAPE, PRESS_ESCAPE},
+    {'\b', PRESS_BACKSPACE},
+    {0x7f, PRESS_BACKSPACE},
+    {CONTROL('A'), PRESS_HOME},
+    {CONTROL('E'), PRESS_END},
+    {CONTROL('U'), PRESS_ERASE_LINE},
+    {CONTROL('C'), PRESS_INTERRUPT},
     {0},
 };
 
@@ -54,11 +59,20 @@ static const struct {
     const char *sequence;
     int code;
 } common_sequences[] = {
-    {"\033[200~", KEY_PASTE_BEGIN}, {"\033[201~", KEY_PASTE_END}, {"\033[A", KEY_UP},
-    {"\033[B", KEY_DOWN},           {"\033[C", KEY_RIGHT},        {"\033[D", KEY_LEFT},
-    {"\033[H", KEY_HOME},           {"\033[F", KEY_END},          {"\033[1~", KEY_HOME},
-    {"\033[4~", KEY_END},           {"\033[5~", KEY_PPAGE},       {"\033[6~", KEY_NPAGE},
-    {"\033[3~", KEY_DC},            {"\033[Z", KEY_BTAB},
+    {"\033[200~", KEY_PASTE_BEGIN},
+    {"\033[201~", KEY_PASTE_END},
+    {"\033[A", KEY_UP},
+    {"\033[B", KEY_DOWN},
+    {"\033[C", KEY_RIGHT},
+    {"\033[D", KEY_LEFT},
+    {"\033[H", KEY_HOME},
+    {"\033[F", KEY_END},
+    {"\033[1~", KEY_HOME},
+    {"\033[4~", KEY_END},
+    {"\033[5~", KEY_PPAGE},
+    {"\033[6~", KEY_NPAGE},
+    {"\033[3~", KEY_DC},
+    {"\033[Z", KEY_BTAB},
 };
 
 static Press translate(const Translation *table, wint_t code)

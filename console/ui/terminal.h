@@ -17,6 +17,6 @@ Terminal *terminal_open(TerminalHandlers handlers, void *user_data, GError **err
 void terminal_close(Terminal *terminal); /* Leaves it as it was found. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_close)
 
-Canvas *terminal_new_canvas(const Terminal *terminal); /* Of the window's size. */
+Canvas *terminal_new_canvas(const Terminal *terminal);        /* Of the window's size. */
 void terminal_show(Terminal *terminal, const Canvas *canvas); /* Sends only what has changed. */
 void terminal_ring(Terminal *terminal);

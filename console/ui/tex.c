@@ -9,17 +9,24 @@
 
 /* What each command becomes; # stands for an argument, and @ for one that may need brackets. */
 static const char *const commands[][2] = {
-    {"le", "≤"},      {"leq", "≤"},     {"leqslant", "≤"}, {"ge", "≥"},     {"geq", "≥"},
-    {"geqslant", "≥"}, {"ne", "≠"},     {"neq", "≠"},      {"lt", "<"},     {"gt", ">"},
-    {"cdot", "·"},    {"times", "×"},   {"pm", "±"},       {"dots", "…"},   {"ldots", "…"},
-    {"cdots", "…"},   {"to", "→"},      {"rightarrow", "→"}, {"infty", "∞"}, {"in", "∈"},
-    {"sum", "Σ"},     {"pi", "π"},      {"approx", "≈"},   {"oplus", "⊕"},  {"lfloor", "⌊"},
-    {"rfloor", "⌋"},  {"lceil", "⌈"},   {"rceil", "⌉"},    {"left", ""},    {"right", ""},
-    {"min", "min"},   {"max", "max"},   {"log", "log"},    {"gcd", "gcd"},  {"bmod", "mod"},
-    {"pmod", "(mod #)"}, {"frac", "@/@"}, {"sqrt", "sqrt(#)"}, {"text", "#"}, {"texttt", "#"},
-    {"mathrm", "#"},  {"mathit", "#"},  {"mathbf", "#"},   {"mathtt", "#"}, {"operatorname", "#"},
-    {",", "\u00a0"},  {";", " "},       {" ", " "},        {"!", ""},       {"quad", " "},
-    {"{", "{"},       {"}", "}"},       {"%", "%"},        {"_", "_"},
+    {"le", "≤"},     {"leq", "≤"},        {"leqslant", "≤"},
+    {"ge", "≥"},     {"geq", "≥"},        {"geqslant", "≥"},
+    {"ne", "≠"},     {"neq", "≠"},        {"lt", "<"},
+    {"gt", ">"},     {"cdot", "·"},       {"times", "×"},
+    {"pm", "±"},     {"dots", "…"},       {"ldots", "…"},
+    {"cdots", "…"},  {"to", "→"},         {"rightarrow", "→"},
+    {"infty", "∞"},  {"in", "∈"},         {"sum", "Σ"},
+    {"pi", "π"},     {"approx", "≈"},     {"oplus", "⊕"},
+    {"lfloor", "⌊"}, {"rfloor", "⌋"},     {"lceil", "⌈"},
+    {"rceil", "⌉"},  {"left", ""},        {"right", ""},
+    {"min", "min"},  {"max", "max"},      {"log", "log"},
+    {"gcd", "gcd"},  {"bmod", "mod"},     {"pmod", "(mod #)"},
+    {"frac", "@/@"}, {"sqrt", "sqrt(#)"}, {"text", "#"},
+    {"texttt", "#"}, {"mathrm", "#"},     {"mathit", "#"},
+    {"mathbf", "#"}, {"mathtt", "#"},     {"operatorname", "#"},
+    {",", "\u00a0"}, {";", " "},          {" ", " "},
+    {"!", ""},       {"quad", " "},       {"{", "{"},
+    {"}", "}"},      {"%", "%"},          {"_", "_"},
 };
 
 static void convert_item(const char **tex, GString *text, int depth);

@@ -17,7 +17,8 @@ void errand_send(View *dialog, const Wire__Request *request, Sequel sequel);
 bool errand_is_awaited(const View *dialog);
 int64_t errands_unconfirmed_ms(const Desk *desk); /* The longest wait for a change; -1 for none. */
 
-/* Something that a view shows and the model does not hold. Zeroed memory is a query not yet made. */
+/* Something that a view shows and the model does not hold. Zeroed memory is a query not yet made.
+ */
 typedef struct {
     GBytes *request;
     GBytes *version;

@@ -23,7 +23,8 @@ char *frame_describe_wait(const Desk *desk)
 {
     if (!desk->model->contest->has_start)
         return g_strdup("The jury has not started the contest yet.");
-    return g_strdup_printf("The contest starts in %s.", format_countdown(-desk_contest_ms(desk)).text);
+    return g_strdup_printf("The contest starts in %s.",
+                           format_countdown(-desk_contest_ms(desk)).text);
 }
 
 static void draw_clock(const Desk *desk, Area *line)

@@ -16,7 +16,7 @@ extern const Binding filter_keys[]; /* While a filter is being typed. */
 extern const Binding screen_keys[]; /* On every screen. */
 extern const Binding frame_keys[];  /* On every screen and in every dialog. */
 
-Figure binding_name(const Binding *binding);                        /* "s", "←→" */
+Figure binding_name(const Binding *binding);                         /* "s", "←→" */
 const char *binding_label(const Binding *binding, const View *view); /* NULL: not on the bar. */
 
 void keymap_press(Desk *desk, Press press);

@@ -44,7 +44,7 @@ typedef struct {
     void (*draw)(View *view, Area body);
     void (*compose)(View *view, Form *form);
 
-    Badge (*badge)(const Desk *desk);            /* For its tab. */
+    Badge (*badge)(const Desk *desk);         /* For its tab. */
     const char *(*problem)(const View *view); /* The label of the problem in view, or NULL. */
 } ViewKind;
 

@@ -118,7 +118,8 @@ static Lines lines_of(const Wire__Excerpt *excerpt)
 {
     ProtobufCBinaryData head = head_of(excerpt);
     g_autofree char *text = glyphs_of((const char *)head.data, (gssize)head.len, TEXT_LINES);
-    return (Lines){g_strsplit(text, "\n", -1), excerpt_count_lines(head), excerpt_is_whole(excerpt)};
+    return (Lines){g_strsplit(text, "\n", -1), excerpt_count_lines(head),
+                   excerpt_is_whole(excerpt)};
 }
 
 /* NULL where the excerpt was cut, so that nothing is known. */

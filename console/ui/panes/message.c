@@ -28,9 +28,9 @@ static void send_message(View *view)
         return;
     }
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view,
-                message->kind->action(arena, field_text(message->problem), field_text(message->text)),
-                (Sequel){.draft = message->text, .news = message->kind->news});
+    errand_send(
+        view, message->kind->action(arena, field_text(message->problem), field_text(message->text)),
+        (Sequel){.draft = message->text, .news = message->kind->news});
 }
 
 static void compose(View *view, Form *form)

@@ -48,7 +48,7 @@ static void write_tests(Page *page, const Wire__RunDetail *detail)
         {"CPU", .alignment = ALIGN_RIGHT},
         {"Wall", .alignment = ALIGN_RIGHT},
         {"Memory", .alignment = ALIGN_RIGHT},
-        {"", 4, 40, .is_optional = true},
+        {"", 4, .most_width = 40, .is_optional = true},
         {0},
     };
     g_autoptr(Grid) grid = grid_new(columns);

@@ -66,8 +66,8 @@ void run_write_tests(Page *page, const Wire__Run *run)
     uint64_t room = MAX(page->width - LABEL_COLUMNS - COUNT_COLUMNS, 1);
     uint64_t signs = MIN(run->test_count, room);
     for (uint64_t i = 0; i < signs; i++) {
-        Tone tone = tone_of_tests(run, i * run->test_count / signs + 1,
-                                  (i + 1) * run->test_count / signs);
+        Tone tone =
+            tone_of_tests(run, i * run->test_count / signs + 1, (i + 1) * run->test_count / signs);
         page_write(page, tone == TONE_PLAIN ? STYLE_FAINT : (Style)tone, "%c%s",
                    tone == TONE_PLAIN ? '.' : tone_sign(tone), 2 * signs <= room ? " " : "");
     }
@@ -96,7 +96,8 @@ static void write_usage(Page *page, const Model *model, const Wire__Run *run)
         return;
     page_label(page, STYLE_FAINT, "Used", LABEL_COLUMNS);
     page_write(page, STYLE_PLAIN, "%s of %s · %s of %s", format_seconds(run->cpu_ms).text,
-               format_limit(model_limits(problem).time_ms).text, format_size(run->memory_kib * KIB).text,
+               format_limit(model_limits(problem).time_ms).text,
+               format_size(run->memory_kib * KIB).text,
                format_size(model_limits(problem).memory_kib * KIB).text);
 }
 

@@ -84,7 +84,7 @@ static void draw_rows(View *view, Area area)
 {
     static const Column team_columns[] = {
         {"Rank", .alignment = ALIGN_RIGHT},
-        {"Team", 10, 32},
+        {"Team", 10, .most_width = 32},
         {"Solved", .alignment = ALIGN_RIGHT},
         {"Penalty", .alignment = ALIGN_RIGHT},
     };

@@ -43,7 +43,8 @@ Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
         return (Phrase){TONE_PLAIN, "Announcement"};
     if (thread->is_public)
         return (Phrase){TONE_GOOD, "Answered to all"};
-    return desk_is_jury(desk) ? (Phrase){TONE_GOOD, "Answered"} : (Phrase){TONE_GOOD, "Answered to you"};
+    return desk_is_jury(desk) ? (Phrase){TONE_GOOD, "Answered"}
+                              : (Phrase){TONE_GOOD, "Answered to you"};
 }
 
 int64_t thread_latest_contest_ms(const Wire__Clarification *thread)

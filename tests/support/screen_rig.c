@@ -1,0 +1,183 @@
+#include "tests/support/screen_rig.h"
+
+#include "console/contestant/contestant.h"
+#include "console/jury/jury.h"
+#include "console/ui/frame/frame.h"
+#include "console/ui/frame/keymap.h"
+#include "shared/base/error.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    Wire__Request *request;
+    ReplyFunc on_reply;
+    void *data;
+} Sent;
+
+static void sent_free(void *sent)
+{
+    wire_free(((Sent *)sent)->request);
+    g_free(sent);
+}
+
+static void take_request(const Wire__Request *request, ReplyFunc on_reply, void *reply_data,
+                         void *screen)
+{
+    Sent sent = {wire_clone(request), on_reply, reply_data};
+    g_ptr_array_add(((Screen *)screen)->unanswered, g_memdup2(&sent, sizeof sent));
+}
+
+static void take_login(const char *login, const char *password, void *data)
+{
+    Screen *screen = data;
+    g_free(screen->typed_login);
+    screen->typed_login = g_strconcat(login, " ", password, NULL);
+}
+
+static void ignore_change(void *data)
+{
+}
+
+Screen *screen_new(void)
+{
+    assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
+    Screen *screen = g_new(Screen, 1);
+    *screen = (Screen){
+        .desk = desk_new((DeskHost){take_request, take_login, ignore_change, screen}),
+        .arena = arena_new(),
+        .width = 80,
+        .height = 24,
+        .unanswered = g_ptr_array_new_with_free_func(sent_free),
+    };
+    return screen;
+}
+
+void screen_free(Screen *screen)
+{
+    g_ptr_array_unref(screen->unanswered);
+    desk_free(screen->desk);
+    arena_free(screen->arena);
+    g_free(screen->typed_login);
+    g_free(screen->text);
+    g_free(screen);
+}
+
+void screen_admit(Screen *screen, const char *login, const char *name, Role role)
+{
+    Wire__Welcome *welcome = wire_new(screen->arena, welcome);
+    welcome->login = arena_text(screen->arena, login);
+    welcome->name = arena_text(screen->arena, name);
+    welcome->role = role;
+    screen->desk->link_state = LINK_ONLINE;
+    desk_admit(screen->desk, welcome, role_is_jury(role) ? &jury_suite : &contestant_suite);
+}
+
+void screen_update(Screen *screen, const Wire__Update *update)
+{
+    Wire__Update *copy = wire_clone(update);
+    desk_take_update(screen->desk, copy);
+    wire_free(copy);
+}
+
+static Press take_press(const char **keys)
+{
+    for (Press press = PRESS_UP; press < PRESS_LIMIT; press++) {
+        g_autofree char *name = g_strdup_printf("<%s>", press_name(press).text);
+        if (g_str_has_prefix(*keys, name)) {
+            *keys += strlen(name);
+            return press;
+        }
+    }
+    Press press = g_utf8_get_char(*keys);
+    *keys = g_utf8_next_char(*keys);
+    return press;
+}
+
+void screen_press(Screen *screen, const char *keys)
+{
+    while (*keys) {
+        screen_text(screen);
+        keymap_press(screen->desk, take_press(&keys));
+    }
+}
+
+static void append_row(GString *text, const Canvas *canvas, int y)
+{
+    for (int x = 0; x < canvas->width; x++) {
+        const Spot *spot = canvas_spot(canvas, x, y);
+        bool is_bare_cursor = spot->style & STYLE_CURSOR && spot->characters[0] == ' ';
+        for (int i = 0; i < SPOT_CHARACTERS && spot->characters[i]; i++)
+            g_string_append_unichar(text, is_bare_cursor ? '_' : spot->characters[i]);
+    }
+    while (text->len > 0 && text->str[text->len - 1] == ' ')
+        g_string_truncate(text, text->len - 1);
+    g_string_append_c(text, '\n');
+}
+
+const char *screen_text(Screen *screen)
+{
+    g_autoptr(Canvas) canvas = canvas_new(screen->width, screen->height);
+    frame_paint(screen->desk, canvas);
+    GString *text = g_string_new(NULL);
+    for (int y = 0; y < canvas->height; y++)
+        append_row(text, canvas, y);
+    g_free(screen->text);
+    screen->text = g_string_free(text, false);
+    return screen->text;
+}
+
+void check_screen(Screen *screen, const char *name, const char *file, int line)
+{
+    g_autofree char *path = g_strdup_printf(AGON_SOURCE_DIR "/tests/screens/expected/%s.txt", name);
+    const char *shown = screen_text(screen);
+    if (g_getenv("AGON_WRITE_SCREENS"))
+        assert_true(g_file_set_contents(path, shown, -1, NULL));
+    g_autofree char *expected = NULL;
+    g_file_get_contents(path, &expected, NULL, NULL);
+    if (g_strcmp0(expected, shown) == 0)
+        return;
+    fprintf(stderr, "the screen differs from %s:\n%s", path, shown);
+    _fail(file, line);
+}
+
+guint screen_count_requests(Screen *screen)
+{
+    screen_text(screen);
+    return screen->unanswered->len;
+}
+
+static const Sent *oldest(Screen *screen)
+{
+    assert_true(screen_count_requests(screen) > 0);
+    return screen->unanswered->pdata[0];
+}
+
+const Wire__Request *screen_request(Screen *screen, Wire__Request__BodyCase body)
+{
+    assert_int_equal(oldest(screen)->request->body_case, body);
+    return oldest(screen)->request;
+}
+
+static void answer(Screen *screen, Wire__Reply *reply, const GError *error)
+{
+    Sent sent = *oldest(screen);
+    g_ptr_array_remove_index(screen->unanswered, 0);
+    sent.on_reply(reply, error, sent.data);
+}
+
+void screen_reply(Screen *screen, Wire__Reply__BodyCase body, void *message)
+{
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    reply.body_case = body;
+    reply.update = message; /* The bodies share one union. */
+    answer(screen, wire_clone(&reply), NULL);
+}
+
+void screen_refuse(Screen *screen, const char *reason)
+{
+    g_autoptr(GError) error = NULL;
+    error_set(&error, ERROR_REFUSED, "%s", reason);
+    answer(screen, NULL, error);
+}
