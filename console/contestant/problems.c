@@ -88,7 +88,7 @@ static void write_answer(Page *page, const Desk *desk, const Wire__Clarification
     page_label(page, STYLE_FAINT, format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text,
                TIME_COLUMNS);
     if (thread_is_unread(desk, thread))
-        page_write(page, STYLE_WAITING | STYLE_STRONG, "New ");
+        page_write(page, STYLE_WAITING | STYLE_STRONG, "(new) ");
     page_write_cut(page, STYLE_PLAIN, "Jury%s%s: %s", *thread->problem ? ", on " : "",
                    thread->problem, thread->answer);
 }

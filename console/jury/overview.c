@@ -6,7 +6,7 @@
 #include "console/ui/panes/run_pane.h"
 #include "shared/contest/clock.h"
 
-#define LABEL_COLUMNS 11
+#define LABEL_COLUMNS 13
 #define CLOCK_WORDS_COLUMNS 29 /* For "  2:40 of 5:00 · freeze 4:00". */
 #define CONTEST_ROWS 4
 #define LEAST_ATTENTION_ROWS 3
@@ -58,7 +58,8 @@ static void write_clock(Page *page, const Desk *desk)
     page_label(page, STYLE_STRONG, phase_words(contest->phase), LABEL_COLUMNS);
     if (contest->phase == PHASE_BEFORE) {
         g_autofree char *wait = frame_describe_wait(desk);
-        page_write(page, STYLE_PLAIN, " %s Press c to start it.", wait);
+        page_write(page, STYLE_PLAIN, "%s%sPress c to start it now.",
+                   contest->has_start ? wait : "", contest->has_start ? " " : "");
         return;
     }
     page_bar(page, STYLE_KEY, page->width - LABEL_COLUMNS - CLOCK_WORDS_COLUMNS, elapsed_ms,

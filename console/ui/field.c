@@ -89,18 +89,23 @@ bool field_press(Field *field, Press press)
     return true;
 }
 
+static void write_part(const Field *field, Page *page, Style style, size_t from_bytes,
+                       size_t to_bytes)
+{
+    g_autofree char *part = g_strndup(field->text->str + from_bytes, to_bytes - from_bytes);
+    if (field->kind == FIELD_SECRET)
+        page_repeat(page, style, "*", (int)g_utf8_strlen(part, -1));
+    else
+        page_write(page, style, "%s", part);
+}
+
 void field_write(const Field *field, Page *page, bool has_cursor)
 {
-    for (const char *at = field->text->str;; at = g_utf8_next_char(at)) {
-        bool is_cursor = has_cursor && at == field->text->str + field->cursor_bytes;
-        Style style = is_cursor ? STYLE_CURSOR : STYLE_PLAIN;
-        if (is_cursor && (!*at || *at == '\n'))
-            page_write(page, style, " ");
-        if (!*at)
-            return;
-        if (field->kind == FIELD_SECRET)
-            page_write(page, style, "*");
-        else
-            page_write(page, style, "%.*s", (int)(g_utf8_next_char(at) - at), at);
-    }
+    size_t cursor_bytes = has_cursor ? field->cursor_bytes : field->text->len;
+    size_t after_bytes = has_cursor ? neighbour(field, 1) : field->text->len;
+    write_part(field, page, STYLE_PLAIN, 0, cursor_bytes);
+    if (has_cursor && (cursor_bytes == after_bytes || field->text->str[cursor_bytes] == '\n'))
+        page_write(page, STYLE_CURSOR, " ");
+    write_part(field, page, STYLE_CURSOR, cursor_bytes, after_bytes);
+    write_part(field, page, STYLE_PLAIN, after_bytes, field->text->len);
 }

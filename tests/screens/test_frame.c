@@ -13,9 +13,11 @@ static void logging_in_hides_the_password_and_tells_refusal_from_silence(void **
     login_ask(screen->desk, NULL);
     screen_press(screen, "otters<Enter>sesame <Enter>");
     assert_string_equal(screen->typed_login, "otters sesame");
+    assert_shows(screen, "> *******_");
 
     screen->desk->link_state = LINK_REFUSED;
     desk_set_trouble(screen->desk, "the login or the password is wrong");
+    login_ask(screen->desk, "otters");
     assert_screen(screen, "login");
 
     screen->desk->link_state = LINK_OFFLINE;

@@ -116,15 +116,20 @@ static void append_row(GString *text, const Canvas *canvas, int y)
     g_string_append_c(text, '\n');
 }
 
+char *screen_canvas_text(const Canvas *canvas)
+{
+    GString *text = g_string_new(NULL);
+    for (int y = 0; y < canvas->height; y++)
+        append_row(text, canvas, y);
+    return g_string_free(text, false);
+}
+
 const char *screen_text(Screen *screen)
 {
     g_autoptr(Canvas) canvas = canvas_new(screen->width, screen->height);
     frame_paint(screen->desk, canvas);
-    GString *text = g_string_new(NULL);
-    for (int y = 0; y < canvas->height; y++)
-        append_row(text, canvas, y);
     g_free(screen->text);
-    screen->text = g_string_free(text, false);
+    screen->text = screen_canvas_text(canvas);
     return screen->text;
 }
 

@@ -27,6 +27,7 @@ void screen_press(Screen *screen, const char *keys);
 
 /* What is shown, with _ for a cursor on a blank. A loan until the next call. */
 const char *screen_text(Screen *screen);
+char *screen_canvas_text(const Canvas *canvas); /* The same of any canvas. Caller frees. */
 
 /* Compares with tests/screens/expected/NAME.txt. AGON_WRITE_SCREENS=1 writes that file instead. */
 #define assert_screen(screen, name) check_screen(screen, name, __FILE__, __LINE__)

@@ -194,20 +194,31 @@ static const char *label_for_enter(const View *view)
 static const char *label_for_change(const View *view)
 {
     const Control *control = control_at(view->form, view->form->focus);
-    if (control->field)
+    if (control->field || control_count(view->form) == 1)
         return NULL;
     return control->choice ? "Change" : "Choose";
+}
+
+static const char *label_for_tab(const View *view)
+{
+    return first_button(view->form) > 0 ? "Next field" : NULL;
+}
+
+static const char *label_for_scroll(const View *view)
+{
+    bool overflows = pager_length(&view->pager) > view->pager.height;
+    return overflows && first_button(view->form) == 0 ? "Scroll" : NULL;
 }
 
 const Binding form_keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .act = press_button,
      .help = "Press the chosen button, or else the first"},
-    {PRESS_TAB, "Next field", "Go to the next field or button, or back",
+    {PRESS_TAB, .label_now = label_for_tab, .help = "Go to the next field or button, or back",
      .last_press = PRESS_BACK_TAB, .steer = move_focus},
     {PRESS_LEFT, .label_now = label_for_change, .last_press = PRESS_RIGHT, .steer = change,
      .help = "Change a value shown as < this >, or choose a button"},
-    {PRESS_UP, .help = "Go from field to field, or scroll", .last_press = PRESS_END,
-     .steer = move_or_scroll},
+    {PRESS_UP, .label_now = label_for_scroll, .help = "Go from field to field, or scroll",
+     .last_press = PRESS_END, .steer = move_or_scroll},
     {PRESS_ESCAPE, "Close", "Close the dialog; what you typed is kept", .act = desk_close},
     {0},
 };

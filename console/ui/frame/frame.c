@@ -9,6 +9,7 @@
 
 #define LEAST_COLUMNS 60
 #define LEAST_ROWS 16
+#define POSITION_COLUMNS 24
 #define LAST_MINUTES_MS (5 * MS_PER_MIN)
 /* A wait shorter than this is not worth a message. */
 #define PATIENCE_MS (1 * MS_PER_S)
@@ -71,13 +72,31 @@ static Badge badge_of(const Desk *desk, int tab)
     return kind->badge && desk->model->contest ? kind->badge(desk) : (Badge){""};
 }
 
+/* When the tabs do not fit, all but the open one are cut to the same length. */
+static int title_width(const Desk *desk, int tab, int most_columns)
+{
+    int width = glyphs_width(desk->suite->tabs[tab]->title);
+    return tab == desk->tab ? width : MIN(width, most_columns);
+}
+
 static int tabs_width(const Desk *desk, int most_title_columns, int gap)
 {
     int width = -gap;
     for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
-        width += MIN(glyphs_width(desk->suite->tabs[tab]->title), most_title_columns) +
+        width += title_width(desk, tab, most_title_columns) +
                  glyphs_width(badge_of(desk, tab).text) + (int)strlen("[1 ]") + gap;
     return width;
+}
+
+static void draw_tab(const Desk *desk, int tab, int title_columns, Area *line)
+{
+    bool is_open = tab == desk->tab;
+    Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
+    area_put(line, is_open ? style : STYLE_KEY, "%c%d ", is_open ? '[' : ' ', tab + 1);
+    Area title = area_take_left(line, title_columns);
+    area_put(&title, style, "%s", desk->suite->tabs[tab]->title);
+    area_put(line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s", badge_of(desk, tab).text);
+    area_put(line, style, is_open ? "]" : " ");
 }
 
 static void draw_tabs(const Desk *desk, Area line)
@@ -87,15 +106,7 @@ static void draw_tabs(const Desk *desk, Area line)
     while (most_title_columns > 1 && tabs_width(desk, most_title_columns, gap) > line.width)
         most_title_columns--;
     for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++) {
-        const char *title = desk->suite->tabs[tab]->title;
-        bool is_open = tab == desk->tab;
-        Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
-        area_put(&line, is_open ? style : STYLE_KEY, "%c%d ", is_open ? '[' : ' ', tab + 1);
-        Area name = area_take_left(&line, MIN(glyphs_width(title), most_title_columns));
-        area_put(&name, style, "%s", title);
-        area_put(&line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s",
-                 badge_of(desk, tab).text);
-        area_put(&line, style, is_open ? "]" : " ");
+        draw_tab(desk, tab, title_width(desk, tab, most_title_columns), &line);
         area_take_left(&line, gap);
     }
 }
@@ -162,6 +173,8 @@ static void draw_news(const View *view, Area line)
     } else if (!answers_key && is_offline) {
         draw_outage(desk, line);
     } else if (desk->news) {
+        if (glyphs_width(desk->news) + POSITION_COLUMNS <= line.width)
+            draw_position(view, &line);
         area_put(&line, (Style)desk->news_tone | STYLE_STRONG, "%s", desk->news);
     } else {
         draw_position(view, &line);

@@ -52,8 +52,6 @@ static void compose(View *view, Form *form)
     form_field(form, "Password", password_field(view), 1);
     if (has_tried(view->desk))
         write_progress(form->page, view->desk);
-    if (view->desk->link_state == LINK_REFUSED)
-        view_note(view, "Ctrl-U empties a field. Capital letters matter in a password.");
     form_button(form, log_in, "Log in");
 }
 
@@ -61,11 +59,12 @@ static const ViewKind login_dialog = {.title = "Log in", .compose = compose};
 
 void login_ask(Desk *desk, const char *login)
 {
-    if (desk_top(desk)->below)
-        return;
-    View *view = desk_open(desk, &login_dialog, 0);
+    View *view = desk_top(desk)->below ? desk_top(desk) : desk_open(desk, &login_dialog, 0);
+    /* Nobody can mend a password that is shown as stars. */
+    field_set(password_field(view), "");
     if (login)
         field_set(login_field(view), login);
+    form_restart(view->form);
 }
 
 static void open_dialog(View *view)

@@ -5,5 +5,5 @@
 
 extern const Suite lobby_suite;
 
-/* Opens the login dialog, unless it is open. The login may be NULL. */
+/* Opens the login dialog, or starts it afresh. The login may be NULL. */
 void login_ask(Desk *desk, const char *login);
