@@ -68,9 +68,12 @@ static void convert_command(const char **tex, GString *text, int depth)
     g_autofree char *name = g_strndup(*tex, length);
     *tex += length;
     const char *pattern = find_command(name);
-    if (!pattern)
+    bool has_option = pattern && **tex == '[' && strchr(pattern, '#');
+    if (!pattern || has_option) {
         g_string_append_printf(text, "\\%s", name);
-    for (; pattern && *pattern; pattern++) {
+        return;
+    }
+    for (; *pattern; pattern++) {
         if (*pattern == '#')
             convert_argument(tex, text, depth);
         else if (*pattern == '@')

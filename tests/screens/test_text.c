@@ -49,7 +49,7 @@ static void code_keeps_its_spaces_and_angle_brackets_stay_text(void **state)
 
 static void a_table_narrows_its_widest_column_to_fit(void **state)
 {
-    assert_markdown(22, "| Group | Limits |\n|--|--|\n| 1 | $n \\le 10$ and no two equal |",
+    assert_markdown(22, "| Group | Limits |\n|---|---|\n| 1 | $n \\le 10$ and no two equal |",
                     "Group   Limits\n1       n ≤ 10 and no\n        two equal\n");
 }
 
@@ -74,6 +74,7 @@ static void mathematics_keeps_its_meaning(void **state)
         {"\\frac{a+b}{2}", "((a+b)/2)"},
         {"1/\\frac{a}{b}c", "1/(a/b)c"},
         {"\\left(\\sqrt{x}\\right)", "(sqrt(x))"},
+        {"\\sqrt[3]{x}", "\\sqrt[3]{x}"},
         {"200{,}000", "200,000"},
         {"\\binom{n}{k} \\leftarrow", "\\binom{n}{k} \\leftarrow"},
         {"a^{\\", "a^\\"},
