@@ -11,6 +11,9 @@
 #define MOST_MESSAGE_BYTES (1 * KIB)
 #define MOST_COMPILER_OUTPUT_BYTES (64 * KIB)
 
+/* The longest that a compiler or a checker may take. */
+#define MOST_TOOL_WALL_MS (90 * MS_PER_S)
+
 typedef struct {
     GBytes *head; /* NULL: nothing was kept. */
     int64_t size_bytes;

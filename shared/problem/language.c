@@ -1,5 +1,8 @@
 #include "shared/problem/language.h"
 
+#include "shared/base/error.h"
+#include "shared/base/text.h"
+
 #include <string.h>
 
 Language *language_new(const char *id)
@@ -50,6 +53,23 @@ const Language *language_find(const GPtrArray *languages, const char *id)
         if (g_ascii_strcasecmp(language->id, id) == 0)
             return language;
     }
+    return NULL;
+}
+
+const Language *language_choose(const GPtrArray *languages, const char *id, GError **error)
+{
+    const Language *language = language_find(languages, id);
+    if (language)
+        return language;
+    g_autofree const char **ids = g_new(const char *, languages->len + 1);
+    for (guint i = 0; i < languages->len; i++)
+        ids[i] = ((const Language *)languages->pdata[i])->id;
+    g_autofree char *choices = text_list_choices(ids, languages->len);
+    if (id)
+        error_set(error, ERROR_INPUT, "there is no language \"%s\" here; choose %s", id, choices);
+    else
+        error_set(error, ERROR_INPUT,
+                  "the files' endings do not tell the language; add --language with %s", choices);
     return NULL;
 }
 

@@ -36,6 +36,9 @@ void language_free(Language *language);
 GPtrArray *language_list_new(void);
 const Language *language_find(const GPtrArray *languages, const char *id); /* Or NULL. */
 
+/* The language that a user named or that was guessed (NULL: none was), or else the choices. */
+const Language *language_choose(const GPtrArray *languages, const char *id, GError **error);
+
 /* Whether a file of this name is given to the language's compiler. */
 bool language_owns_file(const Language *language, const char *name);
 

@@ -1,0 +1,146 @@
+#include "tester/batch.h"
+
+#include "tester/trial.h"
+
+typedef struct {
+    const Problem *problem;
+    const Program *program;
+    Plan *plan;
+    bool is_started;
+    Trial *trial; /* Once it is compiled. */
+} Task;
+
+struct Batch {
+    Workshop *workshop;
+    GPtrArray *tasks;
+    GPtrArray *threads;
+    GMutex lock; /* Held except while a slot works. */
+    GCond progress;
+    guint next_slot;
+    bool is_stopping;
+};
+
+static void task_free(void *data)
+{
+    Task *task = data;
+    plan_free(task->plan);
+    g_clear_pointer(&task->trial, trial_free);
+    g_free(task);
+}
+
+static void prepare(Batch *batch, Slot *slot, Task *task)
+{
+    task->is_started = true;
+    g_mutex_unlock(&batch->lock);
+    g_autoptr(GError) error = NULL;
+    Trial *trial = trial_prepare(slot, task->problem, task->program, &error);
+    g_mutex_lock(&batch->lock);
+    task->trial = trial;
+    if (trial)
+        plan_record_compilation(task->plan, trial->solution->has_succeeded,
+                                trial->solution->output);
+    else
+        plan_abandon(task->plan, error->message);
+}
+
+static void run_test(Batch *batch, Slot *slot, Task *task, uint32_t test)
+{
+    g_mutex_unlock(&batch->lock);
+    g_autoptr(GError) error = NULL;
+    TestResult *result = trial_run_test(task->trial, slot, test, &error);
+    g_mutex_lock(&batch->lock);
+    if (result)
+        plan_record(task->plan, result);
+    else
+        plan_abandon(task->plan, error->message);
+}
+
+/* A program of its own if one is left; else one to help with. */
+static Task *choose_task(const Batch *batch)
+{
+    Task *to_help = NULL;
+    for (guint i = 0; i < batch->tasks->len; i++) {
+        Task *task = batch->tasks->pdata[i];
+        if (!task->is_started)
+            return task;
+        if (!to_help && task->trial && plan_open_count(task->plan) > 0)
+            to_help = task;
+    }
+    return to_help;
+}
+
+static void *work(void *data)
+{
+    Batch *batch = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    Slot *slot = batch->workshop->slots->pdata[batch->next_slot++];
+    while (!batch->is_stopping) {
+        Task *task = choose_task(batch);
+        if (!task) {
+            g_cond_wait(&batch->progress, &batch->lock);
+            continue;
+        }
+        if (!task->is_started)
+            prepare(batch, slot, task);
+        g_cond_broadcast(&batch->progress);
+        for (uint32_t test; plan_take(task->plan, &test);)
+            run_test(batch, slot, task, test);
+        g_cond_broadcast(&batch->progress);
+    }
+    return NULL;
+}
+
+Batch *batch_new(Workshop *workshop)
+{
+    Batch *batch = g_new0(Batch, 1);
+    batch->workshop = workshop;
+    batch->tasks = g_ptr_array_new_with_free_func(task_free);
+    batch->threads = g_ptr_array_new();
+    g_mutex_init(&batch->lock);
+    g_cond_init(&batch->progress);
+    return batch;
+}
+
+void batch_free(Batch *batch)
+{
+    g_mutex_lock(&batch->lock);
+    batch->is_stopping = true;
+    g_cond_broadcast(&batch->progress);
+    g_mutex_unlock(&batch->lock);
+    workshop_stop(batch->workshop);
+    for (guint i = 0; i < batch->threads->len; i++)
+        g_thread_join(batch->threads->pdata[i]);
+    g_ptr_array_unref(batch->threads);
+    g_ptr_array_unref(batch->tasks);
+    g_cond_clear(&batch->progress);
+    g_mutex_clear(&batch->lock);
+    g_free(batch);
+}
+
+void batch_add(Batch *batch, const Problem *problem, const Program *program)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){.problem = problem, .program = program, .plan = plan_new(problem)};
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    g_ptr_array_add(batch->tasks, task);
+    g_cond_broadcast(&batch->progress);
+}
+
+static gboolean is_task_of(const void *task, const void *program)
+{
+    return ((const Task *)task)->program == program;
+}
+
+const Judging *batch_await(Batch *batch, const Program *program)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    while (batch->threads->len < batch->workshop->slots->len)
+        g_ptr_array_add(batch->threads, g_thread_new("slot", work, batch));
+    guint index = 0;
+    if (!g_ptr_array_find_with_equal_func(batch->tasks, program, is_task_of, &index))
+        g_error("%s was never added to the batch", program->name);
+    const Task *task = batch->tasks->pdata[index];
+    while (!plan_is_done(task->plan))
+        g_cond_wait(&batch->progress, &batch->lock);
+    return plan_judging(task->plan);
+}

@@ -1,0 +1,17 @@
+/* Judges programs on this machine alone, with every slot of a workshop. */
+#pragma once
+
+#include "shared/problem/plan.h"
+#include "tester/workshop.h"
+
+typedef struct Batch Batch;
+
+Batch *batch_new(Workshop *workshop);
+void batch_free(Batch *batch); /* Stops the workshop too. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+
+/* Borrows both. Programs are started in the order in which they were added. */
+void batch_add(Batch *batch, const Problem *problem, const Program *program);
+
+/* Starts the work, and waits for the program's judging, which stays the batch's. */
+const Judging *batch_await(Batch *batch, const Program *program);

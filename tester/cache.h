@@ -1,0 +1,30 @@
+/* What a tester keeps between runs, in $XDG_CACHE_HOME/agon: files by digest, and compiled
+ * programs. None of it matters: whatever is missing or damaged is fetched or built again.
+ * Several threads and several testers may share it. */
+#pragma once
+
+#include "shared/problem/asset.h"
+
+typedef struct {
+    char *root;
+    char *files_dir;
+    char *programs_dir;
+    char *scratch_dir; /* On the same file system, so that finished work is renamed into place. */
+
+    GMutex lock;
+    GHashTable *verified; /* Digests of files whose contents this process has checked. */
+} Cache;
+
+Cache *cache_open(GError **error);
+void cache_free(Cache *cache);
+
+/* Gives the bytes of a file from an offset on, or some of them. */
+typedef GBytes *(*ChunkFunc)(const Asset *asset, int64_t offset_bytes, void *user_data,
+                             GError **error);
+
+/* Puts the asset at its path, unless it is there already. */
+bool cache_obtain(Cache *cache, const Asset *asset, ChunkFunc next_chunk, void *user_data,
+                  GError **error);
+
+/* Removes the programs that have gone unused the longest, when there are very many. */
+void cache_trim_programs(const Cache *cache);

@@ -1,0 +1,112 @@
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+#include "shared/contest/account.h"
+#include "tester/commands/commands.h"
+#include "tester/cores.h"
+#include "tester/node/shift.h"
+#include "tester/workshop.h"
+
+#include <glib-unix.h>
+
+typedef struct {
+    const Identity *identity;
+    ShiftConfig config;
+    Link *link;
+    Shift *shift;
+    bool has_been_online;
+    bool is_stopping;
+    GError *error; /* Ends the tester. */
+} Node;
+
+static void on_contest(Wire__Reply *reply, const GError *error, void *data)
+{
+    Node *node = data;
+    g_autoptr(Wire__Reply) owned = reply;
+    if (error)
+        return;
+    if (node->shift && !shift_fits(node->shift, reply->update->contest))
+        g_clear_pointer(&node->shift, shift_free);
+    if (!node->shift && !node->error)
+        node->shift = shift_start(node->link, reply->update->contest, node->config, &node->error);
+    if (node->shift)
+        shift_offer(node->shift);
+}
+
+static void on_online(Node *node)
+{
+    const Wire__Welcome *welcome = link_welcome(node->link);
+    if (welcome->role != ROLE_TESTER) {
+        error_set(&node->error, ERROR_REFUSED,
+                  "%s is not a tester's account; see state/passwords.csv for one, such as tester1",
+                  welcome->login);
+        return;
+    }
+    if (!node->has_been_online)
+        identity_remember(node->identity, IDENTITY_TESTER);
+    node->has_been_online = true;
+    print_log("connected to the broker as %s", welcome->login);
+    g_autoptr(Arena) arena = arena_new();
+    link_send(node->link, wire_request(arena, WIRE__REQUEST__BODY_LOOK), on_contest, node);
+}
+
+static void on_state(Link *link, LinkState state, void *data)
+{
+    Node *node = data;
+    if (state == LINK_ONLINE)
+        on_online(node);
+    else if (state == LINK_REFUSED && !node->has_been_online)
+        node->error = link_trouble(link);
+    else
+        print_log("lost the broker; trying again");
+}
+
+static gboolean on_signal(void *data)
+{
+    ((Node *)data)->is_stopping = true;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean explain_waiting(void *data)
+{
+    const Node *node = data;
+    g_autoptr(GError) trouble = node->has_been_online ? NULL : link_trouble(node->link);
+    if (trouble)
+        print_log("still trying: %s", trouble->message);
+    return G_SOURCE_REMOVE;
+}
+
+static bool run_tester(Invocation *invocation, GError **error)
+{
+    ShiftConfig config = {cores_count(), invocation_option(invocation, "hide")};
+    if (!invocation_count(invocation, "slots", 1, MOST_SLOTS, &config.slot_count, error))
+        return false;
+    g_autoptr(Identity) identity = identity_require(IDENTITY_TESTER, error);
+    if (!identity)
+        return false;
+    Node node = {.identity = identity, .config = config};
+    g_unix_signal_add(SIGTERM, on_signal, &node);
+    g_unix_signal_add(SIGINT, on_signal, &node);
+    g_timeout_add(3 * MS_PER_S, explain_waiting, &node);
+    node.link = link_new(identity, (LinkHandlers){.on_state = on_state}, &node);
+    while (!node.is_stopping && !node.error)
+        g_main_context_iteration(NULL, true);
+    g_clear_pointer(&node.shift, shift_free);
+    link_free(node.link);
+    if (node.error)
+        g_propagate_error(error, node.error);
+    return !node.error;
+}
+
+const Command tester_command = {
+    .name = "tester",
+    .about = "Judges the runs of a contest on this machine, until it is stopped. It needs the "
+             "connect\nfile and a tester's account, and waits for the broker if that is not up.",
+    .example = "AGON_CONNECT=connect AGON_LOGIN=tester1 agon tester --slots 4",
+    .options =
+        (const Option[]){
+            {"slots", "N", "Tests to run at once (default: one for each core)"},
+            {"hide", "DIR", "A folder that no run may read, even if a toolchain's holds it"},
+            {0},
+        },
+    .run = run_tester,
+};

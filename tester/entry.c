@@ -1,0 +1,78 @@
+#include "tester/entry.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/units.h"
+#include "tester/class_file.h"
+
+#include <string.h>
+
+static void add_main_classes(GPtrArray *classes, const char *folder, const char *package)
+{
+    g_auto(GStrv) names = folder_list(folder, NULL);
+    for (size_t i = 0; names && names[i]; i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_autofree char *inner = g_strconcat(package, names[i], ".", NULL);
+            add_main_classes(classes, path, inner);
+        } else if (g_str_has_suffix(names[i], ".class")) {
+            g_autoptr(GBytes) code = file_read(path, 64 * MIB, NULL);
+            int length = (int)(strlen(names[i]) - strlen(".class"));
+            if (code && class_file_has_main(code))
+                g_ptr_array_add(classes, g_strdup_printf("%s%.*s", package, length, names[i]));
+        }
+    }
+}
+
+/* "b" of both the file "a/b.py" and the class "a.b". */
+static char *bare_name(EntryRule rule, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    if (rule == ENTRY_JVM_MAIN)
+        return g_strdup(dot ? dot + 1 : name);
+    g_autofree char *stem = g_strndup(name, dot ? (size_t)(dot - name) : strlen(name));
+    return g_path_get_basename(stem);
+}
+
+static const char *find_named(EntryRule rule, const GPtrArray *candidates, const char *wanted)
+{
+    for (guint i = 0; i < candidates->len; i++) {
+        g_autofree char *name = bare_name(rule, candidates->pdata[i]);
+        if (g_ascii_strcasecmp(name, wanted) == 0)
+            return candidates->pdata[i];
+    }
+    return NULL;
+}
+
+static const char *choose(EntryRule rule, const GPtrArray *candidates, char *const *source_names)
+{
+    if (candidates->len == 1)
+        return candidates->pdata[0];
+    const char *choice = find_named(rule, candidates, "main");
+    if (!choice)
+        choice = find_named(rule, candidates, "__main__");
+    if (choice || !source_names[0] || source_names[1])
+        return choice;
+    g_autofree char *stem = bare_name(ENTRY_FILE, source_names[0]);
+    return find_named(rule, candidates, stem);
+}
+
+char *entry_find(EntryRule rule, char *const *source_names, const char *compiled_dir,
+                 GError **error)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
+    if (rule == ENTRY_JVM_MAIN)
+        add_main_classes(candidates, compiled_dir, "");
+    for (size_t i = 0; rule == ENTRY_FILE && source_names[i]; i++)
+        g_ptr_array_add(candidates, g_strdup(source_names[i]));
+
+    const char *choice = choose(rule, candidates, source_names);
+    if (choice)
+        return g_strdup(choice);
+    const char *reason =
+        rule == ENTRY_FILE ? "There are several files; call the one that starts the program main."
+        : candidates->len  ? "Several classes have a main method; call the right one Main."
+                           : "No class has the method `public static void main(String[])`.";
+    error_set(error, ERROR_REFUSED, "%s", reason);
+    return NULL;
+}

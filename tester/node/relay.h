@@ -1,0 +1,17 @@
+/* Lets the slots' threads use the link, which belongs to the main thread and must keep beating
+ * while they work. */
+#pragma once
+
+#include "shared/wire/link.h"
+
+typedef struct Relay Relay;
+
+/* For the main thread. Free it only when no other thread uses it. */
+Relay *relay_new(Link *link);
+void relay_close(Relay *relay); /* Calls fail from now on, those that wait too. */
+void relay_free(Relay *relay);
+
+/* For other threads. Requests leave in the order in which they were given. */
+Wire__Reply *relay_call(Relay *relay, const Wire__Request *request, GError **error);
+void relay_post(Relay *relay, const Wire__Request *request);
+bool relay_is_closed(Relay *relay);

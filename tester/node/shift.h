@@ -1,0 +1,19 @@
+/* A tester's work with one list of languages: proving them, and then a thread for each slot. */
+#pragma once
+
+#include "shared/wire/link.h"
+
+typedef struct {
+    uint32_t slot_count;
+    const char *secret_path; /* Or NULL. */
+} ShiftConfig;
+
+typedef struct Shift Shift;
+
+Shift *shift_start(Link *link, const Wire__Contest *contest, ShiftConfig config, GError **error);
+void shift_free(Shift *shift); /* Drops the work in hand; the broker gives it to another. */
+
+bool shift_fits(const Shift *shift, const Wire__Contest *contest);
+
+/* Tells a new session what this tester has proved so far. */
+void shift_offer(Shift *shift);

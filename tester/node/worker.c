@@ -1,0 +1,161 @@
+#include "tester/node/worker.h"
+
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+#include "shared/wire/convert.h"
+#include "tester/trial.h"
+
+/* A lease ends with the test during which this much time has passed. So a slot is soon free for a
+ * fresh run, and soon stops testing one that has failed elsewhere. */
+#define LEASE_SLICE_MS 100
+
+typedef struct {
+    Slot *slot;
+    Relay *relay;
+    GHashTable *problems; /* By version. */
+} Worker;
+
+static GBytes *fetch_chunk(const Asset *asset, int64_t offset_bytes, void *relay, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_FETCH);
+    request->fetch->digest = arena_text(arena, asset->digest.hex);
+    request->fetch->offset_bytes = offset_bytes;
+    Wire__Reply *reply = relay_call(relay, request, error);
+    return reply ? g_bytes_new_with_free_func(reply->chunk.data, reply->chunk.len, wire_free, reply)
+                 : NULL;
+}
+
+static bool obtain(const Worker *worker, const Asset *asset, GError **error)
+{
+    Workshop *workshop = worker->slot->workshop;
+    g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
+    return cache_obtain(workshop->cache, asset, fetch_chunk, worker->relay, error);
+}
+
+static bool obtain_program(const Worker *worker, const Program *program, GError **error)
+{
+    for (guint i = 0; i < program->files->len; i++)
+        if (!obtain(worker, program->files->pdata[i], error))
+            return false;
+    return true;
+}
+
+static bool senseless(GError **error)
+{
+    return error_set(error, ERROR_UNAVAILABLE, "the broker sent work that makes no sense");
+}
+
+static const Problem *obtain_problem(const Worker *worker, const char *version, GError **error)
+{
+    Problem *problem = g_hash_table_lookup(worker->problems, version);
+    if (problem)
+        return problem;
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_PROBLEM);
+    request->get_problem->version = arena_text(arena, version);
+    g_autoptr(Wire__Reply) reply = relay_call(worker->relay, request, error);
+    if (!reply)
+        return NULL;
+    problem = problem_from_wire(reply->problem, worker->slot->workshop->cache->files_dir);
+    if (problem)
+        g_hash_table_insert(worker->problems, g_strdup(version), problem);
+    else
+        senseless(error);
+    return problem;
+}
+
+static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **error)
+{
+    const Problem *problem = obtain_problem(worker, lease->problem_version, error);
+    if (!problem)
+        return NULL;
+    g_autoptr(Program) program =
+        program_from_wire(lease->program, worker->slot->workshop->cache->files_dir);
+    bool is_here = program ? obtain_program(worker, program, error) : senseless(error);
+    for (guint i = 0; is_here && i < problem->validators->len; i++)
+        is_here = obtain_program(worker, problem->validators->pdata[i], error);
+    return is_here ? trial_prepare(worker->slot, problem, program, error) : NULL;
+}
+
+static Wire__Request *start_report(Arena *arena, const Wire__Lease *lease)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_REPORT);
+    request->report->lease = lease->id;
+    return request;
+}
+
+static void report_compilation(const Worker *worker, const Wire__Lease *lease, const Build *build)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = start_report(arena, lease);
+    request->report->compilation = wire_new(arena, compilation);
+    request->report->compilation->has_succeeded = build->has_succeeded;
+    request->report->compilation->output = arena_text(arena, build->output);
+    relay_post(worker->relay, request);
+}
+
+static TestResult *run_test(const Worker *worker, const Trial *trial, uint32_t index,
+                            GError **error)
+{
+    if (index >= trial->problem->tests->len) {
+        senseless(error);
+        return NULL;
+    }
+    const Test *test = trial->problem->tests->pdata[index];
+    if (!obtain(worker, test->input, error) || !obtain(worker, test->answer, error))
+        return NULL;
+    return trial_run_test(trial, worker->slot, index, error);
+}
+
+static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError **error)
+{
+    g_autoptr(Trial) trial = prepare(worker, lease, error);
+    if (!trial)
+        return false;
+    if (lease->awaits_compilation || !trial->solution->has_succeeded)
+        report_compilation(worker, lease, trial->solution);
+
+    int64_t end_mono_ms = now_mono_ms() + LEASE_SLICE_MS;
+    bool goes_on = trial->solution->has_succeeded;
+    for (size_t i = 0; goes_on && i < lease->n_tests; i++) {
+        g_autoptr(TestResult) result = run_test(worker, trial, lease->tests[i], error);
+        if (!result)
+            return false;
+        g_autoptr(Arena) arena = arena_new();
+        Wire__Request *request = start_report(arena, lease);
+        wire_append(arena, request->report, results, test_result_to_wire(arena, result));
+        relay_post(worker->relay, request);
+        goes_on = result->verdict == VERDICT_AC && now_mono_ms() < end_mono_ms;
+    }
+    return true;
+}
+
+static void pull_and_serve(const Worker *worker)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Wire__Reply) reply =
+        relay_call(worker->relay, wire_request(arena, WIRE__REQUEST__BODY_PULL), &error);
+    if (reply) {
+        Wire__Request *last = start_report(arena, reply->lease);
+        last->report->is_final = true;
+        if (!serve_lease(worker, reply->lease, &error))
+            last->report->fault = arena_text(arena, error->message);
+        relay_post(worker->relay, last);
+    }
+    if (!error || relay_is_closed(worker->relay))
+        return;
+    print_log("%s", error->message);
+    /* Leave the retry to a tester that is well, if there is one. */
+    g_usleep(200 * US_PER_MS);
+}
+
+void worker_run(Slot *slot, Relay *relay)
+{
+    g_autoptr(GHashTable) problems =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)problem_free);
+    Worker worker = {slot, relay, problems};
+    while (!relay_is_closed(relay))
+        pull_and_serve(&worker);
+}

@@ -1,0 +1,8 @@
+/* A slot's life in a contest: pull a lease, fetch what it needs, judge, report, and again. */
+#pragma once
+
+#include "tester/node/relay.h"
+#include "tester/workshop.h"
+
+/* Returns when the relay is closed. */
+void worker_run(Slot *slot, Relay *relay);

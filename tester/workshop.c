@@ -1,0 +1,152 @@
+#include "tester/workshop.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+
+static bool open_sandbox(Slot *slot, GError **error)
+{
+    g_autofree char *helper_path = installed_program("agon-sandbox");
+    SandboxConfig config = {
+        .helper_path = helper_path,
+        .toolchain_paths = (const char *const *)slot->workshop->toolchain_paths,
+        .hidden_paths = (const char *const *)slot->workshop->hidden_paths,
+        .layers = SANDBOX_LAYERS_ALL,
+        .cpu = slot->core.cpu,
+    };
+    SandboxError cause;
+    slot->sandbox = sandbox_open(&config, &cause);
+    return slot->sandbox ||
+           error_set(error, ERROR_UNAVAILABLE, "this machine cannot judge: %s", cause.message);
+}
+
+static void slot_free(void *data)
+{
+    Slot *slot = data;
+    g_clear_pointer(&slot->sandbox, sandbox_close);
+    if (slot->core.fd >= 0)
+        close(slot->core.fd);
+    g_free(slot);
+}
+
+static bool await_result(const Slot *slot)
+{
+    struct pollfd waits[] = {{.fd = slot->workshop->stop_fd, .events = POLLIN},
+                             {.fd = sandbox_fd(slot->sandbox), .events = POLLIN}};
+    while (poll(waits, G_N_ELEMENTS(waits), -1) < 0 && errno == EINTR)
+        continue;
+    return waits[0].revents == 0;
+}
+
+bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error)
+{
+    if (!slot->sandbox && !open_sandbox(slot, error))
+        return false;
+    SandboxError cause = {"the tester is stopping"};
+    if (sandbox_start(slot->sandbox, job, &cause) && await_result(slot) &&
+        sandbox_wait(slot->sandbox, result, &cause))
+        return true;
+    g_clear_pointer(&slot->sandbox, sandbox_close);
+    return error_set(error, ERROR_UNAVAILABLE, "%s", cause.message);
+}
+
+static GStrv find_toolchain_paths(const GPtrArray *languages)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = 0; i < languages->len; i++) {
+        const Language *language = languages->pdata[i];
+        for (size_t j = 0; language->paths[j]; j++) {
+            glob_t matches;
+            if (glob(language->paths[j], GLOB_TILDE, NULL, &matches) == 0)
+                g_strv_builder_addv(paths, (const char **)matches.gl_pathv);
+            globfree(&matches);
+        }
+    }
+    return g_strv_builder_end(paths);
+}
+
+static GStrv list_hidden_paths(const Cache *cache, const char *secret_path)
+{
+    g_autofree char *logins = g_build_filename(g_get_user_config_dir(), "agon", NULL);
+    g_autofree char *secret = secret_path ? g_canonicalize_filename(secret_path, NULL) : NULL;
+    return g_strdupv((char *[]){cache->root, logins, secret, NULL});
+}
+
+Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
+                        GError **error)
+{
+    Cache *cache = cache_open(error);
+    if (!cache)
+        return NULL;
+    g_autoptr(Workshop) workshop = g_new(Workshop, 1);
+    *workshop = (Workshop){
+        .cache = cache,
+        .languages = g_ptr_array_ref(languages),
+        .slots = g_ptr_array_new_with_free_func(slot_free),
+        .toolchain_paths = find_toolchain_paths(languages),
+        .hidden_paths = list_hidden_paths(cache, secret_path),
+        .stop_fd = eventfd(0, EFD_CLOEXEC),
+        .held_keys = g_hash_table_new(g_str_hash, g_str_equal),
+        .versions = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+    };
+    g_mutex_init(&workshop->lock);
+    g_cond_init(&workshop->key_released);
+    for (uint32_t i = 0; i < slot_count; i++) {
+        Slot *slot = g_new(Slot, 1);
+        *slot = (Slot){.workshop = workshop, .core = core_claim()};
+        g_ptr_array_add(workshop->slots, slot);
+        if (!open_sandbox(slot, error))
+            return NULL;
+        workshop->layers = sandbox_layers(slot->sandbox);
+    }
+    return g_steal_pointer(&workshop);
+}
+
+void workshop_free(Workshop *workshop)
+{
+    g_ptr_array_unref(workshop->slots);
+    g_ptr_array_unref(workshop->languages);
+    cache_free(workshop->cache);
+    g_strfreev(workshop->toolchain_paths);
+    g_strfreev(workshop->hidden_paths);
+    close(workshop->stop_fd);
+    g_hash_table_unref(workshop->held_keys);
+    g_hash_table_unref(workshop->versions);
+    g_cond_clear(&workshop->key_released);
+    g_mutex_clear(&workshop->lock);
+    g_free(workshop);
+}
+
+void workshop_stop(Workshop *workshop)
+{
+    eventfd_write(workshop->stop_fd, 1);
+}
+
+struct WorkshopKey {
+    Workshop *workshop;
+    char *name;
+};
+
+WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name)
+{
+    WorkshopKey *key = g_new(WorkshopKey, 1);
+    *key = (WorkshopKey){workshop, g_strdup(name)};
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workshop->lock);
+    while (g_hash_table_contains(workshop->held_keys, name))
+        g_cond_wait(&workshop->key_released, &workshop->lock);
+    g_hash_table_add(workshop->held_keys, key->name);
+    return key;
+}
+
+void workshop_key_release(WorkshopKey *key)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&key->workshop->lock);
+    g_hash_table_remove(key->workshop->held_keys, key->name);
+    g_cond_broadcast(&key->workshop->key_released);
+    g_free(key->name);
+    g_free(key);
+}

@@ -1,0 +1,51 @@
+/* All that one process needs to judge: the cache, the languages, and a slot for each thread. */
+#pragma once
+
+#include "shared/problem/language.h"
+#include "tester/cache.h"
+#include "tester/cores.h"
+#include "tester/sandbox/sandbox.h"
+
+#define MOST_SLOTS 256
+
+typedef struct Workshop Workshop;
+
+typedef struct {
+    Workshop *workshop;
+    SandboxSlot *sandbox; /* NULL after a fault, until the next job. */
+    CoreClaim core;
+} Slot;
+
+struct Workshop {
+    Cache *cache;
+    GPtrArray *languages;
+    GPtrArray *slots;
+    SandboxLayers layers;
+
+    GStrv toolchain_paths;
+    GStrv hidden_paths;
+    int stop_fd;
+
+    GMutex lock;
+    GCond key_released;
+    GHashTable *held_keys;
+    GHashTable *versions; /* By language; see toolchain_version. */
+};
+
+/* No job can read the cache or the secret path, which may be NULL. Fails if there is no sandbox. */
+Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
+                        GError **error);
+void workshop_free(Workshop *workshop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
+
+/* Makes every job, running or to come, fail at once. For any thread. */
+void workshop_stop(Workshop *workshop);
+
+/* One thread at a time holds a key, so that two slots never do the same work. */
+typedef struct WorkshopKey WorkshopKey;
+WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name);
+void workshop_key_release(WorkshopKey *key);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkshopKey, workshop_key_release)
+
+/* False for a fault of ours, never for what the job did. */
+bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error);
