@@ -127,8 +127,7 @@ static void close_statement(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_LEFT, "Problem", "Read the previous or the next problem", .last_press = PRESS_RIGHT,
-     .steer = view_step},
+    {PRESS_LEFT, "Problem", "Read the previous or the next problem", .steer = view_step},
     {'w', "Save samples", "Save the samples in the current folder; nothing is overwritten",
      .act = save_samples},
     {'v', "Copy", "Show the samples with no borders, for copying", .act = view_samples},

@@ -90,7 +90,7 @@ static const Wire__Source *source_of(const Draft *draft)
 static char *find_obstacle(const View *view)
 {
     const Draft *draft = view->state;
-    if (draft->read_error)
+    if (!draft->submission)
         return g_strdup(draft->read_error->message);
     if (source_of(draft)->content.len == 0)
         return g_strdup("The file is empty. Save it in your editor first.");

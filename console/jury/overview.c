@@ -162,8 +162,7 @@ static void close_overview(View *view)
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .help = "Go to what needs attention",
      .act = attention_go},
-    {PRESS_LEFT, .help = "Scroll the problems, if they do not fit", .last_press = PRESS_RIGHT,
-     .steer = scroll_problems},
+    {PRESS_LEFT, .help = "Scroll the problems, if they do not fit", .steer = scroll_problems},
     {0},
 };
 

@@ -92,7 +92,7 @@ void area_put_glyph(Area *line, Style style, gunichar glyph)
 
 void area_put(Area *line, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     g_autofree char *shown = glyphs_of(text, -1, TEXT_ONE_LINE);
     bool is_cut = text_width(shown) > line->width;
     for (const char *at = shown; *at; at = g_utf8_next_char(at)) {
@@ -107,7 +107,7 @@ void area_put(Area *line, Style style, const char *format, ...)
 
 void area_put_right(Area *line, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     Area place = area_take_right(line, glyphs_width(text));
     area_put(&place, style, "%s", text);
 }
@@ -124,7 +124,7 @@ static void draw_line(Area line, Style title_style, const char *title)
 
 void area_rule(Area *area, Style style, const char *format, ...)
 {
-    FORMATTED(title, format);
+    g_autofree char *title = FORMATTED(format);
     draw_line(area_take_top(area, 1), style | STYLE_STRONG, title);
 }
 

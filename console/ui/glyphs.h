@@ -12,9 +12,12 @@ gunichar glyphs_ellipsis(void);
 /* The columns that one line of text takes on a screen. */
 int glyphs_width(const char *text);
 
-/* Declares `name`, the formatted arguments of the enclosing printf-like function. */
-#define FORMATTED(name, format)                                         \
-    va_list name##_arguments;                                           \
-    va_start(name##_arguments, format);                                 \
-    g_autofree char *name = g_strdup_vprintf(format, name##_arguments); \
-    va_end(name##_arguments)
+/* The text that the arguments of the enclosing printf-like function make. Caller frees. */
+#define FORMATTED(format)                                      \
+    ({                                                         \
+        va_list arguments;                                     \
+        va_start(arguments, format);                           \
+        char *formatted = g_strdup_vprintf(format, arguments); \
+        va_end(arguments);                                     \
+        formatted;                                             \
+    })

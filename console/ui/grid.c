@@ -41,7 +41,7 @@ void grid_free(Grid *grid)
 
 void grid_add(Grid *grid, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     Entry entry = {g_strdelimit(g_steal_pointer(&text), "\n\t", ' '), style};
     g_array_append_val(grid->entries, entry);
 }

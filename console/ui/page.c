@@ -136,7 +136,7 @@ static void put_text(Page *page, Style style, const char *text, gssize size_byte
 
 void page_write(Page *page, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     put_text(page, style, text, -1, WRAP_BETWEEN_WORDS);
 }
 
@@ -162,7 +162,7 @@ static void cut_back_to(Page *page, int column)
 
 void page_write_cut(Page *page, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     g_autoptr(Page) line = page_new(G_MAXINT);
     page_quote(line, style, g_strdelimit(text, "\n", ' '), -1);
     page_skip_to(page, margin(page));

@@ -20,6 +20,16 @@ Figure press_name(Press press)
     return name;
 }
 
+Press press_group_leader(Press press)
+{
+    static const Press groups[][2] = {
+        {PRESS_UP, PRESS_END}, {PRESS_LEFT, PRESS_RIGHT}, {PRESS_TAB, PRESS_BACK_TAB}, {'1', '9'}};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        if (press >= groups[i][0] && press <= groups[i][1])
+            return groups[i][0];
+    return press;
+}
+
 int press_direction(Press press)
 {
     bool goes_back = press == PRESS_UP || press == PRESS_PAGE_UP || press == PRESS_HOME ||

@@ -30,6 +30,9 @@ enum {
 bool press_is_character(Press press);
 Figure press_name(Press press); /* "s", "Enter", "←" */
 
+/* Keys that steer come in groups, led by Up, Left, Tab and 1. Any other key leads itself. */
+Press press_group_leader(Press press);
+
 /* -1 for the first key of a pair such as Left and Right, else 1. */
 int press_direction(Press press);
 

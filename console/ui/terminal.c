@@ -196,8 +196,8 @@ static bool start_colors(void)
     if (!text_is_empty(g_getenv("NO_COLOR")) || !has_colors() || start_color() == ERR)
         return false;
     short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
-    for (short meaning = STYLE_GOOD; meaning <= STYLE_KEY; meaning++)
-        init_pair(meaning, colors[meaning], background);
+    for (int meaning = STYLE_GOOD; meaning <= STYLE_KEY; meaning++)
+        init_pair((short)meaning, colors[meaning], background);
     return true;
 }
 

@@ -17,9 +17,9 @@ Wire__Row *sample_row(Screen *screen, const char *login, const char *name, const
 Wire__Run *sample_run(Screen *screen, uint32_t id, const char *team, const char *problem,
                       Verdict verdict);
 Wire__Clarification *sample_question(Screen *screen, uint32_t id, const char *team,
-                                     const char *problem, const char *text);
-Wire__Excerpt *sample_excerpt(Screen *screen, const char *text);
-Wire__RunDetail *sample_detail(Screen *screen, uint32_t run); /* Of a run in the model. */
+                                     const char *problem, const char *question);
+Wire__Excerpt *sample_excerpt(Screen *screen, const char *content);
+Wire__RunDetail *sample_detail(Screen *screen, uint32_t id); /* Of a run in the model. */
 
 void screen_push_run(Screen *screen, Wire__Run *run);
 void screen_push_clarification(Screen *screen, Wire__Clarification *clarification);

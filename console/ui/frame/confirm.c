@@ -41,7 +41,7 @@ static const ViewKind question_dialog = {
 
 void confirm(View *view, Confirmation confirmation, const char *consequence_format, ...)
 {
-    FORMATTED(consequence, consequence_format);
+    g_autofree char *consequence = FORMATTED(consequence_format);
     Question *question = desk_open(view->desk, &question_dialog, 0)->state;
     *question = (Question){confirmation, g_steal_pointer(&consequence)};
 }

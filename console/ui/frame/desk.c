@@ -60,8 +60,9 @@ void desk_free(Desk *desk)
 void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite)
 {
     bool is_same = suite == desk->suite && strcmp(welcome->contest_id, desk->me->contest_id) == 0;
-    wire_free(desk->me);
+    Wire__Welcome *previous = desk->me;
     desk->me = wire_clone(welcome);
+    wire_free(previous);
     if (!is_same) {
         clear(desk);
         furnish(desk, suite);
@@ -142,7 +143,7 @@ View *desk_visit(Desk *desk, const ViewKind *tab, ItemId item)
 
 void desk_tell(Desk *desk, Tone tone, const char *format, ...)
 {
-    FORMATTED(news, format);
+    g_autofree char *news = FORMATTED(format);
     g_free(desk->news);
     desk->news = g_steal_pointer(&news);
     desk->news[0] = g_ascii_toupper(desk->news[0]);
@@ -159,7 +160,7 @@ void desk_age_news(Desk *desk)
 
 Field *desk_draft(Desk *desk, FieldKind kind, const char *name_format, ...)
 {
-    FORMATTED(name, name_format);
+    g_autofree char *name = FORMATTED(name_format);
     if (!g_hash_table_contains(desk->drafts, name))
         g_hash_table_insert(desk->drafts, g_strdup(name), field_new(kind));
     return g_hash_table_lookup(desk->drafts, name);

@@ -56,14 +56,14 @@ static bool add_control(Form *form, Control control)
 
 void form_title(Form *form, const char *format, ...)
 {
-    FORMATTED(title, format);
+    g_autofree char *title = FORMATTED(format);
     g_free(form->title);
     form->title = g_steal_pointer(&title);
 }
 
 void form_paragraph(Form *form, Style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     page_gap(form->page);
     form->page->indent = 0;
     page_write(form->page, style, "%s", text);
@@ -94,14 +94,14 @@ void form_field(Form *form, const char *label, Field *field, int least_rows)
 
 void form_choice(Form *form, const char *label, int *choice, int count, const char *format, ...)
 {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     bool has_focus = add_input(form, label, (Control){.choice = choice, .choice_count = count});
     page_write(form->page, has_focus ? STYLE_SELECTED : STYLE_PLAIN, "< %s >", text);
 }
 
 void form_button(Form *form, Action act, const char *format, ...)
 {
-    FORMATTED(verb, format);
+    g_autofree char *verb = FORMATTED(format);
     add_control(form, (Control){.act = act, .verb = g_steal_pointer(&verb)});
 }
 
@@ -118,7 +118,7 @@ void form_restart(Form *form)
 
 void form_complain(Form *form, const char *format, ...)
 {
-    FORMATTED(complaint, format);
+    g_autofree char *complaint = FORMATTED(format);
     g_free(form->complaint);
     form->complaint = g_steal_pointer(&complaint);
     form->complaint[0] = g_ascii_toupper(form->complaint[0]);
@@ -214,11 +214,11 @@ const Binding form_keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .act = press_button,
      .help = "Press the chosen button, or else the first"},
     {PRESS_TAB, .label_now = label_for_tab, .help = "Go to the next field or button, or back",
-     .last_press = PRESS_BACK_TAB, .steer = move_focus},
-    {PRESS_LEFT, .label_now = label_for_change, .last_press = PRESS_RIGHT, .steer = change,
+     .steer = move_focus},
+    {PRESS_LEFT, .label_now = label_for_change, .steer = change,
      .help = "Change a value shown as < this >, or choose a button"},
     {PRESS_UP, .label_now = label_for_scroll, .help = "Go from field to field, or scroll",
-     .last_press = PRESS_END, .steer = move_or_scroll},
+     .steer = move_or_scroll},
     {PRESS_ESCAPE, "Close", "Close the dialog; what you typed is kept", .act = desk_close},
     {0},
 };

@@ -27,7 +27,7 @@ static void clear_filter(View *view)
 const Binding filter_keys[] = {
     {PRESS_ENTER, "Done", "Keep the filter", .act = keep_filter},
     {PRESS_ESCAPE, "Clear", "Clear the filter", .act = clear_filter},
-    {PRESS_UP, .help = "Move in the list", .last_press = PRESS_PAGE_DOWN, .steer = view_move},
+    {PRESS_UP, .help = "Move in the list", .steer = view_move},
     {0},
 };
 
@@ -117,10 +117,8 @@ static void ask_to_log_out(View *view)
 }
 
 const Binding screen_keys[] = {
-    {PRESS_UP, .help = "Move or scroll; also j, k, PgUp, PgDn, Home and End",
-     .last_press = PRESS_END, .steer = view_move},
-    {'1', .help = "Go to a tab; again, to its first screen", .last_press = '9',
-     .steer = choose_tab},
+    {PRESS_UP, .help = "Move or scroll; also j, k, PgUp, PgDn, Home and End", .steer = view_move},
+    {'1', .help = "Go to a tab; again, to its first screen", .steer = choose_tab},
     {PRESS_ESCAPE, .label_now = label_for_escape, .help = "Clear the filter, or go back",
      .act = go_back},
     {'q', .label_now = label_for_quit, .help = "Quit, after asking", .act = ask_to_quit},
@@ -174,8 +172,8 @@ Figure binding_name(const Binding *binding)
     Figure name = press_name(binding->press);
     if (binding->press == PRESS_UP || binding->press == PRESS_LEFT)
         g_strlcat(name.text, press_name(binding->press + 1).text, sizeof name.text);
-    else if (binding->steer && press_is_character(binding->press))
-        g_snprintf(name.text, sizeof name.text, "%c-%c", binding->press, binding->last_press);
+    else if (binding->press == '1')
+        g_strlcat(name.text, "-9", sizeof name.text);
     return name;
 }
 
@@ -189,7 +187,7 @@ static const Binding *find_binding(const View *view, Press press)
     Keymap keymap = keymap_of(view);
     for (KeyLayer layer = 0; layer < KEYS_COUNT; layer++)
         for (const Binding *binding = keymap.layers[layer]; binding->press; binding++)
-            if (press >= binding->press && press <= MAX(binding->press, binding->last_press))
+            if (binding->press == (binding->steer ? press_group_leader(press) : press))
                 return binding;
     return NULL;
 }

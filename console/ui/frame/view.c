@@ -129,7 +129,7 @@ bool view_filter_finds(const View *view, const char *const *texts, size_t count)
 
 void view_note(View *view, const char *format, ...)
 {
-    FORMATTED(note, format);
+    g_autofree char *note = FORMATTED(format);
     g_free(view->note);
     view->note = g_steal_pointer(&note);
 }
@@ -147,7 +147,7 @@ void view_draw_filter(const View *view, Area *body)
 
 void view_draw_message(Area area, const char *format, ...)
 {
-    FORMATTED(message, format);
+    g_autofree char *message = FORMATTED(format);
     area = area_inset(area, 2);
     area_take_top(&area, area.height > 3);
     g_autoptr(Page) page = page_new(area.width);

@@ -19,7 +19,7 @@ typedef struct {
     const char *label; /* For the key bar; NULL leaves it to the help screen. */
     const char *help;
     Action act;
-    Press last_press; /* With `steer` in place of `act`: a range of keys, such as Left to Right. */
+    /* In place of `act`, for all the keys of the group that `press` leads; see press.h. */
     void (*steer)(View *view, Press press);
     const char *(*label_now)(const View *view); /* In place of a label that never changes. */
 } Binding;

@@ -233,10 +233,8 @@ static void close_detail(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_TAB, "Next pane", "Show the next pane, or the one before", .last_press = PRESS_BACK_TAB,
-     .steer = turn_pane},
-    {PRESS_LEFT, "Run", "Show the run above or below in the list", .last_press = PRESS_RIGHT,
-     .steer = view_step},
+    {PRESS_TAB, "Next pane", "Show the next pane, or the one before", .steer = turn_pane},
+    {PRESS_LEFT, "Run", "Show the run above or below in the list", .steer = view_step},
     {0},
 };
 

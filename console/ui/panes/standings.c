@@ -195,8 +195,7 @@ static const Binding keys[] = {
      .help = "Show or hide when each problem was solved"},
     {'m', .label_now = label_for_own_team, .help = "Go to your own row", .act = find_own_team},
     {'/', "Filter", "Show only the teams whose name has these words", .act = view_edit_filter},
-    {PRESS_LEFT, .help = "Show the problems that do not fit", .last_press = PRESS_RIGHT,
-     .steer = scroll_sideways},
+    {PRESS_LEFT, .help = "Show the problems that do not fit", .steer = scroll_sideways},
     {0},
 };
 

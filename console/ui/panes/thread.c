@@ -153,8 +153,7 @@ static void draw(View *view, Area body)
 }
 
 static const Binding keys[] = {
-    {PRESS_LEFT, "Next", "Show the one above or below in the list", .last_press = PRESS_RIGHT,
-     .steer = view_step},
+    {PRESS_LEFT, "Next", "Show the one above or below in the list", .steer = view_step},
     {0},
 };
 
