@@ -1,6 +1,7 @@
-/* agon-sandbox: a slot for the library that started it. */
+/* agon-sandbox: a slot for the library that started it, or a command that runs one program. */
 #include <string.h>
 
+#include "tester/sandbox/command/command.h"
 #include "tester/sandbox/message.h"
 #include "tester/sandbox/slot/service.h"
 
@@ -8,5 +9,5 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], SANDBOX_SLOT_ARGUMENT) == 0)
         return service_main();
-    return 2;
+    return command_main(argc, argv);
 }

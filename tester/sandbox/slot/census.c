@@ -89,7 +89,8 @@ static int64_t count_process(Census *census, CensusProcess *process)
     process->live_task = status.task;
 
     /* Reading untouched memory takes page tables and nothing else. */
-    int64_t pages_kib = proc_value(status.text, "\nVmRSS:") + proc_value(status.text, "\nVmSwap:");
+    int64_t pages_kib = proc_value(status.text, "\nVmRSS:") + proc_value(status.text, "\nVmSwap:") +
+                        proc_value(status.text, "\nHugetlbPages:");
     process->memory_kib = MAX(pages_kib, proc_value(status.text, "\nVmPTE:"));
     census->memory.total_kib += process->memory_kib;
     census->memory.shared_kib += proc_value(status.text, "\nRssShmem:");

@@ -26,6 +26,11 @@ bool path_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
 
+bool path_climbs(const char *path)
+{
+    return strstr(path_format("/%s/", path).text, "/../");
+}
+
 Path path_of_fd(int fd)
 {
     return path_format("/proc/self/fd/%d", fd);

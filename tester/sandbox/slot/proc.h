@@ -20,6 +20,9 @@ __attribute__((format(printf, 1, 2))) Path path_format(const char *format, ...);
 /* Whether `path` is `folder` or lies under it. Both are canonical. */
 bool path_is_within(const char *path, const char *folder);
 
+/* Whether a path has a ".." in it. */
+bool path_climbs(const char *path);
+
 /* The name by which this process reaches an open file. */
 Path path_of_fd(int fd);
 

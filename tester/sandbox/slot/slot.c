@@ -46,6 +46,7 @@ static void reset_inheritance(void)
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     umask(022);
+    prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0);
     /* With huge pages, touching one byte would be charged as 2 MiB on some machines. */
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     /* If the machine runs out of memory after all, a job is the one to go. */

@@ -106,7 +106,7 @@ static bool place(Path *path, const char *folder, const char *name, const Identi
 {
     *path = path_format("%s/%s", folder, name);
     errno = EINVAL;
-    return !strstr(path_format("/%s/", name).text, "/../") && tree_make_parents(path->text, owner);
+    return !path_climbs(name) && tree_make_parents(path->text, owner);
 }
 
 static bool set_inputs(Stage *stage, const SandboxFile *files, SandboxError *error)

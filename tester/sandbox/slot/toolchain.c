@@ -79,15 +79,21 @@ static bool add_tree(const Listing *listing, const char *path)
 }
 
 /* A path that goes through links is listed where it really is, with a link under the given name. */
+static bool add_alias(Toolchain *toolchain, const char *given, const char *real)
+{
+    Path alias = path_format("%s", given);
+    for (size_t end = strlen(alias.text); end > 1 && alias.text[end - 1] == '/'; end--)
+        alias.text[end - 1] = '\0';
+    return alias.text[0] != '/' || path_climbs(alias.text) || strcmp(alias.text, real) == 0 ||
+           covers(toolchain, alias.text) || append(toolchain, alias.text, real);
+}
+
 static bool add_paths(const Listing *listing, const char *const *paths, SandboxError *error)
 {
     for (; paths && *paths; paths++) {
         Path real;
-        if (!realpath(*paths, real.text))
-            continue;
-        if (!add_tree(listing, real.text) ||
-            (**paths == '/' && !covers(listing->toolchain, *paths) &&
-             strcmp(*paths, real.text) != 0 && !append(listing->toolchain, *paths, real.text)))
+        if (realpath(*paths, real.text) &&
+            !(add_tree(listing, real.text) && add_alias(listing->toolchain, *paths, real.text)))
             return sandbox_fail(error, "cannot list the toolchain path %s: %m", *paths);
     }
     return true;

@@ -1,4 +1,5 @@
-/* Turns the policy into the C file that defines what filter.h declares. */
+/* Turns the policy into the C file that defines what filter.h declares. Each filter is a lookup
+ * by call number, followed by what libseccomp makes of the rules that look at arguments. */
 #include <err.h>
 #include <errno.h>
 #include <seccomp.h>
@@ -7,9 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tester/sandbox/slot/policy/policy.h"
-
-#define MAX_CALL_NUMBER 1024
+#include "tester/sandbox/slot/policy/lookup.h"
 
 static const uint32_t actions[] = {
     [POLICY_MISSING] = SCMP_ACT_ERRNO(ENOSYS),
@@ -22,7 +21,8 @@ static const uint32_t actions[] = {
 
 typedef struct {
     scmp_filter_ctx context;
-    bool is_referred[MAX_CALL_NUMBER]; /* By any filter so far. */
+    PolicyAction plain_calls[LOOKUP_CALLS];
+    bool is_referred[LOOKUP_CALLS]; /* By any filter so far. */
 } Compiler;
 
 static void check(int status, const char *what)
@@ -45,8 +45,11 @@ static void add(Compiler *compiler, int call, PolicyAction action, struct scmp_a
         tests[count++] = comparison(only_if);
     if (test.op != SCMP_CMP_MASKED_EQ || test.datum_a)
         tests[count++] = test;
-    check(seccomp_rule_add_exact_array(compiler->context, actions[action], call, count, tests),
-          "cannot add a rule");
+    if (count == 0)
+        compiler->plain_calls[call] = action;
+    else
+        check(seccomp_rule_add_exact_array(compiler->context, actions[action], call, count, tests),
+              "cannot add a rule");
     compiler->is_referred[call] |= action == POLICY_REFER;
 }
 
@@ -72,7 +75,7 @@ static void add_rule(Compiler *compiler, const PolicyRule *rule)
     for (const char *rest = rule->calls; sscanf(rest, "%31s%n", name, &length) == 1;
          rest += length) {
         int call = seccomp_syscall_resolve_name(name);
-        if (call == __NR_SCMP_ERROR || call >= MAX_CALL_NUMBER)
+        if (call == __NR_SCMP_ERROR || call >= LOOKUP_CALLS)
             errx(EXIT_FAILURE, "libseccomp does not know the call %s", name);
         if (call < 0)
             continue;
@@ -82,15 +85,24 @@ static void add_rule(Compiler *compiler, const PolicyRule *rule)
     }
 }
 
-static void print_instructions(FILE *out, scmp_filter_ctx context)
+static void print_step(FILE *out, struct sock_filter step)
 {
+    fprintf(out, "    {%#x, %u, %u, %#x},\n", step.code, step.jt, step.jf, step.k);
+}
+
+static void print_steps(FILE *out, const Compiler *compiler)
+{
+    Lookup lookup = lookup_compile(seccomp_arch_native(), compiler->plain_calls, actions);
+    for (size_t i = 0; i < lookup.count; i++)
+        print_step(out, lookup.steps[i]);
+
     FILE *binary = tmpfile();
     if (!binary)
         err(EXIT_FAILURE, "cannot make a temporary file");
-    check(seccomp_export_bpf(context, fileno(binary)), "cannot compile the filter");
+    check(seccomp_export_bpf(compiler->context, fileno(binary)), "cannot compile the filter");
     rewind(binary);
     for (struct sock_filter step; fread(&step, sizeof step, 1, binary) == 1;)
-        fprintf(out, "    {%#x, %u, %u, %#x},\n", step.code, step.jt, step.jf, step.k);
+        print_step(out, step);
     fclose(binary);
 }
 
@@ -99,13 +111,14 @@ static void print_filter(FILE *out, Compiler *compiler, FilterTraits traits)
     compiler->context = seccomp_init(actions[POLICY_MISSING]);
     check(seccomp_attr_set(compiler->context, SCMP_FLTATR_ACT_BADARCH, actions[POLICY_REFER]),
           "cannot refer foreign calls");
+    memset(compiler->plain_calls, 0, sizeof compiler->plain_calls);
     for (size_t i = 0; i < policy_rule_count; i++) {
         const PolicyRule *rule = &policy_rules[i];
         if ((traits & rule->with) == rule->with && !(traits & rule->without))
             add_rule(compiler, rule);
     }
     fprintf(out, "static struct sock_filter filter_%d[] = {\n", traits);
-    print_instructions(out, compiler->context);
+    print_steps(out, compiler);
     fputs("};\n", out);
     seccomp_release(compiler->context);
 }
@@ -114,7 +127,7 @@ static void print_names(FILE *out, const Compiler *compiler)
 {
     fprintf(out, "const char *filter_call_name(unsigned architecture, int number)\n{\n");
     fprintf(out, "    switch (architecture == %#x ? number : -1) {\n", seccomp_arch_native());
-    for (int call = 0; call < MAX_CALL_NUMBER; call++) {
+    for (int call = 0; call < LOOKUP_CALLS; call++) {
         if (!compiler->is_referred[call])
             continue;
         char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, call);

@@ -39,11 +39,11 @@
 #define MODE_CALLS "chmod fchmod fchmodat"
 
 /* Landlock does not count truncating as writing, so the file must be opened for writing as well. */
-#define EXPOSED_OPEN(call, flags)                                                           \
-    {call, POLICY_ALLOW, .when = LACKS(flags, O_TRUNC), .with = FILTER_EXPOSED},            \
-        {call, POLICY_ALLOW, .when = {flags, O_ACCMODE, O_WRONLY}, .with = FILTER_EXPOSED}, \
-    {                                                                                       \
-        call, POLICY_ALLOW, .when = {flags, O_ACCMODE, O_RDWR}, .with = FILTER_EXPOSED      \
+#define EXPOSED_OPEN(call, flags)                                                            \
+    {call, POLICY_ALLOW, .when = LACKS(flags, O_ACCMODE | O_TRUNC), .with = FILTER_EXPOSED}, \
+        {call, POLICY_ALLOW, .when = {flags, O_ACCMODE, O_WRONLY}, .with = FILTER_EXPOSED},  \
+    {                                                                                        \
+        call, POLICY_ALLOW, .when = {flags, O_ACCMODE, O_RDWR}, .with = FILTER_EXPOSED       \
     }
 
 const PolicyRule policy_rules[] = {
@@ -53,7 +53,6 @@ const PolicyRule policy_rules[] = {
      "epoll_ctl epoll_wait epoll_pwait timerfd_create timerfd_settime timerfd_gettime signalfd4",
      .action = POLICY_ALLOW},
     {"ioctl", POLICY_ALLOW, .when = IS(1, TCGETS)},
-    {"ioctl", POLICY_ALLOW, .when = IS(1, TIOCGWINSZ)},
     {"ioctl", POLICY_ALLOW, .when = IS(1, FIONREAD)},
     {"ioctl", POLICY_ALLOW, .when = IS(1, FIONBIO)},
     {"ioctl", POLICY_ALLOW, .when = IS(1, FIOCLEX)},
@@ -127,8 +126,8 @@ const PolicyRule policy_rules[] = {
 
     /* Sockets: connected pairs only. One of a datagram pair could still send to any address. */
     {"socket", .action = POLICY_DENY},
-    {"socketpair", POLICY_ALLOW, .when = {1, 0xf, SOCK_STREAM}, .only_if = IS(0, AF_UNIX)},
-    {"socketpair", POLICY_ALLOW, .when = {1, 0xf, SOCK_SEQPACKET}, .only_if = IS(0, AF_UNIX)},
+    {"socketpair", POLICY_ALLOW, .when = {1, 0xf & ~(SOCK_STREAM ^ SOCK_SEQPACKET), SOCK_STREAM},
+     .only_if = IS(0, AF_UNIX)},
     {"sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt", .action = POLICY_ALLOW},
 
     /* Violations. */

@@ -13,6 +13,7 @@ typedef enum {
     POLICY_DENY,        /* Fails with EACCES. */
     POLICY_UNSUPPORTED, /* Fails with EOPNOTSUPP. */
     POLICY_REFER,       /* Waits for the referee. */
+    POLICY_ACTIONS,
 } PolicyAction;
 
 /* Holds when the argument's bits under the mask equal the value. A mask of 0 always holds. */

@@ -1,0 +1,1 @@
+agon_module(agon_sandbox_command tester/sandbox/command agon_sandbox_slot)
