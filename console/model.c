@@ -200,18 +200,3 @@ const char *model_language_name(const Model *model, const char *id)
     const Language *language = language_find(model->languages, id);
     return language ? language->name : id;
 }
-
-bool run_matches(const Wire__Run *run, const Filter *filter)
-{
-    FilterSubject subject = {
-        .run = run->id,
-        .team = run->team,
-        .room = run->room,
-        .problem = run->problem,
-        .language = run->language,
-        .tester = run->tester,
-        .verdict = run->verdict,
-        .contest_ms = run->contest_ms,
-    };
-    return filter_matches(filter, &subject);
-}

@@ -2,10 +2,9 @@
  * Every pointer into it is a loan until the next update, so remember items by their keys. */
 #pragma once
 
-#include "shared/contest/filter.h"
 #include "shared/problem/language.h"
 #include "shared/scoring/ranking.h"
-#include "shared/wire/message.h"
+#include "shared/wire/convert.h"
 
 typedef struct {
     Wire__Contest *contest;    /* NULL until the first snapshot. */
@@ -47,5 +46,3 @@ bool model_is_frozen(const Model *model);
 
 /* The language's name, or else its id. */
 const char *model_language_name(const Model *model, const char *id);
-
-bool run_matches(const Wire__Run *run, const Filter *filter);

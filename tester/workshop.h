@@ -6,8 +6,6 @@
 #include "tester/cores.h"
 #include "tester/sandbox/sandbox.h"
 
-#define MOST_SLOTS 256
-
 typedef struct Workshop Workshop;
 
 typedef struct {

@@ -41,6 +41,14 @@ void account_free(Account *account)
     g_free(account);
 }
 
+const Account *account_find(const GPtrArray *accounts, const char *login)
+{
+    for (guint i = 0; i < accounts->len; i++)
+        if (g_ascii_strcasecmp(((const Account *)accounts->pdata[i])->login, login) == 0)
+            return accounts->pdata[i];
+    return NULL;
+}
+
 char *login_fold(const char *login)
 {
     g_autofree char *valid = g_utf8_make_valid(login, -1);

@@ -34,5 +34,8 @@ Account *account_new(const char *login, const char *name, Role role);
 void account_free(Account *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 
+/* By a login in ASCII; NULL if the list has none such. */
+const Account *account_find(const GPtrArray *accounts, const char *login);
+
 /* The form in which logins are compared. Caller frees. */
 char *login_fold(const char *login);

@@ -6,6 +6,11 @@
 
 #include <glib.h>
 
+#define FILTER_HELP                                                                            \
+    "A filter is words that must all hold: run:12 team:LOGIN room:NAME problem:A lang:ID\n"    \
+    "verdict:wa tester:NAME after:1:45 before:2:00. Commas mean \"or\". verdict:rejected is\n" \
+    "any verdict but AC, and verdict:pending is none yet."
+
 /* What a filter can ask about a run. Texts may be NULL. */
 typedef struct {
     uint32_t run;

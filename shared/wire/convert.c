@@ -222,3 +222,18 @@ TestResult *test_result_from_wire(const Wire__TestResult *message)
     result->errors = excerpt_from_wire(message->errors);
     return result;
 }
+
+bool run_matches(const Wire__Run *run, const Filter *filter)
+{
+    FilterSubject subject = {
+        .run = run->id,
+        .team = run->team,
+        .room = run->room,
+        .problem = run->problem,
+        .language = run->language,
+        .tester = run->tester,
+        .verdict = run->verdict,
+        .contest_ms = run->contest_ms,
+    };
+    return filter_matches(filter, &subject);
+}

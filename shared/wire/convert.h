@@ -1,6 +1,7 @@
 /* The structs of shared/problem/ as messages, and back. Reading checks what it is given. */
 #pragma once
 
+#include "shared/contest/filter.h"
 #include "shared/problem/judging.h"
 #include "shared/problem/language.h"
 #include "shared/problem/problem.h"
@@ -23,3 +24,5 @@ GPtrArray *languages_from_wire(const Wire__Contest *contest);
 Wire__Excerpt *excerpt_to_wire(Arena *arena, Excerpt excerpt); /* NULL if nothing was kept. */
 Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result);
 TestResult *test_result_from_wire(const Wire__TestResult *message); /* Or NULL. */
+
+bool run_matches(const Wire__Run *run, const Filter *filter);

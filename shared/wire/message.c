@@ -47,6 +47,12 @@ char **arena_texts(Arena *arena, char *const *texts, size_t *out_count)
     return copy;
 }
 
+uint32_t *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count)
+{
+    *out_count = numbers->len;
+    return keep(arena, g_memdup2(numbers->data, numbers->len * sizeof(uint32_t)));
+}
+
 ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes)
 {
     g_ptr_array_add(arena->bytes, g_bytes_ref(bytes));
@@ -58,6 +64,28 @@ void *arena_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor)
     void *message = arena_alloc(arena, 1, descriptor->sizeof_message);
     protobuf_c_message_init(descriptor, message);
     return message;
+}
+
+static void *allocate(void *arena, size_t size_bytes)
+{
+    return keep(arena, g_malloc(size_bytes));
+}
+
+static void leave_to_arena(void *arena, void *block)
+{
+}
+
+void *arena_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, GBytes *packed)
+{
+    ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};
+    return protobuf_c_message_unpack(descriptor, &allocator, g_bytes_get_size(packed),
+                                     g_bytes_get_data(packed, NULL));
+}
+
+void *arena_clone(Arena *arena, const void *message)
+{
+    g_autoptr(GBytes) packed = wire_pack(message);
+    return arena_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, packed);
 }
 
 void *arena_grow(Arena *arena, void *items, size_t count)

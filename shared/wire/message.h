@@ -11,6 +11,7 @@
 /* A larger frame makes the broker drop the connection. */
 #define WIRE_MOST_REQUEST_BYTES (2 * MIB)
 #define WIRE_CHUNK_BYTES (512 * KIB)
+#define WIRE_MOST_SLOTS 256 /* Of one tester. */
 /* Of a question, an answer or a reason. */
 #define WIRE_MOST_TEXT_BYTES (8 * KIB)
 
@@ -27,11 +28,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 void *arena_alloc(Arena *arena, size_t count, size_t size_bytes); /* Zeroed. */
 char *arena_text(Arena *arena, const char *text);                 /* NULL gives "". */
 char **arena_texts(Arena *arena, char *const *texts, size_t *out_count);
+uint32_t *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count);
 ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes);
 
 /* An empty message, as in `Wire__RunDetail *detail = wire_new(arena, run_detail)`. */
 #define wire_new(arena, type) arena_message(arena, &wire__##type##__descriptor)
 void *arena_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor);
+
+/* Both live as long as the arena. Unpacking gives NULL for bytes that are no such message. */
+void *arena_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, GBytes *packed);
+void *arena_clone(Arena *arena, const void *message);
 
 /* Appends to a repeated field of messages that only this macro has filled. */
 #define wire_append(arena, message, field, item)                                   \

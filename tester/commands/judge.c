@@ -2,6 +2,7 @@
 #include "shared/base/print.h"
 #include "shared/package/contest_folder.h"
 #include "shared/package/package.h"
+#include "shared/wire/message.h"
 #include "tester/batch.h"
 #include "tester/commands/commands.h"
 
@@ -125,7 +126,7 @@ static void print_judging(const Problem *problem, const Judging *judging)
 static bool run_judge(Invocation *invocation, GError **error)
 {
     uint32_t slot_count = 1;
-    if (!invocation_count(invocation, "slots", 1, MOST_SLOTS, &slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_folder_languages(invocation->arguments[0], findings);

@@ -1,12 +1,10 @@
+#include "shared/base/child.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/contest/account.h"
 #include "tester/commands/commands.h"
 #include "tester/cores.h"
 #include "tester/node/shift.h"
-#include "tester/workshop.h"
-
-#include <glib-unix.h>
 
 typedef struct {
     const Identity *identity;
@@ -14,7 +12,6 @@ typedef struct {
     Link *link;
     Shift *shift;
     bool has_been_online;
-    bool is_stopping;
     GError *error; /* Ends the tester. */
 } Node;
 
@@ -60,12 +57,6 @@ static void on_state(Link *link, LinkState state, void *data)
         print_log("lost the broker; trying again");
 }
 
-static gboolean on_signal(void *data)
-{
-    ((Node *)data)->is_stopping = true;
-    return G_SOURCE_CONTINUE;
-}
-
 static gboolean explain_waiting(void *data)
 {
     const Node *node = data;
@@ -78,17 +69,16 @@ static gboolean explain_waiting(void *data)
 static bool run_tester(Invocation *invocation, GError **error)
 {
     ShiftConfig config = {cores_count(), invocation_option(invocation, "hide")};
-    if (!invocation_count(invocation, "slots", 1, MOST_SLOTS, &config.slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &config.slot_count, error))
         return false;
     g_autoptr(Identity) identity = identity_require(IDENTITY_TESTER, error);
     if (!identity)
         return false;
     Node node = {.identity = identity, .config = config};
-    g_unix_signal_add(SIGTERM, on_signal, &node);
-    g_unix_signal_add(SIGINT, on_signal, &node);
+    const bool *is_told_to_stop = stop_signals_catch();
     g_timeout_add(3 * MS_PER_S, explain_waiting, &node);
     node.link = link_new(identity, (LinkHandlers){.on_state = on_state}, &node);
-    while (!node.is_stopping && !node.error)
+    while (!*is_told_to_stop && !node.error)
         g_main_context_iteration(NULL, true);
     g_clear_pointer(&node.shift, shift_free);
     link_free(node.link);

@@ -2,6 +2,7 @@
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/package/contest_folder.h"
+#include "shared/wire/message.h"
 #include "tester/batch.h"
 #include "tester/commands/commands.h"
 #include "tester/toolchain.h"
@@ -207,7 +208,7 @@ static bool run_verify(Invocation *invocation, GError **error)
 {
     const char *path = invocation->arguments[0];
     uint32_t slot_count = cores_count();
-    if (!invocation_count(invocation, "slots", 1, MOST_SLOTS, &slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);

@@ -1,0 +1,41 @@
+/* The one gate for secrets: all that leaves the broker for a person is made here, from what that
+ * person's role may see in the present phase. A console is never sent something to hide.
+ *
+ * Messages start empty and are given what the audience may see, so a new field is secret until
+ * someone decides otherwise. Each function gives NULL for what the audience may not know of. */
+#pragma once
+
+#include "broker/ledger/clarifications.h"
+#include "broker/scheduling/scheduler.h"
+
+typedef struct {
+    Arena *arena;
+    const Ledger *ledger;
+    const Scheduler *scheduler;
+    const Member *member;
+} Audience;
+
+bool audience_is_jury(const Audience *audience);
+
+/* -1 alike for a problem that does not exist and one that is still secret. */
+int audience_problem(const Audience *audience, const char *label, GError **error);
+
+/* The languages that the audience may submit in, or as a tester must prove. They are loans. */
+GPtrArray *audience_languages(const Audience *audience);
+
+const Standings *audience_standings(const Audience *audience, const Wire__Look *look);
+
+Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look);
+Wire__Statement *audience_statement(const Audience *audience, uint32_t problem);
+Wire__Row *audience_row(const Audience *audience, const Standings *standings, uint32_t team);
+Wire__Clarification *audience_clarification(const Audience *audience,
+                                            const Clarification *clarification);
+
+bool audience_sees_run(const Audience *audience, const Run *run);
+Wire__Run *audience_run(const Audience *audience, const Run *run);
+Wire__RunDetail *audience_run_detail(const Audience *audience, const Run *run);
+
+Wire__Health *audience_health(const Audience *audience, GHashTable *sessions);
+Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge);
+/* With each run's verdicts, and the moves in the standings. */
+Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge);

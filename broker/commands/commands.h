@@ -1,0 +1,8 @@
+/* The commands that agon hands to agon-broker. */
+#pragma once
+
+#include "shared/base/command.h"
+
+extern const Command init_command;
+extern const Command check_command;
+extern const Command serve_command;

@@ -1,0 +1,87 @@
+#include "broker/commands/commands.h"
+#include "broker/ledger/timekeeping.h"
+#include "broker/local_tester.h"
+#include "broker/server.h"
+#include "shared/base/child.h"
+#include "shared/base/print.h"
+#include "shared/wire/connect_file.h"
+#include "shared/wire/message.h"
+
+#define DEFAULT_LISTEN "127.0.0.1:7450"
+
+static void print_clock(const Ledger *ledger)
+{
+    const Clock *clock = &ledger->clock;
+    int64_t now_unix_ms = timekeeping_now_unix_ms(ledger);
+    print_note("  Time here     %s", format_local_time(now_unix_ms).text);
+    if (clock->start_unix_ms == CLOCK_NEVER) {
+        print_note("  Start         when the jury says: `agon jury`, or `agon jury start`");
+        return;
+    }
+    int64_t contest_ms = clock_contest_ms(clock, now_unix_ms);
+    print_note("  Start         %s, %s %s (%s)", format_local_time(clock->start_unix_ms).text,
+               format_clock(ABS(contest_ms)).text, contest_ms < 0 ? "from now" : "ago",
+               phase_words(clock_phase(clock, now_unix_ms)));
+    int64_t written_unix_ms = ledger->settings->start_unix_ms;
+    if (written_unix_ms && written_unix_ms != clock->start_unix_ms)
+        print_note("                That start is on record in state/, so start_time is not used.");
+}
+
+static void print_greeting(const Ledger *ledger, char *const *addresses)
+{
+    print_note("%s", ledger->settings->name);
+    print_clock(ledger);
+    print_note("  Connect file  %s", ledger->premises->connect_path);
+    print_note("  Passwords     %s", ledger->premises->passwords_path);
+    if (g_str_has_prefix(addresses[0], "127."))
+        print_note("  Only this machine can connect. For a LAN, add --listen 0.0.0.0:7450");
+    g_autofree char *list = g_strjoinv(" ", (char **)addresses);
+    print_result("ready on %s", list);
+}
+
+static bool run_serve(Invocation *invocation, GError **error)
+{
+    const char *path = invocation->arguments[0];
+    const char *listen = invocation_option(invocation, "listen");
+    uint32_t slot_count = 1;
+    if (!invocation_count(invocation, "slots", 0, WIRE_MOST_SLOTS, &slot_count, error))
+        return false;
+    g_autoptr(Premises) premises = premises_open(path, error);
+    g_autoptr(Server) server =
+        premises ? server_start(premises, listen ? listen : DEFAULT_LISTEN, error) : NULL;
+    if (!server)
+        return false;
+    const bool *is_told_to_stop = stop_signals_catch();
+    g_auto(GStrv) addresses = server_addresses(server);
+    ConnectFile connect = {addresses, premises->keys.public};
+    if (!connect_file_save(&connect, premises->connect_path, error))
+        return false;
+    g_autoptr(LocalTester) tester =
+        slot_count ? local_tester_start(premises, path, slot_count, error) : NULL;
+    if (slot_count && !tester)
+        return false;
+
+    print_greeting(server_ledger(server), addresses);
+    while (!*is_told_to_stop && !server_failure(server))
+        g_main_context_iteration(NULL, true);
+    if (server_failure(server))
+        g_propagate_error(error, g_error_copy(server_failure(server)));
+    return !server_failure(server);
+}
+
+const Command serve_command = {
+    .name = "serve",
+    .usage = "DIR",
+    .about = "Runs the contest in DIR until it is stopped. DIR/state/ gets the store, the "
+             "passwords and\nthe connect file. Started again, it goes on where it was.",
+    .example = "agon serve my-contest --listen 0.0.0.0:7450",
+    .options =
+        (const Option[]){
+            {"listen", "HOST:PORT", "Where to take connections (default: " DEFAULT_LISTEN ")"},
+            {"slots", "N", "Tests to run at once on this machine (default: 1; 0 for none)"},
+            {0},
+        },
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .run = run_serve,
+};

@@ -1,0 +1,39 @@
+/* Rejudges. Runs are tried on the side, and nothing changes until the jury applies the results.
+ * Rejudges may overlap; for each run, the one applied last stands. */
+#pragma once
+
+#include "broker/ledger/runs.h"
+
+typedef struct {
+    Run *run;
+    Result before; /* Once the rejudge is applied. */
+    Result after;  /* Its `judging` is 0 until the run has been tried. */
+} Retrial;
+
+typedef struct {
+    uint32_t id;
+    Wire__RejudgeState state;
+    char *author;
+    char *filter;
+    char *reason;
+    GArray *retrials; /* By rising run. */
+    uint32_t tried_count;
+} Rejudge;
+
+void rejudge_free(Rejudge *rejudge);
+bool rejudge_is_open(const Rejudge *rejudge);
+
+void rejudges_load(Ledger *ledger);
+Rejudge *rejudges_find(const Ledger *ledger, uint32_t id); /* Or NULL. */
+
+/* The runs must be judged, oldest first, and at least one. */
+Rejudge *rejudges_start(Ledger *ledger, const Member *author, const char *filter,
+                        const char *reason, const GPtrArray *runs);
+void rejudges_set_result(Ledger *ledger, Rejudge *rejudge, const Run *run, Result result);
+
+/* The decision is WIRE__REJUDGE_STATE__APPLIED or WIRE__REJUDGE_STATE__DISCARDED. */
+bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decision,
+                     const Member *author, GError **error);
+
+/* The result that the retrial replaces, or would. */
+Result retrial_before(const Retrial *retrial);

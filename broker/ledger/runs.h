@@ -1,0 +1,52 @@
+/* Runs, their sources, and their part in the standings. */
+#pragma once
+
+#include "broker/ledger/ledger.h"
+#include "shared/problem/judging.h"
+#include "shared/wire/message.h"
+
+/* A judging as the ledger remembers it; the store has the details. */
+typedef struct {
+    uint32_t judging; /* Its id in the store; 0 while it is under way. */
+    Outcome outcome;
+    const char *tester; /* Interned, or NULL. */
+    bool is_rejudged;
+} Result;
+
+typedef struct {
+    uint32_t id;
+    uint32_t problem;
+    Member *team;
+    const char *language; /* Interned. */
+    char *file_name;      /* Of the first source. */
+    Digest sources_digest;
+    int64_t received_unix_ms;
+    Wire__Stage stage;
+    Result result; /* The current one. */
+} Run;
+
+void run_free(Run *run);
+
+/* Fails if a run's problem has left the contest's folder. */
+bool runs_load(Ledger *ledger, GError **error);
+
+Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *language,
+              const Wire__Submit *submit, const char *address);
+Run *runs_find(const Ledger *ledger, uint32_t id); /* Or NULL. */
+
+/* Shows how far the first judging has come. */
+void runs_set_progress(Ledger *ledger, Run *run, Wire__Stage stage, Result so_far);
+void runs_set_result(Ledger *ledger, Run *run, Result result);
+
+int64_t run_contest_ms(const Ledger *ledger, const Run *run);
+
+/* The run's files, as assets with digests and no paths. */
+Program *run_program(const Ledger *ledger, const Run *run);
+GBytes *runs_source(const Ledger *ledger, const char *digest); /* Or NULL. */
+
+/* Computes both standings from nothing, as after a change of the clock. */
+void runs_score_all(Ledger *ledger);
+
+/* New standings of all runs, and the way to give one of them another verdict there. */
+Standings *runs_score(const Ledger *ledger, int64_t hidden_from_contest_ms);
+void run_score_as(const Ledger *ledger, const Run *run, Verdict verdict, Standings *standings);

@@ -1,0 +1,7 @@
+#include "broker/commands/commands.h"
+
+int main(int argc, char **argv)
+{
+    static const Command *const commands[] = {&init_command, &check_command, &serve_command, NULL};
+    return command_main(commands, argc, argv);
+}

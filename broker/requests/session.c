@@ -1,0 +1,35 @@
+/* Opening a session, keeping it alive, and watching the contest. */
+#include "broker/requests/requests.h"
+#include "broker/updates.h"
+
+static bool handle_hello(Call *call, GError **error)
+{
+    Arena *arena = call->audience.arena;
+    const Account *account = call->session->member->account;
+    Wire__Welcome *welcome = call->reply->welcome = wire_new(arena, welcome);
+    welcome->contest_id = arena_text(arena, call->ledger->contest_id);
+    welcome->login = arena_text(arena, account->login);
+    welcome->name = arena_text(arena, account->name);
+    welcome->role = account->role;
+    welcome->room = arena_text(arena, account->room);
+    welcome->seat = arena_text(arena, account->seat);
+    return true;
+}
+
+static bool handle_look(Call *call, GError **error)
+{
+    const Wire__Look *look = call->request->look;
+    call->reply->update = update_snapshot(&call->audience, look, call->sessions);
+    if (look->keeps_watching) {
+        wire_free(call->session->watch);
+        call->session->watch = wire_clone(look);
+    }
+    return true;
+}
+
+const RequestSpec session_requests[] = {
+    {WIRE__REQUEST__BODY_PING, ROLES_ALL, .handle = NULL},
+    {WIRE__REQUEST__BODY_HELLO, ROLES_ALL, WIRE__REPLY__BODY_WELCOME, .handle = handle_hello},
+    {WIRE__REQUEST__BODY_LOOK, ROLES_ALL, WIRE__REPLY__BODY_UPDATE, .handle = handle_look},
+    {0},
+};

@@ -1,0 +1,79 @@
+#include "broker/scheduling/job.h"
+
+/* About how long a lease should keep a slot busy. */
+#define LEASE_MS 50
+#define MOST_TESTS_PER_LEASE 256
+/* How long a job that nobody works on waits for the tester that has compiled it. */
+#define LOYALTY_MS 200
+
+Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge)
+{
+    Job *job = g_new(Job, 1);
+    *job = (Job){.run = run,
+                 .rejudge = rejudge,
+                 .problem = ledger->problems->pdata[run->problem],
+                 .builders = g_ptr_array_new(),
+                 .failures = g_ptr_array_new()};
+    return job;
+}
+
+void job_free(Job *job)
+{
+    g_clear_pointer(&job->plan, plan_free);
+    g_ptr_array_unref(job->builders);
+    g_ptr_array_unref(job->failures);
+    g_free(job);
+}
+
+bool job_is_compiled(const Job *job)
+{
+    return job->plan && plan_judging(job->plan)->compiler_output;
+}
+
+static bool is_able(const Job *job, const Tester *tester)
+{
+    const GPtrArray *validators = job->problem->validators;
+    for (guint i = 0; i < validators->len; i++)
+        if (!tester_has_language(tester, ((const Program *)validators->pdata[i])->language))
+            return false;
+    return tester->is_online && tester_has_language(tester, job->run->language);
+}
+
+static bool has_failed_on(const Job *job, const Tester *tester)
+{
+    return g_ptr_array_find(job->failures, tester->member, NULL);
+}
+
+static bool has_untried_tester(const Job *job, const GPtrArray *testers)
+{
+    for (guint i = 0; i < testers->len; i++)
+        if (is_able(job, testers->pdata[i]) && !has_failed_on(job, testers->pdata[i]))
+            return true;
+    return false;
+}
+
+/* A second tester holds up the tests that it leases for as long as it compiles. */
+static bool is_worth_another_compilation(const Job *job)
+{
+    int64_t left_ms = job->tested_ms * plan_open_count(job->plan) / MAX(job->tested_count, 1);
+    return left_ms > 2 * job->compile_ms ||
+           (job->lease_count == 0 && now_mono_ms() - job->idle_since_mono_ms > LOYALTY_MS);
+}
+
+bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers)
+{
+    if (!is_able(job, tester) || (has_failed_on(job, tester) && has_untried_tester(job, testers)))
+        return false;
+    if (!job_is_compiled(job))
+        return job->lease_count == 0;
+    return plan_open_count(job->plan) > 0 &&
+           (g_ptr_array_find(job->builders, tester->member, NULL) ||
+            is_worth_another_compilation(job));
+}
+
+uint32_t job_share(const Job *job, const Tester *tester)
+{
+    int64_t by_time = LEASE_MS * job->tested_count / (job->tested_ms + job->tested_count + 1);
+    int64_t by_slots = plan_open_count(job->plan) / MAX(tester->offer->slots, 1);
+    return (uint32_t)CLAMP(MIN(by_time, by_slots), 1, MOST_TESTS_PER_LEASE);
+}

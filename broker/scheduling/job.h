@@ -1,0 +1,33 @@
+/* One judging under way, and which tester should get a part of it. */
+#pragma once
+
+#include "broker/ledger/rejudges.h"
+#include "broker/scheduling/testers.h"
+#include "shared/problem/plan.h"
+
+typedef struct {
+    Run *run;
+    Rejudge *rejudge; /* Or NULL. */
+    const Problem *problem;
+    Plan *plan; /* NULL until the first lease, since a rejudge may queue very many jobs. */
+
+    uint32_t lease_count;
+    int64_t idle_since_mono_ms;
+    int64_t compile_ms;
+    int64_t tested_ms; /* By the wall clock, over tested_count tests. */
+    uint32_t tested_count;
+
+    GPtrArray *builders; /* Member: testers that have compiled it. */
+    GPtrArray *failures; /* Member: one for each try that came to nothing. */
+} Job;
+
+Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge);
+void job_free(Job *job);
+
+bool job_is_compiled(const Job *job);
+
+/* Whether the tester can do some of it, and should rather than leave it to another. */
+bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers);
+
+/* How many tests the next lease should hold. */
+uint32_t job_share(const Job *job, const Tester *tester);

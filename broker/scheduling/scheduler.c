@@ -1,0 +1,340 @@
+#include "broker/scheduling/scheduler.h"
+
+#include "broker/ledger/judgings.h"
+#include "broker/ledger/timekeeping.h"
+#include "broker/scheduling/job.h"
+#include "shared/base/print.h"
+#include "shared/wire/convert.h"
+
+#include <sodium.h>
+
+/* Tries before a run is shown to the jury as a judge error. A lost tester is seldom the run's
+ * doing, so that is forgiven more often. */
+#define MOST_FAULTS 3
+#define MOST_LOSSES 10
+
+typedef struct {
+    uint64_t id;
+    Job *job;
+    Tester *tester;
+    GArray *tests; /* Those without a result yet, in order. */
+    int64_t active_mono_ms;
+} Lease;
+
+enum { QUEUE_FRESH, QUEUE_REJUDGE, QUEUE_COUNT };
+
+struct Scheduler {
+    Ledger *ledger;
+    GQueue queues[QUEUE_COUNT]; /* Job, oldest first. */
+    GPtrArray *leases;
+    GPtrArray *testers;
+};
+
+static void lease_free(void *data)
+{
+    Lease *lease = data;
+    g_array_unref(lease->tests);
+    g_free(lease);
+}
+
+static GQueue *queue_of(Scheduler *scheduler, const Job *job)
+{
+    return &scheduler->queues[job->rejudge ? QUEUE_REJUDGE : QUEUE_FRESH];
+}
+
+void scheduler_add_run(Scheduler *scheduler, Run *run)
+{
+    g_queue_push_tail(&scheduler->queues[QUEUE_FRESH], job_new(scheduler->ledger, run, NULL));
+}
+
+void scheduler_add_rejudge(Scheduler *scheduler, Rejudge *rejudge)
+{
+    for (guint i = 0; i < rejudge->retrials->len; i++) {
+        const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
+        if (!retrial->after.judging)
+            g_queue_push_tail(&scheduler->queues[QUEUE_REJUDGE],
+                              job_new(scheduler->ledger, retrial->run, rejudge));
+    }
+}
+
+Scheduler *scheduler_new(Ledger *ledger)
+{
+    Scheduler *scheduler = g_new(Scheduler, 1);
+    *scheduler = (Scheduler){.ledger = ledger,
+                             .leases = g_ptr_array_new_with_free_func(lease_free),
+                             .testers = testers_new()};
+    for (guint i = 0; i < ledger->runs->len; i++)
+        if (!((Run *)ledger->runs->pdata[i])->result.judging)
+            scheduler_add_run(scheduler, ledger->runs->pdata[i]);
+    for (guint i = 0; i < ledger->rejudges->len; i++)
+        scheduler_add_rejudge(scheduler, ledger->rejudges->pdata[i]);
+    return scheduler;
+}
+
+void scheduler_free(Scheduler *scheduler)
+{
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        g_queue_clear_full(&scheduler->queues[i], (GDestroyNotify)job_free);
+    g_ptr_array_unref(scheduler->leases);
+    g_ptr_array_unref(scheduler->testers);
+    g_free(scheduler);
+}
+
+static void remove_job(Scheduler *scheduler, GList *link)
+{
+    Job *job = link->data;
+    for (guint i = scheduler->leases->len; i-- > 0;)
+        if (((Lease *)scheduler->leases->pdata[i])->job == job)
+            g_ptr_array_remove_index(scheduler->leases, i);
+    g_queue_delete_link(queue_of(scheduler, job), link);
+    job_free(job);
+    scheduler->ledger->news.has_health = true;
+}
+
+void scheduler_drop_rejudge(Scheduler *scheduler, const Rejudge *rejudge)
+{
+    for (GList *link = scheduler->queues[QUEUE_REJUDGE].head, *next; link; link = next) {
+        next = link->next;
+        if (((Job *)link->data)->rejudge == rejudge)
+            remove_job(scheduler, link);
+    }
+}
+
+/* Stores the job's judging if it is done, which ends the job; else shows how far it has come. */
+static void settle_job(Scheduler *scheduler, Job *job, Tester *tester)
+{
+    Ledger *ledger = scheduler->ledger;
+    const Judging *judging = plan_judging(job->plan);
+    const char *login = g_intern_string(tester->member->account->login);
+    if (!plan_is_done(job->plan)) {
+        Wire__Stage stage = job_is_compiled(job) ? WIRE__STAGE__TESTING
+                            : job->lease_count   ? WIRE__STAGE__COMPILING
+                                                 : WIRE__STAGE__QUEUED;
+        if (!job->rejudge)
+            runs_set_progress(ledger, job->run, stage, (Result){0, judging->outcome, login, false});
+        return;
+    }
+    Result result =
+        judgings_add(ledger, job->run, job->rejudge ? job->rejudge->id : 0, judging, login);
+    if (job->rejudge)
+        rejudges_set_result(ledger, job->rejudge, job->run, result);
+    else
+        runs_set_result(ledger, job->run, result);
+    if (judging->fault)
+        print_log("run %u ended in a judge error: %s", job->run->id, judging->fault);
+    tester->judged_count++;
+    remove_job(scheduler, g_queue_find(queue_of(scheduler, job), job));
+}
+
+/* A job that nobody works on, or else one to help with; fresh runs before any rejudge. */
+static Job *choose_job(const Scheduler *scheduler, const Tester *tester)
+{
+    Job *to_help = NULL;
+    for (size_t i = 0; i < QUEUE_COUNT && !to_help; i++) {
+        for (const GList *link = scheduler->queues[i].head; link; link = link->next) {
+            Job *job = link->data;
+            if (!job_suits(job, tester, scheduler->testers))
+                continue;
+            if (job->lease_count == 0)
+                return job;
+            to_help = to_help ? to_help : job;
+        }
+    }
+    return to_help;
+}
+
+bool scheduler_has_work(const Scheduler *scheduler, const Tester *tester)
+{
+    return choose_job(scheduler, tester) != NULL;
+}
+
+static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Lease *lease)
+{
+    const Run *run = lease->job->run;
+    g_autoptr(Program) program = run_program(ledger, run);
+    Wire__Lease *message = wire_new(arena, lease);
+    message->id = lease->id;
+    message->run = run->id;
+    message->problem_version = arena_text(
+        arena, g_array_index(ledger->premises->problem_versions, Digest, run->problem).hex);
+    message->program = program_to_wire(arena, program);
+    message->tests = arena_numbers(arena, lease->tests, &message->n_tests);
+    message->awaits_compilation = !job_is_compiled(lease->job);
+    return message;
+}
+
+Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena)
+{
+    Job *job = choose_job(scheduler, tester);
+    if (!job->plan)
+        job->plan = plan_new(job->problem);
+    Lease *lease = g_new(Lease, 1);
+    *lease = (Lease){0, job, tester, g_array_new(false, false, sizeof(uint32_t)), now_mono_ms()};
+    /* Random, so that it is never the id of a lease from before a restart. */
+    randombytes_buf(&lease->id, sizeof lease->id);
+    for (uint32_t test, share = job_share(job, tester); share-- && plan_take(job->plan, &test);)
+        g_array_append_val(lease->tests, test);
+    g_ptr_array_add(scheduler->leases, lease);
+    job->lease_count++;
+    scheduler->ledger->news.has_health = true;
+    Wire__Lease *message = lease_to_wire(arena, scheduler->ledger, lease);
+    settle_job(scheduler, job, tester);
+    return message;
+}
+
+static void end_lease(Scheduler *scheduler, Lease *lease)
+{
+    Job *job = lease->job;
+    Tester *tester = lease->tester;
+    for (guint i = 0; i < lease->tests->len; i++)
+        plan_give_back(job->plan, g_array_index(lease->tests, uint32_t, i));
+    g_ptr_array_remove(scheduler->leases, lease);
+    job->lease_count--;
+    job->idle_since_mono_ms = now_mono_ms();
+    scheduler->ledger->news.has_health = true;
+    settle_job(scheduler, job, tester);
+}
+
+/* Counts a try that came to nothing. Returns whether the job should be tried again. */
+static bool forgive(const Lease *lease, const char *fault, guint most_failures)
+{
+    Tester *tester = lease->tester;
+    g_free(tester->last_fault);
+    tester->last_fault = g_strdup_printf("run %u: %s", lease->job->run->id, fault);
+    print_log("%s, %s", tester->member->account->login, tester->last_fault);
+    g_ptr_array_add(lease->job->failures, (void *)tester->member);
+    return lease->job->failures->len < most_failures;
+}
+
+static void fail_lease(Scheduler *scheduler, Lease *lease, const char *fault, guint most_failures)
+{
+    if (!forgive(lease, fault, most_failures))
+        plan_abandon(lease->job->plan, fault);
+    end_lease(scheduler, lease);
+}
+
+/* Returns whether the lease can go on. */
+static bool take_result(Lease *lease, const Wire__TestResult *message)
+{
+    Job *job = lease->job;
+    g_autoptr(TestResult) result = test_result_from_wire(message);
+    if (!result || !job_is_compiled(job) || lease->tests->len == 0 ||
+        g_array_index(lease->tests, uint32_t, 0) != result->test)
+        return false;
+    if (result->verdict == VERDICT_JE && forgive(lease, message->message, MOST_FAULTS))
+        return false;
+    g_array_remove_index(lease->tests, 0);
+    job->tested_ms += CLAMP(result->wall_ms, 0, MS_PER_HOUR);
+    job->tested_count++;
+    plan_record(job->plan, g_steal_pointer(&result));
+    return true;
+}
+
+static Lease *find_lease(const Scheduler *scheduler, const Tester *tester, uint64_t id)
+{
+    for (guint i = 0; i < scheduler->leases->len; i++) {
+        Lease *lease = scheduler->leases->pdata[i];
+        if (lease->id == id && lease->tester == tester)
+            return lease;
+    }
+    return NULL;
+}
+
+void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wire__Report *report)
+{
+    Lease *lease = find_lease(scheduler, tester, report->lease);
+    if (!lease)
+        return;
+    Job *job = lease->job;
+    const Wire__Compilation *compilation = report->compilation;
+    const char *fault = *report->fault ? report->fault : NULL;
+    if (compilation && job_is_compiled(job) && !compilation->has_succeeded) {
+        fault = "the run compiles on another tester, but not on this one";
+    } else if (compilation) {
+        plan_record_compilation(job->plan, compilation->has_succeeded, compilation->output);
+        job->compile_ms = now_mono_ms() - lease->active_mono_ms;
+    }
+    if (!fault && !g_ptr_array_find(job->builders, tester->member, NULL))
+        g_ptr_array_add(job->builders, (void *)tester->member);
+    lease->active_mono_ms = now_mono_ms();
+
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < report->n_results; i++)
+        goes_on = take_result(lease, report->results[i]);
+    if (fault)
+        fail_lease(scheduler, lease, fault, MOST_FAULTS);
+    else if (report->is_final || !goes_on)
+        end_lease(scheduler, lease);
+    else
+        settle_job(scheduler, job, lease->tester);
+}
+
+const GPtrArray *scheduler_testers(const Scheduler *scheduler)
+{
+    return scheduler->testers;
+}
+
+Tester *scheduler_add_tester(Scheduler *scheduler, const Member *member, const char *address)
+{
+    print_log("the tester %s has joined, from %s", member->account->login, address);
+    return testers_join(scheduler->testers, member, address,
+                        timekeeping_now_unix_ms(scheduler->ledger));
+}
+
+static gboolean is_held_by(const void *lease, const void *tester)
+{
+    return ((const Lease *)lease)->tester == tester;
+}
+
+void scheduler_drop_tester(Scheduler *scheduler, Tester *tester)
+{
+    print_log("the tester %s is gone", tester->member->account->login);
+    /* Ending one lease may end others, so each search starts afresh. */
+    for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, tester, is_held_by, &i);)
+        fail_lease(scheduler, scheduler->leases->pdata[i], "the tester went silent", MOST_LOSSES);
+    testers_leave(scheduler->testers, tester, timekeeping_now_unix_ms(scheduler->ledger));
+}
+
+void scheduler_note_activity(Scheduler *scheduler, const Tester *tester)
+{
+    for (guint i = 0; i < scheduler->leases->len; i++)
+        if (is_held_by(scheduler->leases->pdata[i], tester))
+            ((Lease *)scheduler->leases->pdata[i])->active_mono_ms = now_mono_ms();
+}
+
+static gboolean is_stalled(const void *item, const void *unused)
+{
+    const Lease *lease = item;
+    /* Room to compile a solution and a checker, and to run a test of a slow language twice. */
+    int64_t patience_ms =
+        2 * MOST_TOOL_WALL_MS + 10 * wall_limit_ms(lease->job->problem->limits.time_ms);
+    return now_mono_ms() - lease->active_mono_ms > patience_ms;
+}
+
+void scheduler_expire_leases(Scheduler *scheduler)
+{
+    for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, NULL, is_stalled, &i);)
+        fail_lease(scheduler, scheduler->leases->pdata[i], "the tester never finished",
+                   MOST_FAULTS);
+}
+
+const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run)
+{
+    for (const GList *link = scheduler->queues[QUEUE_FRESH].head; link; link = link->next) {
+        const Job *job = link->data;
+        if (job->run == run)
+            return job->plan ? plan_judging(job->plan) : NULL;
+    }
+    return NULL;
+}
+
+GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester)
+{
+    GArray *runs = g_array_new(false, false, sizeof(uint32_t));
+    for (guint i = 0; i < scheduler->leases->len; i++) {
+        const Lease *lease = scheduler->leases->pdata[i];
+        if (lease->tester == tester)
+            g_array_append_val(runs, lease->job->run->id);
+    }
+    return runs;
+}

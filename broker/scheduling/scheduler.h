@@ -1,0 +1,38 @@
+/* Who judges what.
+ *
+ * A job is one judging under way. A slot leases some of its tests at a time, so that idle slots
+ * share a run and a fresh run never waits long behind a rejudge. A lease is only a hope: when its
+ * tester fails, leaves or stalls, the tests go back, and a later word on that lease is ignored.
+ * Nothing here is stored. After a restart, the jobs are the runs that have no judging. */
+#pragma once
+
+#include "broker/ledger/rejudges.h"
+#include "broker/scheduling/testers.h"
+
+typedef struct Scheduler Scheduler;
+
+Scheduler *scheduler_new(Ledger *ledger);
+void scheduler_free(Scheduler *scheduler);
+
+void scheduler_add_run(Scheduler *scheduler, Run *run);
+void scheduler_add_rejudge(Scheduler *scheduler, Rejudge *rejudge);
+void scheduler_drop_rejudge(Scheduler *scheduler, const Rejudge *rejudge);
+
+/* Testers come and go through the scheduler, since their leases depend on it. */
+const GPtrArray *scheduler_testers(const Scheduler *scheduler);
+Tester *scheduler_add_tester(Scheduler *scheduler, const Member *member, const char *address);
+void scheduler_drop_tester(Scheduler *scheduler, Tester *tester);
+
+bool scheduler_has_work(const Scheduler *scheduler, const Tester *tester);
+Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena); /* If it has. */
+void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wire__Report *report);
+
+/* A tester that is fetching files is not stalled. */
+void scheduler_note_activity(Scheduler *scheduler, const Tester *tester);
+void scheduler_expire_leases(Scheduler *scheduler);
+
+/* The first judging of the run, so far; NULL unless that is under way. */
+const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run);
+
+/* The runs that the tester holds leases on, as uint32_t. */
+GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester);

@@ -1,0 +1,91 @@
+#include "broker/scheduling/testers.h"
+
+#include "shared/base/text.h"
+
+#include <string.h>
+
+static void tester_free(void *data)
+{
+    Tester *tester = data;
+    g_free(tester->address);
+    wire_free(tester->offer);
+    g_free(tester->last_fault);
+    g_free(tester);
+}
+
+GPtrArray *testers_new(void)
+{
+    return g_ptr_array_new_with_free_func(tester_free);
+}
+
+Tester *testers_join(GPtrArray *testers, const Member *member, const char *address,
+                     int64_t now_unix_ms)
+{
+    Tester *tester = g_new(Tester, 1);
+    *tester = (Tester){.member = member,
+                       .address = g_strdup(address),
+                       .is_online = true,
+                       .since_unix_ms = now_unix_ms};
+    for (guint i = testers->len; i-- > 0;) {
+        const Tester *earlier = testers->pdata[i];
+        if (earlier->member != member || earlier->is_online)
+            continue;
+        tester->judged_count += earlier->judged_count;
+        g_ptr_array_remove_index(testers, i);
+    }
+    g_ptr_array_add(testers, tester);
+    return tester;
+}
+
+void testers_leave(GPtrArray *testers, Tester *tester, int64_t now_unix_ms)
+{
+    tester->is_online = false;
+    tester->since_unix_ms = now_unix_ms;
+    /* A tester that reconnects is often back before its old session has been missed. */
+    for (guint i = 0; i < testers->len; i++) {
+        Tester *other = testers->pdata[i];
+        if (other->is_online && other->member == tester->member &&
+            strcmp(other->address, tester->address) == 0) {
+            other->judged_count += tester->judged_count;
+            g_ptr_array_remove(testers, tester);
+            return;
+        }
+    }
+}
+
+void tester_set_offer(Tester *tester, const Wire__Offer *offer)
+{
+    wire_free(tester->offer);
+    tester->offer = wire_clone(offer);
+}
+
+static const Wire__Toolchain *find_toolchain(const Tester *tester, const char *language)
+{
+    for (size_t i = 0; i < tester->offer->n_toolchains; i++)
+        if (strcmp(tester->offer->toolchains[i]->language, language) == 0)
+            return tester->offer->toolchains[i];
+    return NULL;
+}
+
+bool tester_has_language(const Tester *tester, const char *language)
+{
+    const Wire__Toolchain *toolchain = find_toolchain(tester, language);
+    return toolchain && !*toolchain->fault;
+}
+
+bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
+                            const Language *language)
+{
+    if (language->marker_files[0])
+        return false;
+    if (settings->languages)
+        return text_index_of(language->id, (const char *const *)settings->languages,
+                             g_strv_length(settings->languages)) >= 0;
+    bool was_tried = false;
+    for (guint i = 0; i < testers->len; i++) {
+        if (tester_has_language(testers->pdata[i], language->id))
+            return true;
+        was_tried |= find_toolchain(testers->pdata[i], language->id) != NULL;
+    }
+    return !was_tried;
+}

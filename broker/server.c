@@ -1,0 +1,289 @@
+#include "broker/server.h"
+
+#include "broker/ledger/timekeeping.h"
+#include "broker/port.h"
+#include "broker/requests/requests.h"
+#include "broker/updates.h"
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+
+/* How often time alone makes a turn, and how long news gather before they are told. */
+#define TICK_MS 100
+#define NEWS_MS 25
+/* Of requests that wait for something, in one session: more than a tester has slots. */
+#define MOST_WAITING_REQUESTS (2 * WIRE_MOST_SLOTS)
+
+/* A request that cannot be answered yet. */
+typedef struct {
+    Session *session;
+    Wire__Request *request;
+} Waiter;
+
+/* A reply that waits for the commit. */
+typedef struct {
+    Session *session;
+    Wire__Reply *reply;
+    bool confirms_change;
+} Letter;
+
+struct Server {
+    const Premises *premises;
+    Port *port;
+    Ledger *ledger;
+    Scheduler *scheduler;
+    GHashTable *sessions; /* By route. */
+    GQueue waiters;
+
+    Arena *arena; /* Of this turn. */
+    GArray *outbox;
+
+    guint tick_source;
+    guint news_source;
+    GError *failure;
+};
+
+static void waiter_free(void *data)
+{
+    Waiter *waiter = data;
+    waiter->session->waiting_count--;
+    wire_free(waiter->request);
+    g_free(waiter);
+}
+
+static Audience audience_of(const Server *server, const Session *session, Arena *arena)
+{
+    return (Audience){arena, server->ledger, server->scheduler, session->member};
+}
+
+static void deliver(Server *server, Session *session, Wire__Reply *reply, Wire__Update *update)
+{
+    Wire__Delivery delivery = WIRE__DELIVERY__INIT;
+    delivery.sequence = ++session->sequence;
+    delivery.body_case = reply ? WIRE__DELIVERY__BODY_REPLY : WIRE__DELIVERY__BODY_UPDATE;
+    if (reply)
+        delivery.reply = reply;
+    else
+        delivery.update = update;
+    g_autoptr(GBytes) packed = wire_pack(&delivery);
+    session->is_lost |= !port_send(server->port, session->route, packed);
+}
+
+/* False if the request has to wait. */
+static bool try_to_answer(Server *server, Session *session, const Wire__Request *request)
+{
+    Call call = {server->ledger,
+                 server->scheduler,
+                 server->sessions,
+                 session,
+                 request,
+                 audience_of(server, session, server->arena),
+                 NULL,
+                 false};
+    if (!request_is_ready(&call))
+        return false;
+    request_answer(&call);
+    Letter letter = {session, call.reply, call.has_added_facts};
+    g_array_append_val(server->outbox, letter);
+    return true;
+}
+
+static Session *find_session(Server *server, const Frame *frame, const Wire__Request *request)
+{
+    Member *member = ledger_member_by_key(server->ledger, frame->key);
+    Session *session = g_hash_table_lookup(server->sessions, frame->route);
+    if (member && !session && request->body_case == WIRE__REQUEST__BODY_HELLO) {
+        session = session_new(frame->route, member, frame->address);
+        g_hash_table_insert(server->sessions, session->route, session);
+        server->ledger->news.has_health = true;
+    }
+    return session && session->member == member && !session->is_lost ? session : NULL;
+}
+
+static void on_frame(const Frame *frame, void *data)
+{
+    Server *server = data;
+    g_autoptr(Wire__Request) request = wire__request__unpack(NULL, frame->size_bytes, frame->data);
+    if (!request || server->failure)
+        return;
+    Session *session = find_session(server, frame, request);
+    if (!session) {
+        /* An empty delivery is out of sequence, which tells the client to say hello again. */
+        g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+        port_send(server->port, frame->route, nothing);
+        return;
+    }
+    session->heard_mono_ms = now_mono_ms();
+    if (try_to_answer(server, session, request))
+        return;
+    Waiter waiter = {session, g_steal_pointer(&request)};
+    g_queue_push_tail(&server->waiters, g_memdup2(&waiter, sizeof waiter));
+    session->is_lost |= ++session->waiting_count > MOST_WAITING_REQUESTS;
+}
+
+static void answer_waiters(Server *server)
+{
+    for (GList *link = server->waiters.head, *next; link; link = next) {
+        next = link->next;
+        Waiter *waiter = link->data;
+        if (waiter->session->is_lost || try_to_answer(server, waiter->session, waiter->request)) {
+            g_queue_delete_link(&server->waiters, link);
+            waiter_free(waiter);
+        }
+    }
+}
+
+static gboolean tell_news(void *data)
+{
+    Server *server = data;
+    g_auto(Bulletin) bulletin = bulletin_take(server->ledger);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, server->sessions);
+    for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);) {
+        if (!session->watch)
+            continue;
+        g_autoptr(Arena) arena = arena_new();
+        Audience audience = audience_of(server, session, arena);
+        Wire__Update *update =
+            update_from_bulletin(&audience, session->watch, &bulletin, server->sessions);
+        if (update)
+            deliver(server, session, NULL, update);
+    }
+    server->news_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static bool load(Server *server, GError **error)
+{
+    server->ledger = ledger_load(server->premises, error);
+    if (server->ledger)
+        server->scheduler = scheduler_new(server->ledger);
+    return server->ledger != NULL;
+}
+
+static void unload(Server *server)
+{
+    g_clear_handle_id(&server->news_source, g_source_remove);
+    g_queue_clear_full(&server->waiters, waiter_free);
+    g_hash_table_remove_all(server->sessions);
+    g_clear_pointer(&server->scheduler, scheduler_free);
+    g_clear_pointer(&server->ledger, ledger_free);
+}
+
+static void recover(Server *server, const GError *cause)
+{
+    print_log("cannot store: %s", cause->message);
+    g_autoptr(GError) refusal =
+        g_error_new(AGON_ERROR, ERROR_UNAVAILABLE,
+                    "not stored: the jury's machine cannot write to its disk; tell the jury");
+    for (guint i = 0; i < server->outbox->len; i++) {
+        const Letter *letter = &g_array_index(server->outbox, Letter, i);
+        if (letter->confirms_change)
+            deliver(server, letter->session,
+                    reply_failure(server->arena, letter->reply->request_id, refusal), NULL);
+    }
+    unload(server);
+    load(server, &server->failure);
+}
+
+static void finish_turn(void *data)
+{
+    Server *server = data;
+    if (server->failure)
+        return;
+    timekeeping_advance(server->ledger);
+    answer_waiters(server);
+    g_autoptr(GError) error = NULL;
+    if (!store_commit(server->premises->store, &error))
+        recover(server, error);
+    for (guint i = 0; !error && i < server->outbox->len; i++) {
+        const Letter *letter = &g_array_index(server->outbox, Letter, i);
+        deliver(server, letter->session, letter->reply, NULL);
+    }
+    g_array_set_size(server->outbox, 0);
+    arena_free(server->arena);
+    server->arena = arena_new();
+    if (!error && !server->news_source && news_are_waiting(&server->ledger->news))
+        server->news_source = g_timeout_add(NEWS_MS, tell_news, server);
+}
+
+static void lose_if_silent(void *route, void *item, void *data)
+{
+    Session *session = item;
+    Server *server = data;
+    session->is_lost |= now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS;
+    if (session->is_lost && session->tester)
+        scheduler_drop_tester(server->scheduler, g_steal_pointer(&session->tester));
+    server->ledger->news.has_health |= session->is_lost;
+}
+
+static gboolean is_lost(void *route, void *session, void *unused)
+{
+    return ((const Session *)session)->is_lost;
+}
+
+static gboolean on_tick(void *data)
+{
+    Server *server = data;
+    if (server->failure)
+        return G_SOURCE_CONTINUE;
+    g_hash_table_foreach(server->sessions, lose_if_silent, server);
+    scheduler_expire_leases(server->scheduler);
+    /* This also drops what the lost sessions were waiting for. */
+    answer_waiters(server);
+    g_hash_table_foreach_remove(server->sessions, is_lost, NULL);
+    finish_turn(server);
+    return G_SOURCE_CONTINUE;
+}
+
+static bool admits(const char *key, void *data)
+{
+    const Server *server = data;
+    return server->ledger && ledger_member_by_key(server->ledger, key);
+}
+
+Server *server_start(const Premises *premises, const char *listen, GError **error)
+{
+    g_autoptr(Server) server = g_new(Server, 1);
+    *server = (Server){
+        .premises = premises,
+        .sessions =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)session_free),
+        .arena = arena_new(),
+        .outbox = g_array_new(false, false, sizeof(Letter)),
+    };
+    if (!load(server, error))
+        return NULL;
+    server->port = port_open(listen, &premises->keys, (PortHandlers){admits, on_frame, finish_turn},
+                             server, error);
+    if (!server->port)
+        return NULL;
+    server->tick_source = g_timeout_add(TICK_MS, on_tick, server);
+    return g_steal_pointer(&server);
+}
+
+void server_free(Server *server)
+{
+    g_clear_handle_id(&server->tick_source, g_source_remove);
+    unload(server);
+    g_clear_pointer(&server->port, port_free);
+    g_hash_table_unref(server->sessions);
+    arena_free(server->arena);
+    g_array_unref(server->outbox);
+    g_clear_error(&server->failure);
+    g_free(server);
+}
+
+GStrv server_addresses(const Server *server)
+{
+    return port_addresses(server->port);
+}
+
+const Ledger *server_ledger(const Server *server)
+{
+    return server->ledger;
+}
+
+const GError *server_failure(const Server *server)
+{
+    return server->failure;
+}

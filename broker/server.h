@@ -1,0 +1,21 @@
+/* The broker's loop, on GLib's default main context.
+ *
+ * It works in turns. A turn answers a burst of requests, commits what they wrote in one step, and
+ * only then lets the replies and the news out. If the commit fails, nobody has been told anything:
+ * those who asked for a change hear that it was not stored, and the server starts afresh from the
+ * store, as after a restart. */
+#pragma once
+
+#include "broker/ledger/ledger.h"
+
+typedef struct Server Server;
+
+Server *server_start(const Premises *premises, const char *listen, GError **error);
+void server_free(Server *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
+
+GStrv server_addresses(const Server *server); /* Caller frees. */
+const Ledger *server_ledger(const Server *server);
+
+/* NULL, or why it cannot go on. */
+const GError *server_failure(const Server *server);

@@ -1,0 +1,48 @@
+/* The SQLite store, with the broker as its one writer.
+ *
+ * Writes gather in one transaction until store_commit. A statement that fails does not say so; the
+ * commit does, and undoes them all. So code that writes has no error paths, and the one caller of
+ * store_commit tells nobody anything until it has succeeded. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Store Store;
+
+/* Creates the file, or brings it to the present format. */
+Store *store_open(const char *path, GError **error);
+void store_free(Store *store);
+
+bool store_commit(Store *store, GError **error);
+
+/* A statement's parameter. A NULL text or blob is SQL's NULL. */
+typedef struct {
+    enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT, VALUE_BLOB } kind;
+    int64_t number;
+    const void *pointer;
+} Value;
+
+#define NUMBER(n) ((Value){VALUE_NUMBER, (n), NULL})
+#define NUMBER_OR_NULL(n) ((Value){(n) ? VALUE_NUMBER : VALUE_NULL, (n), NULL})
+#define TEXT(text) ((Value){VALUE_TEXT, 0, (text)})
+#define BLOB(bytes) ((Value){VALUE_BLOB, 0, (bytes)}) /* A GBytes. */
+
+/* The SQL must be a literal: it is prepared once. Gives the id of the row that it inserted. */
+#define store_write(store, sql, ...) store_write_values(store, "" sql, (Value[]){__VA_ARGS__})
+int64_t store_write_values(Store *store, const char *sql, const Value *values);
+
+typedef struct Rows Rows;
+
+#define store_read(store, sql, ...) store_read_values(store, "" sql, (Value[]){__VA_ARGS__})
+#define store_read_all(store, sql) store_read_values(store, "" sql, NULL)
+Rows *store_read_values(Store *store, const char *sql, const Value *values);
+void rows_free(Rows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
+
+bool rows_next(Rows *rows);
+int64_t rows_number(const Rows *rows, int column);
+uint32_t rows_count(const Rows *rows, int column);   /* An id or a count. */
+const char *rows_text(const Rows *rows, int column); /* A loan until the next row; or NULL. */
+GBytes *rows_blob(const Rows *rows, int column);     /* The caller's; or NULL. */

@@ -1,0 +1,55 @@
+#include "broker/store/vault.h"
+
+#include "shared/base/files.h"
+#include "shared/wire/convert.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+static bool is_copy(const char *path, const Digest *digest)
+{
+    Digest found;
+    return digest_of_file(path, &found, NULL) && strcmp(found.hex, digest->hex) == 0;
+}
+
+/* Nothing is synced: a copy that a power cut has damaged is noticed and made again at the start. */
+static bool take_asset(const char *vault_dir, Asset *asset, GError **error)
+{
+    if (!digest_of_file(asset->path, &asset->digest, error))
+        return false;
+    g_autofree char *copy = g_build_filename(vault_dir, asset->digest.hex, NULL);
+    if (!is_copy(copy, &asset->digest) && !file_copy(asset->path, copy, error))
+        return false;
+    g_free(asset->path);
+    asset->path = g_steal_pointer(&copy);
+    return true;
+}
+
+bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error)
+{
+    g_autoptr(GPtrArray) assets = problem_assets(problem);
+    bool is_fine = folder_make(vault_dir, error);
+    for (guint i = 0; is_fine && i < assets->len; i++)
+        is_fine = take_asset(vault_dir, assets->pdata[i], error);
+    return is_fine;
+}
+
+Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_bytes,
+                   int64_t limit_bytes)
+{
+    Digest name;
+    if (!digest || !digest_parse(digest, &name))
+        return (Excerpt){0};
+    g_autofree char *path = g_build_filename(vault_dir, name.hex, NULL);
+    g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
+    int64_t size_bytes = lseek(fd, 0, SEEK_END);
+    return (Excerpt){file_read_part(fd, offset_bytes, limit_bytes), size_bytes};
+}
+
+Wire__Excerpt *vault_excerpt(Arena *arena, const char *vault_dir, const Digest *digest,
+                             int64_t limit_bytes)
+{
+    Excerpt excerpt = vault_read(vault_dir, digest->hex, 0, limit_bytes);
+    g_autoptr(GBytes) head = excerpt.head;
+    return excerpt_to_wire(arena, excerpt);
+}

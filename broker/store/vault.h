@@ -1,0 +1,18 @@
+/* The broker's own copies of tests and checkers, in a folder, by digest. Editing a package
+ * therefore changes nothing under a running contest, and a past judging can still show its test. */
+#pragma once
+
+#include "shared/problem/judging.h"
+#include "shared/problem/problem.h"
+#include "shared/wire/message.h"
+
+/* Copies in what the problem needs, and points its assets at the copies, with their digests. */
+bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error);
+
+/* Part of a file, with the size of the whole. The head is NULL if there is no such file. */
+Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_bytes,
+                   int64_t limit_bytes);
+
+/* The start of a file, as a message. NULL if there is no such file. */
+Wire__Excerpt *vault_excerpt(Arena *arena, const char *vault_dir, const Digest *digest,
+                             int64_t limit_bytes);

@@ -1,0 +1,45 @@
+#include "console/client.h"
+
+Client *client_open_as(const Identity *identity, GError **error)
+{
+    g_autoptr(Client) client = g_new(Client, 1);
+    *client = (Client){link_new(identity, (LinkHandlers){0}, NULL), model_new(), arena_new()};
+    return link_await_online(client->link, error) ? g_steal_pointer(&client) : NULL;
+}
+
+Client *client_open(GError **error)
+{
+    g_autoptr(Identity) identity = identity_require(IDENTITY_PERSON, error);
+    Client *client = identity ? client_open_as(identity, error) : NULL;
+    if (client)
+        identity_remember(identity, IDENTITY_PERSON);
+    return client;
+}
+
+void client_free(Client *client)
+{
+    link_free(client->link);
+    model_free(client->model);
+    arena_free(client->arena);
+    g_free(client);
+}
+
+bool client_look(Client *client, LookFlags flags, GError **error)
+{
+    Wire__Request *request = wire_request(client->arena, WIRE__REQUEST__BODY_LOOK);
+    request->look->runs = (flags & LOOK_AT_RUNS) != 0;
+    request->look->standings = (flags & LOOK_AT_STANDINGS) != 0;
+    request->look->clarifications = (flags & LOOK_AT_CLARIFICATIONS) != 0;
+    request->look->operations = (flags & LOOK_AT_OPERATIONS) != 0;
+    request->look->as_public = (flags & LOOK_AS_PUBLIC) != 0;
+    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+    if (reply)
+        model_apply(client->model, reply->update, now_mono_ms());
+    return reply != NULL;
+}
+
+Client *client_open_and_look(LookFlags flags, GError **error)
+{
+    g_autoptr(Client) client = client_open(error);
+    return client && client_look(client, flags, error) ? g_steal_pointer(&client) : NULL;
+}

@@ -1,0 +1,157 @@
+/* Questions, answers and announcements from a shell. */
+#include "console/actions.h"
+#include "console/client.h"
+#include "console/commands/commands.h"
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+
+static json_t *text_or_null(const char *text)
+{
+    return json_text(*text ? text : NULL);
+}
+
+static json_t *clarification_to_json(const Wire__Clarification *item)
+{
+    return json_pack("{sI so so so so sb}", "id", (json_int_t)item->id, "problem",
+                     text_or_null(item->problem), "team", text_or_null(item->team), "question",
+                     text_or_null(item->question), "answer", text_or_null(item->answer), "public",
+                     item->is_public);
+}
+
+/* Indented throughout, so that no text can pass for a heading. */
+static void print_indented(const char *text)
+{
+    g_autoptr(GString) indented = g_string_new(text);
+    g_string_replace(indented, "\n", "\n    ", 0);
+    print_result("    %s", g_strchomp(indented->str));
+}
+
+static void print_clarification(const Wire__Clarification *item)
+{
+    print_result("%u. %s%s, at %s", item->id, *item->problem ? "Problem " : "General",
+                 item->problem, format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
+    if (*item->question) {
+        print_result("  %s asked:", *item->team ? item->team : "A team");
+        print_indented(item->question);
+    }
+    if (!*item->answer) {
+        print_result("  No answer yet.");
+        return;
+    }
+    print_result("  The jury%s:", item->is_public ? ", to all teams" : "");
+    print_indented(item->answer);
+}
+
+static bool run_messages(Invocation *invocation, GError **error)
+{
+    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CLARIFICATIONS, error);
+    if (!client)
+        return false;
+    const GPtrArray *items = client->model->clarifications;
+    json_t *list = invocation->json ? json_array() : NULL;
+    json_object_set_new(invocation->json, "messages", list);
+    for (guint i = 0; i < items->len; i++) {
+        if (list)
+            json_array_append_new(list, clarification_to_json(items->pdata[i]));
+        else
+            print_clarification(items->pdata[i]);
+    }
+    if (!list && items->len == 0)
+        print_note("No questions or announcements yet.");
+    return true;
+}
+
+const Command messages_command = {
+    .name = "messages",
+    .summary = "Print questions, answers and announcements",
+    .example = "agon messages",
+    .has_json = true,
+    .run = run_messages,
+};
+
+static bool send_and_show(Invocation *invocation, const Wire__Request *request, GError **error)
+{
+    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Wire__Reply) reply = client ? link_call(client->link, request, error) : NULL;
+    if (reply && invocation->json)
+        json_object_update_new(invocation->json, clarification_to_json(reply->clarification));
+    else if (reply)
+        print_clarification(reply->clarification);
+    return reply != NULL;
+}
+
+typedef Wire__Request *(*TextAction)(Arena *arena, const char *problem, const char *text);
+
+static bool send_text(Invocation *invocation, TextAction action, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *text = g_strjoinv(" ", invocation->arguments);
+    return send_and_show(invocation, action(arena, invocation_option(invocation, "problem"), text),
+                         error);
+}
+
+static const Option subject_options[] = {{"problem", "LABEL", "The problem that it is about"}, {0}};
+
+static bool run_ask(Invocation *invocation, GError **error)
+{
+    return send_text(invocation, action_ask, error);
+}
+
+const Command ask_command = {
+    .name = "ask",
+    .usage = "TEXT",
+    .summary = "Ask the jury a question",
+    .example = "agon ask --problem C 'May the fence touch a tree?'",
+    .options = subject_options,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_ask,
+};
+
+static bool run_announce(Invocation *invocation, GError **error)
+{
+    return send_text(invocation, action_announce, error);
+}
+
+const Command announce_command = {
+    .name = "jury announce",
+    .usage = "TEXT",
+    .summary = "Tell all teams something",
+    .example = "agon jury announce 'The printer is next to the door.'",
+    .options = subject_options,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_announce,
+};
+
+static bool run_answer(Invocation *invocation, GError **error)
+{
+    guint64 question = 0;
+    if (!g_ascii_string_to_unsigned(invocation->arguments[0], 10, 1, UINT32_MAX, &question, NULL))
+        return error_set(error, ERROR_INPUT, "\"%s\" is not a question's number; see agon messages",
+                         invocation->arguments[0]);
+    AnswerFlags flags = (invocation_has(invocation, "all") ? ANSWER_TO_ALL : ANSWER_TO_TEAM) |
+                        (invocation_has(invocation, "correct") ? ANSWER_CORRECTS : 0);
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *text = g_strjoinv(" ", invocation->arguments + 1);
+    return send_and_show(invocation, action_answer(arena, (uint32_t)question, text, flags), error);
+}
+
+const Command answer_command = {
+    .name = "jury answer",
+    .usage = "NUMBER TEXT",
+    .summary = "Answer a question that `agon messages` lists",
+    .example = "agon jury answer 3 --all 'Yes, it may.'",
+    .options =
+        (const Option[]){
+            {"all", NULL, "Show question and answer to all teams, without the asker's name"},
+            {"correct", NULL, "Replace an earlier answer"},
+            {0},
+        },
+    .least_arguments = 2,
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_answer,
+};

@@ -1,0 +1,25 @@
+/* The commands that agon carries out itself. */
+#pragma once
+
+#include "shared/base/command.h"
+
+extern const Command console_command;
+extern const Command dashboard_command;
+extern const Command logout_command;
+extern const Command demo_command;
+
+extern const Command problems_command;
+extern const Command statement_command;
+extern const Command submit_command;
+extern const Command runs_command;
+extern const Command standings_command;
+extern const Command ask_command;
+extern const Command messages_command;
+
+extern const Command start_command;
+extern const Command freeze_command;
+extern const Command thaw_command;
+extern const Command answer_command;
+extern const Command announce_command;
+extern const Command rejudge_command;
+extern const Command testers_command;

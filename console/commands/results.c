@@ -1,0 +1,67 @@
+/* Runs and standings from a shell. */
+#include "console/client.h"
+#include "console/commands/commands.h"
+#include "console/reports.h"
+#include "shared/base/print.h"
+
+static bool run_runs(Invocation *invocation, GError **error)
+{
+    g_autofree char *words = filter_join(invocation->arguments);
+    g_autoptr(Filter) filter = filter_parse(words, error);
+    g_autoptr(Client) client = filter ? client_open_and_look(LOOK_AT_RUNS, error) : NULL;
+    if (!client)
+        return false;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < client->model->runs->len; i++)
+        if (run_matches(client->model->runs->pdata[i], filter))
+            g_ptr_array_add(runs, client->model->runs->pdata[i]);
+
+    if (invocation->json) {
+        json_t *list = json_array();
+        for (guint i = 0; i < runs->len; i++)
+            json_array_append_new(list, run_to_json(runs->pdata[i]));
+        json_object_set_new(invocation->json, "runs", list);
+    } else if (runs->len) {
+        print_runs(client->model, runs);
+    } else {
+        print_note(*words ? "No run matches." : "No runs yet.");
+    }
+    return true;
+}
+
+const Command runs_command = {
+    .name = "runs",
+    .usage = "[FILTER…]",
+    .summary = "List your runs; for the jury, everyone's",
+    .about = "Lists your runs; for the jury, everyone's.\n\n" FILTER_HELP,
+    .example = "agon runs problem:A,B verdict:rejected",
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_runs,
+};
+
+static bool run_standings(Invocation *invocation, GError **error)
+{
+    LookFlags view = invocation_has(invocation, "public") ? LOOK_AS_PUBLIC : 0;
+    g_autoptr(Client) client = client_open_and_look(LOOK_AT_STANDINGS | view, error);
+    if (!client)
+        return false;
+    const Model *model = client->model;
+    if (invocation->json)
+        json_object_update_new(invocation->json,
+                               json_pack("{sb so}", "frozen", model->contest->are_rows_frozen,
+                                         "rows", standings_to_json(model)));
+    else
+        print_standings(model);
+    return true;
+}
+
+const Command standings_command = {
+    .name = "standings",
+    .summary = "Print the standings",
+    .about = "Prints the standings. The jury gets the true ones, even while they are frozen.",
+    .example = "agon standings --public",
+    .options = (const Option[]){{"public", NULL, "As the teams see them"}, {0}},
+    .has_json = true,
+    .run = run_standings,
+};

@@ -1,0 +1,41 @@
+/* The commands that open a screen, or end a login. */
+#include "console/screens.h"
+#include "console/commands/commands.h"
+#include "shared/base/print.h"
+
+static bool run_screens(Invocation *invocation, GError **error)
+{
+    g_autoptr(Identity) identity = identity_find(IDENTITY_PERSON, error);
+    return identity && screens_run(&(Seat){.identity = identity}, 1, error);
+}
+
+const Command console_command = {
+    .name = "",
+    .usage = "[COMMAND]",
+    .about = "Agon runs programming contests in terminals. With no command, it opens the "
+             "contestant's\nconsole. AGON_CONNECT, AGON_LOGIN and AGON_PASSWORD replace what is "
+             "saved or asked for.",
+    .example = "agon demo",
+    .run = run_screens,
+};
+
+const Command dashboard_command = {
+    .name = "jury",
+    .summary = "Open the jury's dashboard",
+    .example = "AGON_CONNECT=my-contest/state/connect AGON_LOGIN=admin agon jury",
+    .run = run_screens,
+};
+
+static bool run_logout(Invocation *invocation, GError **error)
+{
+    identity_forget(IDENTITY_PERSON);
+    print_note("Logged out.");
+    return true;
+}
+
+const Command logout_command = {
+    .name = "logout",
+    .summary = "Forget the login that is saved on this machine",
+    .example = "agon logout",
+    .run = run_logout,
+};

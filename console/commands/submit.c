@@ -1,0 +1,130 @@
+#include "console/actions.h"
+#include "console/client.h"
+#include "console/commands/commands.h"
+#include "console/reports.h"
+#include "console/submission.h"
+#include "console/words.h"
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static char *choose_problem(const Invocation *invocation, const Model *model, GError **error)
+{
+    if (invocation_has(invocation, "problem"))
+        return g_strdup(invocation_option(invocation, "problem"));
+    const Wire__Contest *contest = model->contest;
+    if (contest->n_problems == 0) {
+        error_set(error, ERROR_REFUSED, "the contest has not started");
+        return NULL;
+    }
+    const Wire__ProblemSummary *guess = submission_guess_problem(model, invocation->arguments[0]);
+    if (guess)
+        return g_strdup(guess->label);
+
+    const char *first = contest->problems[0]->label;
+    const char *last = contest->problems[contest->n_problems - 1]->label;
+    char typed[64];
+    if (isatty(STDIN_FILENO) && fprintf(stderr, "Problem (%s to %s): ", first, last) > 0 &&
+        fgets(typed, sizeof typed, stdin))
+        return g_strdup(g_strstrip(typed));
+    error_set(error, ERROR_INPUT,
+              "the file's name does not tell the problem; add --problem with %s to %s", first,
+              last);
+    return NULL;
+}
+
+static Wire__Reply *submit(const Invocation *invocation, Client *client, Submission *submission,
+                           GError **error)
+{
+    g_autofree char *problem = choose_problem(invocation, client->model, error);
+    if (!problem)
+        return NULL;
+    const Language *guess = submission_guess_language(submission, client->model);
+    const char *named = invocation_option(invocation, "language");
+    const Language *language = language_choose(client->model->languages,
+                                               named   ? named
+                                               : guess ? guess->id
+                                                       : NULL,
+                                               error);
+    if (!language)
+        return NULL;
+    submission_choose(submission, problem, language->id);
+    Wire__Reply *reply = link_call(client->link, submission->request, error);
+    if (!reply && link_state(client->link) != LINK_ONLINE)
+        g_prefix_error(error, "no receipt came, so see `agon runs` before you send it again: ");
+    return reply;
+}
+
+static void report_receipt(Invocation *invocation, const Model *model, const Wire__Receipt *receipt)
+{
+    const Wire__Run *run = receipt->run;
+    if (invocation->json)
+        json_object_update_new(invocation->json, run_to_json(run));
+    else
+        print_result("Run %u received: %s for problem %s, in %s.", run->id, run->file_name,
+                     run->problem, model_language_name(model, run->language));
+    if (receipt->repeats_run)
+        print_note("warning: this is the same source as run %u", receipt->repeats_run);
+    if (run->counting == WIRE__COUNTING__LATE) {
+        print_note("The contest is over: this run is late, and does not count.");
+        invocation->exit_status = ERROR_REFUSED;
+    }
+}
+
+static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, GError **error)
+{
+    g_autoptr(Wire__Reply) reply =
+        link_call(client->link, action_get_run(client->arena, id, ANSWER_WHEN_DONE), error);
+    if (!reply) {
+        g_prefix_error(error, "run %u is safe and will be judged, but now: ", id);
+        return false;
+    }
+    const Wire__RunDetail *detail = reply->run;
+    int status = verdict_exit_status(detail->run->verdict);
+    invocation->exit_status = MAX(invocation->exit_status, status);
+    if (invocation->json) {
+        json_object_update_new(invocation->json, run_to_json(detail->run));
+        json_object_set_new(invocation->json, "compiler_output",
+                            json_text(detail->compiler_output));
+        return true;
+    }
+    if (detail->run->verdict == VERDICT_CE)
+        print_result("%s", detail->compiler_output);
+    print_result("%s: %s", verdict_code(detail->run->verdict), words_for_run(detail->run).text);
+    return true;
+}
+
+static bool run_submit(Invocation *invocation, GError **error)
+{
+    g_autoptr(Submission) submission =
+        submission_read((const char *const *)invocation->arguments, error);
+    g_autoptr(Client) client = submission ? client_open_and_look(LOOK_AT_CONTEST, error) : NULL;
+    g_autoptr(Wire__Reply) reply = client ? submit(invocation, client, submission, error) : NULL;
+    if (!reply)
+        return false;
+    report_receipt(invocation, client->model, reply->receipt);
+    return !invocation_has(invocation, "wait") ||
+           await_verdict(invocation, client, reply->receipt->run->id, error);
+}
+
+const Command submit_command = {
+    .name = "submit",
+    .usage = "FILE…",
+    .summary = "Submit a solution",
+    .about = "Submits a solution. A file or a folder named after the problem, as in c.cpp or "
+             "C/main.py,\nneeds no options.",
+    .example = "agon submit c.cpp --wait",
+    .options =
+        (const Option[]){
+            {"problem", "LABEL", "Instead of the one that the file's name suggests"},
+            {"language", "ID", "Instead of the one that its ending suggests"},
+            {"wait", NULL, "Wait for the verdict, not just the receipt"},
+            {0},
+        },
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_submit,
+};

@@ -1,0 +1,26 @@
+/* The demo's contest: a copy in a temporary folder, served on loopback, with a tester. */
+#pragma once
+
+#include "console/client.h"
+#include "shared/base/files.h"
+
+typedef struct {
+    TemporaryFolder *root;
+    char *contest_dir;
+    GPid broker;
+    GPtrArray *accounts; /* Account, with passwords. */
+    Client *jury;
+} Stage;
+
+/* Returns once the contest has started and a tester is at work. */
+Stage *stage_open(GError **error);
+void stage_free(Stage *stage); /* Leaves no process and no file. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
+
+Identity *stage_identity(const Stage *stage, const char *login, GError **error);
+
+typedef enum { SOLUTIONS_RIGHT, SOLUTIONS_WRONG } SolutionKind;
+
+/* The paths of the jury's solutions of a problem, in the languages that every machine has. */
+GPtrArray *stage_solutions(const Stage *stage, const Wire__ProblemSummary *problem,
+                           SolutionKind kind);

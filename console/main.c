@@ -1,0 +1,39 @@
+#include "console/commands/commands.h"
+
+#define SIBLING(program_name, command_name, text)                            \
+    &(const Command)                                                         \
+    {                                                                        \
+        .name = (command_name), .summary = (text), .program = (program_name) \
+    }
+
+int main(int argc, char **argv)
+{
+    const Command *const commands[] = {
+        &console_command,
+        &demo_command,
+        &problems_command,
+        &statement_command,
+        &submit_command,
+        &runs_command,
+        &standings_command,
+        &ask_command,
+        &messages_command,
+        &logout_command,
+        SIBLING("agon-broker", "init", "Write a small contest to edit"),
+        SIBLING("agon-broker", "check", "Find mistakes in a contest's files"),
+        SIBLING("agon-tester", "verify", "Judge the jury's solutions against their labels"),
+        SIBLING("agon-tester", "judge", "Judge one solution on this machine"),
+        SIBLING("agon-broker", "serve", "Run a contest"),
+        SIBLING("agon-tester", "tester", "Judge a contest's runs on this machine"),
+        &dashboard_command,
+        &start_command,
+        &freeze_command,
+        &thaw_command,
+        &answer_command,
+        &announce_command,
+        &rejudge_command,
+        &testers_command,
+        NULL,
+    };
+    return command_main(commands, argc, argv);
+}
