@@ -30,7 +30,7 @@ static void add_process(Census *census, pid_t pid, pid_t parent_task)
         if (!census->processes)
             abort();
     }
-    census->processes[census->count++] = (CensusProcess){pid, pid, parent_task, 0};
+    census->processes[census->count++] = (CensusProcess){.pid = pid, .parent_task = parent_task};
 }
 
 static void add_children(Census *census, pid_t task)
@@ -79,6 +79,15 @@ static bool skip_ended(int folder, const char *name, const struct stat *entry, v
     return !read_live_status(status, (pid_t)strtol(name, NULL, 10));
 }
 
+static int64_t memory_kib(const Status *status)
+{
+    const char *text = status->text;
+    int64_t pages_kib = proc_value(text, "\nVmRSS:") + proc_value(text, "\nVmSwap:") +
+                        proc_value(text, "\nHugetlbPages:");
+    /* Reading untouched memory takes page tables and nothing else. */
+    return MAX(pages_kib, proc_value(text, "\nVmPTE:"));
+}
+
 /* Returns the number of threads. */
 static int64_t count_process(Census *census, CensusProcess *process)
 {
@@ -88,10 +97,7 @@ static int64_t count_process(Census *census, CensusProcess *process)
         tree_each(proc_open(process->pid, "task", O_RDONLY), skip_ended, &status);
     process->live_task = status.task;
 
-    /* Reading untouched memory takes page tables and nothing else. */
-    int64_t pages_kib = proc_value(status.text, "\nVmRSS:") + proc_value(status.text, "\nVmSwap:") +
-                        proc_value(status.text, "\nHugetlbPages:");
-    process->memory_kib = MAX(pages_kib, proc_value(status.text, "\nVmPTE:"));
+    process->memory_kib = memory_kib(&status);
     census->memory.total_kib += process->memory_kib;
     census->memory.shared_kib += proc_value(status.text, "\nRssShmem:");
     census->cpu_us += read_cpu_us(process->pid);
@@ -121,22 +127,32 @@ void census_clear(Census *census)
     free(census->processes);
 }
 
-CensusMemory census_proportional(const Census *census)
+static CensusMemory read_share(const CensusProcess *process)
 {
+    char text[TEXT_BYTES];
+    /* Between vfork and exec, a child's memory is its parent's. */
+    if (syscall(SYS_kcmp, process->live_task, process->parent_task, KCMP_VM, 0, 0) == 0)
+        return (CensusMemory){0};
+    /* A program that may be executed but not read keeps this file to itself. */
+    if (!proc_read(process->live_task, "smaps_rollup", text, sizeof text))
+        return (CensusMemory){.total_kib = process->memory_kib};
+    return (CensusMemory){.total_kib = proc_value(text, "\nPss:") + proc_value(text, "\nSwapPss:"),
+                          .shared_kib = proc_value(text, "\nPss_Shmem:")};
+}
+
+/* The share of a process that ends meanwhile passes to those that are read after it. So a share
+ * counts only as far as its process still holds that much when all have been read. */
+CensusMemory census_proportional(Census *census)
+{
+    for (size_t i = 0; i < census->count; i++)
+        census->processes[i].share = read_share(&census->processes[i]);
     CensusMemory memory = {0};
     for (size_t i = 0; i < census->count; i++) {
         const CensusProcess *process = &census->processes[i];
-        char text[TEXT_BYTES];
         Status status;
-        /* Between vfork and exec, a child's memory is its parent's. */
-        if (syscall(SYS_kcmp, process->live_task, process->parent_task, KCMP_VM, 0, 0) == 0)
-            continue;
-        if (proc_read(process->live_task, "smaps_rollup", text, sizeof text)) {
-            memory.total_kib += proc_value(text, "\nPss:") + proc_value(text, "\nSwapPss:");
-            memory.shared_kib += proc_value(text, "\nPss_Shmem:");
-        } else if (read_live_status(&status, process->live_task)) {
-            memory.total_kib += process->memory_kib;
-        }
+        read_live_status(&status, process->live_task);
+        memory.total_kib += MIN(process->share.total_kib, memory_kib(&status));
+        memory.shared_kib += process->share.shared_kib;
     }
     return memory;
 }

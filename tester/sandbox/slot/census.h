@@ -7,16 +7,17 @@
 #include <sys/types.h>
 
 typedef struct {
+    int64_t total_kib;
+    int64_t shared_kib; /* The part that is shared memory or a mapped file of a tmpfs. */
+} CensusMemory;
+
+typedef struct {
     pid_t pid;
     pid_t live_task; /* One of its threads that has not ended, if there is any. */
     pid_t parent_task;
     int64_t memory_kib;
+    CensusMemory share; /* Set by census_proportional. */
 } CensusProcess;
-
-typedef struct {
-    int64_t total_kib;
-    int64_t shared_kib; /* The part that is shared memory or a mapped file of a tmpfs. */
-} CensusMemory;
 
 typedef struct {
     CensusProcess *processes; /* Parents come before their children. */
@@ -32,4 +33,4 @@ void census_take(Census *census, pid_t only);
 void census_clear(Census *census);
 
 /* The memory with each page counted once. It takes time in proportion to that memory. */
-CensusMemory census_proportional(const Census *census);
+CensusMemory census_proportional(Census *census);

@@ -105,6 +105,12 @@ static bool drop_rights(const Launch *launch)
            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
 }
 
+static bool unblock_signals(const Launch *launch)
+{
+    sigset_t none;
+    return sigemptyset(&none) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
+}
+
 static bool enter_landlock(const Launch *launch)
 {
     if (launch->rules < 0)
@@ -146,6 +152,7 @@ static const struct {
     {enter_folder, "enter the work folder"},
     {limit_stack, "set the stack limit (see `ulimit -H -s`)"},
     {drop_rights, "drop privileges"},
+    {unblock_signals, "unblock signals"},
     {enter_landlock, "enter Landlock"},
     {set_limits, "set resource limits"},
     {load_filter, "load the system call filter"},

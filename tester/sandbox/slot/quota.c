@@ -8,10 +8,13 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "tester/sandbox/failure.h"
 #include "tester/sandbox/slot/tree.h"
 
 /* Nesting beyond this passes the limit, so that walking and collecting stay shallow. */
 #define MAX_DEPTH 64
+/* With less room than this, a write may have failed and its file been removed since. */
+#define MIN_FREE_MIB 32
 
 typedef struct {
     const Stage *stage;
@@ -85,6 +88,13 @@ StageUsage quota_measure_seeds(const Stage *stage)
     return walk.usage;
 }
 
+static bool is_disk_full(const Stage *stage)
+{
+    struct statfs disk;
+    return !stage->is_mounted && statfs(stage->path, &disk) == 0 &&
+           disk.f_bavail * disk.f_bsize < MIN_FREE_MIB << 20;
+}
+
 SandboxEnding quota_check(Stage *stage, const Census *census)
 {
     const SandboxLimits *limits = &stage->limits;
@@ -92,9 +102,16 @@ SandboxEnding quota_check(Stage *stage, const Census *census)
     count_folder(&walk);
     if (census)
         count_unlinked(&walk, census);
-    stage->is_overfull = walk.usage.files > walk.max_files ||
-                         walk.usage.bytes > stage->seeded.bytes + limits->folder_bytes;
+    stage->is_disk_full |= is_disk_full(stage);
+    stage->is_overfull |= walk.usage.files > walk.max_files ||
+                          walk.usage.bytes > stage->seeded.bytes + limits->folder_bytes;
     if (walk.usage.largest_bytes > MAX(limits->output_bytes, stage->seeded.largest_bytes))
         return SANDBOX_OUTPUT_LIMIT;
-    return stage->is_overfull ? SANDBOX_FOLDER_LIMIT : SANDBOX_EXITED;
+    return stage->is_overfull || stage->is_disk_full ? SANDBOX_FOLDER_LIMIT : SANDBOX_EXITED;
+}
+
+bool quota_had_room(const Stage *stage, SandboxError *error)
+{
+    return !stage->is_disk_full || stage->is_overfull ||
+           sandbox_fail(error, "/tmp has less than %d MiB free; make room there", MIN_FREE_MIB);
 }

@@ -40,9 +40,6 @@
 /* What jobs inherit must not depend on who started the slot. */
 static void reset_inheritance(void)
 {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     umask(022);
@@ -67,6 +64,10 @@ static bool stay_on_cpu(int cpu, SandboxError *error)
 static bool furnish(Slot *slot, SandboxError *error)
 {
     bool has_namespaces = slot->layers & SANDBOX_LAYER_NAMESPACES;
+    /* The slot ends when its socket or its keeper does, and so gets to clean up. */
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     if (has_namespaces && !root_build(&slot->toolchain, error))

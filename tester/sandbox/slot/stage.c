@@ -151,7 +151,7 @@ static bool set_work(Stage *stage, const SandboxJob *job, SandboxError *error)
                        stage->limits.folder_bytes == job->limits.folder_bytes &&
                        stage->limits.files == job->limits.files;
     stage->limits = job->limits;
-    stage->is_overfull = false;
+    stage->is_overfull = stage->is_disk_full = false;
     if (is_reusable)
         return true;
     if (!renew_work(stage))

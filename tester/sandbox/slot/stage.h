@@ -24,7 +24,10 @@ typedef struct {
     bool has_inputs;
     SandboxLimits limits;
     StageUsage seeded;
-    bool is_overfull; /* Set by quota_check. */
+
+    /* What quota_check has found of the current job. */
+    bool is_overfull;
+    bool is_disk_full;
 } Stage;
 
 bool stage_open(Stage *stage, bool is_mounted, const Identity *identity, SandboxError *error);

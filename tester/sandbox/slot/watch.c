@@ -91,7 +91,7 @@ static int64_t charged_kib(const Watch *watch, CensusMemory memory)
  * would pass the limit, or would raise the peak by more than a sixteenth. */
 static void sample_memory(Watch *watch)
 {
-    const Census *census = &watch->census;
+    Census *census = &watch->census;
     int64_t quick_kib = charged_kib(watch, census->memory);
     int64_t peak_kib = watch->result->memory_kib;
     if (census->count == 1)
@@ -173,8 +173,8 @@ static SandboxEnding hear_call(Watch *watch)
     return ending;
 }
 
-/* Sets the ending if the job has to be ended. False if waiting failed. */
-static bool follow(Watch *watch, int stop_fd, int keeper_fd)
+/* Sets the ending if the job has to be ended. */
+static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error)
 {
     enum { ENDED, REFERRED, STOPPED, ORPHANED, EVENTS };
     struct pollfd events[EVENTS] = {[ENDED] = {watch->child->pid_fd, POLLIN, 0},
@@ -185,12 +185,15 @@ static bool follow(Watch *watch, int stop_fd, int keeper_fd)
     while (result->ending == NO_ENDING) {
         int64_t rest_us = MAX(watch->next_sample_mono_us - now_mono_us(), 0);
         if (ppoll(events, EVENTS, &(struct timespec){.tv_nsec = rest_us * 1000}, NULL) < 0)
-            return false;
+            return sandbox_fail(error, "cannot wait for the job: %m");
+        /* Whoever ended the keeper may have ended the job too, which is not the job's fault. */
+        if (events[ORPHANED].revents)
+            return sandbox_fail(error, "the sandbox was told to end");
         int64_t now_us = now_mono_us();
         result->wall_us = now_us - watch->child->start_mono_us;
         if (events[ENDED].revents)
             break;
-        if (events[STOPPED].revents || events[ORPHANED].revents)
+        if (events[STOPPED].revents)
             result->ending = SANDBOX_STOPPED;
         else if (now_us >= watch->next_sample_mono_us)
             result->ending = sample(watch);
@@ -230,12 +233,11 @@ bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxRe
                    .result = result,
                    .tasks_at_most = 1,
                    .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
-    bool is_followed = follow(&watch, order->stop_fd, slot->keeper_fd) ||
-                       sandbox_fail(error, "cannot wait for the job: %m");
+    bool is_followed = follow(&watch, order->stop_fd, slot->keeper_fd, error);
     kill(-child->pid, SIGKILL);
     while (reap(&watch, -1))
         continue;
     conclude(&watch);
     census_clear(&watch.census);
-    return is_followed;
+    return is_followed && quota_had_room(watch.stage, error);
 }

@@ -1,0 +1,219 @@
+/* Each limit is met by one job and passed by another. Nothing here depends on the machine's speed:
+ * a load that must be sampled stays until it is ended. */
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/support/sandbox_rig.h"
+
+#define SOLUTION(...) rig_job(SANDBOX_PROFILE_SOLUTION, WORDS("load", __VA_ARGS__))
+#define PARALLEL(...) rig_job(SANDBOX_PROFILE_PARALLEL, WORDS("load", __VA_ARGS__))
+#define STAY "sleep", "20000"
+
+/* The job with one limit changed. */
+#define WITH(limit, amount, job)       \
+    ({                                 \
+        SandboxJob changed = job;      \
+        changed.limits.limit = amount; \
+        changed;                       \
+    })
+
+/* Whatever a job did, the next one in its slot is normal. */
+static SandboxResult run_to(SandboxEnding ending, SandboxJob job)
+{
+    SandboxSlot *slot = rig_open(NULL, NULL);
+    SandboxResult result = rig_run(slot, job).result;
+    assert_int_equal(result.ending, ending);
+    assert_int_equal(result.exit_code, 0);
+    assert_string_equal(rig_output(slot, rig_job(SANDBOX_PROFILE_SOLUTION, WORDS("ls", "-A"))), "");
+    return result;
+}
+
+static void cpu_time_is_measured_and_limited(void **state)
+{
+    assert_in_range(run_to(SANDBOX_EXITED, WITH(cpu_ms, 500, SOLUTION("spin", "30"))).cpu_us, 30000,
+                    500000);
+    SandboxResult endless = run_to(SANDBOX_CPU_LIMIT, WITH(cpu_ms, 30, SOLUTION("spin", "20000")));
+    assert_in_range(endless.cpu_us, 30000, 1500000);
+}
+
+static void passing_the_cpu_limit_counts_though_the_program_exits_normally(void **state)
+{
+    run_to(SANDBOX_CPU_LIMIT, WITH(cpu_ms, 1, SOLUTION("spin", "2")));
+}
+
+static void the_cpu_time_of_threads_adds_up(void **state)
+{
+    assert_true(run_to(SANDBOX_EXITED, SOLUTION("threads", "4", "spin", "10")).cpu_us >= 40000);
+}
+
+static void children_that_nobody_waits_for_count_their_cpu_time(void **state)
+{
+    const char *sigchld = G_STRINGIFY(SIGCHLD);
+    SandboxJob job = PARALLEL("ignore", sigchld, "children", "20", "spin", "2");
+    assert_true(run_to(SANDBOX_EXITED, job).cpu_us >= 40000);
+    job.profile = SANDBOX_PROFILE_TOOL;
+    assert_true(run_to(SANDBOX_EXITED, job).cpu_us >= 40000);
+}
+
+static void children_are_ended_for_their_joint_cpu_time(void **state)
+{
+    run_to(SANDBOX_CPU_LIMIT, WITH(cpu_ms, 50, PARALLEL("children", "4", "spin", "40", STAY)));
+}
+
+static void a_sleeping_or_stopped_program_ends_at_the_wall_limit(void **state)
+{
+    assert_true(run_to(SANDBOX_WALL_LIMIT, WITH(wall_ms, 30, SOLUTION(STAY))).wall_us >= 30000);
+    run_to(SANDBOX_WALL_LIMIT, WITH(wall_ms, 30, SOLUTION("raise", G_STRINGIFY(SIGSTOP))));
+}
+
+static void peak_memory_is_measured_and_limited(void **state)
+{
+    assert_in_range(run_to(SANDBOX_EXITED, SOLUTION("touch", "16")).memory_kib, 15 * MIB_IN_KIB,
+                    24 * MIB_IN_KIB);
+    SandboxJob flood = WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("touch", "256", STAY));
+    assert_true(run_to(SANDBOX_MEMORY_LIMIT, flood).memory_kib > 16 * MIB_IN_KIB);
+    run_to(SANDBOX_MEMORY_LIMIT, WITH(memory_kib, 64, SOLUTION("exit", "0")));
+}
+
+static void untouched_memory_is_free(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("reserve", "800")));
+}
+
+static void the_callers_memory_is_not_charged(void **state)
+{
+    const size_t bytes = 32 << 20;
+    void *held = mmap(NULL, bytes, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    assert_in_range(run_to(SANDBOX_EXITED, SOLUTION("exit", "0")).memory_kib, 1, 8 * MIB_IN_KIB);
+    assert_int_equal(munmap(held, bytes), 0);
+}
+
+static void streamed_input_is_not_charged(void **state)
+{
+    SandboxJob job = WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("read", "0"));
+    job.stdin_path = scratch_file(scratch_folder(), "input", "");
+    assert_int_equal(truncate(job.stdin_path, 48 << 20), 0);
+    run_to(SANDBOX_EXITED, job);
+}
+
+static void shared_memory_counts_while_it_is_not_resident(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("hide", "4")));
+    run_to(SANDBOX_MEMORY_LIMIT, WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("hide", "64")));
+}
+
+static void memory_is_watched_after_the_main_thread_has_ended(void **state)
+{
+    SandboxJob job = SOLUTION("end-main-thread", "0", "sleep", "10", "touch", "32", STAY);
+    job.limits.memory_kib = 16 * MIB_IN_KIB;
+    assert_true(run_to(SANDBOX_MEMORY_LIMIT, job).wall_us < 20000000);
+}
+
+static void the_memory_of_processes_adds_up(void **state)
+{
+    run_to(SANDBOX_MEMORY_LIMIT,
+           WITH(memory_kib, 32 * MIB_IN_KIB, PARALLEL("children", "2", "touch", "20", STAY)));
+}
+
+static void memory_that_processes_share_counts_once(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(memory_kib, 32 * MIB_IN_KIB,
+                                PARALLEL("touch", "16", "children", "5", "sleep", "50")));
+}
+
+static void the_stack_may_take_all_memory_unless_it_has_its_own_limit(void **state)
+{
+    run_to(SANDBOX_EXITED, SOLUTION("recurse", "20000"));
+    run_to(SANDBOX_MEMORY_LIMIT, WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("recurse", "64000")));
+    SandboxJob small = WITH(stack_kib, MIB_IN_KIB, SOLUTION("recurse", "20000"));
+    assert_int_equal(run_to(SANDBOX_SIGNALED, small).signal, SIGSEGV);
+}
+
+static void output_may_meet_its_limit_but_not_pass_it(void **state)
+{
+    for (const char *const *verb = WORDS("print", "complain", "file"); *verb; verb++) {
+        run_to(SANDBOX_EXITED, WITH(output_bytes, 1000, SOLUTION(*verb, "1000")));
+        run_to(SANDBOX_OUTPUT_LIMIT, WITH(output_bytes, 1000, SOLUTION(*verb, "1001")));
+    }
+}
+
+static void a_flood_of_output_is_cut_off_though_its_signal_is_ignored(void **state)
+{
+    SandboxJob job = SOLUTION("ignore", G_STRINGIFY(SIGXFSZ), "print", "9000000", STAY);
+    job.limits.output_bytes = 1000;
+    job.stdout_fd = memfd_create("output", MFD_CLOEXEC);
+    run_to(SANDBOX_OUTPUT_LIMIT, job);
+    assert_int_equal(lseek(job.stdout_fd, 0, SEEK_END), 1001);
+    close(job.stdout_fd);
+}
+
+static void the_work_folder_has_a_size(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(folder_bytes, 16384, SOLUTION("file", "8192", "file", "8192")));
+    run_to(SANDBOX_FOLDER_LIMIT,
+           WITH(folder_bytes, 16384, SOLUTION("file", "8192", "file", "8193")));
+    run_to(SANDBOX_FOLDER_LIMIT, WITH(folder_bytes, 16384, SOLUTION("nest", "3", "file", "20000")));
+    run_to(SANDBOX_FOLDER_LIMIT,
+           WITH(folder_bytes, 16384, SOLUTION("unlinked-file", "20000", STAY)));
+}
+
+static void the_work_folder_holds_so_many_files_so_deep(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(files, 10, SOLUTION("files", "10")));
+    run_to(SANDBOX_FOLDER_LIMIT, WITH(files, 10, SOLUTION("files", "11")));
+    run_to(SANDBOX_FOLDER_LIMIT, WITH(files, 10, SOLUTION("files", "500", STAY)));
+    run_to(SANDBOX_FOLDER_LIMIT, SOLUTION("nest", "100"));
+}
+
+static void seed_files_are_not_charged(void **state)
+{
+    SandboxJob job = SOLUTION("file", "100");
+    job.seed_files = FILES({"big", scratch_path(rig_programs(), "load")});
+    job.limits.output_bytes = job.limits.folder_bytes = 4096;
+    job.limits.files = 1;
+    run_to(SANDBOX_EXITED, job);
+}
+
+static void threads_are_limited_while_they_live(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(tasks, 5, SOLUTION("threads", "4", "sleep", "10")));
+    run_to(SANDBOX_TASK_LIMIT, WITH(tasks, 5, SOLUTION("threads", "5", STAY)));
+    run_to(SANDBOX_EXITED, SOLUTION("threads-in-turn", "200"));
+}
+
+static void processes_are_limited(void **state)
+{
+    run_to(SANDBOX_EXITED, WITH(tasks, 5, PARALLEL("children", "4", "sleep", "10")));
+    run_to(SANDBOX_TASK_LIMIT, WITH(tasks, 5, PARALLEL("children", "5", STAY)));
+    run_to(SANDBOX_TASK_LIMIT, WITH(tasks, 5, PARALLEL("children", "10", "children", "10", STAY)));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(cpu_time_is_measured_and_limited),
+        RIG_TEST(passing_the_cpu_limit_counts_though_the_program_exits_normally),
+        RIG_TEST(the_cpu_time_of_threads_adds_up),
+        RIG_TEST(children_that_nobody_waits_for_count_their_cpu_time),
+        RIG_TEST(children_are_ended_for_their_joint_cpu_time),
+        RIG_TEST(a_sleeping_or_stopped_program_ends_at_the_wall_limit),
+        RIG_TEST(peak_memory_is_measured_and_limited),
+        RIG_TEST(untouched_memory_is_free),
+        RIG_TEST(the_callers_memory_is_not_charged),
+        RIG_TEST(streamed_input_is_not_charged),
+        RIG_TEST(shared_memory_counts_while_it_is_not_resident),
+        RIG_TEST(memory_is_watched_after_the_main_thread_has_ended),
+        RIG_TEST(the_memory_of_processes_adds_up),
+        RIG_TEST(memory_that_processes_share_counts_once),
+        RIG_TEST(the_stack_may_take_all_memory_unless_it_has_its_own_limit),
+        RIG_TEST(output_may_meet_its_limit_but_not_pass_it),
+        RIG_TEST(a_flood_of_output_is_cut_off_though_its_signal_is_ignored),
+        RIG_TEST(the_work_folder_has_a_size),
+        RIG_TEST(the_work_folder_holds_so_many_files_so_deep),
+        RIG_TEST(seed_files_are_not_charged),
+        RIG_TEST(threads_are_limited_while_they_live),
+        RIG_TEST(processes_are_limited),
+    };
+    return rig_run_tests(tests);
+}
