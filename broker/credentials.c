@@ -7,29 +7,6 @@
 
 #include <string.h>
 
-void credentials_add_standard_accounts(GPtrArray *accounts, Findings *findings)
-{
-    static const struct {
-        const char *login;
-        const char *name;
-        Role role;
-    } standard[] = {
-        {"admin", "Jury", ROLE_ADMIN},
-        {"tester1", "Tester 1", ROLE_TESTER},
-        {LOCAL_TESTER_LOGIN, "The jury machine's tester", ROLE_TESTER},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(standard); i++) {
-        const Account *listed = account_find(accounts, standard[i].login);
-        if (!listed)
-            g_ptr_array_add(accounts,
-                            account_new(standard[i].login, standard[i].name, standard[i].role));
-        else if (listed->role != standard[i].role)
-            findings_error(findings, NULL, 0,
-                           "the roster's login %s is kept for the role %s; choose another login",
-                           listed->login, role_names[standard[i].role]);
-    }
-}
-
 static bool load_key(const char *path, KeyPair *keys, GError **error)
 {
     g_autoptr(GBytes) data = file_read(path, KIB, error);

@@ -57,7 +57,7 @@ Premises *premises_open(const char *path, GError **error)
         .vault_dir = g_build_filename(state_dir, "files", NULL),
         .lock_fd = -1,
     };
-    credentials_add_standard_accounts(premises->folder->accounts, findings);
+    accounts_add_standard(premises->folder->accounts);
     if (!findings_report(findings, error) || !lock_state(premises, state_dir, error))
         return NULL;
     premises->store = store_open(store_path, error);

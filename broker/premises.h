@@ -2,11 +2,9 @@
 #pragma once
 
 #include "broker/store/store.h"
+#include "shared/contest/account.h"
 #include "shared/package/contest_folder.h"
 #include "shared/wire/keys.h"
-
-/* The account of the tester that `agon serve` starts itself. */
-#define LOCAL_TESTER_LOGIN "local-tester"
 
 typedef struct {
     /* Its accounts include those that every contest has, and each has its password. */

@@ -3,9 +3,7 @@ agon_require(gio gio-unix-2.0)
 agon_module(agon_testing tests/support PkgConfig::cmocka PkgConfig::gio)
 target_compile_definitions(agon_testing PUBLIC
     AGON_BIN_DIR="${PROJECT_BINARY_DIR}/bin" AGON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-foreach(module agon_sandbox agon_package agon_scoring agon_wire agon_broker agon_tester agon_console)
-    target_link_libraries(agon_testing PUBLIC $<TARGET_NAME_IF_EXISTS:${module}>)
-endforeach()
+target_link_libraries(agon_testing PUBLIC agon_broker agon_tester agon_console)
 
 # Each KIND/test_NAME.c is one cmocka program, which ctest knows as KIND.NAME.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -14,6 +12,7 @@ foreach(source ${sources})
     string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1.\\2" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE agon_testing)
+    add_dependencies(${name} agon agon-broker agon-tester agon-sandbox)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()

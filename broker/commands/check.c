@@ -1,9 +1,9 @@
 #include "broker/commands/commands.h"
-#include "broker/credentials.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/base/units.h"
 #include "shared/contest/account.h"
+#include "shared/package/contest_folder.h"
 
 static json_t *teams_to_json(const GPtrArray *accounts)
 {
@@ -90,7 +90,6 @@ static bool run_check(Invocation *invocation, GError **error)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(ContestFolder) folder = contest_folder_load(invocation->arguments[0], findings);
-    credentials_add_standard_accounts(folder->accounts, findings);
     bool is_sound = findings_report(findings, error);
     if (invocation->json)
         fill_json(invocation->json, folder, findings);

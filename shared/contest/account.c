@@ -49,6 +49,32 @@ const Account *account_find(const GPtrArray *accounts, const char *login)
     return NULL;
 }
 
+static const struct {
+    const char *login;
+    const char *name;
+    Role role;
+} standard[] = {
+    {"admin", "Jury", ROLE_ADMIN},
+    {"tester1", "Tester 1", ROLE_TESTER},
+    {LOCAL_TESTER_LOGIN, "The jury machine's tester", ROLE_TESTER},
+};
+
+void accounts_add_standard(GPtrArray *accounts)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
+        if (!account_find(accounts, standard[i].login))
+            g_ptr_array_add(accounts,
+                            account_new(standard[i].login, standard[i].name, standard[i].role));
+}
+
+Role login_standard_role(const char *folded_login)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
+        if (g_str_equal(folded_login, standard[i].login))
+            return standard[i].role;
+    return ROLE_COUNT;
+}
+
 char *login_fold(const char *login)
 {
     g_autofree char *valid = g_utf8_make_valid(login, -1);

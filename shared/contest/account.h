@@ -37,5 +37,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 /* By a login in ASCII; NULL if the list has none such. */
 const Account *account_find(const GPtrArray *accounts, const char *login);
 
+/* The account of the tester that `agon serve` starts itself. */
+#define LOCAL_TESTER_LOGIN "local-tester"
+
+/* Adds the accounts that every contest has, unless they are listed: admin and two testers. */
+void accounts_add_standard(GPtrArray *accounts);
+Role login_standard_role(const char *folded_login); /* ROLE_COUNT for any other login. */
+
 /* The form in which logins are compared. Caller frees. */
 char *login_fold(const char *login);

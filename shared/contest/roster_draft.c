@@ -10,12 +10,6 @@
 
 #define LARGEST_ROSTER_BYTES (16 * MIB)
 
-/* The accounts that Agon makes unless the roster lists them. */
-static const struct {
-    const char *login;
-    Role role;
-} own_accounts[] = {{"admin", ROLE_ADMIN}, {"tester1", ROLE_TESTER}};
-
 RosterDraft roster_draft_start(const char *encoding, Findings *findings)
 {
     return (RosterDraft){
@@ -55,10 +49,10 @@ static void check_login(const Value *row, const Account *account, const char *fo
                     "\"%s\" cannot be a login; use up to 64 letters, digits and _ . - @ +, "
                     "starting with a letter or a digit",
                     account->login);
-    for (size_t i = 0; i < G_N_ELEMENTS(own_accounts); i++)
-        if (strcmp(folded, own_accounts[i].login) == 0 && account->role != own_accounts[i].role)
-            value_error(row, "the login %s is kept for the role %s; choose another", folded,
-                        role_names[own_accounts[i].role]);
+    Role kept_for = login_standard_role(folded);
+    if (kept_for != ROLE_COUNT && account->role != kept_for)
+        value_error(row, "the login %s is kept for the role %s; choose another", folded,
+                    role_names[kept_for]);
 }
 
 void roster_draft_add(RosterDraft *draft, const Value *row, Account *account)

@@ -1,0 +1,235 @@
+#include "tests/support/contest_rig.h"
+
+#include "shared/contest/roster.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+struct Rig {
+    const char *home;
+    const char *folder;
+    const char *listen;
+    GSubprocess *broker;
+    GPtrArray *processes;
+    GPtrArray *clients;
+    GPtrArray *documents;
+};
+
+static void release_json(void *json)
+{
+    json_decref(json);
+}
+
+int rig_setup(void **state)
+{
+    Rig *rig = *state = g_new(Rig, 1);
+    const char *home = scratch_folder();
+    *rig = (Rig){
+        .home = home,
+        .folder = scratch_path(home, "contest"),
+        .listen = "127.0.0.1:0",
+        .processes = g_ptr_array_new_with_free_func(g_object_unref),
+        .clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free),
+        .documents = g_ptr_array_new_with_free_func(release_json),
+    };
+    return sodium_init() < 0 || agon(rig, NULL, "init", rig->folder).status != 0;
+}
+
+int rig_teardown(void **state)
+{
+    Rig *rig = *state;
+    g_ptr_array_unref(rig->clients);
+    /* A clean exit also shows that the sanitizers found nothing. */
+    int unclean_count = 0;
+    for (guint i = rig->processes->len; i-- > 0;) {
+        GSubprocess *process = rig->processes->pdata[i];
+        if (!g_subprocess_get_identifier(process))
+            continue;
+        g_subprocess_send_signal(process, SIGCONT);
+        unclean_count += rig_stop(process, SIGTERM) > 0;
+    }
+    g_ptr_array_unref(rig->processes);
+    g_ptr_array_unref(rig->documents);
+    g_free(rig);
+    return unclean_count;
+}
+
+const char *rig_folder(const Rig *rig)
+{
+    return rig->folder;
+}
+
+const char *rig_write(Rig *rig, const char *name, const char *text)
+{
+    return scratch_file(rig->folder, name, text);
+}
+
+const char *rig_source(Rig *rig, const char *name, const char *text)
+{
+    return scratch_file(scratch_folder(), name, text);
+}
+
+const char *rig_password(Rig *rig, const char *login)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(GPtrArray) accounts =
+        roster_load(scratch_path(rig->folder, "state/passwords.csv"), "utf-8", findings);
+    const Account *account = account_find(accounts, login);
+    assert_non_null(account);
+    return g_intern_string(account ? account->password : NULL);
+}
+
+GStrv rig_environment(Rig *rig, const char *login)
+{
+    GStrv environment = g_get_environ();
+    environment =
+        g_environ_setenv(environment, "XDG_CACHE_HOME", scratch_path(rig->home, "cache"), true);
+    environment =
+        g_environ_setenv(environment, "XDG_CONFIG_HOME", scratch_path(rig->home, "config"), true);
+    environment = g_environ_setenv(environment, "AGON_CONNECT",
+                                   scratch_path(rig->folder, "state/connect"), true);
+    environment = g_environ_setenv(environment, "AGON_LOGIN", login ? login : "", true);
+    return g_environ_setenv(environment, "AGON_PASSWORD", login ? rig_password(rig, login) : "",
+                            true);
+}
+
+static GSubprocess *launch(char *const *environment, const char *const *arguments,
+                           GSubprocessFlags flags)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, AGON_BIN_DIR "/agon");
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(flags);
+    g_subprocess_launcher_set_environ(launcher, (char **)environment);
+    g_autoptr(GError) error = NULL;
+    GSubprocess *process =
+        g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, &error);
+    assert_no_error(error);
+    return process;
+}
+
+static GSubprocess *launch_server(Rig *rig, const char *login, const char *const *arguments)
+{
+    g_auto(GStrv) environment = rig_environment(rig, login);
+    GSubprocess *process = launch(environment, arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    g_ptr_array_add(rig->processes, process);
+    return process;
+}
+
+void rig_serve(Rig *rig)
+{
+    rig->broker = launch_server(
+        rig, NULL,
+        (const char *[]){"serve", rig->folder, "--listen", rig->listen, "--slots", "0", NULL});
+    g_autoptr(GDataInputStream) output =
+        g_data_input_stream_new(g_subprocess_get_stdout_pipe(rig->broker));
+    g_autofree char *line = g_data_input_stream_read_line(output, NULL, NULL, NULL);
+    assert_contains(line, "ready on ");
+    rig->listen = g_intern_string(line + strlen("ready on "));
+}
+
+GSubprocess *rig_broker(const Rig *rig)
+{
+    return rig->broker;
+}
+
+GSubprocess *rig_add_tester(Rig *rig, const char *login, unsigned slot_count)
+{
+    g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
+    return launch_server(rig, login ? login : "tester1", (const char *[]){"tester", slots, NULL});
+}
+
+void rig_start_contest(Rig *rig)
+{
+    rig_serve(rig);
+    rig_add_tester(rig, NULL, 1);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+}
+
+static int exit_status_of(GSubprocess *process)
+{
+    return g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process) : -1;
+}
+
+int rig_stop(GSubprocess *process, int signal)
+{
+    g_subprocess_send_signal(process, signal);
+    assert_true(g_subprocess_wait(process, NULL, NULL));
+    return exit_status_of(process);
+}
+
+Ran rig_agon_in(Rig *rig, char *const *environment, const char *const *arguments)
+{
+    g_autoptr(GSubprocess) process = launch(
+        environment, arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_autofree char *out = NULL;
+    g_autofree char *err = NULL;
+    assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &out, &err, NULL));
+    Ran ran = {exit_status_of(process), g_intern_string(out), g_intern_string(err),
+               json_loads(out, 0, NULL)};
+    g_ptr_array_add(rig->documents, ran.json);
+    /* The sanitizers exit with 1, which could pass for an answer. */
+    assert_lacks(ran.err, "Sanitizer");
+    assert_lacks(ran.err, "runtime error:");
+    return ran;
+}
+
+Ran rig_agon(Rig *rig, const char *login, const char *const *arguments)
+{
+    g_auto(GStrv) environment = rig_environment(rig, login);
+    return rig_agon_in(rig, environment, arguments);
+}
+
+void check_status(Ran ran, int expected, const char *file, int line)
+{
+    if (ran.status == expected)
+        return;
+    fprintf(stderr, "exit status %d, not %d, after:\n%s%s", ran.status, expected, ran.out, ran.err);
+    _fail(file, line);
+}
+
+const char *rig_judge(Rig *rig, const char *login, const char *source)
+{
+    Ran ran = agon(rig, login, "submit", rig_source(rig, "a.py", source), "--wait", "--json");
+    assert_string_equal(json_at(ran.json, "error"), "absent");
+    return json_at(ran.json, "verdict");
+}
+
+Client *rig_connect(Rig *rig, const char *login)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Identity) identity = identity_new(scratch_path(rig->folder, "state/connect"), &error);
+    assert_no_error(error);
+    identity_set_password(identity, login, rig_password(rig, login));
+    Client *client = client_open_as(identity, &error);
+    assert_no_error(error);
+    g_ptr_array_add(rig->clients, client);
+    return client;
+}
+
+const char *json_at(const json_t *json, const char *path)
+{
+    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    for (size_t i = 0; steps[i]; i++)
+        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(steps[i], NULL, 10))
+                                   : json_object_get(json, steps[i]);
+    if (!json || json_is_string(json))
+        return json ? json_string_value(json) : "absent";
+    g_autofree char *text =
+        json_dumps(json, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
+    return g_intern_string(text);
+}
+
+void rig_await_json(Rig *rig, const char *login, const char *path, const char *value,
+                    const char *const *arguments)
+{
+    int64_t end_mono_ms = now_mono_ms() + MS_PER_MIN;
+    const char *found = json_at(rig_agon(rig, login, arguments).json, path);
+    while (strcmp(found, value) != 0 && now_mono_ms() < end_mono_ms) {
+        g_usleep(50 * US_PER_MS);
+        found = json_at(rig_agon(rig, login, arguments).json, path);
+    }
+    assert_string_equal(found, value);
+}
