@@ -1,7 +1,7 @@
 #include "console/model.h"
 
 #include "shared/contest/clock.h"
-#include "shared/wire/convert.h"
+#include "shared/wire/convert_language.h"
 
 typedef uint32_t (*IdFunc)(const void *item);
 

@@ -4,7 +4,7 @@
 
 #include "shared/problem/language.h"
 #include "shared/scoring/ranking.h"
-#include "shared/wire/convert.h"
+#include "shared/wire/message.h"
 
 typedef struct {
     Wire__Contest *contest;    /* NULL until the first snapshot. */

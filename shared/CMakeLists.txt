@@ -16,10 +16,14 @@ agon_require(zmq libzmq)
 find_program(PROTOC protoc-c REQUIRED)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
+set(schemas wire/agon.proto wire/language.proto wire/problem.proto)
+list(TRANSFORM schemas REPLACE "wire/(.*)proto" "${generated}/\\1pb-c.c" OUTPUT_VARIABLE message_sources)
+list(TRANSFORM message_sources REPLACE "c$" "h" OUTPUT_VARIABLE message_headers)
 add_custom_command(
-    OUTPUT ${generated}/agon.pb-c.c ${generated}/agon.pb-c.h
-    COMMAND ${PROTOC} -I ${CMAKE_CURRENT_SOURCE_DIR}/wire --c_out ${generated} agon.proto
-    DEPENDS wire/agon.proto)
+    OUTPUT ${message_sources} ${message_headers}
+    COMMAND ${PROTOC} -I wire --c_out ${generated} ${schemas}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${schemas})
 agon_module(agon_wire shared/wire agon_scoring PkgConfig::protobuf PkgConfig::zmq)
-target_sources(agon_wire PRIVATE ${generated}/agon.pb-c.c)
+target_sources(agon_wire PRIVATE ${message_sources})
 target_include_directories(agon_wire SYSTEM PUBLIC ${generated})

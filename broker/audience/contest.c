@@ -4,6 +4,7 @@
 #include "broker/store/vault.h"
 #include "shared/base/error.h"
 #include "shared/wire/convert.h"
+#include "shared/wire/convert_language.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 #include "broker/ledger/timekeeping.h"
 #include "broker/requests/requests.h"
 #include "shared/base/error.h"
-#include "shared/wire/convert.h"
 
 static bool handle_change_clock(Call *call, GError **error)
 {

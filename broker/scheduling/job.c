@@ -32,9 +32,9 @@ bool job_is_compiled(const Job *job)
 
 static bool is_able(const Job *job, const Tester *tester)
 {
-    const GPtrArray *validators = job->problem->validators;
-    for (guint i = 0; i < validators->len; i++)
-        if (!tester_has_language(tester, ((const Program *)validators->pdata[i])->language))
+    g_autoptr(GPtrArray) programs = problem_programs(job->problem);
+    for (guint i = 0; i < programs->len; i++)
+        if (!tester_has_language(tester, ((const Program *)programs->pdata[i])->language))
             return false;
     return tester->is_online && tester_has_language(tester, job->run->language);
 }

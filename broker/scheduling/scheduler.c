@@ -17,7 +17,7 @@ typedef struct {
     uint64_t id;
     Job *job;
     Tester *tester;
-    GArray *tests; /* Those without a result yet, in order. */
+    GArray *steps; /* Those without a result yet, in order. */
     int64_t active_mono_ms;
 } Lease;
 
@@ -33,7 +33,7 @@ struct Scheduler {
 static void lease_free(void *data)
 {
     Lease *lease = data;
-    g_array_unref(lease->tests);
+    g_array_unref(lease->steps);
     g_free(lease);
 }
 
@@ -148,6 +148,19 @@ bool scheduler_has_work(const Scheduler *scheduler, const Tester *tester)
     return choose_job(scheduler, tester) != NULL;
 }
 
+static Wire__Step *step_to_wire(Arena *arena, const Plan *plan, uint32_t number)
+{
+    Grading grading = plan_grading(plan, number);
+    Wire__Step *step = wire_new(arena, step);
+    step->number = number;
+    step->is_grading = grading.input != NULL;
+    if (step->is_grading) {
+        step->grader_input = arena_text(arena, grading.input);
+        step->grader_arguments = arena_texts(arena, grading.arguments, &step->n_grader_arguments);
+    }
+    return step;
+}
+
 static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Lease *lease)
 {
     const Run *run = lease->job->run;
@@ -158,7 +171,10 @@ static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Leas
     message->problem_version = arena_text(
         arena, g_array_index(ledger->premises->problem_versions, Digest, run->problem).hex);
     message->program = program_to_wire(arena, program);
-    message->tests = arena_numbers(arena, lease->tests, &message->n_tests);
+    for (guint i = 0; i < lease->steps->len; i++)
+        wire_append(
+            arena, message, steps,
+            step_to_wire(arena, lease->job->plan, g_array_index(lease->steps, uint32_t, i)));
     message->awaits_compilation = !job_is_compiled(lease->job);
     return message;
 }
@@ -173,7 +189,7 @@ Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena)
     /* Random, so that it is never the id of a lease from before a restart. */
     randombytes_buf(&lease->id, sizeof lease->id);
     for (uint32_t test, share = job_share(job, tester); share-- && plan_take(job->plan, &test);)
-        g_array_append_val(lease->tests, test);
+        g_array_append_val(lease->steps, test);
     g_ptr_array_add(scheduler->leases, lease);
     job->lease_count++;
     scheduler->ledger->news.has_health = true;
@@ -186,8 +202,8 @@ static void end_lease(Scheduler *scheduler, Lease *lease)
 {
     Job *job = lease->job;
     Tester *tester = lease->tester;
-    for (guint i = 0; i < lease->tests->len; i++)
-        plan_give_back(job->plan, g_array_index(lease->tests, uint32_t, i));
+    for (guint i = 0; i < lease->steps->len; i++)
+        plan_give_back(job->plan, g_array_index(lease->steps, uint32_t, i));
     g_ptr_array_remove(scheduler->leases, lease);
     job->lease_count--;
     job->idle_since_mono_ms = now_mono_ms();
@@ -218,12 +234,12 @@ static bool take_result(Lease *lease, const Wire__TestResult *message)
 {
     Job *job = lease->job;
     g_autoptr(TestResult) result = test_result_from_wire(message);
-    if (!result || !job_is_compiled(job) || lease->tests->len == 0 ||
-        g_array_index(lease->tests, uint32_t, 0) != result->test)
+    if (!result || !job_is_compiled(job) || lease->steps->len == 0 ||
+        g_array_index(lease->steps, uint32_t, 0) != result->test)
         return false;
     if (result->verdict == VERDICT_JE && forgive(lease, message->message, MOST_FAULTS))
         return false;
-    g_array_remove_index(lease->tests, 0);
+    g_array_remove_index(lease->steps, 0);
     job->tested_ms += CLAMP(result->wall_ms, 0, MS_PER_HOUR);
     job->tested_count++;
     plan_record(job->plan, g_steal_pointer(&result));

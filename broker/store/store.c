@@ -32,20 +32,20 @@ static void execute(Store *store, const char *sql)
         succeeded(store, sqlite3_exec(store->database, sql, NULL, NULL, NULL));
 }
 
-static int bind_value(sqlite3_stmt *statement, int position, Value value)
+static int bind_value(sqlite3_stmt *statement, int position, Parameter value)
 {
-    if (value.kind == VALUE_NUMBER)
+    if (value.kind == PARAMETER_NUMBER)
         return sqlite3_bind_int64(statement, position, value.number);
     if (!value.pointer)
         return sqlite3_bind_null(statement, position);
-    if (value.kind == VALUE_TEXT)
+    if (value.kind == PARAMETER_TEXT)
         return sqlite3_bind_text(statement, position, value.pointer, -1, SQLITE_TRANSIENT);
     size_t size_bytes = 0;
     const void *data = g_bytes_get_data((GBytes *)value.pointer, &size_bytes);
     return sqlite3_bind_blob64(statement, position, data ? data : "", size_bytes, SQLITE_TRANSIENT);
 }
 
-Rows *store_read_values(Store *store, const char *sql, const Value *values)
+Rows *store_read_values(Store *store, const char *sql, const Parameter *values)
 {
     sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
     if (!statement &&
@@ -93,7 +93,7 @@ GBytes *rows_blob(const Rows *rows, int column)
     return g_bytes_new(data, sqlite3_column_bytes(rows->statement, column));
 }
 
-int64_t store_write_values(Store *store, const char *sql, const Value *values)
+int64_t store_write_values(Store *store, const char *sql, const Parameter *values)
 {
     if (sqlite3_get_autocommit(store->database))
         execute(store, "BEGIN IMMEDIATE");

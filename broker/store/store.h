@@ -19,25 +19,25 @@ bool store_commit(Store *store, GError **error);
 
 /* A statement's parameter. A NULL text or blob is SQL's NULL. */
 typedef struct {
-    enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT, VALUE_BLOB } kind;
+    enum { PARAMETER_NULL, PARAMETER_NUMBER, PARAMETER_TEXT, PARAMETER_BLOB } kind;
     int64_t number;
     const void *pointer;
-} Value;
+} Parameter;
 
-#define NUMBER(n) ((Value){VALUE_NUMBER, (n), NULL})
-#define NUMBER_OR_NULL(n) ((Value){(n) ? VALUE_NUMBER : VALUE_NULL, (n), NULL})
-#define TEXT(text) ((Value){VALUE_TEXT, 0, (text)})
-#define BLOB(bytes) ((Value){VALUE_BLOB, 0, (bytes)}) /* A GBytes. */
+#define NUMBER(n) ((Parameter){PARAMETER_NUMBER, (n), NULL})
+#define NUMBER_OR_NULL(n) ((Parameter){(n) ? PARAMETER_NUMBER : PARAMETER_NULL, (n), NULL})
+#define TEXT(text) ((Parameter){PARAMETER_TEXT, 0, (text)})
+#define BLOB(bytes) ((Parameter){PARAMETER_BLOB, 0, (bytes)}) /* A GBytes. */
 
 /* The SQL must be a literal: it is prepared once. Gives the id of the row that it inserted. */
-#define store_write(store, sql, ...) store_write_values(store, "" sql, (Value[]){__VA_ARGS__})
-int64_t store_write_values(Store *store, const char *sql, const Value *values);
+#define store_write(store, sql, ...) store_write_values(store, "" sql, (Parameter[]){__VA_ARGS__})
+int64_t store_write_values(Store *store, const char *sql, const Parameter *values);
 
 typedef struct Rows Rows;
 
-#define store_read(store, sql, ...) store_read_values(store, "" sql, (Value[]){__VA_ARGS__})
+#define store_read(store, sql, ...) store_read_values(store, "" sql, (Parameter[]){__VA_ARGS__})
 #define store_read_all(store, sql) store_read_values(store, "" sql, NULL)
-Rows *store_read_values(Store *store, const char *sql, const Value *values);
+Rows *store_read_values(Store *store, const char *sql, const Parameter *values);
 void rows_free(Rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 

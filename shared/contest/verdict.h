@@ -23,10 +23,6 @@ typedef enum {
 typedef uint32_t VerdictSet;
 #define VERDICT_BIT(verdict) ((VerdictSet)1 << (verdict))
 
-/* Points in millionths, so that sums are exact. */
-typedef int64_t Score;
-#define SCORE_PER_POINT INT64_C(1000000)
-
 const char *verdict_code(Verdict verdict);  /* "WA"; NULL for none. */
 const char *verdict_words(Verdict verdict); /* "Wrong answer" */
 Verdict verdict_parse(const char *code);    /* In any letter case; VERDICT_NONE if unknown. */

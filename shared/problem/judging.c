@@ -19,6 +19,7 @@ Judging *judging_new(void)
 {
     Judging *judging = g_new0(Judging, 1);
     judging->results = g_ptr_array_new_with_free_func((GDestroyNotify)test_result_free);
+    judging->subtask_scores = g_array_new(false, false, sizeof(Score));
     return judging;
 }
 
@@ -27,5 +28,15 @@ void judging_free(Judging *judging)
     g_free(judging->compiler_output);
     g_free(judging->fault);
     g_ptr_array_unref(judging->results);
+    g_array_unref(judging->subtask_scores);
     g_free(judging);
+}
+
+const TestResult *judging_failure(const Judging *judging)
+{
+    for (guint i = 0; i < judging->results->len; i++)
+        if (((const TestResult *)judging->results->pdata[i])->test + 1 ==
+            judging->outcome.failed_test)
+            return judging->results->pdata[i];
+    return NULL;
 }

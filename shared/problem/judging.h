@@ -1,7 +1,7 @@
 /* What came of judging one program on one problem. */
 #pragma once
 
-#include "shared/base/units.h"
+#include "shared/contest/score.h"
 #include "shared/contest/verdict.h"
 
 #include <glib.h>
@@ -19,9 +19,22 @@ typedef struct {
     int64_t size_bytes;
 } Excerpt;
 
+/* What a checker says that a test earned. The numbers travel in messages: add at the end. */
+typedef enum {
+    CREDIT_BY_VERDICT, /* It said nothing: all of the test's points or none. */
+    CREDIT_FRACTION,   /* Of the test's points; see score_scale. */
+    CREDIT_POINTS,
+} CreditKind;
+
+typedef struct {
+    CreditKind kind;
+    Score value;
+} Credit;
+
 typedef struct {
     uint32_t test; /* From 0. */
     Verdict verdict;
+    Credit credit;
     int64_t cpu_ms;
     int64_t wall_ms;
     int64_t memory_kib;
@@ -38,9 +51,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResult, test_result_free)
 /* The gist of a judging, finished or not. */
 typedef struct {
     Verdict verdict;
+    bool has_score; /* Only a finished judging of a scored problem has one. */
+    Score score;
     uint32_t test_count;
     uint32_t tests_passed;
-    uint32_t failed_test; /* From 1; 0 for none. */
+    uint32_t failed_test; /* The first, from 1; 0 for none. */
     int64_t cpu_ms;       /* The most that a test took. */
     int64_t memory_kib;
 } Outcome;
@@ -49,9 +64,14 @@ typedef struct {
     Outcome outcome;
     char *compiler_output; /* NULL until the program has been compiled. */
     char *fault;           /* The cause of a judge error, or NULL. */
-    GPtrArray *results;    /* TestResult, in the order of the tests. */
+    GPtrArray *results;    /* TestResult, in judging order. */
+    GArray
+        *subtask_scores; /* Score, as group_subtasks lists them; empty unless tests were scored. */
 } Judging;
 
 Judging *judging_new(void);
 void judging_free(Judging *judging);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judging, judging_free)
+
+/* The result of outcome.failed_test, or NULL. */
+const TestResult *judging_failure(const Judging *judging);

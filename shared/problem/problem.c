@@ -74,18 +74,46 @@ void problem_free(Problem *problem)
     g_free(problem->color);
     g_free(problem->statement);
     g_ptr_array_unref(problem->tests);
+    g_clear_pointer(&problem->root, group_free);
+    g_clear_pointer(&problem->grader, program_free);
     g_ptr_array_unref(problem->validators);
     g_ptr_array_unref(problem->solutions);
     g_free(problem);
 }
 
+void problem_score_by_tests(Problem *problem, Score points)
+{
+    uint32_t secret_count = 0;
+    for (guint i = 0; i < problem->tests->len; i++)
+        secret_count += !((const Test *)problem->tests->pdata[i])->is_sample;
+    g_clear_pointer(&problem->root, group_free);
+    problem->root = group_new("");
+    problem->root->stops_at_failure = false;
+    problem->root->points = points;
+    problem->is_scored = true;
+    /* With nothing but samples, those carry the points. */
+    uint32_t count = secret_count ? secret_count : problem->tests->len;
+    for (uint32_t i = 0, shared = 0; i < problem->tests->len; i++) {
+        bool is_free = secret_count && ((const Test *)problem->tests->pdata[i])->is_sample;
+        group_add_test(problem->root, i, is_free ? 0 : score_share(points, shared++, count));
+    }
+}
+
+GPtrArray *problem_programs(const Problem *problem)
+{
+    GPtrArray *programs = g_ptr_array_new();
+    g_ptr_array_extend(programs, problem->validators, NULL, NULL);
+    if (problem->grader)
+        g_ptr_array_add(programs, problem->grader);
+    return programs;
+}
+
 GPtrArray *problem_assets(const Problem *problem)
 {
     GPtrArray *assets = g_ptr_array_new();
-    for (guint i = 0; i < problem->validators->len; i++) {
-        const Program *validator = problem->validators->pdata[i];
-        g_ptr_array_extend(assets, validator->files, NULL, NULL);
-    }
+    g_autoptr(GPtrArray) programs = problem_programs(problem);
+    for (guint i = 0; i < programs->len; i++)
+        g_ptr_array_extend(assets, ((const Program *)programs->pdata[i])->files, NULL, NULL);
     for (guint i = 0; i < problem->tests->len; i++) {
         const Test *test = problem->tests->pdata[i];
         g_ptr_array_add(assets, test->input);

@@ -3,6 +3,7 @@
 
 #include "shared/contest/verdict.h"
 #include "shared/problem/asset.h"
+#include "shared/problem/group.h"
 
 /* Source files that are built and run together. */
 typedef struct {
@@ -58,6 +59,9 @@ typedef struct {
     StatementFormat statement_format;
     Limits limits;
     GPtrArray *tests;      /* Test, in judging order, samples first. */
+    Group *root;           /* NULL: all tests, in order, until one fails. */
+    bool is_scored;        /* Needs a root, whose `points` are the full score. */
+    Program *grader;       /* For groups with AGGREGATION_GRADER, or NULL. */
     GPtrArray *validators; /* Program: ICPC output validators, which must all accept. */
     GPtrArray *solutions;  /* Solution */
 } Problem;
@@ -66,6 +70,12 @@ typedef struct {
 Problem *problem_new(const char *id);
 void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
+
+/* Makes a pass-fail problem a scored one: its secret tests share the points, and all are run. */
+void problem_score_by_tests(Problem *problem, Score points);
+
+/* The jury's programs that judging runs, on loan. */
+GPtrArray *problem_programs(const Problem *problem);
 
 /* Every file that judging needs, on loan. */
 GPtrArray *problem_assets(const Problem *problem);

@@ -1,19 +1,5 @@
 #include "shared/wire/convert.h"
 
-static void replace_text(char **field, const char *text)
-{
-    g_free(*field);
-    *field = g_strdup(text);
-}
-
-static void replace_texts(GStrv *field, char *const *texts, size_t count)
-{
-    g_strfreev(*field);
-    *field = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        (*field)[i] = g_strdup(texts[i]);
-}
-
 Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits)
 {
     Wire__Limits *message = wire_new(arena, limits);
@@ -38,7 +24,7 @@ static bool fill_asset(Asset *asset, const Wire__Asset *message, const char *fil
     if (!message || !asset_name_is_safe(message->name) ||
         !digest_parse(message->digest, &asset->digest))
         return false;
-    replace_text(&asset->name, message->name);
+    wire_read_text(&asset->name, message->name);
     asset->path = g_build_filename(files_dir, asset->digest.hex, NULL);
     asset->size_bytes = message->size_bytes;
     return true;
@@ -84,10 +70,37 @@ static bool add_test(Problem *problem, const Wire__Test *message, const char *fi
 {
     Test *test = test_new(message->name, NULL, NULL);
     g_ptr_array_add(problem->tests, test);
-    replace_texts(&test->checker_arguments, message->checker_arguments,
-                  message->n_checker_arguments);
+    wire_read_texts(&test->checker_arguments, message->checker_arguments,
+                    message->n_checker_arguments);
     return fill_asset(test->input, message->input, files_dir) &&
            fill_asset(test->answer, message->answer, files_dir);
+}
+
+/* Testers never read the groups, since the plan is the broker's. They travel so that the problem's
+ * version covers them. */
+static Wire__Group *group_to_wire(Arena *arena, const Group *group)
+{
+    Wire__Group *message = wire_new(arena, group);
+    message->name = arena_text(arena, group->name);
+    message->needs = arena_texts(arena, group->needs, &message->n_needs);
+    message->aggregation = group->aggregation;
+    message->passing = group->passing;
+    message->stops_at_failure = group->stops_at_failure;
+    message->is_ignored = group->is_ignored;
+    message->is_subtask = group->is_subtask;
+    message->points = group->points;
+    message->failure_points = group->failure_points;
+    message->grader_arguments =
+        arena_texts(arena, group->grader_arguments, &message->n_grader_arguments);
+    for (guint i = 0; i < group->members->len; i++) {
+        const GroupMember *member = &g_array_index(group->members, GroupMember, i);
+        Wire__GroupMember *entry = wire_new(arena, group_member);
+        entry->group = member->group ? group_to_wire(arena, member->group) : NULL;
+        entry->test = member->test;
+        entry->points = member->points;
+        wire_append(arena, message, members, entry);
+    }
+    return message;
 }
 
 Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem)
@@ -95,6 +108,9 @@ Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem)
     Wire__Problem *message = wire_new(arena, problem);
     message->id = arena_text(arena, problem->id);
     message->limits = limits_to_wire(arena, &problem->limits);
+    message->root = problem->root ? group_to_wire(arena, problem->root) : NULL;
+    message->is_scored = problem->is_scored;
+    message->grader = problem->grader ? program_to_wire(arena, problem->grader) : NULL;
     for (guint i = 0; i < problem->tests->len; i++)
         wire_append(arena, message, tests, test_to_wire(arena, problem->tests->pdata[i]));
     for (guint i = 0; i < problem->validators->len; i++)
@@ -132,51 +148,6 @@ Digest problem_version(const Problem *problem)
     return digest_of(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
 }
 
-Wire__Language *language_to_wire(Arena *arena, const Language *language)
-{
-    Wire__Language *message = wire_new(arena, language);
-    message->id = arena_text(arena, language->id);
-    message->name = arena_text(arena, language->name);
-    message->extensions = arena_texts(arena, language->extensions, &message->n_extensions);
-    message->compile = arena_texts(arena, language->compile, &message->n_compile);
-    message->run = arena_texts(arena, language->run, &message->n_run);
-    message->version = arena_texts(arena, language->version, &message->n_version);
-    message->paths = arena_texts(arena, language->paths, &message->n_paths);
-    message->entry = language->entry;
-    message->out_of_memory = arena_text(arena, language->out_of_memory);
-    message->extra_memory_kib = language->extra_memory_kib;
-    message->time_percent = language->time_percent;
-    message->probe_file = arena_text(arena, language->probe_file);
-    message->probe_source = arena_text(arena, language->probe_source);
-    return message;
-}
-
-static Language *language_from_wire(const Wire__Language *message)
-{
-    Language *language = language_new(message->id);
-    replace_text(&language->name, message->name);
-    replace_texts(&language->extensions, message->extensions, message->n_extensions);
-    replace_texts(&language->compile, message->compile, message->n_compile);
-    replace_texts(&language->run, message->run, message->n_run);
-    replace_texts(&language->version, message->version, message->n_version);
-    replace_texts(&language->paths, message->paths, message->n_paths);
-    language->entry = message->entry;
-    replace_text(&language->out_of_memory, message->out_of_memory);
-    language->extra_memory_kib = message->extra_memory_kib;
-    language->time_percent = message->time_percent;
-    replace_text(&language->probe_file, message->probe_file);
-    replace_text(&language->probe_source, message->probe_source);
-    return language;
-}
-
-GPtrArray *languages_from_wire(const Wire__Contest *contest)
-{
-    GPtrArray *languages = language_list_new();
-    for (size_t i = 0; i < contest->n_languages; i++)
-        g_ptr_array_add(languages, language_from_wire(contest->languages[i]));
-    return languages;
-}
-
 Wire__Excerpt *excerpt_to_wire(Arena *arena, Excerpt excerpt)
 {
     if (!excerpt.head)
@@ -200,6 +171,8 @@ Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result)
     Wire__TestResult *message = wire_new(arena, test_result);
     message->test = result->test;
     message->verdict = result->verdict;
+    message->credit_kind = result->credit.kind;
+    message->credit = result->credit.value;
     message->cpu_ms = result->cpu_ms;
     message->wall_ms = result->wall_ms;
     message->memory_kib = result->memory_kib;
@@ -211,9 +184,11 @@ Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result)
 
 TestResult *test_result_from_wire(const Wire__TestResult *message)
 {
-    if (message->verdict == VERDICT_NONE || message->verdict >= VERDICT_COUNT)
+    if (message->verdict == VERDICT_NONE || message->verdict >= VERDICT_COUNT ||
+        message->credit_kind > CREDIT_POINTS)
         return NULL;
     TestResult *result = test_result_new(message->test, message->verdict);
+    result->credit = (Credit){message->credit_kind, message->credit};
     result->cpu_ms = message->cpu_ms;
     result->wall_ms = message->wall_ms;
     result->memory_kib = message->memory_kib;
@@ -221,19 +196,4 @@ TestResult *test_result_from_wire(const Wire__TestResult *message)
     result->output = excerpt_from_wire(message->output);
     result->errors = excerpt_from_wire(message->errors);
     return result;
-}
-
-bool run_matches(const Wire__Run *run, const Filter *filter)
-{
-    FilterSubject subject = {
-        .run = run->id,
-        .team = run->team,
-        .room = run->room,
-        .problem = run->problem,
-        .language = run->language,
-        .tester = run->tester,
-        .verdict = run->verdict,
-        .contest_ms = run->contest_ms,
-    };
-    return filter_matches(filter, &subject);
 }

@@ -1,9 +1,7 @@
-/* The structs of shared/problem/ as messages, and back. Reading checks what it is given. */
+/* Problems and the results of tests as messages, and back. Reading checks what it is given. */
 #pragma once
 
-#include "shared/contest/filter.h"
 #include "shared/problem/judging.h"
-#include "shared/problem/language.h"
 #include "shared/problem/problem.h"
 #include "shared/wire/message.h"
 
@@ -18,11 +16,6 @@ Program *program_from_wire(const Wire__Program *message, const char *files_dir);
 /* Changes whenever anything that judging needs does. Every asset must have its digest. */
 Digest problem_version(const Problem *problem);
 
-Wire__Language *language_to_wire(Arena *arena, const Language *language);
-GPtrArray *languages_from_wire(const Wire__Contest *contest);
-
 Wire__Excerpt *excerpt_to_wire(Arena *arena, Excerpt excerpt); /* NULL if nothing was kept. */
 Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result);
 TestResult *test_result_from_wire(const Wire__TestResult *message); /* Or NULL. */
-
-bool run_matches(const Wire__Run *run, const Filter *filter);

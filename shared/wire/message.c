@@ -115,6 +115,20 @@ void wire_free(void *message)
     protobuf_c_message_free_unpacked(message, NULL);
 }
 
+void wire_read_text(char **field, const char *text)
+{
+    g_free(*field);
+    *field = g_strdup(text);
+}
+
+void wire_read_texts(GStrv *field, char *const *texts, size_t count)
+{
+    g_strfreev(*field);
+    *field = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        (*field)[i] = g_strdup(texts[i]);
+}
+
 Wire__Request *wire_request(Arena *arena, Wire__Request__BodyCase body)
 {
     const ProtobufCFieldDescriptor *field =
@@ -132,4 +146,19 @@ Digest wire_sources_digest(Wire__Source *const *sources, size_t count)
     for (size_t i = 0; i < count; i++)
         hasher_add_text(&hasher, digest_of(sources[i]->content.data, sources[i]->content.len).hex);
     return hasher_finish(&hasher);
+}
+
+bool run_matches(const Wire__Run *run, const Filter *filter)
+{
+    FilterSubject subject = {
+        .run = run->id,
+        .team = run->team,
+        .room = run->room,
+        .problem = run->problem,
+        .language = run->language,
+        .tester = run->tester,
+        .verdict = run->verdict,
+        .contest_ms = run->contest_ms,
+    };
+    return filter_matches(filter, &subject);
 }

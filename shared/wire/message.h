@@ -3,6 +3,7 @@
 
 #include "shared/base/digest.h"
 #include "shared/base/units.h"
+#include "shared/contest/filter.h"
 
 #include <agon.pb-c.h>
 
@@ -54,8 +55,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wire__Request, wire_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wire__Delivery, wire_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wire__Reply, wire_free)
 
+/* Replaces a struct's own text, or list of texts, with a copy from a message. */
+void wire_read_text(char **field, const char *text);
+void wire_read_texts(GStrv *field, char *const *texts, size_t count);
+
 /* A request with an empty body of the given kind, as in WIRE__REQUEST__BODY_ASK, to fill in. */
 Wire__Request *wire_request(Arena *arena, Wire__Request__BodyCase body);
 
 /* Equal for two runs exactly when their files' contents are. */
 Digest wire_sources_digest(Wire__Source *const *sources, size_t count);
+
+bool run_matches(const Wire__Run *run, const Filter *filter);

@@ -114,7 +114,7 @@ static void print_judging(const Problem *problem, const Judging *judging)
         print_result("%s: %s", code, verdict_words(outcome->verdict));
         return;
     }
-    const TestResult *failure = judging->results->pdata[outcome->failed_test - 1];
+    const TestResult *failure = judging_failure(judging);
     print_result("%s: %s on test %u (%s)%s%s", code, verdict_words(outcome->verdict),
                  outcome->failed_test, test_name(problem, failure), failure->message ? ": " : "",
                  failure->message ? failure->message : "");

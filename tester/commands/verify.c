@@ -122,8 +122,8 @@ static const char *explain_verdict(const Judging *judging)
         return judging->fault;
     if (judging->outcome.verdict == VERDICT_CE)
         return judging->compiler_output;
-    const TestResult *last = judging->results->pdata[judging->results->len - 1];
-    return last->verdict != VERDICT_AC && last->message ? last->message : "";
+    const TestResult *failure = judging_failure(judging);
+    return failure && failure->message ? failure->message : "";
 }
 
 static void print_check(const Check *check)

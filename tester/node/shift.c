@@ -2,7 +2,7 @@
 
 #include "shared/base/print.h"
 #include "shared/base/text.h"
-#include "shared/wire/convert.h"
+#include "shared/wire/convert_language.h"
 #include "tester/node/worker.h"
 #include "tester/probe.h"
 #include "tester/toolchain.h"

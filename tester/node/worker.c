@@ -72,9 +72,10 @@ static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **e
         return NULL;
     g_autoptr(Program) program =
         program_from_wire(lease->program, worker->slot->workshop->cache->files_dir);
+    g_autoptr(GPtrArray) programs = problem_programs(problem);
     bool is_here = program ? obtain_program(worker, program, error) : senseless(error);
-    for (guint i = 0; is_here && i < problem->validators->len; i++)
-        is_here = obtain_program(worker, problem->validators->pdata[i], error);
+    for (guint i = 0; is_here && i < programs->len; i++)
+        is_here = obtain_program(worker, programs->pdata[i], error);
     return is_here ? trial_prepare(worker->slot, problem, program, error) : NULL;
 }
 
@@ -118,8 +119,8 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
 
     int64_t end_mono_ms = now_mono_ms() + LEASE_SLICE_MS;
     bool goes_on = trial->solution->has_succeeded;
-    for (size_t i = 0; goes_on && i < lease->n_tests; i++) {
-        g_autoptr(TestResult) result = run_test(worker, trial, lease->tests[i], error);
+    for (size_t i = 0; goes_on && i < lease->n_steps; i++) {
+        g_autoptr(TestResult) result = run_test(worker, trial, lease->steps[i]->number, error);
         if (!result)
             return false;
         g_autoptr(Arena) arena = arena_new();

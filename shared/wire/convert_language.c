@@ -1,0 +1,46 @@
+#include "shared/wire/convert_language.h"
+
+Wire__Language *language_to_wire(Arena *arena, const Language *language)
+{
+    Wire__Language *message = wire_new(arena, language);
+    message->id = arena_text(arena, language->id);
+    message->name = arena_text(arena, language->name);
+    message->extensions = arena_texts(arena, language->extensions, &message->n_extensions);
+    message->compile = arena_texts(arena, language->compile, &message->n_compile);
+    message->run = arena_texts(arena, language->run, &message->n_run);
+    message->version = arena_texts(arena, language->version, &message->n_version);
+    message->paths = arena_texts(arena, language->paths, &message->n_paths);
+    message->entry = language->entry;
+    message->out_of_memory = arena_text(arena, language->out_of_memory);
+    message->extra_memory_kib = language->extra_memory_kib;
+    message->time_percent = language->time_percent;
+    message->probe_file = arena_text(arena, language->probe_file);
+    message->probe_source = arena_text(arena, language->probe_source);
+    return message;
+}
+
+static Language *language_from_wire(const Wire__Language *message)
+{
+    Language *language = language_new(message->id);
+    wire_read_text(&language->name, message->name);
+    wire_read_texts(&language->extensions, message->extensions, message->n_extensions);
+    wire_read_texts(&language->compile, message->compile, message->n_compile);
+    wire_read_texts(&language->run, message->run, message->n_run);
+    wire_read_texts(&language->version, message->version, message->n_version);
+    wire_read_texts(&language->paths, message->paths, message->n_paths);
+    language->entry = message->entry;
+    wire_read_text(&language->out_of_memory, message->out_of_memory);
+    language->extra_memory_kib = message->extra_memory_kib;
+    language->time_percent = message->time_percent;
+    wire_read_text(&language->probe_file, message->probe_file);
+    wire_read_text(&language->probe_source, message->probe_source);
+    return language;
+}
+
+GPtrArray *languages_from_wire(const Wire__Contest *contest)
+{
+    GPtrArray *languages = language_list_new();
+    for (size_t i = 0; i < contest->n_languages; i++)
+        g_ptr_array_add(languages, language_from_wire(contest->languages[i]));
+    return languages;
+}
