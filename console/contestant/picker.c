@@ -65,7 +65,8 @@ static void draw(View *view, Area body)
         {0},
     };
     const Picker *picker = view->state;
-    area_rule(&body, STYLE_PLAIN, "Choose a file in %s", picker->folder);
+    g_autofree char *folder = folder_for_display(picker->folder);
+    area_rule(&body, STYLE_PLAIN, "Choose a file in %s", folder);
     view_draw_filter(view, &body);
     if (list_length(view->list) == 0)
         view_draw_no_match(view, body, picker->entries->len, "name");

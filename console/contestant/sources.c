@@ -56,3 +56,13 @@ GPtrArray *candidates_in(const Model *model, const char *folder)
     g_ptr_array_sort(candidates, compare_candidates);
     return candidates;
 }
+
+char *folder_for_display(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    const char *home = g_getenv("HOME");
+    const char *rest =
+        home && *home && g_str_has_prefix(absolute, home) ? absolute + strlen(home) : NULL;
+    return rest && (!*rest || *rest == '/') ? g_strconcat("~", rest, NULL)
+                                            : g_steal_pointer(&absolute);
+}

@@ -19,3 +19,6 @@ int64_t candidate_age_ms(const Candidate *candidate);
 /* Candidate: the sources, the newest first; then the folders and then the other files, by name.
  * A folder that cannot be read has none. */
 GPtrArray *candidates_in(const Model *model, const char *folder);
+
+/* The absolute path, with ~ for the home folder. Caller frees. */
+char *folder_for_display(const char *path);

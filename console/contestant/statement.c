@@ -44,6 +44,17 @@ static void write_answers(Page *page, const View *view)
     }
 }
 
+/* Changes with any answer, and not with the standings, which change all the time. */
+static uint64_t answers_edition(const Model *model)
+{
+    uint64_t edition = 0;
+    for (guint i = 0; i < model->clarifications->len; i++)
+        edition =
+            edition * 31 +
+            g_str_hash(((const Wire__Clarification *)model->clarifications->pdata[i])->answer);
+    return edition;
+}
+
 static void write_text(Page *page, const View *view, const Wire__Statement *statement)
 {
     g_autoptr(Page) prose = page_new(MIN(page->width - 2, MOST_PROSE_COLUMNS));
@@ -82,8 +93,8 @@ static void draw_statement(View *view, Area body)
         view_draw_message(body, "%s", query_excuse(query, view->desk));
         return;
     }
-    Page *page =
-        pager_rewrite_if_stale(&view->pager, body.width, query->edition + view->model->revision);
+    Page *page = pager_rewrite_if_stale(&view->pager, body.width,
+                                        query->edition + answers_edition(view->model));
     if (page)
         write_statement(page, view, statement);
     pager_draw(&view->pager, body);

@@ -15,10 +15,13 @@
 #define PREVIEW_LINES 3
 
 typedef struct {
-    GPtrArray *files; /* Candidate, the newest first. */
+    GPtrArray *files; /* Candidate */
     int file;
     int problem;  /* From 1; 0 until it is known. */
-    int language; /* Likewise. */
+    int language; /* Likewise, in `languages`. */
+    /* Language: the model's as they were on opening. Its own list changes as testers come and go.
+     */
+    GPtrArray *languages;
 
     int read_file; /* The one that the rest is about, or -1. */
     Submission *submission;
@@ -33,7 +36,7 @@ static const Candidate *chosen_file(const Draft *draft)
 static const Language *chosen_language(const View *view)
 {
     guint place = ((const Draft *)view->state)->language;
-    const GPtrArray *languages = view->model->languages;
+    const GPtrArray *languages = ((const Draft *)view->state)->languages;
     return place >= 1 && place <= languages->len ? languages->pdata[place - 1] : NULL;
 }
 
@@ -50,9 +53,9 @@ static void guess(View *view)
     const char *label = named ? named->label : view_problem(view);
     draft->problem = label ? model_problem_index(view->model, label) + 1 : 0;
     const Language *language =
-        draft->submission ? submission_guess_language(draft->submission, view->model) : NULL;
+        language_guess(draft->languages, (const char *[]){chosen_file(draft)->path, NULL});
     guint place = 0;
-    draft->language = g_ptr_array_find(view->model->languages, language, &place) ? place + 1 : 0;
+    draft->language = g_ptr_array_find(draft->languages, language, &place) ? (int)place + 1 : 0;
 }
 
 static void forget_content(Draft *draft)
@@ -160,19 +163,22 @@ static void compose_choices(View *view, Form *form)
     message_choose_problem(form, view->model, "Problem", &draft->problem, "choose one");
     if (chosen_problem(view) && !language)
         form_start_here(form);
-    form_choice(form, "Language", &draft->language, (int)view->model->languages->len + 1, "%s",
+    form_choice(form, "Language", &draft->language, (int)draft->languages->len + 1, "%s",
                 language ? language->name : "choose one");
 }
 
+/* The first lines give away the wrong file. */
 static void write_preview(Page *page, const Wire__Source *source)
 {
-    g_autoptr(Page) lines = page_new(page->width);
-    Wire__Source head = *source;
-    head.content.len = MIN(head.content.len, (size_t)(PREVIEW_LINES * page->width));
-    excerpt_write_source(lines, &head, PREVIEW_LINES);
+    g_autofree char *text =
+        g_strndup((const char *)source->content.data, MIN(source->content.len, KIB));
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", PREVIEW_LINES + 1);
     page_gap(page);
     page->indent = 0;
-    page_beside(page, &lines, 1, "");
+    for (int i = 0; i < PREVIEW_LINES && lines[i]; i++) {
+        page_write(page, STYLE_FAINT, "%4d  ", i + 1);
+        page_write_cut(page, STYLE_PLAIN, "%s", g_strchomp(lines[i]));
+    }
 }
 
 static void write_consequence(const View *view, Form *form, const Wire__Run *twin)
@@ -181,28 +187,29 @@ static void write_consequence(const View *view, Form *form, const Wire__Run *twi
     const char *label = chosen_problem(view)->label;
     Progress progress = progress_on(view->desk, label);
     if (twin)
-        form_paragraph(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
-                       words_for_run(twin).text);
+        form_conclusion(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
+                        words_for_run(twin).text);
     else if (desk_is_jury(view->desk))
-        form_paragraph(form, STYLE_PLAIN, "The jury's runs are judged, but do not count.");
+        form_conclusion(form, STYLE_PLAIN, "The jury's runs are judged, but do not count.");
     else if (contest->phase >= PHASE_ENDED)
-        form_paragraph(form, STYLE_WAITING, "! The contest is over, so this will not count.");
+        form_conclusion(form, STYLE_WAITING, "! The contest is over, so this will not count.");
     else if (progress.solving)
-        form_paragraph(form, STYLE_WAITING, "! You have solved %s already. This changes nothing.",
-                       label);
+        form_conclusion(form, STYLE_WAITING, "! You have solved %s already. This changes nothing.",
+                        label);
     else
-        form_paragraph(form, STYLE_PLAIN,
-                       "This is try %u. Each rejected try adds %" PRId64 " min if you solve %s.",
-                       progress.rejected + 1, contest->penalty_min, label);
+        form_conclusion(form, STYLE_PLAIN,
+                        "This is try %u. Each rejected try adds %" PRId64 " min if you solve %s.",
+                        progress.rejected + 1, contest->penalty_min, label);
 }
 
 static void compose_no_file(Form *form)
 {
-    g_autofree char *folder = g_get_current_dir();
-    form_paragraph(form, STYLE_PLAIN,
-                   "There is no source file in %s.\n\nSave your solution there, named after its "
-                   "problem as in A.cpp, or find it in another folder.",
-                   folder);
+    g_autofree char *folder = folder_for_display(".");
+    form_paragraph(
+        form, STYLE_PLAIN,
+        "There is no source file in the folder %s\n\nSave your solution there, named after its "
+        "problem as in A.cpp, or find it in another folder.",
+        folder);
     form_button(form, pick_file, "Find a file");
     form_button(form, desk_close, "Cancel");
 }
@@ -223,7 +230,7 @@ static void compose(View *view, Form *form)
         obstacle ? NULL
                  : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
     if (obstacle)
-        form_paragraph(form, STYLE_BAD, "! %s", obstacle);
+        form_conclusion(form, STYLE_BAD, "! %s", obstacle);
     else
         write_consequence(view, form, twin);
     form_button(form, submit, twin ? "Submit again" : "Submit");
@@ -231,25 +238,32 @@ static void compose(View *view, Form *form)
     form_button(form, desk_close, "Cancel");
 }
 
+/* Those named after the problem in view come first. */
 static void open_draft(View *view)
 {
     Draft *draft = view->state;
-    *draft = (Draft){.files = candidates_in(view->model, "."), .read_file = -1};
+    *draft = (Draft){.files = candidates_in(view->model, "."),
+                     .languages = g_ptr_array_ref(view->model->languages),
+                     .read_file = -1};
     const char *label = view_problem(view);
-    for (int i = (int)draft->files->len - 1; i >= 0; i--) {
+    int named_count = 0;
+    for (guint i = 0; i < draft->files->len; i++) {
         const Candidate *file = draft->files->pdata[i];
         const Wire__ProblemSummary *named = submission_guess_problem(view->model, file->path);
         if (!file->is_source)
-            g_ptr_array_remove_index(draft->files, i);
+            g_ptr_array_set_size(draft->files, (int)i);
         else if (named && label && strcmp(named->label, label) == 0)
-            draft->file = i;
+            g_ptr_array_insert(draft->files, named_count++,
+                               g_ptr_array_steal_index(draft->files, i));
     }
 }
 
 static void close_draft(View *view)
 {
-    forget_content(view->state);
-    g_ptr_array_unref(((Draft *)view->state)->files);
+    Draft *draft = view->state;
+    forget_content(draft);
+    g_ptr_array_unref(draft->files);
+    g_ptr_array_unref(draft->languages);
 }
 
 static const ViewKind submit_dialog = {
@@ -264,6 +278,8 @@ void submit_open(View *view)
 {
     if (view->model->contest->n_problems == 0)
         desk_tell(view->desk, TONE_PLAIN, "You can submit once the contest has started.");
+    else if (view->model->languages->len == 0)
+        desk_tell(view->desk, TONE_PLAIN, "No language is on offer yet. Tell the jury.");
     else
         desk_open(view->desk, &submit_dialog, 0);
 }

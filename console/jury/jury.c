@@ -44,7 +44,8 @@ static void announce(View *view)
         .title = "Announce to all teams",
         .noun = "Text",
         .verb = "Announce",
-        .advice = "Every team's console rings and shows it at once. It cannot be taken back.",
+        .advice = "Every team's console rings and shows it at once.",
+        .is_for_all = true,
         .news = "The announcement has gone to all teams.",
         .action = action_announce,
     };

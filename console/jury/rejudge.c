@@ -127,12 +127,8 @@ static void write_moves(Form *form, const Wire__Rejudge *rejudge)
 static void write_preview(Form *form, const Wire__Rejudge *rejudge)
 {
     write_trial(form, rejudge);
-    if (!rejudge_is_open(rejudge))
-        form_paragraph(form, STYLE_WAITING, "! It has been %s meanwhile.",
-                       rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
-    else
-        form_paragraph(form, STYLE_PLAIN,
-                       "Nothing has changed yet. Cancel leaves it open on the Overview.");
+    form_conclusion(form, STYLE_PLAIN,
+                    "Nothing has changed yet. Cancel leaves it open on the Overview.");
     if (count_changes(rejudge) > 0)
         write_changes(form, rejudge);
     if (rejudge->n_moves > 0)
@@ -159,6 +155,13 @@ static void discard(View *view)
 
 static void compose_preview(View *view, Form *form)
 {
+    const Wire__Rejudge *summary = model_rejudge(view->model, view->item);
+    if (summary && !rejudge_is_open(summary) && !errand_is_awaited(view)) {
+        form_paragraph(form, STYLE_WAITING, "! Another judge has %s this rejudge meanwhile.",
+                       summary->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
+        form_button(form, desk_close, "Close");
+        return;
+    }
     const Wire__Rejudge *rejudge = follow_rejudge(view);
     unsigned changes = rejudge ? count_changes(rejudge) : 0;
     if (rejudge)

@@ -108,7 +108,8 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
         if (*toolchain->fault)
             page_write(page, STYLE_WAITING, "! %s", toolchain->fault);
         else
-            page_write_cut(page, STYLE_PLAIN, "%s", toolchain->version);
+            page_write_cut(page, STYLE_PLAIN, "%s",
+                           *toolchain->version ? toolchain->version : "ready");
     }
 }
 

@@ -52,6 +52,12 @@ static void a_statement_comes_with_the_jurys_answers_and_its_samples(void **stat
     assert_screen(screen, "statement");
     screen_press(screen, "v");
     assert_screen(screen, "samples");
+
+    Wire__Clarification *thread = sample_question(screen, 9, "", "C", "");
+    thread->answer = arena_text(screen->arena, "Hedges are straight.");
+    screen_press(screen, "<Esc>");
+    screen_push_clarification(screen, thread);
+    assert_shows(screen, "Hedges are straight.");
 }
 
 static void a_late_reply_never_shows_under_another_problem(void **state)

@@ -216,6 +216,16 @@ static void an_open_rejudge_is_taken_up_again_from_the_overview(void **state)
         screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge->applies);
 }
 
+static void a_rejudge_that_a_colleague_decides_can_only_be_closed(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    push_rejudge(screen, sample_rejudge(screen, WIRE__REJUDGE_STATE__READY));
+    screen_press(screen, "<End><Enter>");
+    push_rejudge(screen, sample_rejudge(screen, WIRE__REJUDGE_STATE__DISCARDED));
+    assert_shows(screen, "Another judge has discarded this rejudge");
+    assert_hides(screen, "Apply");
+}
+
 static const Wire__Answer *sent_answer(Screen *screen)
 {
     return screen_request(screen, WIRE__REQUEST__BODY_ANSWER)->answer;
@@ -262,12 +272,14 @@ static void an_answer_begun_before_a_colleagues_does_not_replace_it(void **state
     assert_false(sent_answer(screen)->is_correction);
 }
 
-static void an_announcement_goes_to_all(void **state)
+static void an_announcement_asks_first_and_goes_to_all(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     screen_press(screen, "aLunch is late.");
     assert_screen(screen, "announce");
-    screen_press(screen, "<Enter>");
+    screen_press(screen, "<Enter><Enter>");
+    assert_int_equal(screen_count_requests(screen), 0);
+    screen_press(screen, "<Enter><←><Enter>");
     assert_int_equal(sent_answer(screen)->question, 0);
     assert_true(sent_answer(screen)->is_public);
 }
@@ -277,6 +289,8 @@ static void a_silent_tester_comes_with_what_to_do(void **state)
     g_autoptr(Screen) screen = screen_of_jury();
     screen_press(screen, "<Enter>");
     assert_screen(screen, "testers");
+    screen_press(screen, "<Enter>");
+    assert_screen(screen, "tester");
 }
 
 int main(void)
@@ -292,10 +306,11 @@ int main(void)
         cmocka_unit_test(a_rejudge_takes_the_marked_runs_or_else_the_one_in_view),
         cmocka_unit_test(a_rejudge_is_previewed_and_applied_only_on_purpose),
         cmocka_unit_test(an_open_rejudge_is_taken_up_again_from_the_overview),
+        cmocka_unit_test(a_rejudge_that_a_colleague_decides_can_only_be_closed),
         cmocka_unit_test(the_inbox_starts_with_the_longest_wait_and_answers_in_private),
         cmocka_unit_test(an_answer_to_all_asks_first),
         cmocka_unit_test(an_answer_begun_before_a_colleagues_does_not_replace_it),
-        cmocka_unit_test(an_announcement_goes_to_all),
+        cmocka_unit_test(an_announcement_asks_first_and_goes_to_all),
         cmocka_unit_test(a_silent_tester_comes_with_what_to_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,10 @@ static void save(const char *name, const char *text, int age_min)
 
 static int enter_empty_folder(void **state)
 {
-    return chdir(scratch_folder());
+    if (chdir(scratch_folder()) != 0)
+        return -1;
+    g_autofree char *home = g_get_current_dir();
+    return !g_setenv("HOME", home, true);
 }
 
 static const Wire__Submit *sent(Screen *screen)
@@ -64,6 +67,21 @@ static void another_file_brings_its_own_problem_and_language(void **state)
     save("c.cpp", SOURCE, 9);
     save("d.py", "print(1)\n", 2);
     screen_press(screen, "s<→><Enter>");
+    assert_sent(screen, "c.cpp", "C", "cpp");
+}
+
+static void the_language_stays_when_the_list_of_languages_changes(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    save("c.cpp", SOURCE, 1);
+    screen_press(screen, "s");
+    screen_text(screen);
+    Wire__Update *update = sample_snapshot(screen);
+    update->contest->languages[0] = update->contest->languages[1];
+    screen_update(screen, update);
+
+    screen_press(screen, "<Enter>");
+
     assert_sent(screen, "c.cpp", "C", "cpp");
 }
 
@@ -151,10 +169,10 @@ static void a_file_in_another_folder_is_within_reach(void **state)
     g_autoptr(Screen) screen = screen_of_team();
     save("work/E/main.py", "print(1)\n", 3);
     screen_press(screen, "s");
-    assert_shows(screen, "There is no source file in");
+    assert_screen(screen, "submit-no-file");
 
     screen_press(screen, "<Enter>j<Enter>j<Enter>");
-    assert_shows(screen, "9 B  3 min ago");
+    assert_screen(screen, "files");
     screen_press(screen, "j<Enter><Enter>");
 
     assert_sent(screen, "main.py", "E", "py");
@@ -168,6 +186,8 @@ int main(void)
         cmocka_unit_test_setup(otherwise_the_newest_source_goes_to_the_problem_in_its_name,
                                enter_empty_folder),
         cmocka_unit_test_setup(another_file_brings_its_own_problem_and_language,
+                               enter_empty_folder),
+        cmocka_unit_test_setup(the_language_stays_when_the_list_of_languages_changes,
                                enter_empty_folder),
         cmocka_unit_test_setup(a_doubtful_problem_stops_to_ask, enter_empty_folder),
         cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again,

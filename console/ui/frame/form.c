@@ -31,6 +31,7 @@ Form *form_new(void)
 void form_free(Form *form)
 {
     g_array_unref(form->controls);
+    g_clear_pointer(&form->footer, page_free);
     g_free(form->title);
     g_free(form->complaint);
     g_free(form);
@@ -67,6 +68,12 @@ void form_paragraph(Form *form, Style style, const char *format, ...)
     page_gap(form->page);
     form->page->indent = 0;
     page_write(form->page, style, "%s", text);
+}
+
+void form_conclusion(Form *form, Style style, const char *format, ...)
+{
+    g_autofree char *text = FORMATTED(format);
+    page_write(form->footer, style, "%s\n\n", text);
 }
 
 void form_label(Form *form, const char *label)
@@ -236,19 +243,15 @@ static Page *lay_out_buttons(const Form *form)
     return buttons;
 }
 
-/* What stays in sight however long the rest is. */
-static Page *lay_out_footer(const View *view, int width)
+static void finish_footer(const View *view, Page *footer)
 {
-    Page *footer = page_new(width);
-    page_write(footer, STYLE_PLAIN, "\n");
     if (view->form->complaint)
         page_write(footer, STYLE_BAD, "! %s\n", view->form->complaint);
     else if (errand_is_awaited(view))
         page_write(footer, STYLE_WAITING, "? Sending…\n");
     g_autoptr(Page) buttons = lay_out_buttons(view->form);
-    footer->indent = MAX(width - buttons->column, 0) / 2;
+    footer->indent = MAX(footer->width - buttons->column, 0) / 2;
     page_rewrap(footer, buttons);
-    return footer;
 }
 
 static void compose(View *view, int width)
@@ -256,9 +259,13 @@ static void compose(View *view, int width)
     Form *form = view->form;
     g_array_set_size(form->controls, 0);
     form->page = pager_rewrite(&view->pager, width);
+    g_clear_pointer(&form->footer, page_free);
+    form->footer = page_new(width);
+    page_write(form->footer, STYLE_PLAIN, "\n");
     form_title(form, "%s", view->kind->title);
     view->kind->compose(view, form);
     form->focus = MIN(form->focus, control_count(form) - 1);
+    finish_footer(view, form->footer);
 }
 
 void form_draw(View *view, Area body)
@@ -271,7 +278,7 @@ void form_draw(View *view, Area body)
         compose(view, body.width - BORDER_COLUMNS);
         form->has_started = true;
     }
-    g_autoptr(Page) footer = lay_out_footer(view, form->page->width);
+    const Page *footer = form->footer;
     int height = page_height(form->page) + page_height(footer) + BORDER_ROWS;
     bool has_top_margin = height < body.height;
     area_take_top(&body, (body.height - height - has_top_margin) / 3);

@@ -10,6 +10,7 @@
 struct Form {
     Page *page;
 
+    Page *footer; /* What stays in sight however long the page is. */
     char *title;
     char *complaint;
     GArray *controls;
@@ -24,6 +25,9 @@ void form_free(Form *form);
 void form_title(Form *form, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void form_paragraph(Form *form, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A paragraph that stays in sight above the buttons. */
+void form_conclusion(Form *form, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Each begins a labelled line, which the caller may go on with. */
 void form_label(Form *form, const char *label);

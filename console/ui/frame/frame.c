@@ -9,6 +9,7 @@
 
 #define LEAST_COLUMNS 60
 #define LEAST_ROWS 16
+#define LEAST_ROWS_BESIDE_HINT 13
 #define POSITION_COLUMNS 24
 #define LAST_MINUTES_MS (5 * MS_PER_MIN)
 /* A wait shorter than this is not worth a message. */
@@ -118,7 +119,7 @@ static void draw_hint(const char *hint, Area *body)
     page->indent = 2;
     page_write(page, STYLE_KEY, "%s", hint);
     /* In a small window the screen itself matters more. */
-    if (page_height(page) <= body->height / 3)
+    if (body->height - page_height(page) >= LEAST_ROWS_BESIDE_HINT)
         page_draw(page, 0, area_take_bottom(body, page_height(page)));
 }
 

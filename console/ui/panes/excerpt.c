@@ -13,11 +13,11 @@ int excerpt_count_lines(ProtobufCBinaryData text)
     return count;
 }
 
-void excerpt_write_source(Page *page, const Wire__Source *source, int most_lines)
+void excerpt_write_source(Page *page, const Wire__Source *source)
 {
     const char *text = (const char *)source->content.data;
     size_t left_bytes = source->content.len;
-    for (int number = 1; left_bytes > 0 && number <= most_lines; number++) {
+    for (int number = 1; left_bytes > 0; number++) {
         const char *end = memchr(text, '\n', left_bytes);
         size_t line_bytes = end ? (size_t)(end - text) + 1 : left_bytes;
         page->indent = 0;

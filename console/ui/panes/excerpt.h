@@ -3,8 +3,8 @@
 
 #include "console/ui/page.h"
 
-/* With the lines numbered. It stops after most_lines. */
-void excerpt_write_source(Page *page, const Wire__Source *source, int most_lines);
+/* With the lines numbered. */
+void excerpt_write_source(Page *page, const Wire__Source *source);
 int excerpt_count_lines(ProtobufCBinaryData text);
 
 /* An excerpt may be NULL. One that is empty, or is only the head of a file, says so. */

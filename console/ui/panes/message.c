@@ -1,5 +1,6 @@
 #include "console/ui/panes/message.h"
 
+#include "console/ui/frame/confirm.h"
 #include "console/ui/frame/errand.h"
 
 #define TEXT_ROWS 4
@@ -23,14 +24,23 @@ const Wire__ProblemSummary *message_choose_problem(Form *form, const Model *mode
 static void send_message(View *view)
 {
     const Message *message = view->state;
-    if (field_is_blank(message->text)) {
-        form_complain(view->form, "There is nothing to send yet. Type the text first.");
-        return;
-    }
     g_autoptr(Arena) arena = arena_new();
     errand_send(
         view, message->kind->action(arena, field_text(message->problem), field_text(message->text)),
         (Sequel){.draft = message->text, .news = message->kind->news});
+}
+
+static void check_and_send(View *view)
+{
+    const Message *message = view->state;
+    if (field_is_blank(message->text))
+        form_complain(view->form, "There is nothing to send yet. Type the text first.");
+    else if (message->kind->is_for_all)
+        confirm(view, (Confirmation){message->kind->title, "Send to all", send_message, true},
+                "Every team will read this, and it cannot be taken back.\n\n%s",
+                field_text(message->text));
+    else
+        send_message(view);
 }
 
 static void compose(View *view, Form *form)
@@ -44,7 +54,7 @@ static void compose(View *view, Form *form)
     form_start_here(form);
     form_field(form, message->kind->noun, message->text, TEXT_ROWS);
     form_paragraph(form, STYLE_FAINT, "%s", message->kind->advice);
-    form_button(form, send_message, "%s", message->kind->verb);
+    form_button(form, check_and_send, "%s", message->kind->verb);
     form_button(form, desk_close, "Keep as draft");
 }
 

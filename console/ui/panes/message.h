@@ -8,6 +8,7 @@ typedef struct {
     const char *noun;
     const char *verb;
     const char *advice;
+    bool is_for_all;  /* Then it asks before sending. */
     const char *news; /* Once it is sent. */
     Wire__Request *(*action)(Arena *arena, const char *problem, const char *text);
 } MessageKind;

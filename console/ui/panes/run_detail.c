@@ -28,7 +28,7 @@ static void write_sources(Page *page, const Wire__RunDetail *detail)
     for (size_t i = 0; i < detail->n_sources; i++) {
         if (i > 0)
             page_rule(page, detail->sources[i]->name);
-        excerpt_write_source(page, detail->sources[i], G_MAXINT);
+        excerpt_write_source(page, detail->sources[i]);
     }
 }
 
