@@ -26,7 +26,9 @@ GPtrArray *audience_languages(const Audience *audience);
 const Standings *audience_standings(const Audience *audience, const Wire__Look *look);
 
 Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look);
-Wire__Statement *audience_statement(const Audience *audience, uint32_t problem);
+Wire__Statement *audience_statement(const Audience *audience, uint32_t problem,
+                                    const char *language);
+bool audience_sees_file(const Audience *audience, const char *digest);
 Wire__Row *audience_row(const Audience *audience, const Standings *standings, uint32_t team);
 Wire__Clarification *audience_clarification(const Audience *audience,
                                             const Clarification *clarification);

@@ -97,7 +97,38 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
     return contest;
 }
 
-Wire__Statement *audience_statement(const Audience *audience, uint32_t problem)
+static void add_booklet(Arena *arena, const Booklet *booklet, const char *language,
+                        Wire__Statement *message)
+{
+    const Statement *statement = booklet_statement(booklet, language);
+    if (statement) {
+        message->language = arena_text(arena, statement->language);
+        message->format = statement->format;
+        message->text = arena_text(arena, statement->text);
+    }
+    for (guint i = 0; i < booklet->statements->len; i++)
+        wire_append(
+            arena, message, languages,
+            arena_text(arena, ((const Statement *)booklet->statements->pdata[i])->language));
+    for (guint i = 0; i < booklet->attachments->len; i++)
+        wire_append(arena, message, attachments,
+                    asset_to_wire(arena, booklet->attachments->pdata[i]));
+}
+
+bool audience_sees_file(const Audience *audience, const char *digest)
+{
+    for (guint i = 0; sees_problems(audience) && i < audience->ledger->problems->len; i++) {
+        const GPtrArray *files =
+            ((const Problem *)audience->ledger->problems->pdata[i])->booklet.attachments;
+        for (guint j = 0; j < files->len; j++)
+            if (strcmp(((const Asset *)files->pdata[j])->digest.hex, digest) == 0)
+                return true;
+    }
+    return role_of(audience) == ROLE_TESTER;
+}
+
+Wire__Statement *audience_statement(const Audience *audience, uint32_t problem,
+                                    const char *language)
 {
     if (!sees_problems(audience))
         return NULL;
@@ -106,8 +137,7 @@ Wire__Statement *audience_statement(const Audience *audience, uint32_t problem)
     const char *vault_dir = audience->ledger->premises->vault_dir;
     Wire__Statement *statement = wire_new(arena, statement);
     statement->problem = arena_text(arena, shown->label);
-    statement->format = shown->statement_format;
-    statement->text = arena_text(arena, shown->statement);
+    add_booklet(arena, &shown->booklet, language, statement);
     for (guint i = 0; i < shown->tests->len; i++) {
         const Test *test = shown->tests->pdata[i];
         if (!test->is_sample)

@@ -28,6 +28,7 @@ typedef struct {
 } RequestSpec;
 
 extern const RequestSpec session_requests[];
+extern const RequestSpec file_requests[];
 extern const RequestSpec run_requests[];
 extern const RequestSpec clarification_requests[];
 extern const RequestSpec jury_requests[];

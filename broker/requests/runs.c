@@ -1,18 +1,10 @@
-/* Reading problems, submitting, and looking at a run. */
+/* Submitting, and looking at a run. */
 #include "broker/ledger/timekeeping.h"
 #include "broker/requests/requests.h"
 #include "shared/base/error.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static bool handle_get_statement(Call *call, GError **error)
-{
-    int problem = audience_problem(&call->audience, call->request->get_statement->problem, error);
-    if (problem >= 0)
-        call->reply->statement = audience_statement(&call->audience, problem);
-    return problem >= 0;
-}
 
 static bool check_name(const Wire__Submit *submit, size_t index, GError **error)
 {
@@ -111,8 +103,6 @@ static bool handle_get_run(Call *call, GError **error)
 }
 
 const RequestSpec run_requests[] = {
-    {WIRE__REQUEST__BODY_GET_STATEMENT, ROLES_PEOPLE, WIRE__REPLY__BODY_STATEMENT,
-     .handle = handle_get_statement},
     {WIRE__REQUEST__BODY_SUBMIT, ROLES_PEOPLE, WIRE__REPLY__BODY_RECEIPT, .adds_facts = true,
      .handle = handle_submit},
     {WIRE__REQUEST__BODY_GET_RUN, ROLES_PEOPLE, WIRE__REPLY__BODY_RUN, .is_ready = is_run_ready,

@@ -28,6 +28,7 @@ static bool take_asset(const char *vault_dir, Asset *asset, GError **error)
 bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error)
 {
     g_autoptr(GPtrArray) assets = problem_assets(problem);
+    g_ptr_array_extend(assets, problem->booklet.attachments, NULL, NULL);
     bool is_fine = folder_make(vault_dir, error);
     for (guint i = 0; is_fine && i < assets->len; i++)
         is_fine = take_asset(vault_dir, assets->pdata[i], error);

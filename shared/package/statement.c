@@ -83,10 +83,8 @@ char *statement_read(Reader *reader)
                          : "there is no statement");
         return NULL;
     }
-    Problem *problem = reader->problem;
-    problem->statement = reader_text(reader, name);
-    problem->statement_format = best.kind->format;
-    if (!problem->statement || !best.kind->title_pattern)
-        return NULL;
-    return find_title(problem->statement, best.kind->title_pattern);
+    g_autofree char *text = reader_text(reader, name);
+    if (text)
+        booklet_set_statement(&reader->problem->booklet, "", text, best.kind->format);
+    return text && best.kind->title_pattern ? find_title(text, best.kind->title_pattern) : NULL;
 }

@@ -57,6 +57,7 @@ Problem *problem_new(const char *id)
         .id = g_strdup(id),
         .label = g_strdup(id),
         .name = g_strdup(id),
+        .booklet = booklet_new(),
         /* Those that ICPC packages are written to expect. */
         .limits = {.memory_kib = 2 * GIB / KIB, .output_bytes = 8 * MIB, .source_bytes = 256 * KIB},
         .tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free),
@@ -72,7 +73,8 @@ void problem_free(Problem *problem)
     g_free(problem->label);
     g_free(problem->name);
     g_free(problem->color);
-    g_free(problem->statement);
+    booklet_clear(&problem->booklet);
+    g_clear_pointer(&problem->pending, pending_free);
     g_ptr_array_unref(problem->tests);
     g_clear_pointer(&problem->root, group_free);
     g_clear_pointer(&problem->grader, program_free);

@@ -3,7 +3,9 @@
 
 #include "shared/contest/verdict.h"
 #include "shared/problem/asset.h"
+#include "shared/problem/booklet.h"
 #include "shared/problem/group.h"
+#include "shared/problem/pending.h"
 
 /* Source files that are built and run together. */
 typedef struct {
@@ -36,9 +38,6 @@ typedef struct {
 
 Solution *solution_new(Program *program, VerdictSet expected); /* Takes the program. */
 
-/* The numbers travel in messages: add at the end. */
-typedef enum { STATEMENT_TEXT, STATEMENT_MARKDOWN } StatementFormat;
-
 typedef struct {
     int64_t time_ms; /* 0: the package gives none. */
     int64_t memory_kib;
@@ -54,9 +53,9 @@ typedef struct {
     char *id; /* Its folder's name. Runs belong to the id, whatever the label is. */
     char *label;
     char *name;
-    char *color;     /* Or NULL. */
-    char *statement; /* Valid UTF-8, or NULL. */
-    StatementFormat statement_format;
+    char *color; /* Or NULL. */
+    Booklet booklet;
+    Pending *pending; /* NULL once the problem is ready to judge. */
     Limits limits;
     GPtrArray *tests;      /* Test, in judging order, samples first. */
     Group *root;           /* NULL: all tests, in order, until one fails. */

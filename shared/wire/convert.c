@@ -10,7 +10,7 @@ Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits)
     return message;
 }
 
-static Wire__Asset *asset_to_wire(Arena *arena, const Asset *asset)
+Wire__Asset *asset_to_wire(Arena *arena, const Asset *asset)
 {
     Wire__Asset *message = wire_new(arena, asset);
     message->name = arena_text(arena, asset->name);

@@ -6,6 +6,7 @@
 #include "shared/wire/message.h"
 
 Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits);
+Wire__Asset *asset_to_wire(Arena *arena, const Asset *asset);
 
 /* Only what judging needs. Assets travel as digests; reading puts their paths in files_dir. */
 Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem);

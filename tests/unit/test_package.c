@@ -76,8 +76,8 @@ static void a_plain_folder_gives_name_limits_statement_and_tests(void **state)
     assert_int_equal(problem->limits.time_ms, 1500);
     assert_int_equal(problem->limits.memory_kib, 64 * KIB);
     assert_int_equal(problem->limits.output_bytes, 512 * KIB);
-    assert_string_equal(problem->statement, "Add.");
-    assert_int_equal(problem->statement_format, STATEMENT_MARKDOWN);
+    assert_string_equal(booklet_statement(&problem->booklet, "")->text, "Add.");
+    assert_int_equal(booklet_statement(&problem->booklet, "")->format, STATEMENT_MARKDOWN);
     const Test *test = problem->tests->pdata[0];
     assert_int_equal(test->input->size_bytes, 4);
     assert_int_equal(test->answer->size_bytes, 2);
@@ -279,7 +279,7 @@ static void a_pdf_alone_gives_no_statement_and_a_warning(void **state)
     g_autoptr(Problem) problem =
         load_warned(folder_with(PAIR("data/secret/1"), "problem.pdf", "%PDF"),
                     "problem.pdf: consoles cannot show");
-    assert_null(problem->statement);
+    assert_null(booklet_statement(&problem->booklet, ""));
 }
 
 static void a_solution_has_its_folders_verdicts_and_its_files_language(void **state)

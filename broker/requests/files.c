@@ -1,0 +1,48 @@
+/* Statements and files. */
+#include "broker/requests/requests.h"
+#include "broker/store/vault.h"
+#include "shared/base/error.h"
+
+static bool handle_get_statement(Call *call, GError **error)
+{
+    int problem = audience_problem(&call->audience, call->request->get_statement->problem, error);
+    if (problem >= 0)
+        call->reply->statement =
+            audience_statement(&call->audience, problem, call->request->get_statement->language);
+    return problem >= 0;
+}
+
+static GBytes *read_source(const Call *call, const Wire__Fetch *fetch)
+{
+    g_autoptr(GBytes) source = runs_source(call->ledger, fetch->digest);
+    if (!source)
+        return NULL;
+    size_t size_bytes = g_bytes_get_size(source);
+    size_t offset_bytes = MIN((size_t)fetch->offset_bytes, size_bytes);
+    return g_bytes_new_from_bytes(source, offset_bytes, size_bytes - offset_bytes);
+}
+
+static bool handle_fetch(Call *call, GError **error)
+{
+    const Wire__Fetch *fetch = call->request->fetch;
+    if (!audience_sees_file(&call->audience, fetch->digest))
+        return error_set(error, ERROR_REFUSED, "there is no such attachment");
+    g_autoptr(GBytes) chunk = vault_read(call->ledger->premises->vault_dir, fetch->digest,
+                                         fetch->offset_bytes, WIRE_CHUNK_BYTES)
+                                  .head;
+    if (!chunk)
+        chunk = read_source(call, fetch);
+    if (!chunk)
+        return error_set(error, ERROR_UNAVAILABLE, "the broker cannot read the file %.64s",
+                         fetch->digest);
+    scheduler_note_activity(call->scheduler, call->session->tester);
+    call->reply->chunk = arena_bytes(call->audience.arena, chunk);
+    return true;
+}
+
+const RequestSpec file_requests[] = {
+    {WIRE__REQUEST__BODY_GET_STATEMENT, ROLES_PEOPLE, WIRE__REPLY__BODY_STATEMENT,
+     .handle = handle_get_statement},
+    {WIRE__REQUEST__BODY_FETCH, ROLES_ALL, WIRE__REPLY__BODY_CHUNK, .handle = handle_fetch},
+    {0},
+};
