@@ -371,6 +371,15 @@ static void java_compiles_and_runs(void **state)
         WORDS("java", "-XX:+UseSerialGC", "-cp", "../program", "A"));
 }
 
+static void node_runs(void **state)
+{
+    skip_unless(is_full_test_run() && access("/usr/bin/node", X_OK) == 0,
+                "the sandbox with Node.js needs --all and node");
+    assert_compiles_and_adds(NULL, "a.js",
+                             "console.log(+require('fs').readFileSync('/dev/stdin', 'utf8') + 1)",
+                             WORDS("node", "--check", "a.js"), WORDS("node", "../program/a.js"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -394,6 +403,7 @@ int main(void)
         RIG_TEST(cpp_compiles_and_runs),
         RIG_TEST(python_runs_with_a_thread),
         RIG_TEST(java_compiles_and_runs),
+        RIG_TEST(node_runs),
     };
     return rig_run_tests(tests);
 }

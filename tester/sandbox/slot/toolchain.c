@@ -12,8 +12,18 @@
 #include "tester/sandbox/slot/proc.h"
 #include "tester/sandbox/slot/tree.h"
 
+/* Node.js starts without the settings of OpenSSL, but not if it finds them and may not read them.
+ */
 static const char *const system_paths[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL,
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/ssl/openssl.cnf",
+    NULL,
 };
 
 /* Jobs get their own, or a chosen few, of what lies here. */
