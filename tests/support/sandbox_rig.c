@@ -21,7 +21,7 @@ static struct {
     GSList *slots;
 } rig;
 
-static bool succeeds(const char *const *argv)
+bool rig_succeeds(const char *const *argv)
 {
     int status = 0;
     return g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
@@ -34,20 +34,20 @@ static void make_programs(void)
 {
     g_autofree char *folder = g_dir_make_tmp("agon-guards-XXXXXX", NULL);
     rig.programs = g_intern_string(folder);
-    assert_true(succeeds(WORDS("cp", scratch_path(AGON_BIN_DIR, "agon-sandbox"), folder)));
+    assert_true(rig_succeeds(WORDS("cp", scratch_path(AGON_BIN_DIR, "agon-sandbox"), folder)));
     for (const char *const *name = WORDS("attempt", "load"); *name; name++) {
         g_autofree char *source =
             g_strdup_printf(AGON_SOURCE_DIR "/tests/system/guards/%s.c", *name);
-        assert_true(succeeds(WORDS("gcc", "-D_GNU_SOURCE", "-static", "-pthread", source, "-o",
-                                   scratch_path(folder, *name))));
+        assert_true(rig_succeeds(WORDS("gcc", "-D_GNU_SOURCE", "-static", "-pthread", source, "-o",
+                                       scratch_path(folder, *name))));
     }
-    assert_true(succeeds(WORDS("chmod", "-R", "a+rX", folder)));
+    assert_true(rig_succeeds(WORDS("chmod", "-R", "a+rX", folder)));
 }
 
 /* Found without the sandbox, so that a fault in it cannot pass for a refusal by the machine. */
 static SandboxLayers allowed_layers(void)
 {
-    bool has_namespaces = succeeds(WORDS("unshare", "-Urnipf", "--mount-proc", "true"));
+    bool has_namespaces = rig_succeeds(WORDS("unshare", "-Urnipf", "--mount-proc", "true"));
     bool has_landlock =
         syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0;
     return (has_namespaces ? SANDBOX_LAYER_NAMESPACES : 0) |
@@ -92,7 +92,8 @@ int rig_run_test_list(const struct CMUnitTest *tests, size_t count)
     else
         print_message("skipped: only root can try the sandbox as root\n");
     has_passed &= run_with_each_layer(tests, count) == 0;
-    return succeeds(WORDS("rm", "-r", rig.programs)) && has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return rig_succeeds(WORDS("rm", "-r", rig.programs)) && has_passed ? EXIT_SUCCESS
+                                                                       : EXIT_FAILURE;
 }
 
 int rig_close_slots(void **state)
@@ -106,14 +107,9 @@ const char *rig_programs(void)
     return rig.programs;
 }
 
-bool rig_allows(SandboxLayers layers)
-{
-    return (rig.allowed & layers) == layers;
-}
-
 SandboxConfig rig_config(void)
 {
-    skip_unless(rig_allows(rig.layers), "this machine refuses a sandbox layer");
+    skip_unless((rig.allowed & rig.layers) == rig.layers, "this machine refuses a sandbox layer");
     return (SandboxConfig){
         .helper_path = scratch_path(rig.programs, "agon-sandbox"), .layers = rig.layers, .cpu = -1};
 }

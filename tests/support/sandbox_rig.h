@@ -18,7 +18,8 @@ int rig_close_slots(void **state);
 /* A folder that anyone may read, with agon-sandbox and the programs of tests/system/guards. */
 const char *rig_programs(void);
 
-bool rig_allows(SandboxLayers layers);
+/* Runs a command outside the sandbox. */
+bool rig_succeeds(const char *const *argv);
 
 /* For the current kind of slot. Skips the test if the machine does not allow that kind. */
 SandboxConfig rig_config(void);

@@ -253,11 +253,13 @@ static void a_missing_helper_is_an_error(void **state)
 static void a_full_disk_is_an_error_and_not_the_jobs_failure(void **state)
 {
     SandboxConfig config = rig_config();
-    skip_unless(rig_allows(SANDBOX_LAYERS_ALL), "a small /tmp of the test's own needs namespaces");
+    const char *flags = geteuid() == 0 ? "-m" : "-mc";
+    skip_unless(rig_succeeds(WORDS("unshare", flags, "true")),
+                "a small /tmp of the test's own needs namespaces");
     g_autofree char *script = g_strdup_printf(
-        "#!/bin/sh\nexec unshare -m %s sh -c "
+        "#!/bin/sh\nexec unshare %s --keep-caps sh -c "
         "'mount -t tmpfs -o size=1m small /tmp && exec /proc/self/fd/9 $0' $1 9<%s\n",
-        geteuid() == 0 ? "" : "-c --keep-caps", config.helper_path);
+        flags, config.helper_path);
     config.helper_path = scratch_file(scratch_folder(), "helper", script);
     assert_int_equal(chmod(config.helper_path, 0755), 0);
 

@@ -34,10 +34,10 @@ static void give_to_jobs(const char *path)
 }
 
 /* Laid out as a job sees its folders, so that relative names work outside the sandbox too. */
-static const char *make_canaries(void)
+static void renew_canaries(const char *folder)
 {
-    const char *folder = scratch_folder();
-    assert_int_equal(mkdir(scratch_path(folder, "work"), 0755), 0);
+    assert_true(rig_succeeds(WORDS("rm", "-rf", folder)));
+    assert_int_equal(g_mkdir_with_parents(scratch_path(folder, "work"), 0755), 0);
     for (const char *const *name = canary_names; *name; name++) {
         const char *path = scratch_file(folder, *name, CANARY);
         g_autofree char *parent = g_path_get_dirname(path);
@@ -45,6 +45,15 @@ static const char *make_canaries(void)
         give_to_jobs(parent);
     }
     assert_int_equal(symlink("sub/cache/file", scratch_path(folder, "toolchain/shortcut")), 0);
+}
+
+static const char *canaries(void)
+{
+    static const char *folder;
+    if (!folder) {
+        folder = scratch_path(scratch_folder(), "canaries");
+        renew_canaries(folder);
+    }
     return folder;
 }
 
@@ -67,19 +76,20 @@ static const char *resolve(const char *folder, const char *target)
 
 static bool works_outside(const char *verb, const char *target)
 {
-    const char *folder = make_canaries();
+    const char *folder = canaries();
     const char *program = scratch_path(rig_programs(), "attempt");
     const char *const *argv = WORDS("/bin/sh", "-c", "exec \"$@\" <../stdin 9<&0", "sh", program,
                                     verb, resolve(folder, target));
     int status = -1;
     assert_true(g_spawn_sync(scratch_path(folder, "work"), (char **)argv, NULL, 0, NULL, NULL, NULL,
                              NULL, &status, NULL));
+    renew_canaries(folder);
     return status == 0;
 }
 
 static SandboxResult attempt_inside(SandboxProfile profile, const char *verb, const char *target)
 {
-    const char *folder = make_canaries();
+    const char *folder = canaries();
     SandboxSlot *slot = rig_open(scratch_path(folder, "toolchain"),
                                  WORDS(scratch_path(folder, "toolchain/sub/cache")));
     SandboxJob job = rig_job(profile, WORDS("attempt", verb, resolve(folder, target)));

@@ -10,13 +10,24 @@
 #define PARALLEL(...) rig_job(SANDBOX_PROFILE_PARALLEL, WORDS("load", __VA_ARGS__))
 #define STAY "sleep", "20000"
 
-/* The job with one limit changed. */
-#define WITH(limit, amount, job)       \
-    ({                                 \
-        SandboxJob changed = job;      \
-        changed.limits.limit = amount; \
-        changed;                       \
-    })
+#define WITH(limit, amount, job) with_limits((SandboxLimits){.limit = (amount)}, job)
+
+/* The job with those limits changed that are not 0. */
+static SandboxJob with_limits(SandboxLimits changes, SandboxJob job)
+{
+    SandboxLimits old = job.limits;
+    job.limits = (SandboxLimits){
+        changes.cpu_ms ?: old.cpu_ms,
+        changes.wall_ms ?: old.wall_ms,
+        changes.memory_kib ?: old.memory_kib,
+        changes.stack_kib ?: old.stack_kib,
+        changes.output_bytes ?: old.output_bytes,
+        changes.folder_bytes ?: old.folder_bytes,
+        changes.files ?: old.files,
+        changes.tasks ?: old.tasks,
+    };
+    return job;
+}
 
 /* Whatever a job did, the next one in its slot is normal. */
 static SandboxResult run_to(SandboxEnding ending, SandboxJob job)
@@ -189,6 +200,18 @@ static void processes_are_limited(void **state)
     run_to(SANDBOX_TASK_LIMIT, WITH(tasks, 5, PARALLEL("children", "10", "children", "10", STAY)));
 }
 
+static void a_crowd_of_busy_processes_does_not_keep_the_slot_from_ending_it(void **state)
+{
+    SandboxJob crowd = PARALLEL("children", "20", "children", "20", "spin", "30", STAY);
+    assert_true(run_to(SANDBOX_TASK_LIMIT, crowd).cpu_us < 400 * 30000 / 2);
+}
+
+static void processes_that_end_during_a_sample_do_not_inflate_the_rest(void **state)
+{
+    SandboxJob job = PARALLEL("touch", "32", "children", "12", "sleep", "8");
+    assert_in_range(run_to(SANDBOX_EXITED, job).memory_kib, 31 * MIB_IN_KIB, 40 * MIB_IN_KIB);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +237,8 @@ int main(void)
         RIG_TEST(seed_files_are_not_charged),
         RIG_TEST(threads_are_limited_while_they_live),
         RIG_TEST(processes_are_limited),
+        RIG_TEST(a_crowd_of_busy_processes_does_not_keep_the_slot_from_ending_it),
+        RIG_TEST(processes_that_end_during_a_sample_do_not_inflate_the_rest),
     };
     return rig_run_tests(tests);
 }

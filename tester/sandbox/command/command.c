@@ -20,7 +20,7 @@
 /* Judger has no flags for these, and the last is what stands for "unlimited". */
 #define FOLDER_BYTES (INT64_C(1) << 30)
 #define FOLDER_FILES 10000
-#define MAX_TASKS 4096
+#define MAX_TASKS 1024
 
 static const char *const rule_names[] = {"c_cpp", "c_cpp_file_io", "general", "golang", "node"};
 

@@ -104,14 +104,14 @@ static int64_t count_process(Census *census, CensusProcess *process)
     return proc_value(status.text, "\nThreads:");
 }
 
-void census_take(Census *census, pid_t only)
+void census_take(Census *census, pid_t only, int64_t max_tasks)
 {
     *census = (Census){.processes = census->processes, .capacity = census->capacity};
     if (only)
         add_process(census, only, 0);
     else
         add_children(census, getpid());
-    for (size_t i = 0; i < census->count; i++) {
+    for (size_t i = 0; i < census->count && census->tasks <= max_tasks; i++) {
         pid_t pid = census->processes[i].pid;
         int64_t threads = count_process(census, &census->processes[i]);
         census->tasks += threads;

@@ -28,8 +28,9 @@ typedef struct {
     CensusMemory memory; /* A page that several processes share counts for each. */
 } Census;
 
-/* Counts one process, or all descendants of the slot if `only` is 0. `census` starts as zeros. */
-void census_take(Census *census, pid_t only);
+/* Counts one process, or all descendants of the slot if `only` is 0. Stops as soon as it has
+ * found more than `max_tasks`. `census` starts as zeros. */
+void census_take(Census *census, pid_t only, int64_t max_tasks);
 void census_clear(Census *census);
 
 /* The memory with each page counted once. It takes time in proportion to that memory. */

@@ -23,6 +23,8 @@
  * but not so long that a job could use slow samples to fill the machine's memory. */
 #define REST_FACTOR 10
 #define MAX_REST_US 50000
+/* More busy tasks than this would leave the slot too little of the processor to watch them. */
+#define CROWD_TASKS 48
 
 /* While the job runs, this ending means that there is no reason to end it. */
 #define NO_ENDING SANDBOX_EXITED
@@ -37,6 +39,7 @@ typedef struct {
     int64_t shared_kib; /* All that the job has asked for. */
     int64_t next_sample_mono_us;
     int status;
+    bool is_demoted;
 } Watch;
 
 static int64_t microseconds(struct timeval time)
@@ -76,10 +79,17 @@ static void reap_orphans(Watch *watch)
 
 static void take_census(Watch *watch)
 {
-    bool is_alone = watch->job->profile == SANDBOX_PROFILE_SOLUTION;
-    if (!is_alone)
+    pid_t only = watch->job->profile == SANDBOX_PROFILE_SOLUTION ? watch->child->pid : 0;
+    if (!only)
         reap_orphans(watch);
-    census_take(&watch->census, is_alone ? watch->child->pid : 0);
+    if (!watch->is_demoted) {
+        census_take(&watch->census, only, CROWD_TASKS);
+        if (watch->census.tasks <= CROWD_TASKS)
+            return;
+        setpriority(PRIO_PGRP, watch->child->pid, PRIO_MAX - 1);
+        watch->is_demoted = true;
+    }
+    census_take(&watch->census, only, watch->job->limits.tasks);
 }
 
 static int64_t charged_kib(const Watch *watch, CensusMemory memory)
@@ -107,8 +117,7 @@ static SandboxEnding passed_limit(Watch *watch, const Census *census)
 {
     const SandboxLimits *limits = &watch->job->limits;
     SandboxEnding by_files = quota_check(watch->stage, census);
-    if (census && census->tasks > limits->tasks)
-        return SANDBOX_TASK_LIMIT;
+
     if (watch->result->memory_kib > limits->memory_kib)
         return SANDBOX_MEMORY_LIMIT;
     if (streams_are_too_long(watch->job))
@@ -129,6 +138,8 @@ static SandboxEnding sample(Watch *watch)
 {
     int64_t before_us = own_cpu_us();
     take_census(watch);
+    if (watch->census.tasks > watch->job->limits.tasks)
+        return SANDBOX_TASK_LIMIT;
     sample_memory(watch);
     SandboxEnding ending = passed_limit(watch, &watch->census);
     int64_t rest_us = MIN((own_cpu_us() - before_us) * REST_FACTOR, MAX_REST_US);
@@ -235,6 +246,8 @@ bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxRe
                    .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
     bool is_followed = follow(&watch, order->stop_fd, slot->keeper_fd, error);
     kill(-child->pid, SIGKILL);
+    if (result->ending != NO_ENDING)
+        result->wall_us = now_mono_us() - child->start_mono_us;
     while (reap(&watch, -1))
         continue;
     conclude(&watch);

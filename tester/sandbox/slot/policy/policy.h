@@ -28,8 +28,8 @@ typedef struct {
     const char
         *calls; /* Separated by spaces. Those that this architecture lacks are passed over. */
     PolicyAction action;
+    PolicyAction otherwise; /* For when `when` does not hold. */
     PolicyTest when;
-    PolicyAction otherwise;
     PolicyTest only_if; /* If this fails, the rule says nothing. */
     FilterTraits with;  /* The rule is for filters that have all of these and none of those. */
     FilterTraits without;
