@@ -148,7 +148,7 @@ static void compose_choices(View *view, Form *form)
     const Candidate *file = chosen_file(draft);
     const Language *language = chosen_language(view);
     form_start_here(form);
-    form_choice(form, "File", &draft->file, (int)draft->files->len, "%s", file->path);
+    form_choice(form, "File", &draft->file, 0, (int)draft->files->len - 1, "%s", file->path);
     if (draft->files->len > 1)
         page_write(form->page, STYLE_FAINT, "  %d of %u", draft->file + 1, draft->files->len);
     if (draft->submission) {
@@ -160,10 +160,10 @@ static void compose_choices(View *view, Form *form)
     }
     if (!chosen_problem(view))
         form_start_here(form);
-    message_choose_problem(form, view->model, "Problem", &draft->problem, "choose one");
+    message_choose_problem(form, view->model, "Problem", &draft->problem, NULL);
     if (chosen_problem(view) && !language)
         form_start_here(form);
-    form_choice(form, "Language", &draft->language, (int)draft->languages->len + 1, "%s",
+    form_choice(form, "Language", &draft->language, 1, (int)draft->languages->len, "%s",
                 language ? language->name : "choose one");
 }
 

@@ -133,7 +133,7 @@ static void toggle_all_marks(View *view)
 static char *filter_for_marks(const View *view)
 {
     const Runs *runs = view->state;
-    if (!runs->mistake && !field_is_blank(view->filter) && marks_are_the_list(view))
+    if (!runs->mistake && marks_are_the_list(view))
         return g_strdup(field_text(view->filter));
     GString *filter = g_string_new(NULL);
     for (guint i = 0; i < view->model->runs->len; i++) {

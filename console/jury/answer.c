@@ -13,7 +13,7 @@ static const char *const stock_answers[] = {
     "none", "Yes.", "No.", "Read the statement.", "No comment.",
 };
 
-enum { TO_TEAM, TO_ALL, AUDIENCE_COUNT };
+enum { TO_TEAM, TO_ALL };
 
 typedef struct {
     Field *text;
@@ -78,12 +78,12 @@ static void compose(View *view, Form *form)
         page_gap(form->page);
     }
     form_field(form, "Answer", answer->text, TEXT_ROWS);
-    form_choice(form, "Stock", &answer->stock, G_N_ELEMENTS(stock_answers), "%s",
+    form_choice(form, "Stock", &answer->stock, 0, G_N_ELEMENTS(stock_answers) - 1, "%s",
                 stock_answers[answer->stock]);
     page_write(form->page, STYLE_FAINT,
                answer->stock ? "  goes before what you type"
                              : "  Yes · No · Read the statement · No comment");
-    form_choice(form, "Send to", &answer->audience, AUDIENCE_COUNT,
+    form_choice(form, "Send to", &answer->audience, TO_TEAM, TO_ALL,
                 answer->audience == TO_ALL ? "All teams, without the team's name"
                                            : "This team only");
     form_button(form, check_and_send, "Send answer");

@@ -6,6 +6,7 @@
 #include "console/ui/frame/form.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define BAR_COLUMNS 20
 /* Other teams go on solving while the preview is open, which changes its ranks. */
@@ -15,6 +16,11 @@ bool rejudge_is_open(const Wire__Rejudge *rejudge)
 {
     return rejudge->state == WIRE__REJUDGE_STATE__TRYING ||
            rejudge->state == WIRE__REJUDGE_STATE__READY;
+}
+
+static const char *describe_filter(const char *filter)
+{
+    return filter[strspn(filter, " ")] ? filter : "all runs";
 }
 
 typedef struct {
@@ -54,7 +60,7 @@ static unsigned count_changes(const Wire__Rejudge *rejudge)
 static void write_trial(Form *form, const Wire__Rejudge *rejudge)
 {
     unsigned changes = count_changes(rejudge);
-    form_title(form, "Rejudge %u, of %s", rejudge->id, rejudge->filter);
+    form_title(form, "Rejudge %u, of %s", rejudge->id, describe_filter(rejudge->filter));
     form_label(form, "Reason");
     page_write(form->page, STYLE_PLAIN, "%s", rejudge->reason);
     form_label(form, "Trial");
@@ -227,7 +233,7 @@ static void compose_proposal(View *view, Form *form)
     const Proposal *proposal = view->state;
     form_title(form, "Rejudge %u run%s", proposal->run_count, text_plural(proposal->run_count));
     form_label(form, "Runs");
-    page_write_cut(form->page, STYLE_PLAIN, "%s", proposal->filter);
+    page_write_cut(form->page, STYLE_PLAIN, "%s", describe_filter(proposal->filter));
     form_field(form, "Reason", proposal->reason, 2);
     form_paragraph(form, STYLE_FAINT,
                    "They are judged again on the side. You see what would change, and teams see "

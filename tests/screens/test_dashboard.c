@@ -166,6 +166,7 @@ static void a_rejudge_takes_the_marked_runs_or_else_the_one_in_view(void **state
 {
     static const char *const cases[][2] = {
         {"2j", "run:131"},
+        {"2*", ""},
         {"2j j ", "run:118,131"},
         {"2j <Enter>", "run:125"},
         {"2/problem:C<Enter>*", "problem:C"},

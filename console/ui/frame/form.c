@@ -10,7 +10,8 @@
 typedef struct {
     Field *field;
     int *choice;
-    int choice_count;
+    int first_choice;
+    int last_choice;
     Action act;
     char *verb;
 } Control;
@@ -99,10 +100,12 @@ void form_field(Form *form, const char *label, Field *field, int least_rows)
         page_write(form->page, STYLE_PLAIN, "\n ");
 }
 
-void form_choice(Form *form, const char *label, int *choice, int count, const char *format, ...)
+void form_choice(Form *form, const char *label, int *choice, int first, int last,
+                 const char *format, ...)
 {
     g_autofree char *text = FORMATTED(format);
-    bool has_focus = add_input(form, label, (Control){.choice = choice, .choice_count = count});
+    bool has_focus = add_input(
+        form, label, (Control){.choice = choice, .first_choice = first, .last_choice = last});
     page_write(form->page, has_focus ? STYLE_SELECTED : STYLE_PLAIN, "< %s >", text);
 }
 
@@ -161,25 +164,28 @@ static void press_button(View *view)
         button_for_enter(view->form)->act(view);
 }
 
-static int turn(int value, int first, int count, Press press)
+static int turn(int value, int first, int last, Press press)
 {
-    return first + (value - first + press_direction(press) + count) % count;
+    int next = value + press_direction(press);
+    if (next < first)
+        return last;
+    return next > last ? first : next;
 }
 
 static void move_focus(View *view, Press press)
 {
-    view->form->focus = turn(view->form->focus, 0, control_count(view->form), press);
+    view->form->focus = turn(view->form->focus, 0, control_count(view->form) - 1, press);
 }
 
 static void change(View *view, Press press)
 {
     Form *form = view->form;
     const Control *control = control_at(form, form->focus);
-    int first = first_button(form);
-    if (control->choice && control->choice_count > 0)
-        *control->choice = turn(*control->choice, 0, control->choice_count, press);
+    if (control->choice)
+        *control->choice =
+            turn(*control->choice, control->first_choice, control->last_choice, press);
     else if (control->act)
-        form->focus = turn(form->focus, first, control_count(form) - first, press);
+        form->focus = turn(form->focus, first_button(form), control_count(form) - 1, press);
 }
 
 static void move_or_scroll(View *view, Press press)

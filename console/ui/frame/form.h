@@ -32,9 +32,10 @@ void form_conclusion(Form *form, Style style, const char *format, ...) G_GNUC_PR
 /* Each begins a labelled line, which the caller may go on with. */
 void form_label(Form *form, const char *label);
 void form_field(Form *form, const char *label, Field *field, int least_rows);
-/* The arrow keys turn *choice through 0 to count - 1. */
-void form_choice(Form *form, const char *label, int *choice, int count, const char *format, ...)
-    G_GNUC_PRINTF(5, 6);
+/* The arrow keys turn *choice through the values from `first` to `last`. It may start below them,
+ * as "not chosen yet". */
+void form_choice(Form *form, const char *label, int *choice, int first, int last,
+                 const char *format, ...) G_GNUC_PRINTF(6, 7);
 
 void form_button(Form *form, Action act, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void form_start_here(Form *form); /* The focus starts on whatever is added next. */

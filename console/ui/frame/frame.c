@@ -147,8 +147,9 @@ static void draw_position(const View *view, Area *line)
     int height = is_list ? view->list->height : view->pager.height;
     int length = is_list ? list_length(view->list) : pager_length(&view->pager);
     if (height > 0 && length > height)
-        area_put_right(line, STYLE_FAINT, "  %s%d-%d of %d%s", is_list ? "" : "Lines ", top + 1,
-                       top + height, length, top + height < length ? " ↓" : "");
+        area_put_right(line, top + height < length ? STYLE_KEY : STYLE_FAINT, "  %s%d-%d of %d%s",
+                       is_list ? "" : "Lines ", top + 1, top + height, length,
+                       top + height < length ? " ↓" : "");
 }
 
 static void draw_outage(const Desk *desk, Area line)

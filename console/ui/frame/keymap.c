@@ -163,7 +163,8 @@ Keymap keymap_of(const View *view)
         return (Keymap){{view->form ? form_keys : filter_keys, none, none, frame_keys}};
     bool is_loading = desk_is_loading(view->desk);
     const Binding *own = is_loading ? NULL : view->kind->keys;
-    const Binding *shared = is_loading ? NULL : view->desk->suite->keys;
+    bool serves_dialog = view->below && view->below->form;
+    const Binding *shared = is_loading || serves_dialog ? NULL : view->desk->suite->keys;
     return (Keymap){{own ? own : none, shared ? shared : none, screen_keys, frame_keys}};
 }
 

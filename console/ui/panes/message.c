@@ -16,8 +16,10 @@ const Wire__ProblemSummary *message_choose_problem(Form *form, const Model *mode
                                                    const char *label, int *choice, const char *none)
 {
     const Wire__ProblemSummary *problem = model_problem_at(model, *choice - 1);
-    form_choice(form, label, choice, (int)model->contest->n_problems + 1, "%s%s%s",
-                problem ? problem->label : none, problem ? "  " : "", problem ? problem->name : "");
+    const char *otherwise = none ? none : "choose one";
+    form_choice(form, label, choice, none ? 0 : 1, (int)model->contest->n_problems, "%s%s%s",
+                problem ? problem->label : otherwise, problem ? "  " : "",
+                problem ? problem->name : "");
     return problem;
 }
 

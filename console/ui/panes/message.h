@@ -16,7 +16,8 @@ typedef struct {
 /* It is about the problem in view, unless an unsent draft was about another. */
 void message_open(View *view, const MessageKind *kind);
 
-/* A form's choice among the problems: 0 is `none`, and 1 the first. Returns the chosen one. */
+/* A form's choice among the problems: 1 is the first, and 0 is `none`, which may be NULL if one
+ * must be chosen. Returns the chosen one. */
 const Wire__ProblemSummary *message_choose_problem(Form *form, const Model *model,
                                                    const char *label, int *choice,
                                                    const char *none);
