@@ -56,7 +56,8 @@ const bool *stop_signals_catch(void)
         if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             g_unix_signal_add(signals[i], raise_flag, &is_told_to_stop);
     }
-    /* A reader of our log that has gone away is no reason to end a contest. */
+    /* A write that fails, to a log or to a file, is no reason to end a contest. */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     return &is_told_to_stop;
 }

@@ -120,9 +120,14 @@ static GSubprocess *launch_server(Rig *rig, const char *login, const char *const
 
 void rig_serve(Rig *rig)
 {
+    rig_serve_with_slots(rig, 0);
+}
+
+void rig_serve_with_slots(Rig *rig, unsigned slot_count)
+{
+    g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
     rig->broker = launch_server(
-        rig, NULL,
-        (const char *[]){"serve", rig->folder, "--listen", rig->listen, "--slots", "0", NULL});
+        rig, NULL, (const char *[]){"serve", rig->folder, "--listen", rig->listen, slots, NULL});
     g_autoptr(GDataInputStream) output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(rig->broker));
     g_autofree char *line = g_data_input_stream_read_line(output, NULL, NULL, NULL);

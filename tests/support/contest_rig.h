@@ -28,6 +28,7 @@ const char *rig_password(Rig *rig, const char *login);
 
 /* Starts the broker, with no tester, and waits until it is ready. Again, it keeps its port. */
 void rig_serve(Rig *rig);
+void rig_serve_with_slots(Rig *rig, unsigned slot_count);
 GSubprocess *rig_broker(const Rig *rig);
 
 /* Starts a separate tester. A NULL login is tester1. */

@@ -1,0 +1,168 @@
+/* Crashes, retries and damage: a run with a receipt is judged, once. */
+#include "console/submission.h"
+#include "shared/base/files.h"
+#include "tests/support/contest_rig.h"
+
+#include <sqlite3.h>
+#include <sys/resource.h>
+
+#define SUM_SLOW "import time\ntime.sleep(0.3)\n" SUM_RIGHT
+
+static int64_t query_store(Rig *rig, const char *sql)
+{
+    sqlite3 *database = NULL;
+    sqlite3_stmt *statement = NULL;
+    sqlite3_open(scratch_path(rig_folder(rig), "state/contest.db"), &database);
+    assert_int_equal(sqlite3_prepare_v2(database, sql, -1, &statement, NULL), SQLITE_OK);
+    int64_t value = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : -1;
+    sqlite3_finalize(statement);
+    sqlite3_close(database);
+    return value;
+}
+
+static void every_run_with_a_receipt_outlives_the_broker(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    for (int round = 0; round < 3; round++) {
+        assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_SLOW)), 0);
+        assert_status(agon(rig, "team02", "submit", rig_source(rig, "a.py", SUM_WRONG)), 0);
+        rig_stop(rig_broker(rig), SIGKILL);
+        rig_serve(rig);
+    }
+
+    await_json(rig, "admin", "runs", "[]", "runs", "verdict:pending");
+
+    assert_int_equal(query_store(rig, "SELECT count(*) FROM judgings"), 6);
+    assert_int_equal(query_store(rig,
+                                 "SELECT count(*) FROM runs JOIN current_judgings ON run = runs.id"
+                                 " WHERE verdict = iif(team = 'team01', 'AC', 'WA')"),
+                     6);
+}
+
+static void a_restart_moves_no_run_in_time(void **state)
+{
+    Rig *rig = *state;
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autoptr(GDateTime) start = g_date_time_add_minutes(now, -90);
+    g_autofree char *settings = g_date_time_format(start, "name: Test\nstart_time: %FT%TZ\n");
+    rig_write(rig, "contest.yaml", settings);
+    rig_serve(rig);
+    Ran receipt = agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT), "--json");
+    rig_stop(rig_broker(rig), SIGKILL);
+
+    rig_write(rig, "contest.yaml", "name: Test\nstart_time: 2020-01-01T00:00:00Z\n");
+    rig_serve(rig);
+
+    assert_string_equal(
+        json_at(agon(rig, "team01", "runs", "--json").json, "runs.0.contest_time_ms"),
+        json_at(receipt.json, "contest_time_ms"));
+    assert_contains(agon(rig, "team01", "runs").out, "1:30");
+}
+
+static void a_retry_gets_the_first_receipt(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    Client *team = rig_connect(rig, "team01");
+    g_autoptr(Submission) submission =
+        submission_read((const char *[]){rig_source(rig, "a.py", SUM_RIGHT), NULL}, NULL);
+    submission_choose(submission, "A", "python3");
+    submission->request->id = 12345;
+    g_autoptr(Wire__Reply) first = link_call(team->link, submission->request, NULL);
+
+    rig_stop(rig_broker(rig), SIGKILL);
+    rig_serve(rig);
+    g_autoptr(Wire__Reply) second = link_call(team->link, submission->request, NULL);
+
+    assert_int_equal(second->receipt->run->id, first->receipt->run->id);
+    assert_int_equal(query_store(rig, "SELECT count(*) FROM runs"), 1);
+}
+
+static void a_hung_testers_run_moves_on_and_its_late_result_is_ignored(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "teams.csv", "login,name,role\nteam01,One,\ntester2,Second,tester\n");
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    GSubprocess *hung = rig_add_tester(rig, "tester1", 1);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_SLOW)), 0);
+    await_json(rig, "admin", "testers.0.busy", "1", "jury", "testers");
+
+    g_subprocess_send_signal(hung, SIGSTOP);
+    rig_add_tester(rig, "tester2", 2);
+    await_json(rig, "admin", "runs.0.verdict", "AC", "runs", "tester:tester2");
+    await_json(rig, "admin", "testers.0.online", "false", "jury", "testers");
+    g_subprocess_send_signal(hung, SIGCONT);
+
+    await_json(rig, "admin", "testers.1.tester", "tester1", "jury", "testers");
+    assert_int_equal(query_store(rig, "SELECT count(*) FROM judgings"), 1);
+}
+
+static void a_damaged_cached_file_is_fetched_again(void **state)
+{
+    Rig *rig = *state;
+    const char *input = rig_write(rig, "problems/sum/tests/zz.in", "20 22\n");
+    rig_write(rig, "problems/sum/tests/zz.ans", "42\n");
+    Digest digest;
+    assert_true(digest_of_file(input, &digest, NULL));
+    g_auto(GStrv) environment = rig_environment(rig, NULL);
+    scratch_file(scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files"),
+                 digest.hex, "99 99\n");
+    rig_start_contest(rig);
+
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+}
+
+static void limit_file_size(GSubprocess *process, rlim_t size_bytes)
+{
+    pid_t pid = (pid_t)g_ascii_strtoll(g_subprocess_get_identifier(process), NULL, 10);
+    assert_int_equal(prlimit(pid, RLIMIT_FSIZE, &(struct rlimit){size_bytes, RLIM_INFINITY}, NULL),
+                     0);
+}
+
+static void a_run_that_cannot_be_stored_gets_no_receipt(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+
+    limit_file_size(rig_broker(rig), 1);
+    Ran refused = agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_WRONG));
+    limit_file_size(rig_broker(rig), RLIM_INFINITY);
+
+    assert_status(refused, 3);
+    assert_contains(refused.err, "not stored");
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+    assert_string_equal(json_at(agon(rig, "admin", "standings", "--json").json, "rows.0.penalty"),
+                        "20");
+}
+
+static void a_second_broker_and_a_newer_store_are_refused(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_contains(agon(rig, NULL, "serve", rig_folder(rig), "--listen=127.0.0.1:0").err,
+                    "another broker");
+    rig_stop(rig_broker(rig), SIGTERM);
+
+    query_store(rig, "PRAGMA user_version = 999");
+
+    assert_contains(agon(rig, NULL, "serve", rig_folder(rig), "--listen=127.0.0.1:0").err,
+                    "newer Agon");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        rig_test(every_run_with_a_receipt_outlives_the_broker),
+        rig_test(a_restart_moves_no_run_in_time),
+        rig_test(a_retry_gets_the_first_receipt),
+        rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
+        rig_test(a_damaged_cached_file_is_fetched_again),
+        rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
+        rig_test(a_second_broker_and_a_newer_store_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
