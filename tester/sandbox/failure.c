@@ -9,6 +9,7 @@ bool sandbox_fail(SandboxError *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.*): it overlooks va_start in all but its first file.
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     return false;

@@ -17,6 +17,7 @@
 
 #define CANARY "canary\n"
 #define NOBODY 65534
+#define GUARD_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, rig_close_slots)
 
 static const char *const canary_names[] = {"stdin",
                                            "input/file",
@@ -50,11 +51,15 @@ static void renew_canaries(const char *folder)
 static const char *canaries(void)
 {
     static const char *folder;
-    if (!folder) {
+    if (!folder)
         folder = scratch_path(scratch_folder(), "canaries");
-        renew_canaries(folder);
-    }
     return folder;
+}
+
+static int set_up(void **state)
+{
+    renew_canaries(canaries());
+    return 0;
 }
 
 static void assert_canaries_live(const char *folder)
@@ -355,24 +360,24 @@ static void a_job_is_never_root_and_cannot_raise_its_limits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_job_reads_its_toolchain_program_and_input),
-        RIG_TEST(a_job_reads_nothing_else),
-        RIG_TEST(a_hidden_path_stays_hidden_under_a_toolchain_path),
-        RIG_TEST(a_job_creates_files_only_in_its_work_folder),
-        RIG_TEST(a_job_alters_no_file_outside_its_work_folder),
-        RIG_TEST(a_lock_leaves_no_mark),
-        RIG_TEST(a_job_does_not_reach_the_network),
-        RIG_TEST(a_job_does_not_reach_a_local_socket),
-        RIG_TEST(a_job_does_not_reach_shared_memory),
-        RIG_TEST(a_job_does_not_reach_other_processes),
-        RIG_TEST(a_job_inherits_no_descriptor),
-        RIG_TEST(calls_that_keep_state_outside_a_process_seem_not_to_exist),
-        RIG_TEST(only_a_solution_is_ended_for_starting_a_process),
-        RIG_TEST(a_forbidden_call_ends_the_job_and_is_named),
-        RIG_TEST(a_later_job_finds_nothing_of_an_earlier_one),
-        RIG_TEST(a_job_finds_nothing_of_a_parallel_one),
-        RIG_TEST(stray_children_end_with_the_job),
-        RIG_TEST(a_job_is_never_root_and_cannot_raise_its_limits),
+        GUARD_TEST(a_job_reads_its_toolchain_program_and_input),
+        GUARD_TEST(a_job_reads_nothing_else),
+        GUARD_TEST(a_hidden_path_stays_hidden_under_a_toolchain_path),
+        GUARD_TEST(a_job_creates_files_only_in_its_work_folder),
+        GUARD_TEST(a_job_alters_no_file_outside_its_work_folder),
+        GUARD_TEST(a_lock_leaves_no_mark),
+        GUARD_TEST(a_job_does_not_reach_the_network),
+        GUARD_TEST(a_job_does_not_reach_a_local_socket),
+        GUARD_TEST(a_job_does_not_reach_shared_memory),
+        GUARD_TEST(a_job_does_not_reach_other_processes),
+        GUARD_TEST(a_job_inherits_no_descriptor),
+        GUARD_TEST(calls_that_keep_state_outside_a_process_seem_not_to_exist),
+        GUARD_TEST(only_a_solution_is_ended_for_starting_a_process),
+        GUARD_TEST(a_forbidden_call_ends_the_job_and_is_named),
+        GUARD_TEST(a_later_job_finds_nothing_of_an_earlier_one),
+        GUARD_TEST(a_job_finds_nothing_of_a_parallel_one),
+        GUARD_TEST(stray_children_end_with_the_job),
+        GUARD_TEST(a_job_is_never_root_and_cannot_raise_its_limits),
     };
     return rig_run_tests(tests);
 }

@@ -14,6 +14,7 @@ Path path_format(const char *format, ...)
     Path path;
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.*): it overlooks va_start in all but its first file.
     if (vsnprintf(path.text, sizeof path.text, format, arguments) >= (int)sizeof path.text)
         path.text[0] = '\0';
     va_end(arguments);
