@@ -2,6 +2,8 @@
 
 #include "tester/trial.h"
 
+#include <sys/eventfd.h>
+
 typedef struct {
     const Problem *problem;
     const Program *program;
@@ -110,6 +112,7 @@ void batch_free(Batch *batch)
     workshop_stop(batch->workshop);
     for (guint i = 0; i < batch->threads->len; i++)
         g_thread_join(batch->threads->pdata[i]);
+    eventfd_read(batch->workshop->stop_fd, &(eventfd_t){0});
     g_ptr_array_unref(batch->threads);
     g_ptr_array_unref(batch->tasks);
     g_cond_clear(&batch->progress);

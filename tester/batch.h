@@ -7,7 +7,7 @@
 typedef struct Batch Batch;
 
 Batch *batch_new(Workshop *workshop);
-void batch_free(Batch *batch); /* Stops the workshop too. */
+void batch_free(Batch *batch); /* Ends the jobs that still run. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 
 /* Borrows both. Programs are started in the order in which they were added. */

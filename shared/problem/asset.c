@@ -1,5 +1,7 @@
 #include "shared/problem/asset.h"
 
+#include "shared/base/files.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -9,6 +11,25 @@ Asset *asset_new(const char *name, const char *path)
     asset->name = g_strdup(name);
     asset->path = g_strdup(path);
     return asset;
+}
+
+Asset *asset_from_bytes(const char *name, const void *data, size_t size_bytes, GError **error)
+{
+    Digest digest = digest_of(data, size_bytes);
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "agon", "made", NULL);
+    g_autofree char *path = g_build_filename(folder, digest.hex, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !(folder_make(folder, error) && file_write(path, data, size_bytes, 0644, error)))
+        return NULL;
+    return asset_copy(&(Asset){.path = path, .size_bytes = (int64_t)size_bytes}, name);
+}
+
+Asset *asset_copy(const Asset *asset, const char *name)
+{
+    Asset *copy = asset_new(name, asset->path);
+    copy->digest = asset->digest;
+    copy->size_bytes = asset->size_bytes;
+    return copy;
 }
 
 void asset_free(Asset *asset)

@@ -13,6 +13,9 @@ typedef struct {
 } Asset;
 
 Asset *asset_new(const char *name, const char *path);
+/* For a file that a reader makes up. It is kept in the user's cache, under its digest. */
+Asset *asset_from_bytes(const char *name, const void *data, size_t size_bytes, GError **error);
+Asset *asset_copy(const Asset *asset, const char *name);
 void asset_free(Asset *asset);
 GPtrArray *asset_list_new(void);
 

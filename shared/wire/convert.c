@@ -7,6 +7,8 @@ Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits)
     message->memory_kib = limits->memory_kib;
     message->output_bytes = limits->output_bytes;
     message->source_bytes = limits->source_bytes;
+    message->processes = limits->processes;
+    message->cores = limits->cores;
     return message;
 }
 
@@ -30,13 +32,40 @@ static bool fill_asset(Asset *asset, const Wire__Asset *message, const char *fil
     return true;
 }
 
+static Wire__Asset **assets_to_wire(Arena *arena, const GPtrArray *assets, size_t *out_count)
+{
+    Wire__Asset **messages = arena_alloc(arena, assets->len, sizeof(Wire__Asset *));
+    for (guint i = 0; i < assets->len; i++)
+        messages[i] = asset_to_wire(arena, assets->pdata[i]);
+    *out_count = assets->len;
+    return messages;
+}
+
+static bool add_assets(GPtrArray *assets, Wire__Asset *const *messages, size_t count,
+                       const char *files_dir)
+{
+    for (size_t i = 0; i < count; i++) {
+        Asset *asset = asset_new(NULL, NULL);
+        g_ptr_array_add(assets, asset);
+        if (!fill_asset(asset, messages[i], files_dir))
+            return false;
+    }
+    return true;
+}
+
+static char *text_or_null(const char *text)
+{
+    return *text ? g_strdup(text) : NULL;
+}
+
 Wire__Program *program_to_wire(Arena *arena, const Program *program)
 {
+    if (!program)
+        return NULL;
     Wire__Program *message = wire_new(arena, program);
     message->name = arena_text(arena, program->name);
     message->language = arena_text(arena, program->language);
-    for (guint i = 0; i < program->files->len; i++)
-        wire_append(arena, message, files, asset_to_wire(arena, program->files->pdata[i]));
+    message->files = assets_to_wire(arena, program->files, &message->n_files);
     return message;
 }
 
@@ -45,14 +74,22 @@ Program *program_from_wire(const Wire__Program *message, const char *files_dir)
     if (!message)
         return NULL;
     g_autoptr(Program) program = program_new(message->name);
-    program->language = g_strdup(message->language);
-    for (size_t i = 0; i < message->n_files; i++) {
-        Asset *file = asset_new(NULL, NULL);
-        g_ptr_array_add(program->files, file);
-        if (!fill_asset(file, message->files[i], files_dir))
-            return NULL;
-    }
+    program->language = text_or_null(message->language);
+    if (!add_assets(program->files, message->files, message->n_files, files_dir))
+        return NULL;
     return g_steal_pointer(&program);
+}
+
+static bool add_programs(GPtrArray *programs, Wire__Program *const *messages, size_t count,
+                         const char *files_dir)
+{
+    for (size_t i = 0; i < count; i++) {
+        Program *program = program_from_wire(messages[i], files_dir);
+        if (!program)
+            return false;
+        g_ptr_array_add(programs, program);
+    }
+    return true;
 }
 
 static Wire__Test *test_to_wire(Arena *arena, const Test *test)
@@ -61,8 +98,11 @@ static Wire__Test *test_to_wire(Arena *arena, const Test *test)
     message->name = arena_text(arena, test->name);
     message->input = asset_to_wire(arena, test->input);
     message->answer = asset_to_wire(arena, test->answer);
+    message->needs_score = test->needs_score;
     message->checker_arguments =
         arena_texts(arena, test->checker_arguments, &message->n_checker_arguments);
+    message->arguments = arena_texts(arena, test->arguments, &message->n_arguments);
+    message->files = assets_to_wire(arena, test->files, &message->n_files);
     return message;
 }
 
@@ -70,14 +110,39 @@ static bool add_test(Problem *problem, const Wire__Test *message, const char *fi
 {
     Test *test = test_new(message->name, NULL, NULL);
     g_ptr_array_add(problem->tests, test);
+    test->needs_score = message->needs_score;
     wire_read_texts(&test->checker_arguments, message->checker_arguments,
                     message->n_checker_arguments);
+    wire_read_texts(&test->arguments, message->arguments, message->n_arguments);
     return fill_asset(test->input, message->input, files_dir) &&
-           fill_asset(test->answer, message->answer, files_dir);
+           fill_asset(test->answer, message->answer, files_dir) &&
+           add_assets(test->files, message->files, message->n_files, files_dir);
 }
 
-/* Testers never read the groups, since the plan is the broker's. They travel so that the problem's
- * version covers them. */
+static Wire__Runner *runner_to_wire(Arena *arena, const Runner *runner)
+{
+    Wire__Runner *message = wire_new(arena, runner);
+    message->program = program_to_wire(arena, runner->program);
+    message->target = arena_text(arena, runner->target);
+    message->required_files =
+        arena_texts(arena, runner->required_files, &message->n_required_files);
+    message->default_files =
+        assets_to_wire(arena, runner->default_files, &message->n_default_files);
+    return message;
+}
+
+static bool add_runner(Problem *problem, const Wire__Runner *message, const char *files_dir)
+{
+    if (!message)
+        return false;
+    Runner *runner = problem->runner = runner_new();
+    runner->program = program_from_wire(message->program, files_dir);
+    runner->target = g_strdup(message->target);
+    wire_read_texts(&runner->required_files, message->required_files, message->n_required_files);
+    return runner->program && add_assets(runner->default_files, message->default_files,
+                                         message->n_default_files, files_dir);
+}
+
 static Wire__Group *group_to_wire(Arena *arena, const Group *group)
 {
     Wire__Group *message = wire_new(arena, group);
@@ -103,41 +168,137 @@ static Wire__Group *group_to_wire(Arena *arena, const Group *group)
     return message;
 }
 
+/* The plan is the broker's. A tester needs only what each test is worth. */
+static void add_members(Group *root, const Wire__Group *message)
+{
+    for (size_t i = 0; i < message->n_members; i++) {
+        const Wire__GroupMember *member = message->members[i];
+        if (member->group)
+            add_members(root, member->group);
+        else
+            group_add_test(root, member->test, member->points);
+    }
+}
+
+static void all_limits_to_wire(Arena *arena, const Problem *problem, Wire__Problem *message)
+{
+    message->limits = limits_to_wire(arena, &problem->limits);
+    const CheckerLimits *checker = &problem->checker_limits;
+    message->checker_limits =
+        limits_to_wire(arena, &(Limits){.time_ms = checker->time_ms,
+                                        .memory_kib = checker->memory_kib,
+                                        .output_bytes = checker->output_bytes});
+    for (guint i = 0; i < problem->language_limits->len; i++) {
+        const LanguageLimits *own = &g_array_index(problem->language_limits, LanguageLimits, i);
+        Wire__LanguageLimits *entry = wire_new(arena, language_limits);
+        entry->language = arena_text(arena, own->language);
+        entry->limits = limits_to_wire(arena, &own->limits);
+        wire_append(arena, message, language_limits, entry);
+    }
+}
+
+static Limits limits_from_wire(const Wire__Limits *message)
+{
+    return (Limits){message->time_ms,      message->memory_kib, message->output_bytes,
+                    message->source_bytes, message->processes,  message->cores};
+}
+
+static bool read_all_limits(Problem *problem, const Wire__Problem *message)
+{
+    const Wire__Limits *checker = message->checker_limits;
+    if (!message->limits || !checker)
+        return false;
+    problem->limits = limits_from_wire(message->limits);
+    problem->checker_limits =
+        (CheckerLimits){checker->time_ms, checker->memory_kib, checker->output_bytes};
+    for (size_t i = 0; i < message->n_language_limits; i++) {
+        const Wire__LanguageLimits *entry = message->language_limits[i];
+        if (!entry->limits)
+            return false;
+        LanguageLimits own = {g_strdup(entry->language), limits_from_wire(entry->limits)};
+        g_array_append_val(problem->language_limits, own);
+    }
+    return true;
+}
+
+static void running_to_wire(Arena *arena, const Problem *problem, Wire__Problem *message)
+{
+    message->languages = arena_texts(arena, problem->languages, &message->n_languages);
+    for (guint i = 0; i < problem->includes->len; i++)
+        wire_append(arena, message, includes, program_to_wire(arena, problem->includes->pdata[i]));
+    message->source_stem = arena_text(arena, problem->source_stem);
+    message->kind = problem->kind;
+    message->passes = problem->passes;
+    message->input_file = arena_text(arena, problem->input_file);
+    message->output_file = arena_text(arena, problem->output_file);
+    message->interactor = program_to_wire(arena, problem->interactor);
+    message->runner = problem->runner ? runner_to_wire(arena, problem->runner) : NULL;
+}
+
+static bool read_running(Problem *problem, const Wire__Problem *message, const char *files_dir)
+{
+    if (message->kind >= KIND_COUNT || message->passes == 0)
+        return false;
+    wire_read_texts(&problem->languages, message->languages, message->n_languages);
+    problem->source_stem = text_or_null(message->source_stem);
+    problem->kind = message->kind;
+    problem->passes = message->passes;
+    problem->input_file = text_or_null(message->input_file);
+    problem->output_file = text_or_null(message->output_file);
+    problem->interactor = program_from_wire(message->interactor, files_dir);
+    return add_programs(problem->includes, message->includes, message->n_includes, files_dir) &&
+           (problem->kind != KIND_INTERACTIVE || problem->interactor) &&
+           (problem->kind != KIND_RUNNER || add_runner(problem, message->runner, files_dir));
+}
+
+static void checking_to_wire(Arena *arena, const Problem *problem, Wire__Problem *message)
+{
+    for (guint i = 0; i < problem->validators->len; i++)
+        wire_append(arena, message, validators,
+                    program_to_wire(arena, problem->validators->pdata[i]));
+    message->protocol = problem->protocol;
+    message->checker_full_points = problem->checker_full_points;
+    message->root = problem->root ? group_to_wire(arena, problem->root) : NULL;
+    message->is_scored = problem->is_scored;
+    message->grader = program_to_wire(arena, problem->grader);
+}
+
+static bool read_checking(Problem *problem, const Wire__Problem *message, const char *files_dir)
+{
+    if (message->protocol >= PROTOCOL_COUNT || (message->is_scored && !message->root))
+        return false;
+    problem->protocol = message->protocol;
+    problem->checker_full_points = message->checker_full_points;
+    if (message->root) {
+        problem->root = group_new("");
+        add_members(problem->root, message->root);
+    }
+    problem->is_scored = message->is_scored;
+    problem->grader = program_from_wire(message->grader, files_dir);
+    return add_programs(problem->validators, message->validators, message->n_validators, files_dir);
+}
+
 Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem)
 {
     Wire__Problem *message = wire_new(arena, problem);
     message->id = arena_text(arena, problem->id);
-    message->limits = limits_to_wire(arena, &problem->limits);
-    message->root = problem->root ? group_to_wire(arena, problem->root) : NULL;
-    message->is_scored = problem->is_scored;
-    message->grader = problem->grader ? program_to_wire(arena, problem->grader) : NULL;
     for (guint i = 0; i < problem->tests->len; i++)
         wire_append(arena, message, tests, test_to_wire(arena, problem->tests->pdata[i]));
-    for (guint i = 0; i < problem->validators->len; i++)
-        wire_append(arena, message, validators,
-                    program_to_wire(arena, problem->validators->pdata[i]));
+    all_limits_to_wire(arena, problem, message);
+    running_to_wire(arena, problem, message);
+    checking_to_wire(arena, problem, message);
     return message;
 }
 
 Problem *problem_from_wire(const Wire__Problem *message, const char *files_dir)
 {
-    const Wire__Limits *limits = message->limits;
-    if (!limits)
-        return NULL;
     g_autoptr(Problem) problem = problem_new(message->id);
-    problem->limits = (Limits){.time_ms = limits->time_ms,
-                               .memory_kib = limits->memory_kib,
-                               .output_bytes = limits->output_bytes,
-                               .source_bytes = limits->source_bytes};
     for (size_t i = 0; i < message->n_tests; i++)
         if (!add_test(problem, message->tests[i], files_dir))
             return NULL;
-    for (size_t i = 0; i < message->n_validators; i++) {
-        Program *validator = program_from_wire(message->validators[i], files_dir);
-        if (!validator)
-            return NULL;
-        g_ptr_array_add(problem->validators, validator);
-    }
+    if (!read_all_limits(problem, message) || !read_running(problem, message, files_dir) ||
+        !read_checking(problem, message, files_dir))
+        return NULL;
     return g_steal_pointer(&problem);
 }
 
@@ -192,7 +353,7 @@ TestResult *test_result_from_wire(const Wire__TestResult *message)
     result->cpu_ms = message->cpu_ms;
     result->wall_ms = message->wall_ms;
     result->memory_kib = message->memory_kib;
-    result->message = *message->message ? g_strdup(message->message) : NULL;
+    result->message = text_or_null(message->message);
     result->output = excerpt_from_wire(message->output);
     result->errors = excerpt_from_wire(message->errors);
     return result;
