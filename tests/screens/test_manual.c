@@ -55,6 +55,7 @@ static void the_contestants_page_matches_the_console(void **state)
         "docs/console.md", &contestant_suite,
         (const ViewKind *[]){&statement_view, &run_detail_view, &thread_view, &picker_view, NULL});
     assert_pictures("docs/console.md", "problems");
+    assert_pictures("README.md", "problems");
 }
 
 static void the_jurys_page_matches_the_dashboard(void **state)
