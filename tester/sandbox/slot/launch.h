@@ -17,10 +17,7 @@ bool launch(Child *child, const Slot *slot, const SandboxJob *job, const Streams
             SandboxError *error);
 
 void child_close(Child *child);
-#define CHILD_INIT                                    \
-    {                                                 \
-        .pid_fd = -1, .referee_fd = -1, .proc_fd = -1 \
-    }
+#define CHILD_INIT ((Child){.pid_fd = -1, .referee_fd = -1, .proc_fd = -1})
 #define AUTO_CHILD __attribute__((cleanup(child_close))) Child
 
 int64_t now_mono_us(void);

@@ -12,10 +12,7 @@ typedef struct {
 bool streams_open(Streams *streams, const SandboxJob *job, const Identity *identity, int null_fd,
                   SandboxError *error);
 void streams_close(Streams *streams);
-#define STREAMS_INIT   \
-    {                  \
-        .input_fd = -1 \
-    }
+#define STREAMS_INIT ((Streams){.input_fd = -1})
 #define AUTO_STREAMS __attribute__((cleanup(streams_close))) Streams
 
 /* Whether the job's output or error is a file that has grown past the limit. */
