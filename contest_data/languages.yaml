@@ -4,51 +4,118 @@
 c:
   name: C
   extensions: [c]
-  compile: gcc -x c -std=gnu17 -O2 -pipe -static -o main {sources} -lm
+  syntax: c
+  compile: gcc -x c -std=gnu17 -O2 -static -o main {sources} -lm
+  keep: [main]
   run: "{program}/main"
   version: gcc --version
   probe:
+    turn: first
     file: sum.c
     source: |
       #include <stdio.h>
       int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
 
+# gcc takes bits/stdc++.h.gch only where the result is the same. Elsewhere it reads the header
+# beside it, which leads on to the real one.
 cpp:
   name: C++17
   extensions: [cpp, cc, cxx, c++, C]
-  compile: g++ -x c++ -std=gnu++17 -O2 -pipe -static -o main {sources}
+  syntax: c
+  compile: g++ -x c++ -std=gnu++17 -O2 -static -o main {sources}
+  keep: [main]
   run: "{program}/main"
   version: g++ --version
   out_of_memory: std::bad_alloc
+  speed_up:
+    prepare: >-
+      sh -ec 'mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
+      echo "#include <bits/stdc++.h>" >all.h;
+      g++ -x c++-header -std=gnu++17 -O2 -o bits/stdc++.h.gch all.h'
+    flags: -isystem {program}
   probe:
+    turn: first
     file: sum.cpp
     source: |
       #include <cstdio>
       int main() { int a, b; std::scanf("%d %d", &a, &b); std::printf("%d\n", a + b); }
 
+cpp20:
+  name: C++20
+  extensions: [cpp, cc, cxx, c++, C]
+  syntax: c
+  compile: g++ -x c++ -std=gnu++20 -O2 -static -o main {sources}
+  keep: [main]
+  run: "{program}/main"
+  version: g++ --version
+  out_of_memory: std::bad_alloc
+  speed_up:
+    prepare: >-
+      sh -ec 'mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
+      echo "#include <bits/stdc++.h>" >all.h;
+      g++ -x c++-header -std=gnu++20 -O2 -o bits/stdc++.h.gch all.h'
+    flags: -isystem {program}
+  probe:
+    file: sum.cpp
+    source: |
+      #include <cstdio>
+      auto sum(auto a, auto b) { return a + b; }
+      int main() { int a, b; std::scanf("%d %d", &a, &b); std::printf("%d\n", sum(a, b)); }
+
 python3:
   name: Python 3
   extensions: [py, py3]
+  needs_utf8: true
   compile: python3 -I -m py_compile {sources}
   run: python3 -B -X utf8 {program}/{entry}
   version: python3 --version
   out_of_memory: MemoryError
   probe:
+    turn: first
     file: sum.py
     source: print(sum(map(int, input().split())))
 
+# Left alone, PyPy sizes its nursery by the processor's cache and its garbage by the machine's
+# memory.
+pypy3:
+  name: PyPy 3
+  extensions: [py, py3]
+  needs_utf8: true
+  compile: pypy3 -I -m py_compile {sources}
+  run: env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB pypy3 -B -X utf8 {program}/{entry}
+  version: pypy3 -I -c "import sys; print(*sys.version.split())"
+  out_of_memory: MemoryError
+  extra_memory: 128 MiB
+  probe:
+    file: sum.py
+    source: print(sum(map(int, input().split())))
+
+# The old generation alone is as large as the limit, so one array can fill it.
 java:
   name: Java
   extensions: [java]
-  compile: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -d . {sources}
+  syntax: java
+  needs_utf8: true
+  compile: >-
+    javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx1g
+    -encoding UTF-8 -proc:none -d . {sources}
+  keep: ["*.class"]
   run: >-
-    java -XX:+UseSerialGC -XX:-UsePerfData -Xms{memory_mib}m -Xmx{memory_mib}m -Xss256m
+    java -XX:+UseSerialGC -Xmn32m -Xms{memory_mib+32}m -Xmx{memory_mib+32}m -Xss256m
+    -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -XX:-UsePerfData
     -Dfile.encoding=UTF-8 -cp {program} {entry}
   entry: jvm_main
   version: javac -version
-  paths: [/etc/java-*]
+  paths: [/etc/java*]
   out_of_memory: java.lang.OutOfMemoryError
   extra_memory: 128 MiB
+  speed_up:
+    prepare: >-
+      sh -ec 'echo "import java.util.*; class A { int f(List<Integer> a) {
+      for (int x : a) a.sort((p, q) -> p - x); return (a + \"\").length(); } }" >A.java;
+      javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xmx1g -J-XX:ArchiveClassesAtExit=javac.jsa
+      -encoding UTF-8 -proc:none -d . A.java'
+    flags: -J-XX:SharedArchiveFile={program}/javac.jsa -J-Xlog:disable
   probe:
     file: Sum.java
     source: |
@@ -58,6 +125,123 @@ java:
               System.out.println(in.nextInt() + in.nextInt());
           }
       }
+
+kotlin:
+  name: Kotlin
+  extensions: [kt]
+  needs_utf8: true
+  compile: >-
+    kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:-PrintWarnings
+    -J-Xss64m -J-Xmx1g -d . {sources}
+  keep: ["*.class"]
+  run: >-
+    java -XX:+UseSerialGC -Xmn32m -Xms{memory_mib+32}m -Xmx{memory_mib+32}m -Xss256m
+    -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -XX:-UsePerfData
+    -Dfile.encoding=UTF-8 -cp {program}:{toolchain}/lib/kotlin-stdlib.jar {entry}
+  entry: jvm_main
+  version: kotlinc -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:-PrintWarnings -version
+  paths: [/etc/java*]
+  out_of_memory: java.lang.OutOfMemoryError
+  extra_memory: 128 MiB
+  probe:
+    turn: last
+    file: sum.kt
+    source: fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
+
+pascal:
+  name: Pascal
+  extensions: [pas, pp, dpr, lpr]
+  syntax: pascal
+  compile: fpc -O2 -Sg -XS -l- -v0ew -FE. -omain {entry}
+  keep: [main]
+  run: "{program}/main"
+  version: fpc -iW
+  paths: [/etc/fpc*.cfg]
+  out_of_memory: Runtime error 203
+  probe:
+    file: sum.pas
+    source: "var a, b: longint; begin read(a, b); writeln(a + b) end."
+
+# The rustc that rustup puts on PATH only leads to one of these.
+rust:
+  name: Rust
+  extensions: [rs]
+  needs_utf8: true
+  look_in: [~/.rustup/toolchains/stable-*/bin, ~/.rustup/toolchains/*/bin]
+  compile: rustc --edition 2021 -O --crate-type bin --crate-name main -C strip=debuginfo -o main {entry}
+  keep: [main]
+  run: "{program}/main"
+  version: rustc --version
+  out_of_memory: memory allocation of
+  probe:
+    file: sum.rs
+    source: |
+      fn main() {
+          let mut line = String::new();
+          std::io::stdin().read_line(&mut line).unwrap();
+          println!("{}", line.split_whitespace().map(|x| x.parse::<i32>().unwrap()).sum::<i32>());
+      }
+
+# GOMEMLIMIT makes Go collect its garbage before that passes the limit.
+go:
+  name: Go
+  extensions: [go]
+  needs_utf8: true
+  compile: env CGO_ENABLED=0 GO111MODULE=off go build -buildmode=exe -o main {sources}
+  keep: [main]
+  run: env GOMEMLIMIT={memory_mib}MiB {program}/main
+  version: go version
+  out_of_memory: out of memory
+  extra_memory: 32 MiB
+  probe:
+    turn: last
+    file: sum.go
+    source: |
+      package main
+      import "fmt"
+      func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+javascript:
+  name: JavaScript
+  extensions: [js, mjs, cjs]
+  compile: sh -ec 'for file; do node --check "$file"; done' sh {sources}
+  run: >-
+    node --max-old-space-size={memory_mib} --max-semi-space-size=8 --stack-size={memory_mib}000
+    {program}/{entry}
+  version: node --version
+  paths: [/etc/ssl/openssl.cnf]
+  out_of_memory: JavaScript heap out of memory
+  extra_memory: 96 MiB
+  probe:
+    file: sum.js
+    source: |
+      const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+      console.log(a + b);
+
+# Compiling reads the sources without running their directives. A run calls main once, whether or
+# not a directive asks for that too.
+prolog:
+  name: Prolog
+  extensions: [pl, pro, prolog]
+  needs_utf8: true
+  compile: >-
+    swipl -q --on-error=status
+    -g 'current_prolog_flag(argv, [_|Files]), forall(member(F, Files), xref_source(F, [silent(false)]))'
+    -t halt -- {sources}
+  run: >-
+    swipl -q -O --on-error=status --stack-limit={memory_mib}m
+    -g 'assertz(term_expansion((:- main), [])), assertz(term_expansion((:- initialization(main)), []))'
+    -g 'assertz(term_expansion((:- initialization(G, main)), (:- initialization((G -> halt ; halt(1))))))'
+    -g 'current_prolog_flag(argv, [_, File|Rest]), set_prolog_flag(argv, Rest), prompt(_, ""), consult(File)'
+    -g 'current_predicate(main/0) -> main ; true' -t halt -- {program}/{entry}
+  version: swipl --version
+  out_of_memory: Stack limit
+  extra_memory: 32 MiB
+  probe:
+    file: sum.pl
+    source: |
+      main :- read_line_to_string(user_input, Line), split_string(Line, " ", "", Words),
+          maplist(number_string, [A, B], Words), Sum is A + B, writeln(Sum).
 
 # Jury programs that bring their own `build` and `run` scripts, as ICPC packages allow.
 scripts:

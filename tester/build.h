@@ -1,21 +1,28 @@
-/* Compiling. A program that compiled is kept in the cache under a digest of all that affects it. */
+/* Built programs. One that compiled is kept in the cache under a digest of all that affects it. */
 #pragma once
 
 #include "shared/problem/problem.h"
-#include "tester/workshop.h"
+#include "tester/toolchain.h"
 
 typedef struct {
     bool has_succeeded;
     char *output; /* What the compiler said. */
     const Language *language;
+    const Toolchain *toolchain;
     char *folder; /* These two only if it succeeded. */
     char *entry;
 } Build;
 
 /* A compile error is a Build too. NULL is a fault of ours. The program's files must be here. */
 Build *build_program(Slot *slot, const Program *program, GError **error);
+/* The same for a solution, which is also held to the language's rule on assembly. */
+Build *build_solution(Slot *slot, const Program *program, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
 /* The command that runs it; the arguments may be NULL. */
 GStrv build_command(const Build *build, int64_t memory_kib, char *const *arguments);
+
+/* Makes the language's speed-up, unless it has none or the cache holds it. Builds use it from then
+ * on, in any process. It takes seconds. */
+bool build_speed_up(Slot *slot, const Language *language, GError **error);

@@ -132,3 +132,28 @@ void cache_trim_programs(const Cache *cache)
         folder_remove(path);
     }
 }
+
+static void add_files(GPtrArray *paths, const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            add_files(paths, path);
+        else
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *cache_list_files(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    add_files(paths, folder);
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}

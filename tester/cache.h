@@ -28,3 +28,6 @@ bool cache_obtain(Cache *cache, const Asset *asset, ChunkFunc next_chunk, void *
 
 /* Removes the programs that have gone unused the longest, when there are very many. */
 void cache_trim_programs(const Cache *cache);
+
+/* The paths of all files under a folder of ours, hidden ones too, in a fixed order. */
+GPtrArray *cache_list_files(const char *folder);

@@ -3,24 +3,23 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/units.h"
+#include "tester/cache.h"
 #include "tester/class_file.h"
 
 #include <string.h>
 
-static void add_main_classes(GPtrArray *classes, const char *folder, const char *package)
+static void add_main_classes(GPtrArray *classes, const char *folder)
 {
-    g_auto(GStrv) names = folder_list(folder, NULL);
-    for (size_t i = 0; names && names[i]; i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            g_autofree char *inner = g_strconcat(package, names[i], ".", NULL);
-            add_main_classes(classes, path, inner);
-        } else if (g_str_has_suffix(names[i], ".class")) {
-            g_autoptr(GBytes) code = file_read(path, 64 * MIB, NULL);
-            int length = (int)(strlen(names[i]) - strlen(".class"));
-            if (code && class_file_has_main(code))
-                g_ptr_array_add(classes, g_strdup_printf("%s%.*s", package, length, names[i]));
-        }
+    g_autoptr(GPtrArray) paths = cache_list_files(folder);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autoptr(GBytes) code =
+            g_str_has_suffix(path, ".class") ? file_read(path, 64 * MIB, NULL) : NULL;
+        if (!code || !class_file_has_main(code))
+            continue;
+        const char *name = path + strlen(folder) + 1;
+        char *class = g_strndup(name, strlen(name) - strlen(".class"));
+        g_ptr_array_add(classes, g_strdelimit(class, "/", '.'));
     }
 }
 
@@ -48,9 +47,10 @@ static const char *choose(EntryRule rule, const GPtrArray *candidates, char *con
 {
     if (candidates->len == 1)
         return candidates->pdata[0];
-    const char *choice = find_named(rule, candidates, "main");
-    if (!choice)
-        choice = find_named(rule, candidates, "__main__");
+    static const char *const usual_names[] = {"grader", "GraderKt", "main", "MainKt", "__main__"};
+    const char *choice = NULL;
+    for (size_t i = 0; !choice && i < G_N_ELEMENTS(usual_names); i++)
+        choice = find_named(rule, candidates, usual_names[i]);
     if (choice || !source_names[0] || source_names[1])
         return choice;
     g_autofree char *stem = bare_name(ENTRY_FILE, source_names[0]);
@@ -62,7 +62,7 @@ char *entry_find(EntryRule rule, char *const *source_names, const char *compiled
 {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
     if (rule == ENTRY_JVM_MAIN)
-        add_main_classes(candidates, compiled_dir, "");
+        add_main_classes(candidates, compiled_dir);
     for (size_t i = 0; rule == ENTRY_FILE && source_names[i]; i++)
         g_ptr_array_add(candidates, g_strdup(source_names[i]));
 

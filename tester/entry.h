@@ -4,7 +4,7 @@
 #include "shared/problem/language.h"
 
 /* Looks at the sources' names, or in the folder that the compiler left. Where several could start
- * the program, it takes the one called main, else the one named like the only source. NULL, with
- * a message for the author, if that leaves none or several. Caller frees. */
+ * the program, it takes the one called grader, else main, else the one named like the only source.
+ * NULL, with a message for the author, if that leaves none or several. Caller frees. */
 char *entry_find(EntryRule rule, char *const *source_names, const char *compiled_dir,
                  GError **error);

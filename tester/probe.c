@@ -2,12 +2,41 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "tester/toolchain.h"
+#include "tester/job.h"
 #include "tester/trial.h"
+
+#define SMALL_LIMIT_MIB 32
+#define USUAL_LIMIT_MIB 256
+
+#define BENCHMARK_STEPS 10000000
+#define BENCHMARK_RUNS 3
+
+/* Each step waits for a product and for a load from a table that fits a core's own cache. */
+static const char benchmark_source[] =
+    "static volatile unsigned table[1 << 15];\n"
+    "int main(void) {\n"
+    "    unsigned x = 1;\n"
+    "    for (int i = 0; i < " G_STRINGIFY(
+        BENCHMARK_STEPS) "; i++)\n"
+                         "        x = table[x >> 17] += x * 1664525u + 1013904223u;\n"
+                         "    return 0;\n"
+                         "}\n";
 
 static bool write_text(const char *path, const char *text, GError **error)
 {
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, error);
+}
+
+static Program *write_program(const char *folder, const char *language, const char *name,
+                              const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "source", NULL);
+    if (!write_text(path, text, error))
+        return NULL;
+    Program *program = program_new(name);
+    program->language = g_strdup(language);
+    g_ptr_array_add(program->files, asset_new(name, path));
+    return program;
 }
 
 static bool judge_probe(Slot *slot, const Problem *problem, const Program *program, GError **error)
@@ -25,27 +54,56 @@ static bool judge_probe(Slot *slot, const Problem *problem, const Program *progr
     return error_set(error, ERROR_UNAVAILABLE, "its probe fails: %s. %s", result->message, errors);
 }
 
-bool probe_language(Slot *slot, const Language *language, GError **error)
+static bool try_probe(Slot *slot, const Language *language, int64_t memory_mib, GError **error)
 {
-    if (!*language->probe_file)
-        return toolchain_version(slot, language, error) != NULL;
     g_autoptr(TemporaryFolder) folder =
         temporary_folder_new(slot->workshop->cache->scratch_dir, error);
     if (!folder)
         return false;
-    g_autofree char *source = g_build_filename(folder, "source", NULL);
     g_autofree char *input = g_build_filename(folder, "input", NULL);
     g_autofree char *answer = g_build_filename(folder, "answer", NULL);
-
     g_autoptr(Problem) problem = problem_new("probe");
     problem->limits.time_ms = 10 * MS_PER_S;
-    problem->limits.memory_kib = 256 * MIB / KIB;
+    problem->limits.memory_kib = memory_mib * KIB;
     g_ptr_array_add(problem->tests, test_new("probe", input, answer));
-    g_autoptr(Program) program = program_new(language->probe_file);
-    program->language = g_strdup(language->id);
-    g_ptr_array_add(program->files, asset_new(language->probe_file, source));
-
-    return write_text(source, language->probe_source, error) &&
-           write_text(input, "19 23\n", error) && write_text(answer, "42\n", error) &&
+    g_autoptr(Program) program =
+        write_program(folder, language->id, language->probe_file, language->probe_source, error);
+    return program && write_text(input, "19 23\n", error) && write_text(answer, "42\n", error) &&
            judge_probe(slot, problem, program, error);
+}
+
+char *probe_language(Slot *slot, const Language *language, GError **error)
+{
+    const char *version = toolchain_version(slot, language, error);
+    if (!version || !*language->probe_file || try_probe(slot, language, SMALL_LIMIT_MIB, NULL))
+        return g_strdup(version);
+    if (!try_probe(slot, language, USUAL_LIMIT_MIB, error))
+        return NULL;
+    return g_strdup_printf("%s (cannot start under a limit of %d MiB)", version, SMALL_LIMIT_MIB);
+}
+
+static uint32_t run_benchmark(Slot *slot, const Build *build)
+{
+    g_auto(GStrv) command = build_command(build, tool_limits.memory_kib, NULL);
+    SandboxJob job = {
+        .limits = tool_limits, .argv = (const char *const *)command, .program_dir = build->folder};
+    SandboxResult result;
+    g_autofree char *output = toolchain_run(slot, build->toolchain, job, &result, NULL);
+    bool has_run = output && result.ending == SANDBOX_EXITED && result.exit_code == 0;
+    return has_run ? (uint32_t)(BENCHMARK_STEPS / MAX(result.cpu_us, 1)) : 0;
+}
+
+uint32_t probe_speed(Slot *slot)
+{
+    g_autoptr(TemporaryFolder) folder =
+        temporary_folder_new(slot->workshop->cache->scratch_dir, NULL);
+    g_autoptr(Program) program =
+        folder ? write_program(folder, "c", "speed.c", benchmark_source, NULL) : NULL;
+    g_autoptr(Build) build = program ? build_program(slot, program, NULL) : NULL;
+    uint32_t best = 0;
+    for (int i = 0; build && build->has_succeeded && i < BENCHMARK_RUNS; i++) {
+        uint32_t speed = run_benchmark(slot, build);
+        best = MAX(best, speed);
+    }
+    return best;
 }

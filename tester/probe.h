@@ -3,4 +3,9 @@
 
 #include "tester/workshop.h"
 
-bool probe_language(Slot *slot, const Language *language, GError **error);
+/* Gives the toolchain's version, with a remark if small memory limits are too small for it. NULL if
+ * the language does not work here. Caller frees. */
+char *probe_language(Slot *slot, const Language *language, GError **error);
+
+/* Millions of steps a second of a fixed program in C, by processor time. 0 if it cannot run. */
+uint32_t probe_speed(Slot *slot);

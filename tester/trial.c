@@ -28,7 +28,7 @@ Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program,
     g_autoptr(Trial) trial = g_new(Trial, 1);
     *trial = (Trial){
         .problem = problem,
-        .solution = build_program(slot, program, error),
+        .solution = build_solution(slot, program, error),
         .validators = g_ptr_array_new_with_free_func((GDestroyNotify)build_free),
     };
     if (!trial->solution ||

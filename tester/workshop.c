@@ -2,9 +2,9 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "tester/toolchain.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 
@@ -24,9 +24,23 @@ static bool open_sandbox(Slot *slot, GError **error)
            error_set(error, ERROR_UNAVAILABLE, "this machine cannot judge: %s", cause.message);
 }
 
-static void slot_free(void *data)
+Slot *slot_new(Workshop *workshop, int cpu)
 {
-    Slot *slot = data;
+    Slot *slot = g_new(Slot, 1);
+    *slot = (Slot){.workshop = workshop, .core = {.cpu = cpu, .fd = -1}};
+    return slot;
+}
+
+Slot *slot_partner(Slot *slot)
+{
+    if (!slot->partner)
+        slot->partner = slot_new(slot->workshop, slot->core.cpu);
+    return slot->partner;
+}
+
+void slot_free(Slot *slot)
+{
+    g_clear_pointer(&slot->partner, slot_free);
     g_clear_pointer(&slot->sandbox, sandbox_close);
     if (slot->core.fd >= 0)
         close(slot->core.fd);
@@ -42,31 +56,42 @@ static bool await_result(const Slot *slot)
     return waits[0].revents == 0;
 }
 
-bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error)
+static bool give_up(Slot *slot, const SandboxError *cause, GError **error)
+{
+    g_clear_pointer(&slot->sandbox, sandbox_close);
+    return error_set(error, ERROR_UNAVAILABLE, "%s", cause->message);
+}
+
+bool slot_start(Slot *slot, const SandboxJob *job, GError **error)
 {
     if (!slot->sandbox && !open_sandbox(slot, error))
         return false;
-    SandboxError cause = {"the tester is stopping"};
-    if (sandbox_start(slot->sandbox, job, &cause) && await_result(slot) &&
-        sandbox_wait(slot->sandbox, result, &cause))
-        return true;
-    g_clear_pointer(&slot->sandbox, sandbox_close);
-    return error_set(error, ERROR_UNAVAILABLE, "%s", cause.message);
+    SandboxError cause;
+    return sandbox_start(slot->sandbox, job, &cause) || give_up(slot, &cause, error);
 }
 
-static GStrv find_toolchain_paths(const GPtrArray *languages)
+bool slot_wait(Slot *slot, SandboxResult *result, GError **error)
+{
+    SandboxError cause = {"the tester is stopping"};
+    return (await_result(slot) && sandbox_wait(slot->sandbox, result, &cause)) ||
+           give_up(slot, &cause, error);
+}
+
+bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error)
+{
+    return slot_start(slot, job, error) && slot_wait(slot, result, error);
+}
+
+static void find_toolchains(Workshop *workshop)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (guint i = 0; i < languages->len; i++) {
-        const Language *language = languages->pdata[i];
-        for (size_t j = 0; language->paths[j]; j++) {
-            glob_t matches;
-            if (glob(language->paths[j], GLOB_TILDE, NULL, &matches) == 0)
-                g_strv_builder_addv(paths, (const char **)matches.gl_pathv);
-            globfree(&matches);
-        }
+    for (guint i = 0; i < workshop->languages->len; i++) {
+        const Language *language = workshop->languages->pdata[i];
+        Toolchain *toolchain = toolchain_find(language);
+        g_hash_table_insert(workshop->toolchains, language->id, toolchain);
+        g_strv_builder_addv(paths, (const char **)toolchain->paths);
     }
-    return g_strv_builder_end(paths);
+    workshop->toolchain_paths = g_strv_builder_end(paths);
 }
 
 static GStrv list_hidden_paths(const Cache *cache, const char *secret_path)
@@ -86,13 +111,14 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
     *workshop = (Workshop){
         .cache = cache,
         .languages = g_ptr_array_ref(languages),
-        .slots = g_ptr_array_new_with_free_func(slot_free),
-        .toolchain_paths = find_toolchain_paths(languages),
+        .slots = g_ptr_array_new_with_free_func((GDestroyNotify)slot_free),
+        .toolchains =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)toolchain_free),
         .hidden_paths = list_hidden_paths(cache, secret_path),
         .stop_fd = eventfd(0, EFD_CLOEXEC),
         .held_keys = g_hash_table_new(g_str_hash, g_str_equal),
-        .versions = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
+    find_toolchains(workshop);
     g_mutex_init(&workshop->lock);
     g_cond_init(&workshop->key_released);
     for (uint32_t i = 0; i < slot_count; i++) {
@@ -115,7 +141,7 @@ void workshop_free(Workshop *workshop)
     g_strfreev(workshop->hidden_paths);
     close(workshop->stop_fd);
     g_hash_table_unref(workshop->held_keys);
-    g_hash_table_unref(workshop->versions);
+    g_hash_table_unref(workshop->toolchains);
     g_cond_clear(&workshop->key_released);
     g_mutex_clear(&workshop->lock);
     g_free(workshop);

@@ -7,12 +7,14 @@
 #include "tester/sandbox/sandbox.h"
 
 typedef struct Workshop Workshop;
+typedef struct Slot Slot;
 
-typedef struct {
+struct Slot {
     Workshop *workshop;
     SandboxSlot *sandbox; /* NULL after a fault, until the next job. */
     CoreClaim core;
-} Slot;
+    Slot *partner;
+};
 
 struct Workshop {
     Cache *cache;
@@ -20,6 +22,7 @@ struct Workshop {
     GPtrArray *slots;
     SandboxLayers layers;
 
+    GHashTable *toolchains; /* By the id of each language. */
     GStrv toolchain_paths;
     GStrv hidden_paths;
     int stop_fd;
@@ -27,7 +30,6 @@ struct Workshop {
     GMutex lock;
     GCond key_released;
     GHashTable *held_keys;
-    GHashTable *versions; /* By language; see toolchain_version. */
 };
 
 /* No job can read the cache or the secret path, which may be NULL. Fails if there is no sandbox. */
@@ -45,5 +47,18 @@ WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name);
 void workshop_key_release(WorkshopKey *key);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkshopKey, workshop_key_release)
 
+/* One more slot, which claims no core; a cpu of -1 is any. Its sandbox starts with its first job,
+ * and so has the priority of that thread. */
+Slot *slot_new(Workshop *workshop, int cpu);
+void slot_free(Slot *slot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)
+
+/* A second slot on the same processor, for a job that talks to this one's. A loan. */
+Slot *slot_partner(Slot *slot);
+
 /* False for a fault of ours, never for what the job did. */
 bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error);
+
+/* The two halves of slot_run. */
+bool slot_start(Slot *slot, const SandboxJob *job, GError **error);
+bool slot_wait(Slot *slot, SandboxResult *result, GError **error);

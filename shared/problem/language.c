@@ -17,10 +17,15 @@ Language *language_new(const char *id)
         .run = g_new0(char *, 1),
         .version = g_new0(char *, 1),
         .paths = g_new0(char *, 1),
+        .look_in = g_new0(char *, 1),
+        .keep = g_new0(char *, 1),
+        .speed_up_prepare = g_new0(char *, 1),
+        .speed_up_flags = g_new0(char *, 1),
         .out_of_memory = g_strdup(""),
         .time_percent = 100,
         .probe_file = g_strdup(""),
         .probe_source = g_strdup(""),
+        .probe_turn = PROBE_LATER,
     };
     return language;
 }
@@ -35,6 +40,10 @@ void language_free(Language *language)
     g_strfreev(language->run);
     g_strfreev(language->version);
     g_strfreev(language->paths);
+    g_strfreev(language->look_in);
+    g_strfreev(language->keep);
+    g_strfreev(language->speed_up_prepare);
+    g_strfreev(language->speed_up_flags);
     g_free(language->out_of_memory);
     g_free(language->probe_file);
     g_free(language->probe_source);

@@ -11,6 +11,16 @@ typedef enum {
     ENTRY_JVM_MAIN, /* The compiled class that has a main method. */
 } EntryRule;
 
+/* The family of a language whose sources Agon must look into. These numbers travel too. */
+typedef enum { SYNTAX_OTHER, SYNTAX_C, SYNTAX_JAVA, SYNTAX_PASCAL } Syntax;
+
+/* When a tester proves a language. So do these. */
+typedef enum {
+    PROBE_FIRST, /* Before it judges anything. */
+    PROBE_LATER, /* While it judges. */
+    PROBE_LAST,
+} ProbeTurn;
+
 /* Texts and lists are empty rather than NULL. Commands are lists of words with placeholders. */
 typedef struct {
     char *id;
@@ -21,13 +31,23 @@ typedef struct {
     GStrv compile;
     GStrv run;
     GStrv version;
-    GStrv paths; /* What the toolchain reads outside /usr. */
+    GStrv look_in; /* Folders that are searched for the commands' programs before any other. */
+    GStrv paths;   /* What else the toolchain reads outside /usr. */
+    GStrv keep;    /* Patterns for the files that a run needs. Empty: it needs all. */
+    GStrv speed_up_prepare; /* Makes files, once, that the compiler is quicker with. */
+    GStrv speed_up_flags;   /* Tell the compiler of them. */
+    int64_t compile_cpu_ms; /* These two are 0 for the limit of any tool. */
+    int64_t compile_memory_kib;
+    Syntax syntax;
+    bool needs_utf8;
+    bool refuses_assembly;
     EntryRule entry;
     char *out_of_memory;      /* What the runtime prints when it gives up for lack of memory. */
     int64_t extra_memory_kib; /* For the runtime itself, above the problem's limit. */
     uint32_t time_percent;    /* Of the problem's time limit. */
     char *probe_file;         /* A program that prints the sum of the two numbers that it reads. */
     char *probe_source;
+    ProbeTurn probe_turn;
 } Language;
 
 Language *language_new(const char *id);

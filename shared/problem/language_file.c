@@ -4,12 +4,15 @@
 #include "shared/base/units.h"
 #include "shared/base/yaml_file.h"
 #include "shared/problem/asset.h"
+#include "shared/problem/judging.h"
 
 #include <string.h>
 
 #define MOST_LANGUAGES 200
 
 static const char *const entry_rules[] = {[ENTRY_FILE] = "file", [ENTRY_JVM_MAIN] = "jvm_main"};
+static const char *const syntaxes[] = {[SYNTAX_OTHER] = "other", "c", "java", "pascal"};
+static const char *const probe_turns[] = {[PROBE_FIRST] = "first", "later", "last"};
 
 static void read_extensions(const Value *value, const Key *key, void *field)
 {
@@ -23,8 +26,8 @@ static void read_paths(const Value *value, const Key *key, void *field)
 {
     key_read_command(value, key, field);
     for (char **path = *(GStrv *)field; *path; path++)
-        if (!g_path_is_absolute(*path))
-            value_error(value, "the path %s is relative; write it from /", *path);
+        if (**path != '/' && **path != '~')
+            value_error(value, "the path %s is relative; write it from / or ~", *path);
 }
 
 static void read_percent(const Value *value, const Key *key, void *field)
@@ -44,6 +47,13 @@ static void read_percent(const Value *value, const Key *key, void *field)
 static const Key probe_keys[] = {
     {"file", KEY_LINE(Language, probe_file)},
     {"source", KEY_TEXT(Language, probe_source)},
+    {"turn", KEY_ENUM(Language, probe_turn, probe_turns)},
+    {0},
+};
+
+static const Key speed_up_keys[] = {
+    {"prepare", KEY_COMMAND(Language, speed_up_prepare)},
+    {"flags", KEY_COMMAND(Language, speed_up_flags)},
     {0},
 };
 
@@ -55,6 +65,16 @@ static const Key language_keys[] = {
     {"run", KEY_COMMAND(Language, run)},
     {"version", KEY_COMMAND(Language, version)},
     {"paths", KEY_FIELD(read_paths, Language, paths, GStrv)},
+    {"look_in", KEY_FIELD(read_paths, Language, look_in, GStrv)},
+    {"keep", KEY_WORDS(Language, keep)},
+    {"speed_up", KEY_NESTED(speed_up_keys)},
+    {"compile_time", KEY_DURATION(Language, compile_cpu_ms), .unit = MS_PER_S, .least = 100,
+     .most = MOST_TOOL_WALL_MS / 3},
+    {"compile_memory", KEY_KIB(Language, compile_memory_kib), .unit = MIB, .least = 16 * MIB,
+     .most = 64 * GIB},
+    {"syntax", KEY_ENUM(Language, syntax, syntaxes)},
+    {"needs_utf8", KEY_FLAG(Language, needs_utf8)},
+    {"refuse_assembly", KEY_FLAG(Language, refuses_assembly)},
     {"entry", KEY_ENUM(Language, entry, entry_rules)},
     {"out_of_memory", KEY_TEXT(Language, out_of_memory)},
     {"extra_memory", KEY_KIB(Language, extra_memory_kib), .unit = MIB, .most = 64 * GIB},
@@ -70,6 +90,11 @@ static void check_complete(const Value *value, const Language *language)
                     language->id);
     if (!language->extensions[0] && !language->marker_files[0])
         value_error(value, "%s has no extensions; add those of its source files", language->id);
+    if (language->refuses_assembly && language->syntax != SYNTAX_C &&
+        language->syntax != SYNTAX_PASCAL)
+        value_error(value,
+                    "assembly cannot be found in %s; refuse_assembly needs syntax c or pascal",
+                    language->id);
     if ((*language->probe_file || *language->probe_source) &&
         !(*language->probe_source && asset_name_is_safe(language->probe_file)))
         value_error(value, "the probe of %s is incomplete; give it a plain file name and a source",

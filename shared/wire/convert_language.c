@@ -16,6 +16,18 @@ Wire__Language *language_to_wire(Arena *arena, const Language *language)
     message->time_percent = language->time_percent;
     message->probe_file = arena_text(arena, language->probe_file);
     message->probe_source = arena_text(arena, language->probe_source);
+    message->look_in = arena_texts(arena, language->look_in, &message->n_look_in);
+    message->keep = arena_texts(arena, language->keep, &message->n_keep);
+    message->speed_up_prepare =
+        arena_texts(arena, language->speed_up_prepare, &message->n_speed_up_prepare);
+    message->speed_up_flags =
+        arena_texts(arena, language->speed_up_flags, &message->n_speed_up_flags);
+    message->compile_cpu_ms = language->compile_cpu_ms;
+    message->compile_memory_kib = language->compile_memory_kib;
+    message->syntax = language->syntax;
+    message->needs_utf8 = language->needs_utf8;
+    message->refuses_assembly = language->refuses_assembly;
+    message->probe_turn = language->probe_turn;
     return message;
 }
 
@@ -34,6 +46,17 @@ static Language *language_from_wire(const Wire__Language *message)
     language->time_percent = message->time_percent;
     wire_read_text(&language->probe_file, message->probe_file);
     wire_read_text(&language->probe_source, message->probe_source);
+    wire_read_texts(&language->look_in, message->look_in, message->n_look_in);
+    wire_read_texts(&language->keep, message->keep, message->n_keep);
+    wire_read_texts(&language->speed_up_prepare, message->speed_up_prepare,
+                    message->n_speed_up_prepare);
+    wire_read_texts(&language->speed_up_flags, message->speed_up_flags, message->n_speed_up_flags);
+    language->compile_cpu_ms = message->compile_cpu_ms;
+    language->compile_memory_kib = message->compile_memory_kib;
+    language->syntax = message->syntax;
+    language->needs_utf8 = message->needs_utf8;
+    language->refuses_assembly = message->refuses_assembly;
+    language->probe_turn = message->probe_turn;
     return language;
 }
 

@@ -3,9 +3,15 @@
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/wire/convert_language.h"
+#include "tester/build.h"
 #include "tester/node/worker.h"
 #include "tester/probe.h"
-#include "tester/toolchain.h"
+
+#include <sys/resource.h>
+
+/* A quarter of a core that a test wants too: little for the test's wall time to lose, and enough
+ * for a slow compiler to end within its own. */
+#define CHORE_NICENESS 5
 
 struct Shift {
     Relay *relay;
@@ -13,6 +19,7 @@ struct Shift {
     GBytes *packed_languages;
     GPtrArray *threads;
     gint next_slot;
+    gint proving_count; /* Of slots that do not judge yet. */
 
     GMutex lock; /* Over the rest. */
     Arena *arena;
@@ -35,19 +42,24 @@ static const char *describe_layers(SandboxLayers layers)
     return layers == SANDBOX_LAYER_NAMESPACES ? "namespaces, seccomp" : "Landlock, seccomp";
 }
 
-static const Language *take_language(Shift *shift)
+static const Language *take_first_language(Shift *shift)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     const GPtrArray *languages = shift->workshop->languages;
-    bool is_left = shift->next_language < languages->len && !relay_is_closed(shift->relay);
-    return is_left ? languages->pdata[shift->next_language++] : NULL;
+    while (shift->next_language < languages->len) {
+        const Language *language = languages->pdata[shift->next_language++];
+        if (language->probe_turn == PROBE_FIRST)
+            return language;
+    }
+    return NULL;
 }
 
 static void prove(Shift *shift, Slot *slot, const Language *language)
 {
+    if (relay_is_closed(shift->relay))
+        return;
     g_autoptr(GError) error = NULL;
-    const char *version =
-        probe_language(slot, language, &error) ? toolchain_version(slot, language, &error) : NULL;
+    g_autofree char *version = probe_language(slot, language, &error);
     if (relay_is_closed(shift->relay))
         return;
     if (error)
@@ -58,21 +70,58 @@ static void prove(Shift *shift, Slot *slot, const Language *language)
     toolchain->language = arena_text(shift->arena, language->id);
     toolchain->version = arena_text(shift->arena, version);
     toolchain->fault = arena_text(shift->arena, error ? error->message : NULL);
-    Wire__Offer *offer = shift->offer->offer;
-    wire_append(shift->arena, offer, toolchains, toolchain);
+    wire_append(shift->arena, shift->offer->offer, toolchains, toolchain);
     relay_post(shift->relay, shift->offer);
-    if (offer->n_toolchains == shift->workshop->languages->len)
-        print_log("ready to judge, with %u slot%s (%s)", offer->slots, text_plural(offer->slots),
-                  offer->sandbox);
+}
+
+static void measure_speed(Shift *shift, Slot *slot)
+{
+    uint32_t speed = probe_speed(slot);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    shift->offer->offer->speed = speed;
+    relay_post(shift->relay, shift->offer);
+}
+
+static void prepare_speed_up(Shift *shift, Slot *slot, const Language *language)
+{
+    g_autoptr(GError) error = NULL;
+    if (toolchain_version(slot, language, NULL) && !build_speed_up(slot, language, &error) &&
+        !relay_is_closed(shift->relay))
+        print_log("%s compiles without its speed-up: %s", language->name, error->message);
+}
+
+/* All that judging need not wait for. */
+static void *do_chores(void *data)
+{
+    Shift *shift = data;
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + CHORE_NICENESS);
+    g_autoptr(Slot) slot = slot_new(shift->workshop, -1);
+    const GPtrArray *languages = shift->workshop->languages;
+    measure_speed(shift, slot);
+    for (ProbeTurn turn = PROBE_LATER; turn <= PROBE_LAST; turn++)
+        for (guint i = 0; i < languages->len; i++)
+            if (((const Language *)languages->pdata[i])->probe_turn == turn)
+                prove(shift, slot, languages->pdata[i]);
+    for (guint i = 0; i < languages->len && !relay_is_closed(shift->relay); i++)
+        prepare_speed_up(shift, slot, languages->pdata[i]);
+    return NULL;
 }
 
 static void *work(void *data)
 {
     Shift *shift = data;
-    Slot *slot = shift->workshop->slots->pdata[g_atomic_int_add(&shift->next_slot, 1)];
-    for (const Language *language; (language = take_language(shift));)
+    const GPtrArray *slots = shift->workshop->slots;
+    Slot *slot = slots->pdata[g_atomic_int_add(&shift->next_slot, 1)];
+    for (const Language *language; (language = take_first_language(shift));)
         prove(shift, slot, language);
+    bool is_last = g_atomic_int_dec_and_test(&shift->proving_count);
+    GThread *chores = is_last ? g_thread_new("chores", do_chores, shift) : NULL;
+    if (is_last && !relay_is_closed(shift->relay))
+        print_log("ready to judge, with %u slot%s (%s)", slots->len, text_plural(slots->len),
+                  describe_layers(shift->workshop->layers));
     worker_run(slot, shift->relay);
+    if (chores)
+        g_thread_join(chores);
     return NULL;
 }
 
@@ -88,6 +137,7 @@ Shift *shift_start(Link *link, const Wire__Contest *contest, ShiftConfig config,
         .workshop = workshop,
         .packed_languages = pack_languages(contest),
         .threads = g_ptr_array_new(),
+        .proving_count = (gint)config.slot_count,
         .arena = arena_new(),
     };
     g_mutex_init(&shift->lock);

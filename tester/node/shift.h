@@ -1,4 +1,5 @@
-/* A tester's work with one list of languages: proving them, and then a thread for each slot. */
+/* A tester's work with one list of languages: a thread for each slot, which proves the first
+ * languages and then judges, and one for the other languages and the compilers' speed-ups. */
 #pragma once
 
 #include "shared/wire/link.h"

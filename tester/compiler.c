@@ -1,0 +1,177 @@
+#include "tester/compiler.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+#include "tester/assembly.h"
+#include "tester/entry.h"
+#include "tester/job.h"
+#include "tester/sources.h"
+
+#include <fnmatch.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Makes the build a compile error, with a line after what the compiler said. */
+G_GNUC_PRINTF(2, 3) static void reject(Build *build, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = text_defuse(reason, -1, TEXT_ONE_LINE);
+    g_autofree char *said = build->output;
+    build->output = text_is_empty(said) ? g_strdup(line) : g_strconcat(said, "\n", line, NULL);
+    build->has_succeeded = false;
+}
+
+static bool mentions_entry(char **command)
+{
+    g_autofree char *text = g_strjoinv(" ", command);
+    return strstr(text, "{entry}") != NULL;
+}
+
+static void find_entry(Build *build, const Sources *sources)
+{
+    if (!mentions_entry(build->language->compile) && !mentions_entry(build->language->run))
+        return;
+    g_autoptr(GError) error = NULL;
+    build->entry = entry_find(build->language->entry, sources->names, build->folder, &error);
+    if (error)
+        reject(build, "%s", error->message);
+}
+
+static SandboxLimits limits_of(const Language *language)
+{
+    SandboxLimits limits = tool_limits;
+    if (language->compile_cpu_ms)
+        limits.cpu_ms = language->compile_cpu_ms;
+    if (language->compile_memory_kib)
+        limits.memory_kib = language->compile_memory_kib;
+    return limits;
+}
+
+static GStrv make_command(const Compilation *compilation, const Sources *sources,
+                          const Build *build)
+{
+    const Language *language = build->language;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)language->compile);
+    if (!language->compile[0])
+        g_strv_builder_add(builder, "true");
+    if (compilation->refuses_assembly && language->syntax == SYNTAX_C)
+        g_strv_builder_add(builder, ASSEMBLY_C_FLAG);
+    if (compilation->speed_up_dir)
+        g_strv_builder_addv(builder, (const char **)language->speed_up_flags);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    Placeholders placeholders = {sources->names, build->entry, limits_of(language).memory_kib};
+    return toolchain_command(build->toolchain, command, placeholders, NULL);
+}
+
+static bool run_command(Slot *slot, const Compilation *compilation, const Sources *sources,
+                        Build *build, SandboxResult *result, GError **error)
+{
+    folder_remove(build->folder);
+    if (mkdir(build->folder, 0700) != 0 || chmod(build->folder, 0755) != 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, build->folder);
+    g_autofree SandboxFile *files = g_new0(SandboxFile, sources->files->len + 1);
+    for (guint i = 0; i < sources->files->len; i++) {
+        const Asset *file = sources->files->pdata[i];
+        files[i] = (SandboxFile){file->name, file->path};
+    }
+    g_auto(GStrv) command = make_command(compilation, sources, build);
+    SandboxJob job = {
+        .limits = limits_of(build->language),
+        .argv = (const char *const *)command,
+        .program_dir = compilation->speed_up_dir,
+        .seed_files = files,
+        .collect_dir = build->folder,
+    };
+    g_free(build->output);
+    build->output = toolchain_run(slot, build->toolchain, job, result, error);
+    return build->output != NULL;
+}
+
+static bool compile(Slot *slot, Compilation compilation, const Sources *sources, Build *build,
+                    GError **error)
+{
+    SandboxResult result = {0};
+    if (!run_command(slot, &compilation, sources, build, &result, error))
+        return false;
+    if (result.ending == SANDBOX_SIGNALED && result.signal == SIGKILL)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "the compiler was killed; this machine may be out of memory");
+    bool has_ended_itself = result.ending == SANDBOX_EXITED || result.ending == SANDBOX_SIGNALED;
+    bool has_succeeded = result.ending == SANDBOX_EXITED && result.exit_code == 0;
+    /* Only the plain compiler may find fault with a source. */
+    if (!has_succeeded && has_ended_itself && compilation.speed_up_dir) {
+        compilation.speed_up_dir = NULL;
+        return compile(slot, compilation, sources, build, error);
+    }
+    build->has_succeeded = has_succeeded;
+    if (result.ending != SANDBOX_EXITED) {
+        SandboxLimits limits = limits_of(build->language);
+        g_autofree char *ending = job_describe_ending(&result, &limits);
+        reject(build, "The compiler %s.", ending);
+    }
+    return true;
+}
+
+static bool refuse_assembly(Build *build, const GPtrArray *paths, GError **error)
+{
+    for (guint i = 0; i < paths->len && build->has_succeeded; i++) {
+        const char *path = paths->pdata[i];
+        g_autoptr(GBytes) content = file_read(path, tool_limits.folder_bytes, error);
+        if (!content)
+            return false;
+        g_autofree char *place =
+            assembly_find(build->language->syntax, path + strlen(build->folder) + 1, content);
+        if (place)
+            reject(build, "%s: inline assembly is not allowed in this contest.", place);
+    }
+    return true;
+}
+
+static bool matches_any(const char *path, char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, strrchr(path, '/') + 1, 0) == 0)
+            return true;
+    return false;
+}
+
+/* A run can read all that is left, and the sources may include the jury's. */
+static bool drop_unneeded(Build *build, const GPtrArray *paths, GError **error)
+{
+    bool is_any_kept = false;
+    for (guint i = 0; i < paths->len; i++) {
+        if (matches_any(paths->pdata[i], build->language->keep))
+            is_any_kept = true;
+        else if (unlink(paths->pdata[i]) != 0)
+            return error_from_errno(error, ERROR_UNAVAILABLE, paths->pdata[i]);
+    }
+    if (!is_any_kept)
+        reject(build, "The compiler made no program of these files.");
+    return true;
+}
+
+bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GError **error)
+{
+    const Language *language = build->language;
+    g_autoptr(Sources) sources =
+        sources_prepare(compilation->program, language, compilation->scratch_dir, error);
+    if (!sources)
+        return false;
+    build->has_succeeded = true;
+    if (language->entry == ENTRY_FILE)
+        find_entry(build, sources);
+    if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
+        return false;
+    if (build->has_succeeded && language->entry != ENTRY_FILE)
+        find_entry(build, sources);
+    g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
+    if (compilation->refuses_assembly && !refuse_assembly(build, paths, error))
+        return false;
+    return !build->has_succeeded || !language->keep[0] || drop_unneeded(build, paths, error);
+}

@@ -1,0 +1,15 @@
+/* From a program's sources to the files that run. */
+#pragma once
+
+#include "tester/build.h"
+
+typedef struct {
+    const Program *program;
+    bool refuses_assembly;
+    const char *speed_up_dir; /* Or NULL. */
+    const char *scratch_dir;
+} Compilation;
+
+/* Makes build->folder, which must not exist, in build->language, and fills in the rest of the
+ * build. False is a fault of ours. */
+bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GError **error);

@@ -1,0 +1,140 @@
+#include "tester/sources.h"
+
+#include "shared/base/files.h"
+#include "shared/base/units.h"
+#include "tester/lexer.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MOST_FILE_BYTES (256 * MIB)
+
+void sources_free(Sources *sources)
+{
+    g_ptr_array_unref(sources->files);
+    g_strfreev(sources->names);
+    g_free(sources);
+}
+
+/* As Python's "# coding: cp1251" does, in one of the first two lines. */
+static bool declares_other_encoding(const char *text)
+{
+    return g_regex_match_simple("\\A(.*\\n)?[ \\t]*#.*coding[:=][ \\t]*+(?!utf[-_]?8)", text,
+                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* NULL if the source is right as it is. Its true encoding cannot be known, and does not matter in
+ * comments; read as Latin-1, bytes that differ remain characters that differ. */
+static GBytes *recode(GBytes *source)
+{
+    size_t size_bytes = 0;
+    const char *text = g_bytes_get_data(source, &size_bytes);
+    size_t mark_bytes = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_bytes -= mark_bytes;
+    if (g_utf8_validate_len(text + mark_bytes, size_bytes, NULL) || declares_other_encoding(text))
+        return mark_bytes ? g_bytes_new_from_bytes(source, mark_bytes, size_bytes) : NULL;
+    char *converted = g_convert(text + mark_bytes, (gssize)size_bytes, "UTF-8", "ISO-8859-1", NULL,
+                                &size_bytes, NULL);
+    return g_bytes_new_take(converted, size_bytes);
+}
+
+static bool write_copy(Asset *file, GBytes *content, const char *scratch_dir, guint number,
+                       GError **error)
+{
+    g_free(file->path);
+    file->path = g_strdup_printf("%s/source%u", scratch_dir, number);
+    return g_file_set_contents_full(file->path, g_bytes_get_data(content, NULL),
+                                    (gssize)g_bytes_get_size(content), G_FILE_SET_CONTENTS_NONE,
+                                    0644, error);
+}
+
+/* The name of a Java source's public top-level type, or NULL. */
+static char *find_public_type(GBytes *source)
+{
+    Lexer lexer = lexer_start(SYNTAX_JAVA, source);
+    bool is_public = false;
+    int64_t depth = 0;
+    for (Token token; (token = lexer_next(&lexer)).length;) {
+        depth +=
+            (*token.text == '{' || *token.text == '(') - (*token.text == '}' || *token.text == ')');
+        if (depth != 0)
+            continue;
+        if (is_public &&
+            (lexer_is(&lexer, token, "class") || lexer_is(&lexer, token, "enum") ||
+             lexer_is(&lexer, token, "interface") || lexer_is(&lexer, token, "record"))) {
+            Token name = lexer_next(&lexer);
+            return g_strndup(name.text, name.length);
+        }
+        is_public |= lexer_is(&lexer, token, "public");
+    }
+    return NULL;
+}
+
+static char *choose_name(const char *name, const Language *language, GBytes *source)
+{
+    const char *slash = strrchr(name, '/');
+    const char *base = slash ? slash + 1 : name;
+    const char *dot = strrchr(base, '.');
+    const char *ending = dot && g_strv_contains((const char *const *)language->extensions, dot + 1)
+                             ? dot + 1
+                             : language->extensions[0];
+    g_autofree char *stem = language->syntax == SYNTAX_JAVA ? find_public_type(source) : NULL;
+    if (!stem)
+        stem = dot ? g_strndup(base, dot - base) : g_strdup(base);
+    return g_strdup_printf("%.*s%s.%s", (int)(base - name), name, stem, ending);
+}
+
+/* A name is taken by a file, and by a folder that a file lies in. */
+static bool is_free(const GPtrArray *files, const char *name)
+{
+    size_t length = strlen(name);
+    for (guint i = 0; i < files->len; i++) {
+        const char *other = ((const Asset *)files->pdata[i])->name;
+        if (strncmp(other, name, length) == 0 && (!other[length] || other[length] == '/'))
+            return false;
+    }
+    return true;
+}
+
+static bool adapt(Sources *sources, guint index, const Language *language, const char *scratch_dir,
+                  GError **error)
+{
+    Asset *file = sources->files->pdata[index];
+    g_autoptr(GBytes) source = file_read(file->path, MOST_FILE_BYTES, error);
+    if (!source)
+        return false;
+    g_autoptr(GBytes) recoded = language->needs_utf8 ? recode(source) : NULL;
+    g_autofree char *name = choose_name(file->name, language, recoded ? recoded : source);
+    if (strlen(name) <= NAME_MAX && asset_name_is_safe(name) && is_free(sources->files, name)) {
+        g_free(file->name);
+        file->name = g_steal_pointer(&name);
+    }
+    return !recoded || write_copy(file, recoded, scratch_dir, index, error);
+}
+
+Sources *sources_prepare(const Program *program, const Language *language, const char *scratch_dir,
+                         GError **error)
+{
+    g_autoptr(Sources) sources = g_new0(Sources, 1);
+    sources->files = asset_list_new();
+    bool has_own = false;
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        g_ptr_array_add(sources->files, asset_new(file->name, file->path));
+        has_own |= language_owns_file(language, file->name);
+    }
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < sources->files->len; i++) {
+        const Asset *file = sources->files->pdata[i];
+        /* With no file of its endings, the language was chosen by hand and gets them all. */
+        if (has_own && !language_owns_file(language, file->name))
+            continue;
+        if (language->extensions[0] && !adapt(sources, i, language, scratch_dir, error))
+            return NULL;
+        g_autofree char *name = g_strconcat("./", file->name, NULL);
+        g_strv_builder_add(names, name);
+    }
+    sources->names = g_strv_builder_end(names);
+    return g_steal_pointer(&sources);
+}

@@ -1,0 +1,17 @@
+/* A program's files as its compiler gets them. The stored bytes and names never change; the
+ * compiler's copies get the ending, the name and the encoding that it insists on. */
+#pragma once
+
+#include "shared/problem/language.h"
+#include "shared/problem/problem.h"
+
+typedef struct {
+    GPtrArray *files; /* Asset: headers and data too. */
+    GStrv names; /* Those to compile. Each starts with "./", so that none is taken for an option. */
+} Sources;
+
+/* Changed copies are written in the scratch folder. NULL is a fault of ours. */
+Sources *sources_prepare(const Program *program, const Language *language, const char *scratch_dir,
+                         GError **error);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
