@@ -3,6 +3,6 @@
 int main(int argc, char **argv)
 {
     static const Command *const commands[] = {&tester_command, &judge_command, &verify_command,
-                                              NULL};
+                                              &prepare_command, NULL};
     return command_main(commands, argc, argv);
 }

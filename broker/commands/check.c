@@ -4,6 +4,7 @@
 #include "shared/base/units.h"
 #include "shared/contest/account.h"
 #include "shared/package/contest_folder.h"
+#include "shared/package/shelf.h"
 
 static json_t *teams_to_json(const GPtrArray *accounts)
 {
@@ -21,12 +22,20 @@ static json_t *teams_to_json(const GPtrArray *accounts)
     return teams;
 }
 
+/* A limit of 0 is still to be computed. */
+static json_t *limit_to_json(int64_t limit)
+{
+    return limit ? json_integer(limit) : json_null();
+}
+
 static json_t *problem_to_json(const Problem *problem)
 {
-    return json_pack("{so so so sI sI si}", "label", json_text(problem->label), "name",
+    g_autofree char *pending = problem->pending ? pending_describe(problem->pending) : NULL;
+    return json_pack("{so so so so so si so}", "label", json_text(problem->label), "name",
                      json_text(problem->name), "id", json_text(problem->id), "time_limit_ms",
-                     (json_int_t)problem->limits.time_ms, "memory_kib",
-                     (json_int_t)problem->limits.memory_kib, "tests", (int)problem->tests->len);
+                     limit_to_json(problem->limits.time_ms), "memory_kib",
+                     limit_to_json(problem->limits.memory_kib), "tests", (int)problem->tests->len,
+                     "pending", json_text(pending));
 }
 
 static void fill_json(json_t *json, const ContestFolder *folder, const Findings *findings)
@@ -49,6 +58,15 @@ static void fill_json(json_t *json, const ContestFolder *folder, const Findings 
                   messages[SEVERITY_WARNING], "mistakes", messages[SEVERITY_ERROR]));
 }
 
+static const char *describe_checker(const Problem *problem)
+{
+    if (problem->kind == KIND_INTERACTIVE)
+        return "interactor";
+    if (problem->kind == KIND_RUNNER)
+        return "runner";
+    return problem->validators->len ? "its own" : "built in";
+}
+
 static void print_problems(const GPtrArray *problems)
 {
     g_autoptr(Table) table = table_new();
@@ -61,15 +79,30 @@ static void print_problems(const GPtrArray *problems)
     table_add_column(table, "Checker", ALIGN_LEFT);
     for (guint i = 0; i < problems->len; i++) {
         const Problem *problem = problems->pdata[i];
+        const Limits *limits = &problem->limits;
         table_add_cell(table, "%s", problem->label);
         table_add_cell(table, "%s", problem->name);
-        table_add_cell(table, "%s", format_limit(problem->limits.time_ms).text);
-        table_add_cell(table, "%s", format_size(problem->limits.memory_kib * KIB).text);
+        table_add_cell(table, "%s", limits->time_ms ? format_limit(limits->time_ms).text : "?");
+        table_add_cell(table, "%s",
+                       limits->memory_kib ? format_size(limits->memory_kib * KIB).text : "?");
         table_add_cell(table, "%u", problem->tests->len);
         table_add_cell(table, "%u", problem->solutions->len);
-        table_add_cell(table, "%s", problem->validators->len ? "its own" : "built in");
+        table_add_cell(table, "%s", describe_checker(problem));
     }
     table_print(table);
+}
+
+static void print_pending(const GPtrArray *problems)
+{
+    const char *heading = "\nStill to be computed, which agon serve does by itself:\n";
+    for (guint i = 0; i < problems->len; i++) {
+        const Problem *problem = problems->pdata[i];
+        if (!problem->pending)
+            continue;
+        g_autofree char *pending = pending_describe(problem->pending);
+        print_result("%s  %s: %s", heading, problem->label, pending);
+        heading = "";
+    }
 }
 
 static void print_summary(const ContestFolder *folder)
@@ -83,13 +116,29 @@ static void print_summary(const ContestFolder *folder)
                  settings->start_unix_ms ? format_local_time(settings->start_unix_ms).text
                                          : "when the jury starts it");
     print_problems(folder->problems);
+    print_pending(folder->problems);
     print_result("\nNo mistakes found.");
+}
+
+/* What the broker would find ready, in state/ or left by agon verify. */
+static void fold_results(const char *path, const GPtrArray *problems, Findings *findings)
+{
+    g_autofree char *contests_shelf = shelf_of_contest(path);
+    g_autofree char *users_shelf = shelf_of_user();
+    for (guint i = 0; i < problems->len; i++) {
+        g_autoptr(GError) error = NULL;
+        if (!shelf_fold(contests_shelf, problems->pdata[i], &error) ||
+            !shelf_fold(users_shelf, problems->pdata[i], &error))
+            findings_error(findings, NULL, 0, "%s", error->message);
+        pending_give_up_statements(problems->pdata[i], findings);
+    }
 }
 
 static bool run_check(Invocation *invocation, GError **error)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(ContestFolder) folder = contest_folder_load(invocation->arguments[0], findings);
+    fold_results(invocation->arguments[0], folder->problems, findings);
     bool is_sound = findings_report(findings, error);
     if (invocation->json)
         fill_json(invocation->json, folder, findings);

@@ -6,6 +6,7 @@
 #include "shared/package/package.h"
 #include "shared/package/problem_list.h"
 #include "shared/package/reader.h"
+#include "shared/package/shelf.h"
 #include "shared/problem/language_file.h"
 
 #include <string.h>
@@ -154,8 +155,21 @@ static void apply_entry(Problem *problem, const ProblemEntry *entry)
     override_limit(&problem->limits.source_bytes, entry->source_bytes);
 }
 
-Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
-                            Findings *findings)
+static bool is_overruled(Problem *problem, PendingStep *step, const void *unused)
+{
+    return step->kind == PENDING_TIME_LIMIT && problem->limits.time_ms;
+}
+
+static void settle_pending(Problem *problem, const char *path)
+{
+    pending_remove(problem, is_overruled, NULL);
+    g_autofree char *contest = find_contest(path);
+    if (problem->pending && contest)
+        problem->pending->contest_shelf = shelf_of_contest(contest);
+}
+
+Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
+                                   Vetting *vetting, Findings *findings)
 {
     if (entry->listed_in && !g_file_test(entry->path, G_FILE_TEST_EXISTS)) {
         findings_error(findings, entry->listed_in, entry->line,
@@ -163,16 +177,25 @@ Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *language
                        entry->path);
         return NULL;
     }
-    g_autoptr(Problem) problem = package_load(entry->path, languages, findings);
+    g_autoptr(Problem) problem = package_load_vetted(entry->path, languages, vetting, findings);
     if (!problem)
         return NULL;
     apply_entry(problem, entry);
-    if (problem->limits.time_ms)
+    settle_pending(problem, entry->path);
+    if (problem->limits.time_ms || pending_count(problem->pending, PENDING_LIMITS) ||
+        pending_count(problem->pending, PENDING_TIME_LIMIT))
         return g_steal_pointer(&problem);
     findings_error(findings, entry->path, 0,
                    "there is no time limit; write \"limits: {time_limit: SECONDS}\" in its "
-                   "problem.yaml, or give it a time_limit in problems.yaml");
+                   "problem.yaml, give it a time_limit in problems.yaml, or add a solution in "
+                   "submissions/accepted/ to derive one from");
     return NULL;
+}
+
+Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
+                            Findings *findings)
+{
+    return problem_entry_load_vetted(entry, languages, NULL, findings);
 }
 
 static void check_allowed_languages(const ContestFolder *folder, const char *settings_path,

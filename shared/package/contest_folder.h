@@ -2,13 +2,13 @@
 #pragma once
 
 #include "shared/contest/settings.h"
-#include "shared/problem/problem.h"
+#include "shared/package/vetting.h"
 
 typedef struct {
     Settings *settings;
     GPtrArray *accounts;  /* Account, as teams.csv lists them. */
     GPtrArray *languages; /* Language: all of them, since jury programs may use any. */
-    GPtrArray *problems;  /* Problem, in the contest's order, each with a time limit and tests. */
+    GPtrArray *problems;  /* Problem, in the contest's order, each with tests. */
 } ContestFolder;
 
 /* Never NULL: it holds all that was sound. Use it only if no error was found. */
@@ -41,6 +41,10 @@ typedef struct {
  */
 GPtrArray *problem_entries_find(const char *path, Findings *findings);
 
-/* The package with the entry applied. NULL if it has a mistake or is left with no time limit. */
+/* The package with the entry applied. NULL if it has a mistake, or no time limit and no pending
+ * step that gives one. */
 Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
                             Findings *findings);
+/* The same, and fills in what `agon verify` needs. */
+Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
+                                   Vetting *vetting, Findings *findings);

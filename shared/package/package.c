@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/package/formats.h"
+#include "shared/package/input_validators.h"
 #include "shared/package/programs.h"
 
 #include <stdlib.h>
@@ -64,7 +65,29 @@ static const char *why_unread(const char *path, const Format *format)
            "tests/NAME.ans";
 }
 
-Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings)
+static bool is_accepted(const Solution *solution)
+{
+    return solution->expected & VERDICT_BIT(VERDICT_AC);
+}
+
+/* Adds the steps and the checks that do not depend on the format. */
+static void finish(Reader *reader, bool is_vetted)
+{
+    Pending *pending = reader->problem->pending;
+    bool can_derive = false;
+    for (guint i = 0; i < pending->timed->len; i++)
+        can_derive |= is_accepted(pending->timed->pdata[i]);
+    if (can_derive && !reader->problem->limits.time_ms && !pending_count(pending, PENDING_LIMITS))
+        pending_add(pending, PENDING_TIME_LIMIT, NULL);
+    reader->vetting->timing = pending->timing;
+    if (pending->steps->len == 0)
+        g_clear_pointer(&reader->problem->pending, pending_free);
+    if (is_vetted)
+        input_validators_read(reader);
+}
+
+Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
+                             Findings *findings)
 {
     const Format *format = find_format(path);
     g_autofree char *fence = realpath(path, NULL);
@@ -75,13 +98,18 @@ Problem *package_load(const char *path, const GPtrArray *languages, Findings *fi
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *id = g_utf8_make_valid(name_base(absolute), -1);
     g_autoptr(Problem) problem = problem_new(id);
+    g_autoptr(Vetting) unwanted = vetting_new();
+    problem->pending = pending_new();
     unsigned earlier_errors = findings->error_count;
-    format->read(&(Reader){.path = path,
-                           .fence = fence,
-                           .languages = languages,
-                           .findings = findings,
-                           .problem = problem});
+    Reader reader = {path, fence, languages, findings, problem, vetting ? vetting : unwanted, 0};
+    format->read(&reader);
+    finish(&reader, vetting != NULL);
     return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
+}
+
+Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings)
+{
+    return package_load_vetted(path, languages, NULL, findings);
 }
 
 static bool check_files(const Program *program, GError **error)

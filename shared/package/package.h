@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/base/findings.h"
-#include "shared/problem/problem.h"
+#include "shared/package/vetting.h"
 
 /* Whether the path looks like a package of a known format, sound or not. */
 bool package_is_at(const char *path);
@@ -10,6 +10,9 @@ bool package_is_at(const char *path);
 /* NULL if the package has a mistake. Each program's language is chosen from the list. The time
  * limit may be 0, since a contest or a command line may still give one. */
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings);
+/* The same, and fills in what `agon verify` needs. */
+Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
+                             Findings *findings);
 
 /* A program from files and folders of files, with its language guessed. Paths end with NULL. */
 Program *package_load_program(const char *name, const char *const *paths,

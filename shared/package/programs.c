@@ -1,32 +1,10 @@
 #include "shared/package/programs.h"
 
 #include "shared/base/files.h"
-#include "shared/base/spelling.h"
 #include "shared/problem/language.h"
 
 #include <fcntl.h>
 #include <string.h>
-
-#define ACCEPTED VERDICT_BIT(VERDICT_AC)
-#define WRONG (VERDICT_BIT(VERDICT_WA) | VERDICT_BIT(VERDICT_PE))
-#define SLOW VERDICT_BIT(VERDICT_TLE)
-#define CRASHED                                                                       \
-    (VERDICT_BIT(VERDICT_RTE) | VERDICT_BIT(VERDICT_MLE) | VERDICT_BIT(VERDICT_OLE) | \
-     VERDICT_BIT(VERDICT_SV))
-
-/* The verdicts that the first failed test may have. */
-static const struct {
-    const char *folder;
-    VerdictSet strict;
-    VerdictSet legacy_too;
-} labels[] = {
-    {"accepted", ACCEPTED, 0},
-    {"wrong_answer", WRONG, 0},
-    {"time_limit_exceeded", SLOW, WRONG},
-    {"run_time_error", CRASHED, WRONG | SLOW},
-    {"rejected", WRONG | SLOW | CRASHED, 0},
-    {"brute_force", SLOW | CRASHED, 0},
-};
 
 static void add_file(const Reader *reader, const char *name, const char *as, Program *program)
 {
@@ -61,6 +39,11 @@ void programs_guess_language(const Reader *reader, Program *program)
     program->language = language ? g_strdup(language->id) : NULL;
 }
 
+bool programs_is_source(const Reader *reader, const char *name)
+{
+    return language_guess(reader->languages, (const char *[]){name_base(name), NULL}) != NULL;
+}
+
 static bool asks_for_python2(const Asset *file)
 {
     if (!g_str_has_suffix(file->name, ".py"))
@@ -71,7 +54,7 @@ static bool asks_for_python2(const Asset *file)
            g_regex_match_simple("^#!.*python2", g_bytes_get_data(start, NULL), G_REGEX_RAW, 0);
 }
 
-static Program *read_program(Reader *reader, const char *name)
+Program *programs_read(Reader *reader, const char *name)
 {
     g_autofree char *shown = g_utf8_make_valid(name, -1);
     Program *program = program_new(shown);
@@ -91,7 +74,7 @@ static Program *read_program(Reader *reader, const char *name)
 static void add_validator(Reader *reader, const char *name)
 {
     unsigned earlier_errors = reader->findings->error_count;
-    Program *validator = read_program(reader, name);
+    Program *validator = programs_read(reader, name);
     g_ptr_array_add(reader->problem->validators, validator);
     if (!validator->language && reader->findings->error_count == earlier_errors)
         reader_error(reader, name,
@@ -99,8 +82,7 @@ static void add_validator(Reader *reader, const char *name)
                      "languages.yaml, or give it build and run scripts");
 }
 
-/* Headers, notes and what a compiler left behind. */
-static bool is_litter(const Reader *reader, const char *name)
+bool programs_is_litter(const Reader *reader, const char *name)
 {
     if (reader_has_folder(reader, name))
         return strcmp(name_base(name), "__pycache__") == 0;
@@ -111,7 +93,7 @@ static bool is_litter(const Reader *reader, const char *name)
 static bool is_validator(const Reader *reader, const char *name)
 {
     if (g_str_has_prefix(name, "output_validator."))
-        return !is_litter(reader, name);
+        return !programs_is_litter(reader, name);
     return strcmp(name, "output_validator") == 0;
 }
 
@@ -134,30 +116,7 @@ bool programs_read_validators(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "output_validators");
     for (size_t i = 0; names[i]; i++)
-        if (!is_litter(reader, names[i]))
+        if (!programs_is_litter(reader, names[i]))
             add_validator(reader, names[i]);
     return reader->problem->validators->len > 0;
-}
-
-static VerdictSet expected_of(const char *folder, LabelRules rules)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-        if (spelling_matches(name_base(folder), labels[i].folder))
-            return labels[i].strict | (rules == LABELS_LEGACY ? labels[i].legacy_too : 0);
-    return 0;
-}
-
-void programs_read_solutions(Reader *reader, LabelRules rules)
-{
-    g_auto(GStrv) folders = reader_list(reader, "submissions");
-    for (size_t i = 0; folders[i]; i++) {
-        g_auto(GStrv) names = reader_list(reader, folders[i]);
-        for (size_t j = 0; names[j]; j++)
-            g_ptr_array_add(
-                reader->problem->solutions,
-                solution_new(read_program(reader, names[j]), expected_of(folders[i], rules)));
-    }
-    if (reader_has(reader, "submissions/submissions.yaml"))
-        reader_warn(reader, "submissions/submissions.yaml",
-                    "Agon does not read this file; each solution is held to its folder's verdict");
 }

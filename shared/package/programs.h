@@ -7,6 +7,13 @@
 void programs_add_files(Reader *reader, const char *name, Program *program);
 void programs_guess_language(const Reader *reader, Program *program);
 
+/* Both of the above, as a new program. */
+Program *programs_read(Reader *reader, const char *name);
+
+bool programs_is_source(const Reader *reader, const char *name); /* By its ending. */
+/* Headers, notes and what a compiler left behind. */
+bool programs_is_litter(const Reader *reader, const char *name);
+
 /* Adds output_validator, a file or a folder. False if there is none. */
 bool programs_read_validator(Reader *reader);
 /* Adds each program in output_validators/. False if there is none. */
@@ -15,5 +22,5 @@ bool programs_read_validators(Reader *reader);
 /* Legacy packages let a solution fail in a lesser way before it fails as labelled. */
 typedef enum { LABELS_STRICT, LABELS_LEGACY } LabelRules;
 
-/* Adds every file and folder in submissions/LABEL/. */
+/* Adds every file and folder in submissions/LABEL/, once the tests are read. */
 void programs_read_solutions(Reader *reader, LabelRules rules);

@@ -140,11 +140,31 @@ Asset *reader_asset(const Reader *reader, const char *name, const char *asset_na
     return asset;
 }
 
-char *reader_text(const Reader *reader, const char *name)
+Asset *reader_made_asset(const Reader *reader, const char *asset_name, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    Asset *asset = asset_from_bytes(asset_name, text, strlen(text), &error);
+    if (!asset)
+        reader_error(reader, "", "%s", error->message);
+    return asset;
+}
+
+char *reader_text_in(const Reader *reader, const char *name, const char *encoding)
 {
     g_autofree char *real = resolve(reader, name);
     g_autofree char *path = full_path(reader, name);
-    return real ? text_file_read_utf8(path, LARGEST_TEXT_BYTES, reader->findings) : NULL;
+    if (!real)
+        return NULL;
+    if (!encoding)
+        return text_file_read_utf8(path, LARGEST_TEXT_BYTES, reader->findings);
+    TextFileKind kind = {encoding, "save it in the encoding that the package names",
+                         LARGEST_TEXT_BYTES};
+    return text_file_read(path, &kind, reader->findings);
+}
+
+char *reader_text(const Reader *reader, const char *name)
+{
+    return reader_text_in(reader, name, NULL);
 }
 
 Document *reader_yaml(const Reader *reader, const char *name)
@@ -152,6 +172,17 @@ Document *reader_yaml(const Reader *reader, const char *name)
     g_autofree char *real = reader_has(reader, name) ? resolve(reader, name) : NULL;
     g_autofree char *path = full_path(reader, name);
     return real ? yaml_file_load(path, reader->findings) : NULL;
+}
+
+Document *reader_yaml_again(const Reader *reader, const char *name)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    Reader quiet = *reader;
+    quiet.findings = unheard;
+    Document *document = reader_yaml(&quiet, name);
+    if (document)
+        document->findings = reader->findings;
+    return document;
 }
 
 Document *reader_new_document(const Reader *reader, const char *name)

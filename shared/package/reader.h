@@ -3,14 +3,15 @@
 #pragma once
 
 #include "shared/base/document.h"
-#include "shared/problem/problem.h"
+#include "shared/package/vetting.h"
 
 typedef struct {
     const char *path;  /* Of the package, as the organiser gave it. */
     const char *fence; /* The same with links resolved; NULL lets links lead anywhere. */
     const GPtrArray *languages;
     Findings *findings;
-    Problem *problem;
+    Problem *problem; /* Its `pending` is there to add to. */
+    Vetting *vetting;
     unsigned entries_seen; /* Links to folders can multiply a small package without end. */
 } Reader;
 
@@ -33,6 +34,13 @@ GStrv reader_walk(Reader *reader, const char *folder);
 Asset *reader_asset(const Reader *reader, const char *name, const char *asset_name);
 char *reader_text(const Reader *reader, const char *name);
 Document *reader_yaml(const Reader *reader, const char *name);
+
+/* A text in an encoding as iconv names it, or with NULL in UTF-8. */
+char *reader_text_in(const Reader *reader, const char *name, const char *encoding);
+/* A file that was read before, so that its syntax is not reported again. */
+Document *reader_yaml_again(const Reader *reader, const char *name);
+/* A file that the package does not have in this form. */
+Asset *reader_made_asset(const Reader *reader, const char *asset_name, const char *text);
 
 /* A file of KEY=VALUE lines, likewise. */
 Document *reader_assignments(const Reader *reader, const char *name);

@@ -1,90 +1,198 @@
 #include "shared/package/statement.h"
 
 #include "shared/base/text.h"
+#include "shared/package/attachments.h"
+#include "shared/problem/pending_steps.h"
 
 #include <string.h>
 
 typedef struct {
-    const char *extension;
-    bool is_shown;
+    const char *extensions;
+    bool is_converted;
+    bool is_attached; /* It is unreadable until it is converted. */
+    Markup markup;
     StatementFormat format;
-    const char *title_pattern; /* The first group is the title. */
+    const char *title_pattern;  /* The first group is the title. */
+    const char *hidden_pattern; /* Comments, which are the jury's own business. */
 } StatementKind;
+
+#define HTML_COMMENT "(?s:<!--.*?-->)"
 
 /* The best first. */
 static const StatementKind kinds[] = {
-    {"md", true, STATEMENT_MARKDOWN, "\\A\\s*# +(.*\\S)"},
-    {"txt", true, STATEMENT_TEXT, NULL},
-    {"tex", true, STATEMENT_TEXT,
-     "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|"
-     "(?m)^[^%\\n]*\\\\problemname\\s*\\{((?:[^{}\\n]|\\{[^{}\\n]*\\})+)\\})"},
-    {"html", false, STATEMENT_TEXT, NULL},
-    {"pdf", false, STATEMENT_TEXT, NULL},
+    {"md", .format = STATEMENT_MARKDOWN, .title_pattern = "\\A\\s*# +(.*\\S)",
+     .hidden_pattern = HTML_COMMENT "|\\{\\{(nextsample|remainingsamples)\\}\\}"},
+    {"txt", .format = STATEMENT_TEXT},
+    {"tex", .is_converted = true, .markup = MARKUP_LATEX,
+     .title_pattern = "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|"
+                      "(?m)^[^%\\n]*\\\\problemname\\s*\\{((?:[^{}\\n]|\\{[^{}\\n]*\\})+)\\})",
+     .hidden_pattern = LATEX_COMMENT},
+    {"html?", .is_converted = true, .is_attached = true, .markup = MARKUP_HTML,
+     .hidden_pattern = HTML_COMMENT},
+    {"pdf", .is_converted = true, .is_attached = true, .markup = MARKUP_PDF},
 };
 
-static const char *const folders[] = {"statement", "problem_statement", ""};
-
-typedef struct {
-    char *name;
-    const StatementKind *kind;
-    bool is_english;
-} Candidate;
-
-/* By a name such as problem.sv.tex; one without a language counts as English. */
-static const StatementKind *kind_of(const char *name, bool *out_is_english)
+static const StatementKind *kind_of(const char *name)
 {
-    static const char *const stems[] = {"problem", "statement"};
-    g_auto(GStrv) parts = g_strsplit(name_base(name), ".", -1);
-    guint count = g_strv_length(parts);
-    if (count < 2 || count > 3 || text_index_of(parts[0], stems, G_N_ELEMENTS(stems)) < 0)
-        return NULL;
-    *out_is_english =
-        count == 2 || strcmp(parts[1], "en") == 0 || g_str_has_prefix(parts[1], "en-");
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (g_ascii_strcasecmp(parts[count - 1], kinds[i].extension) == 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autofree char *pattern = g_strdup_printf("\\.%s$", kinds[i].extensions);
+        if (g_regex_match_simple(pattern, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
             return &kinds[i];
+    }
     return NULL;
 }
 
-static void consider(Candidate *best, const char *name)
+static bool is_pdf(const StatementKind *kind)
 {
-    bool is_english = false;
-    const StatementKind *kind = kind_of(name, &is_english);
-    if (!kind)
-        return;
-    int lead = best->kind ? kind->is_shown - best->kind->is_shown : 1;
-    if (lead == 0)
-        lead = is_english != best->is_english ? is_english - best->is_english : kind < best->kind;
-    if (lead > 0) {
-        g_free(best->name);
-        *best = (Candidate){g_strdup(name), kind, is_english};
-    }
+    return kind->is_converted && kind->markup == MARKUP_PDF;
 }
 
-static char *find_title(const char *text, const char *pattern)
+static char *find_group(const char *text, const char *pattern, GRegexCompileFlags flags)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, flags, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+static char *without_hidden(const char *text, const StatementKind *kind)
+{
+    if (!kind->hidden_pattern)
+        return g_strdup(text);
+    g_autoptr(GRegex) regex = g_regex_new(kind->hidden_pattern, 0, 0, NULL);
+    char *shown = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+    return shown ? shown : g_strdup("");
+}
+
+/* Files of several languages may be called the same. Caller frees. */
+static char *attach_original(Reader *reader, const StatementFile *file)
+{
+    char *name = g_strconcat("problem", *file->language ? "." : "", file->language,
+                             strrchr(file->name, '.'), NULL);
+    attachments_add(reader, file->name, name);
+    return name;
+}
+
+/* Converters take UTF-8 alone. */
+static Asset *source_of(const Reader *reader, const StatementFile *file, const char *text,
+                        const char *as)
+{
+    if (!text || !file->encoding)
+        return reader_asset(reader, file->name, as);
+    return reader_made_asset(reader, as, text);
+}
+
+static Program *add_conversion(Reader *reader, const StatementFile *file, const char *text,
+                               Markup markup)
+{
+    Pending *pending = reader->problem->pending;
+    g_autofree char *shown = g_utf8_make_valid(file->name, -1);
+    Program *sources = pending_keep(pending, program_new(shown));
+    PendingStep *step = pending_add(pending, PENDING_STATEMENT, sources);
+    step->file = g_strdup(name_base(shown));
+    step->language = g_strdup(file->language);
+    step->markup = markup;
+    Asset *source = source_of(reader, file, text, step->file);
+    if (source)
+        g_ptr_array_add(sources->files, source);
+    return sources;
+}
+
+static void refer_to_file(Reader *reader, const StatementFile *file)
+{
+    g_autofree char *name = attach_original(reader, file);
+    g_autofree char *note = g_strdup_printf("The statement is in the attached file %s.\n", name);
+    booklet_set_statement(&reader->problem->booklet, file->language, note, STATEMENT_TEXT);
+}
+
+/* Gives its title, or NULL. */
+static char *add_statement(Reader *reader, const StatementFile *file)
+{
+    const StatementKind *kind = kind_of(file->name);
+    g_autofree char *text =
+        is_pdf(kind) ? NULL : reader_text_in(reader, file->name, file->encoding);
+    if (!text && !is_pdf(kind))
+        return NULL;
+    Program *sources = kind->is_converted ? add_conversion(reader, file, text, kind->markup) : NULL;
+    g_autofree char *shown = text ? without_hidden(text, kind) : NULL;
+    if (kind->is_attached)
+        refer_to_file(reader, file);
+    else
+        booklet_set_statement(&reader->problem->booklet, file->language, shown, kind->format);
+    if (shown)
+        attachments_add_used(reader, file->name, shown, sources);
+    return kind->title_pattern ? find_group(text, kind->title_pattern, 0) : NULL;
+}
+
+/* One without a language counts as English. */
+static const char *language_of(const StatementFile *file)
+{
+    return *file->language ? file->language : "en";
+}
+
+static int compare_files(const void *first, const void *second)
+{
+    const StatementFile *a = first;
+    const StatementFile *b = second;
+    int order = g_str_has_prefix(language_of(b), "en") - g_str_has_prefix(language_of(a), "en");
+    order = order ? order : strcmp(language_of(a), language_of(b));
+    return order ? order : (int)(kind_of(a->name) - kind_of(b->name));
+}
+
+char *statement_read_files(Reader *reader, const StatementFile *files, size_t count)
+{
+    g_autoptr(GArray) known = g_array_new(false, false, sizeof(StatementFile));
+    for (size_t i = 0; i < count; i++) {
+        if (kind_of(files[i].name))
+            g_array_append_val(known, files[i]);
+        else
+            attachments_add(reader, files[i].name, name_base(files[i].name));
+    }
+    g_array_sort(known, compare_files);
+    char *title = NULL;
+    for (guint i = 0; i < known->len; i++) {
+        const StatementFile *file = &g_array_index(known, StatementFile, i);
+        bool is_best = i == 0 || strcmp(language_of(file), language_of(file - 1)) != 0;
+        g_autofree char *own_title = is_best ? add_statement(reader, file) : NULL;
+        if (i == 0)
+            title = g_steal_pointer(&own_title);
+        if (is_pdf(kind_of(file->name)))
+            g_free(attach_original(reader, file));
+    }
+    if (known->len == 0)
+        reader_warn(reader, "",
+                    "there is no statement%s; hand it out on paper, or add a statement.md",
+                    count ? " that consoles can show" : "");
+    return title;
+}
+
+/* Of a name such as problem.sv.tex; NULL if it is no statement's. A word that only looks like a
+ * language, as in problem.sol.pdf, may be a secret's. */
+static char *language_in_name(const char *name)
+{
+    static const char pattern[] =
+        "^(?:problem|statement)\\.(?|(?!(?:in|out|ans|sol|key|tut|old|bak)\\.)"
+        "([a-z]{2,3}(?:-[a-z0-9]{2,8})?)\\.|())[a-z]+$";
+    return kind_of(name) ? find_group(name_base(name), pattern, G_REGEX_RAW | G_REGEX_CASELESS)
+                         : NULL;
+}
+
 char *statement_read(Reader *reader)
 {
-    Candidate best = {0};
+    static const char *const folders[] = {"statement", "problem_statement", ""};
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(StatementFile));
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_auto(GStrv) names = reader_list(reader, folders[i]);
-        for (size_t j = 0; names[j]; j++)
-            consider(&best, names[j]);
+        for (size_t j = 0; names[j]; j++) {
+            g_autofree char *language = language_in_name(names[j]);
+            if (!language)
+                continue;
+            StatementFile file = {g_string_chunk_insert(texts, names[j]),
+                                  g_string_chunk_insert(texts, language), NULL};
+            g_array_append_val(files, file);
+        }
     }
-    g_autofree char *name = best.name;
-    if (!best.kind || !best.kind->is_shown) {
-        reader_warn(reader, name ? name : "", "%s; hand it out on paper, or add a statement.md",
-                    name ? "consoles cannot show a statement of this kind"
-                         : "there is no statement");
-        return NULL;
-    }
-    g_autofree char *text = reader_text(reader, name);
-    if (text)
-        booklet_set_statement(&reader->problem->booklet, "", text, best.kind->format);
-    return text && best.kind->title_pattern ? find_title(text, best.kind->title_pattern) : NULL;
+    char *title = statement_read_files(reader, (const StatementFile *)files->data, files->len);
+    attachments_add_folder(reader);
+    return title;
 }

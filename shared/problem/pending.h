@@ -1,7 +1,6 @@
-/* What a package leaves to be computed. Readers run nothing; they list it here. */
+/* What a package leaves to be computed. Readers run nothing; they list it here. The steps are in
+ * pending_steps.h, which a Problem does not need to know. */
 #pragma once
-
-#include <glib.h>
 
 typedef struct Pending Pending;
 

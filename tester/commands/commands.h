@@ -6,3 +6,4 @@
 extern const Command tester_command;
 extern const Command judge_command;
 extern const Command verify_command;
+extern const Command prepare_command; /* For the broker. */

@@ -5,6 +5,7 @@
 #include "shared/wire/message.h"
 #include "tester/batch.h"
 #include "tester/commands/commands.h"
+#include "tester/prepare/prepare.h"
 #include "tester/toolchain.h"
 
 /* A problem that could be read, or why it could not. */
@@ -193,6 +194,11 @@ static void verify_all(Invocation *invocation, Workshop *workshop, const GPtrArr
 
     for (guint i = 0; i < entries->len; i++) {
         Subject subject = load_subject(entries->pdata[i], workshop->languages);
+        g_autoptr(GError) error = NULL;
+        if (subject.problem && !prepare_problem(workshop, subject.problem, NULL, &error)) {
+            g_clear_pointer(&subject.problem, problem_free);
+            subject.error = g_strdup(error->message);
+        }
         g_array_append_val(subjects, subject);
         add_solutions(&verification, workshop, subject.problem);
     }

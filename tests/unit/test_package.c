@@ -274,12 +274,11 @@ static void the_name_is_the_english_one_or_else_the_statements(void **state)
                 "x^2");
 }
 
-static void a_pdf_alone_gives_no_statement_and_a_warning(void **state)
+static void a_pdf_is_a_file_until_it_is_converted(void **state)
 {
     g_autoptr(Problem) problem =
-        load_warned(folder_with(PAIR("data/secret/1"), "problem.pdf", "%PDF"),
-                    "problem.pdf: consoles cannot show");
-    assert_null(booklet_statement(&problem->booklet, ""));
+        load_sound(folder_with(PAIR("data/secret/1"), "problem.pdf", "%PDF"));
+    assert_contains(booklet_statement(&problem->booklet, "")->text, "attached file problem.pdf");
 }
 
 static void a_solution_has_its_folders_verdicts_and_its_files_language(void **state)
@@ -424,7 +423,7 @@ int main(void)
         cmocka_unit_test(a_validator_is_never_passed_over_in_silence),
         cmocka_unit_test(the_packages_own_time_limit_wins_over_domjudges),
         cmocka_unit_test(the_name_is_the_english_one_or_else_the_statements),
-        cmocka_unit_test(a_pdf_alone_gives_no_statement_and_a_warning),
+        cmocka_unit_test(a_pdf_is_a_file_until_it_is_converted),
         cmocka_unit_test(a_solution_has_its_folders_verdicts_and_its_files_language),
         cmocka_unit_test(only_a_legacy_slow_solution_may_be_wrong_first),
         cmocka_unit_test(what_would_change_verdicts_is_refused_by_name),

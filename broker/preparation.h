@@ -1,0 +1,8 @@
+/* What a contest's packages leave to be computed. The tester program does it, in its sandbox. */
+#pragma once
+
+#include "shared/package/contest_folder.h"
+
+/* Makes every problem ready to judge, from the results in state/. If some are missing it runs
+ * agon-tester and waits, which may take minutes. Prints the limits that were derived. */
+bool preparation_complete(const char *contest_path, ContestFolder *folder, GError **error);

@@ -1,0 +1,110 @@
+#include "shared/package/attachments.h"
+
+#include <string.h>
+
+#define FOLDER "attachments"
+#define MOST_INCLUDED_FILES 64
+
+/* In each, the first group is a file's name. */
+#define OPTIONS "\\*?\\s*(?:\\[[^\\]]*\\])?\\s*"
+#define NAME "\\{\\s*([^{}]+?)\\s*\\}"
+static const char picture_pattern[] =
+    "(?|\\\\includegraphics" OPTIONS NAME "|\\\\illustration\\s*\\{[^{}]*\\}\\s*" NAME
+    "|\\]\\(<?([^\\s()<>]+)|(?m:^)\\[[^\\]\\n]+\\]: *(\\S+)"
+    "|<img\\b[^>]*?\\ssrc=[\"']?([^\"'\\s>]+))";
+static const char inclusion_pattern[] =
+    "\\\\(?:input|include|lstinputlisting|verbatiminput)" OPTIONS NAME;
+
+static gboolean is_called(const void *asset, const void *name)
+{
+    return strcmp(((const Asset *)asset)->name, name) == 0;
+}
+
+static bool add_once(const Reader *reader, GPtrArray *assets, const char *name, const char *as)
+{
+    if (g_ptr_array_find_with_equal_func(assets, as, is_called, NULL))
+        return false;
+    g_autofree char *valid = g_utf8_make_valid(as, -1);
+    Asset *asset = reader_asset(reader, name, valid);
+    if (asset)
+        g_ptr_array_add(assets, asset);
+    return asset != NULL;
+}
+
+void attachments_add(Reader *reader, const char *name, const char *as)
+{
+    add_once(reader, reader->problem->booklet.attachments, name, as);
+}
+
+void attachments_add_folder(Reader *reader)
+{
+    g_auto(GStrv) names = reader_walk(reader, FOLDER);
+    for (size_t i = 0; names[i]; i++)
+        attachments_add(reader, names[i], names[i] + strlen(FOLDER "/"));
+}
+
+static GStrv find_mentions(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_strv_builder_add(names, name + (g_str_has_prefix(name, "./") ? 2 : 0));
+    }
+    return g_strv_builder_end(names);
+}
+
+/* The mention with the first of the endings that makes it a file in the folder, or NULL. */
+static char *complete(const Reader *reader, const char *folder, const char *mention,
+                      const char *const *endings)
+{
+    for (; *endings; endings++) {
+        g_autofree char *inner = g_strconcat(mention, *endings, NULL);
+        g_autofree char *name = g_strconcat(folder, inner, NULL);
+        if (asset_name_is_safe(inner) && reader_has(reader, name) &&
+            !reader_has_folder(reader, name))
+            return g_steal_pointer(&inner);
+    }
+    return NULL;
+}
+
+static void add_pictures(Reader *reader, const char *folder, const char *text)
+{
+    static const char *const endings[] = {"", ".png", ".jpg", ".jpeg", ".pdf", ".eps", NULL};
+    g_auto(GStrv) mentions = find_mentions(text, picture_pattern);
+    for (size_t i = 0; mentions[i]; i++) {
+        g_autofree char *inner = complete(reader, folder, mentions[i], endings);
+        g_autofree char *name = g_strconcat(folder, inner, NULL);
+        if (inner && g_regex_match_simple("\\.(png|jpe?g|gif|svg|webp|bmp|pdf|eps)$", inner,
+                                          G_REGEX_CASELESS, 0))
+            attachments_add(reader, name, inner);
+    }
+}
+
+static void add_used(Reader *reader, const char *folder, const char *text, Program *sources)
+{
+    static const char *const endings[] = {".tex", "", NULL};
+    add_pictures(reader, folder, text);
+    g_auto(GStrv) mentions = find_mentions(sources ? text : "", inclusion_pattern);
+    for (size_t i = 0; mentions[i] && sources->files->len < MOST_INCLUDED_FILES; i++) {
+        g_autofree char *inner = complete(reader, folder, mentions[i], endings);
+        g_autofree char *name = g_strconcat(folder, inner, NULL);
+        if (!inner || !add_once(reader, sources->files, name, inner) ||
+            !g_str_has_suffix(inner, ".tex"))
+            continue;
+        g_autofree char *included = reader_text(reader, name);
+        g_autoptr(GRegex) comments = g_regex_new(LATEX_COMMENT, 0, 0, NULL);
+        g_autofree char *shown =
+            included ? g_regex_replace_literal(comments, included, -1, 0, "", 0, NULL) : NULL;
+        if (shown)
+            add_used(reader, folder, shown, sources);
+    }
+}
+
+void attachments_add_used(Reader *reader, const char *statement, const char *text, Program *sources)
+{
+    g_autofree char *folder = g_strndup(statement, name_base(statement) - statement);
+    add_used(reader, folder, text, sources);
+}

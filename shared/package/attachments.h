@@ -1,0 +1,17 @@
+/* The files that teams may save. Of two with one name, the first counts. */
+#pragma once
+
+#include "shared/package/reader.h"
+
+/* A pattern for what LaTeX does not print. */
+#define LATEX_COMMENT                                                                     \
+    "\\\\begin\\{comment\\}(?s:.*?)\\\\end\\{comment\\}|\\\\iffalse\\b(?s:.*?)\\\\fi\\b|" \
+    "\\\\.(*SKIP)(*FAIL)|%.*"
+
+void attachments_add(Reader *reader, const char *name, const char *as);
+void attachments_add_folder(Reader *reader); /* All that is in attachments/. */
+
+/* Adds the pictures that a statement's text shows. The files that it includes join the sources, if
+ * there are any. Both must lie in the statement's folder or below it. */
+void attachments_add_used(Reader *reader, const char *statement, const char *text,
+                          Program *sources);

@@ -1,0 +1,97 @@
+#include "shared/package/input_validators.h"
+
+#include "shared/base/keys.h"
+#include "shared/package/programs.h"
+
+#include <string.h>
+
+#define VALID_STATUS 42
+
+/* Settings files by name, so that each is read once; NULL for one that is absent. */
+typedef struct {
+    const Reader *reader;
+    GHashTable *documents;
+} Settings;
+
+static void forget(void *document)
+{
+    if (document)
+        document_free(document);
+}
+
+static const Value *find_in_file(const Settings *settings, const char *stem, const char *ending)
+{
+    char *name = g_strconcat(stem, ending, NULL);
+    if (!g_hash_table_contains(settings->documents, name))
+        g_hash_table_insert(settings->documents, g_strdup(name),
+                            reader_yaml_again(settings->reader, name));
+    const Document *document = g_hash_table_lookup(settings->documents, name);
+    g_free(name);
+    if (!document || document->root->kind != VALUE_MAP)
+        return NULL;
+    const Value *arguments = value_find(document->root, "input_validator_args");
+    return arguments ? arguments : value_find(document->root, "input_validator_flags");
+}
+
+/* In the test's own settings, or else in the nearest folder's. */
+static const Value *find_arguments(const Settings *settings, const Test *test)
+{
+    g_autofree char *path = g_strconcat("data/", test->name, NULL);
+    const Value *found = find_in_file(settings, path, ".yaml");
+    for (char *slash; !found && (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        found = find_in_file(settings, path, "/test_group.yaml");
+        found = found ? found : find_in_file(settings, path, "/testdata.yaml");
+    }
+    return found;
+}
+
+/* A map gives each validator its own, or in the legacy format names one and its flags. */
+static const Value *pick_own(const Value *arguments, const Program *program)
+{
+    if (!arguments || arguments->kind != VALUE_MAP)
+        return arguments;
+    const char *name = name_base(program->name);
+    g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+    const Value *chosen = value_find(arguments, "name");
+    if (chosen)
+        return !strcmp(chosen->text, name) || !strcmp(chosen->text, stem)
+                   ? value_find(arguments, "flags")
+                   : NULL;
+    return value_find(arguments, name) ? value_find(arguments, name) : value_find(arguments, stem);
+}
+
+static GStrv list_arguments(const Settings *settings, const Program *program, const Test *test)
+{
+    const Value *value = pick_own(find_arguments(settings, test), program);
+    g_auto(GStrv) own = NULL;
+    if (value)
+        key_read_command(value, NULL, &own);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (own)
+        g_strv_builder_addv(words, (const char **)own);
+    g_strv_builder_addv(words, (const char **)test->arguments);
+    return g_strv_builder_end(words);
+}
+
+static void add_validator(Reader *reader, const Settings *settings, const char *name)
+{
+    InputValidator *validator =
+        vetting_add_validator(reader->vetting, programs_read(reader, name), VALID_STATUS);
+    for (guint i = 0; i < reader->problem->tests->len; i++)
+        g_ptr_array_add(validator->arguments, list_arguments(settings, validator->program,
+                                                             reader->problem->tests->pdata[i]));
+}
+
+void input_validators_read(Reader *reader)
+{
+    static const char *const folders[] = {"input_validators", "input_format_validators"};
+    g_autoptr(GHashTable) documents =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, forget);
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_auto(GStrv) names = reader_list(reader, folders[i]);
+        for (size_t j = 0; names[j]; j++)
+            if (!programs_is_litter(reader, names[j]))
+                add_validator(reader, &(Settings){reader, documents}, names[j]);
+    }
+}

@@ -1,0 +1,40 @@
+/* What a package says of itself that only `agon verify` looks at. */
+#pragma once
+
+#include "shared/problem/pending_steps.h"
+
+typedef struct {
+    Program *program;
+    int valid_status;     /* The exit status for a valid input. */
+    GPtrArray *arguments; /* GStrv, for each test. */
+} InputValidator;
+
+/* A demand on a solution, beyond the verdict that it gets. */
+typedef struct {
+    char *source;         /* Where it is written, as in "submissions.yaml:7". */
+    GRegex *scope;        /* Of the names of tests and groups; NULL for the whole problem. */
+    VerdictSet permitted; /* Every test has one of these; 0 if that is not demanded. */
+    VerdictSet required;  /* Some test has one of these; likewise. */
+    char *message;        /* The checker says this of some test; or NULL. */
+    bool has_score;
+    Score least_score;
+    Score most_score;
+} Demand;
+
+Demand *demand_new(const char *source);
+void demand_free(Demand *demand);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Demand, demand_free)
+
+typedef struct {
+    GPtrArray *validators; /* InputValidator */
+    GHashTable *demands;   /* An array of Demand, by Solution. */
+    TimingRule timing;
+} Vetting;
+
+Vetting *vetting_new(void);
+void vetting_free(Vetting *vetting);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vetting, vetting_free)
+
+/* Both take what they are given. The validator is a loan, and has no arguments yet. */
+InputValidator *vetting_add_validator(Vetting *vetting, Program *program, int valid_status);
+void vetting_add_demand(Vetting *vetting, const Solution *solution, Demand *demand);

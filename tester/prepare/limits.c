@@ -1,0 +1,105 @@
+#include "tester/prepare/makers.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/print.h"
+#include "shared/package/shelf.h"
+#include "tester/job.h"
+#include "tester/prepare/sweep.h"
+#include "tester/prepare/tool.h"
+
+#include <string.h>
+
+/* What solutions are given while the real limit is unknown. */
+#define TIMING_LIMIT_MS (30 * MS_PER_S)
+
+static bool write_limits(const Order *order, Limits limits, GError **error)
+{
+    g_autofree char *text = shelf_format_limits(limits);
+    return file_write_all(order->fd, text, strlen(text)) ||
+           error_from_errno(error, ERROR_UNAVAILABLE, "writing the limits");
+}
+
+/* The lines are seconds for all repetitions together, repetitions, MiB of memory, KiB of output. */
+static bool parse_limits(const char *text, Limits *limits)
+{
+    g_auto(GStrv) lines = g_regex_split_simple("\\s+", text + strspn(text, " \t\n"), 0, 0);
+    guint64 repetitions = 0;
+    int64_t memory_bytes = 0;
+    if (g_strv_length(lines) < 4 || !duration_parse(lines[0], MS_PER_S, &limits->time_ms) ||
+        !g_ascii_string_to_unsigned(lines[1], 10, 1, INT32_MAX, &repetitions, NULL) ||
+        !size_parse(lines[2], MIB, &memory_bytes) ||
+        !size_parse(lines[3], KIB, &limits->output_bytes))
+        return false;
+    limits->time_ms /= (int64_t)repetitions;
+    limits->memory_kib = memory_bytes / KIB;
+    return limits->time_ms > 0 && limits->memory_kib > 0 && limits->output_bytes > 0;
+}
+
+bool make_limits(Slot *slot, const Order *order, GError **error)
+{
+    const Program *script = order->step->program;
+    g_auto(Descriptor) output = capture_open(error);
+    g_autofree SandboxFile *files = tool_files(script);
+    SandboxJob job = tool_job(output);
+    job.limits = tool_limits;
+    job.seed_files = files;
+    job.argv = (const char *const[]){"sh", "-c",
+                                     "sed -i 's/\\r$//' \"./$0\" && chmod +x \"./$0\" && \"./$0\"",
+                                     files[0].name, NULL};
+    if (output < 0 || !tool_run(slot, script->name, job, 0, error))
+        return false;
+    g_autofree char *text = capture_text(output, MOST_MESSAGE_BYTES);
+    Limits limits = {0};
+    if (!parse_limits(text, &limits))
+        return error_set(error, ERROR_INPUT,
+                         "%s must print four numbers: seconds, repetitions, MiB of memory and KiB "
+                         "of output; it printed \"%s\"",
+                         script->name, text);
+    return write_limits(order, limits, error);
+}
+
+/* Raises *slowest_ms to the solution's time, as it would be in a language with no time factor. */
+static bool time_solution(Workshop *workshop, const Problem *problem, const Solution *solution,
+                          int64_t *slowest_ms, GError **error)
+{
+    const Program *program = solution->program;
+    const Language *language = program_usable_language(workshop, program);
+    g_autoptr(GPtrArray) results =
+        language ? sweep_run(workshop, problem, program, SWEEP_UNTIL_TOO_SLOW, error) : NULL;
+    if (language && !results)
+        return false;
+    const TestResult *slowest = results ? results_slowest(results) : NULL;
+    if (slowest && slowest->verdict != VERDICT_TLE) {
+        *slowest_ms = MAX(*slowest_ms, slowest->cpu_ms * 100 / language->time_percent);
+        return true;
+    }
+    print_note("warning: %s: the time limit is derived without %s, which %s", problem->id,
+               program->name,
+               !language  ? "is in no language that is installed"
+               : !slowest ? "does not compile"
+                          : "did not finish");
+    return true;
+}
+
+bool make_time_limit(Slot *slot, const Order *order, GError **error)
+{
+    const Pending *pending = order->problem->pending;
+    Problem generous = *order->problem;
+    generous.limits.time_ms = TIMING_LIMIT_MS;
+    int64_t accepted_ms = -1;
+    int64_t others_ms = -1;
+    for (guint i = 0; i < pending->timed->len; i++) {
+        const Solution *solution = pending->timed->pdata[i];
+        bool is_accepted = solution->expected & VERDICT_BIT(VERDICT_AC);
+        if (!time_solution(slot->workshop, &generous, solution,
+                           is_accepted ? &accepted_ms : &others_ms, error))
+            return false;
+    }
+    if (accepted_ms < 0)
+        return error_set(error, ERROR_INPUT,
+                         "no accepted solution could be timed, so there is no time limit; give the "
+                         "problem a time_limit in problems.yaml");
+    int64_t limit_ms = timing_rule_limit_ms(pending->timing, MAX(accepted_ms, others_ms));
+    return write_limits(order, (Limits){.time_ms = limit_ms}, error);
+}

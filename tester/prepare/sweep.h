@@ -1,0 +1,19 @@
+/* Runs a program on every test of a problem, whatever becomes of the earlier ones. */
+#pragma once
+
+#include "shared/problem/judging.h"
+#include "shared/problem/problem.h"
+#include "tester/workshop.h"
+
+typedef enum { SWEEP_ALL, SWEEP_UNTIL_TOO_SLOW } SweepExtent;
+
+/* A TestResult for each test, or NULL for one that was not run, as none is of a program that does
+ * not compile. Caller frees. */
+GPtrArray *sweep_run(Workshop *workshop, const Problem *problem, const Program *program,
+                     SweepExtent extent, GError **error);
+
+/* The result that took longest, or NULL. The array may hold NULL. */
+const TestResult *results_slowest(const GPtrArray *results);
+
+/* The program's language, if it is installed here. */
+const Language *program_usable_language(Workshop *workshop, const Program *program);

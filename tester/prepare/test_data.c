@@ -1,0 +1,78 @@
+#include "tester/prepare/makers.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "tester/prepare/tool.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+
+static bool copy_into(int fd, const char *path, GError **error)
+{
+    g_auto(Descriptor) source = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t count = source < 0 ? -1 : 1;
+    while (count > 0)
+        count = sendfile(fd, source, NULL, GIB);
+    return count == 0 || error_from_errno(error, ERROR_UNAVAILABLE, path);
+}
+
+static bool generate_files(Slot *slot, const Order *order, const char *folder, GError **error)
+{
+    g_autoptr(TemporaryFolder) draft = temporary_folder_new(order->scratch_dir, error);
+    SandboxJob job = tool_job(-1);
+    job.collect_dir = draft;
+    return draft &&
+           tool_run_program(slot, order->step->program, order->step->arguments, job, 0, error) &&
+           (rename(draft, folder) == 0 || error_from_errno(error, ERROR_UNAVAILABLE, folder));
+}
+
+/* One run of such a generator writes many tests, so its files are kept for the other steps. */
+static bool take_generated_file(Slot *slot, const Order *order, GError **error)
+{
+    const PendingStep *step = order->step;
+    Hasher hasher;
+    hasher_start(&hasher);
+    hasher_add_text(&hasher, step->program->name);
+    for (char **word = step->arguments; *word; word++)
+        hasher_add_text(&hasher, *word);
+    g_autofree char *folder =
+        g_build_filename(order->scratch_dir, hasher_finish(&hasher).hex, NULL);
+    g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, folder);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !generate_files(slot, order, folder, error))
+        return false;
+    g_autofree char *path = g_build_filename(folder, step->file, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return error_set(error, ERROR_INPUT, "%s wrote no file %s", step->program->name,
+                         step->file);
+    return copy_into(order->fd, path, error);
+}
+
+bool make_input(Slot *slot, const Order *order, GError **error)
+{
+    const PendingStep *step = order->step;
+    if (step->file)
+        return take_generated_file(slot, order, error);
+    return tool_run_program(slot, step->program, step->arguments, tool_job(order->fd), 0, error);
+}
+
+static const Test *test_of(const Order *order)
+{
+    return order->problem->tests->pdata[order->step->test];
+}
+
+bool make_line_ends(Slot *slot, const Order *order, GError **error)
+{
+    SandboxJob job = tool_job(order->fd);
+    job.argv = (const char *const[]){"tr", "-d", "\r", NULL};
+    job.stdin_path = test_of(order)->input->path;
+    return tool_run(slot, "tr", job, 0, error);
+}
+
+bool make_answer(Slot *slot, const Order *order, GError **error)
+{
+    SandboxJob job = tool_job(order->fd);
+    job.stdin_path = test_of(order)->input->path;
+    return tool_run_program(slot, order->step->program, NULL, job, 0, error);
+}
