@@ -1,4 +1,5 @@
 add_subdirectory(sandbox)
-agon_module(agon_tester tester agon_sandbox agon_package agon_wire)
+add_subdirectory(shim)
+agon_module(agon_tester tester agon_sandbox agon_shim agon_package agon_wire)
 add_executable(agon-tester main.c)
 target_link_libraries(agon-tester PRIVATE agon_tester)

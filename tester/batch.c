@@ -45,11 +45,12 @@ static void prepare(Batch *batch, Slot *slot, Task *task)
         plan_abandon(task->plan, error->message);
 }
 
-static void run_test(Batch *batch, Slot *slot, Task *task, uint32_t test)
+static void run_step(Batch *batch, Slot *slot, Task *task, uint32_t step)
 {
+    Grading grading = plan_grading(task->plan, step);
     g_mutex_unlock(&batch->lock);
     g_autoptr(GError) error = NULL;
-    TestResult *result = trial_run_test(task->trial, slot, test, &error);
+    TestResult *result = trial_run_step(task->trial, slot, step, grading, &error);
     g_mutex_lock(&batch->lock);
     if (result)
         plan_record(task->plan, result);
@@ -85,8 +86,8 @@ static void *work(void *data)
         if (!task->is_started)
             prepare(batch, slot, task);
         g_cond_broadcast(&batch->progress);
-        for (uint32_t test; plan_take(task->plan, &test);)
-            run_test(batch, slot, task, test);
+        for (uint32_t step; plan_take(task->plan, &step);)
+            run_step(batch, slot, task, step);
         g_cond_broadcast(&batch->progress);
     }
     return NULL;

@@ -4,8 +4,12 @@
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 
 const SandboxLimits tool_limits = {
     .cpu_ms = MOST_TOOL_WALL_MS / 3,
@@ -17,6 +21,52 @@ const SandboxLimits tool_limits = {
     .files = 4096,
     .tasks = 256,
 };
+
+SandboxLimits job_checker_limits(const Problem *problem)
+{
+    const CheckerLimits *own = &problem->checker_limits;
+    SandboxLimits limits = tool_limits;
+    limits.cpu_ms = own->time_ms;
+    limits.wall_ms = wall_limit_ms(own->time_ms);
+    limits.memory_kib = own->memory_kib;
+    limits.output_bytes = own->output_bytes;
+    limits.folder_bytes = MAX(limits.folder_bytes, own->output_bytes);
+    return limits;
+}
+
+SandboxFile *job_files(const GPtrArray *assets)
+{
+    SandboxFile *files = g_new0(SandboxFile, assets->len + 1);
+    for (guint i = 0; i < assets->len; i++) {
+        const Asset *file = assets->pdata[i];
+        files[i] = (SandboxFile){file->name, file->path};
+    }
+    return files;
+}
+
+bool job_await(const Slot *slot, int other_fd, int timeout_ms, bool *out_is_other_ready)
+{
+    struct pollfd waits[] = {{.fd = sandbox_fd(slot->sandbox), .events = POLLIN},
+                             {.fd = slot->workshop->stop_fd, .events = POLLIN},
+                             {.fd = other_fd, .events = POLLIN}};
+    while (poll(waits, G_N_ELEMENTS(waits), timeout_ms) < 0 && errno == EINTR)
+        continue;
+    *out_is_other_ready = waits[2].revents != 0;
+    return waits[0].revents || waits[1].revents;
+}
+
+bool job_has_succeeded(const SandboxResult *result)
+{
+    return result->ending == SANDBOX_EXITED && result->exit_code == 0;
+}
+
+void job_blame(const char *who, const SandboxJob *job, const SandboxResult *ending,
+               TestResult *result)
+{
+    g_autofree char *how = job_describe_ending(ending, &job->limits);
+    g_autofree char *said = capture_tail(job->stderr_fd, MOST_MESSAGE_BYTES);
+    test_result_say(result, "%s %s%s%s", who, how, *said ? ": " : "", said);
+}
 
 char *job_describe_ending(const SandboxResult *result, const SandboxLimits *limits)
 {
@@ -58,6 +108,28 @@ int capture_open(GError **error)
     return fd;
 }
 
+void capture_clear(int fd)
+{
+    /* Emptying a file in memory cannot fail. */
+    if (ftruncate(fd, 0) == 0)
+        lseek(fd, 0, SEEK_SET);
+}
+
+bool capture_send(int fd, int to_fd)
+{
+    ssize_t count = 1;
+    for (off_t offset = 0; count > 0;)
+        count = sendfile(to_fd, fd, &offset, GIB);
+    return count == 0;
+}
+
+bool capture_save(int fd, const char *path, GError **error)
+{
+    g_auto(Descriptor) file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    return (file >= 0 && capture_send(fd, file)) ||
+           error_from_errno(error, ERROR_UNAVAILABLE, path);
+}
+
 Excerpt capture_excerpt(int fd, int64_t limit_bytes)
 {
     int64_t size_bytes = lseek(fd, 0, SEEK_END);
@@ -75,10 +147,18 @@ char *capture_text(int fd, int64_t limit_bytes)
     return g_strdup_printf("%s\n[cut here, of %s]", text, format_size(excerpt.size_bytes).text);
 }
 
-bool capture_ends_with_mention(int fd, const char *text)
+char *capture_tail(int fd, int64_t limit_bytes)
 {
     int64_t size_bytes = lseek(fd, 0, SEEK_END);
-    g_autoptr(GBytes) tail = file_read_part(fd, MAX(size_bytes - 16 * KIB, 0), 16 * KIB);
-    return *text && tail &&
-           memmem(g_bytes_get_data(tail, NULL), g_bytes_get_size(tail), text, strlen(text));
+    g_autoptr(GBytes) tail = file_read_part(fd, MAX(size_bytes - limit_bytes, 0), limit_bytes);
+    if (!tail)
+        return g_strdup("");
+    return g_strchomp(
+        text_defuse(g_bytes_get_data(tail, NULL), (gssize)g_bytes_get_size(tail), TEXT_LINES));
+}
+
+bool capture_ends_with_mention(int fd, const char *text)
+{
+    g_autofree char *tail = capture_tail(fd, 16 * KIB);
+    return *text && strstr(tail, text);
 }

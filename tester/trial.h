@@ -2,20 +2,30 @@
  * here: in a contest, by `agon judge` and by `agon verify`. */
 #pragma once
 
-#include "shared/problem/judging.h"
+#include "shared/problem/plan.h"
 #include "tester/build.h"
 
 typedef struct {
     const Problem *problem;
+    Program *submission;
     Build *solution;
-    GPtrArray *validators; /* Build */
+    GHashTable *tools; /* The Build of each of problem_programs. */
+    bool is_rerun;     /* The jury asked for it, so a runner gets --debug. */
 } Trial;
 
-/* Compiles the program and the problem's validators, whose files must be here. NULL is a fault of
- * ours or of the jury's; a compile error shows in `solution`. */
+/* Compiles the program and the problem's own, whose files must be here. NULL is a fault of ours or
+ * of the jury's; a compile error shows in `solution`. */
 Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program, GError **error);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
-/* Several slots may run tests of one trial at once. NULL is a fault of this machine. */
+/* Several slots may do steps of one trial at once. NULL is a fault of this machine. */
 TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError **error);
+/* A step of a plan: a test, or else a question to the grader. */
+TestResult *trial_run_step(const Trial *trial, Slot *slot, uint32_t step, Grading grading,
+                           GError **error);
+
+/* Runs a test that has no answer yet, and writes what its checker would be given. It is an error
+ * if the run fails before that. */
+bool trial_write_answer(const Trial *trial, Slot *slot, uint32_t test, int answer_fd,
+                        GError **error);

@@ -44,6 +44,20 @@ GPtrArray *asset_list_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)asset_free);
 }
 
+const Asset *asset_list_find(const GPtrArray *assets, const char *name)
+{
+    for (guint i = 0; i < assets->len; i++)
+        if (strcmp(((const Asset *)assets->pdata[i])->name, name) == 0)
+            return assets->pdata[i];
+    return NULL;
+}
+
+void asset_list_put(GPtrArray *assets, const Asset *asset)
+{
+    g_ptr_array_remove(assets, (void *)asset_list_find(assets, asset->name));
+    g_ptr_array_add(assets, asset_copy(asset, asset->name));
+}
+
 bool asset_name_is_safe(const char *name)
 {
     g_autofree char *fenced = g_strconcat("/", name, "/", NULL);

@@ -17,7 +17,11 @@ Asset *asset_new(const char *name, const char *path);
 Asset *asset_from_bytes(const char *name, const void *data, size_t size_bytes, GError **error);
 Asset *asset_copy(const Asset *asset, const char *name);
 void asset_free(Asset *asset);
+
 GPtrArray *asset_list_new(void);
+const Asset *asset_list_find(const GPtrArray *assets, const char *name); /* Or NULL. */
+/* Adds a copy, in place of any that has its name. */
+void asset_list_put(GPtrArray *assets, const Asset *asset);
 
 /* Whether a name that someone else chose stays inside the folder that it is used in. */
 bool asset_name_is_safe(const char *name);

@@ -8,6 +8,9 @@
 typedef enum {
     FLAG_CASE,
     FLAG_SPACE,
+    FLAG_EXACT,
+    FLAG_LINE,
+    FLAG_PRESENTATION,
     FLAG_TOLERANCE,
     FLAG_ABSOLUTE_TOLERANCE,
     FLAG_RELATIVE_TOLERANCE,
@@ -17,6 +20,9 @@ typedef enum {
 static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_CASE] = "case_sensitive",
     [FLAG_SPACE] = "space_change_sensitive",
+    [FLAG_EXACT] = "exact",
+    [FLAG_LINE] = "line_sensitive",
+    [FLAG_PRESENTATION] = "presentation_error",
     [FLAG_TOLERANCE] = "float_tolerance",
     [FLAG_ABSOLUTE_TOLERANCE] = "float_absolute_tolerance",
     [FLAG_RELATIVE_TOLERANCE] = "float_relative_tolerance",
@@ -54,9 +60,11 @@ bool comparison_parse(char *const *arguments, Comparison *out, GError **error)
         int flag = text_index_of(*arguments, flag_names, FLAG_COUNT);
         if (flag < 0)
             return refuse_unknown_flag(*arguments, error);
-        out->is_case_sensitive |= flag == FLAG_CASE;
-        out->is_space_sensitive |= flag == FLAG_SPACE;
-        if (flag == FLAG_CASE || flag == FLAG_SPACE)
+        out->is_case_sensitive |= flag == FLAG_CASE || flag == FLAG_EXACT;
+        out->is_space_sensitive |= flag == FLAG_SPACE || flag == FLAG_EXACT;
+        out->is_line_sensitive |= flag == FLAG_LINE;
+        out->has_presentation_error |= flag == FLAG_PRESENTATION;
+        if (flag < FLAG_TOLERANCE)
             continue;
         const char *value = *++arguments;
         if (flag != FLAG_RELATIVE_TOLERANCE &&

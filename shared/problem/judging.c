@@ -15,6 +15,16 @@ void test_result_free(TestResult *result)
     g_free(result);
 }
 
+void test_result_say(TestResult *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_free(result->message);
+    result->message = *message ? g_steal_pointer(&message) : NULL;
+}
+
 Judging *judging_new(void)
 {
     Judging *judging = g_new0(Judging, 1);

@@ -48,6 +48,9 @@ TestResult *test_result_new(uint32_t test, Verdict verdict);
 void test_result_free(TestResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResult, test_result_free)
 
+/* Replaces the message, which may be among the arguments. An empty one becomes NULL. */
+void test_result_say(TestResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* The gist of a judging, finished or not. */
 typedef struct {
     Verdict verdict;

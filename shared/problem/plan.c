@@ -236,6 +236,15 @@ static bool take_grade(Plan *plan, Visit *visit)
     return grade != NULL;
 }
 
+/* Even one of an ignored group, which can still keep the groups that need it from running. */
+static uint32_t first_failed_test(const Judging *judging)
+{
+    for (guint i = 0; i < judging->results->len; i++)
+        if (((const TestResult *)judging->results->pdata[i])->verdict != VERDICT_AC)
+            return ((const TestResult *)judging->results->pdata[i])->test + 1;
+    return 0;
+}
+
 static void conclude(Plan *plan, const Visit *root)
 {
     Outcome *outcome = &plan->judging->outcome;
@@ -256,6 +265,20 @@ static void conclude(Plan *plan, const Visit *root)
     outcome->verdict = verdict;
     if (verdict == VERDICT_AC)
         outcome->failed_test = 0;
+    else if (!outcome->failed_test)
+        outcome->failed_test = first_failed_test(plan->judging);
+}
+
+static void hold_to_bound(Plan *plan, Visit *visit)
+{
+    const Group *group = visit->group;
+    visit->mark.score = score_settled(group, visit->mark.score);
+    if (!group->points || visit->mark.score <= group->points || visit->is_ignored)
+        return;
+    g_autofree char *fault = g_strdup_printf(
+        "%s got %g points, but can have only %g", *group->name ? group->name : "the run",
+        score_to_points(visit->mark.score), score_to_points(group->points));
+    plan_abandon(plan, fault);
 }
 
 static bool end_group(Plan *plan, Visit *visit)
@@ -264,6 +287,7 @@ static bool end_group(Plan *plan, Visit *visit)
         visit->mark = mark_of_group(visit->group, visit->marks);
     else if (!visit->is_skipped && !take_grade(plan, visit))
         return false;
+    hold_to_bound(plan, visit);
     Visit *parent = visit->parent;
     if (!parent && !plan_is_done(plan))
         conclude(plan, visit);

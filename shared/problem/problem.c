@@ -2,12 +2,25 @@
 
 #include "shared/base/units.h"
 
+#include <string.h>
+
 Program *program_new(const char *name)
 {
     Program *program = g_new0(Program, 1);
     program->name = g_strdup(name);
     program->files = asset_list_new();
     return program;
+}
+
+Program *program_copy(const Program *program)
+{
+    Program *copy = program_new(program->name);
+    copy->language = g_strdup(program->language);
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        g_ptr_array_add(copy->files, asset_copy(file, file->name));
+    }
+    return copy;
 }
 
 void program_free(Program *program)
@@ -39,6 +52,13 @@ void test_free(Test *test)
     g_strfreev(test->arguments);
     g_ptr_array_unref(test->files);
     g_free(test);
+}
+
+char *test_file_stem(const Test *test)
+{
+    const char *name =
+        test->name + (g_str_has_prefix(test->name, "secret/") ? strlen("secret/") : 0);
+    return g_strdelimit(g_strdup(name), "/", '-');
 }
 
 Runner *runner_new(void)
@@ -91,7 +111,7 @@ Problem *problem_new(const char *id)
         .languages = g_new0(char *, 1),
         .includes = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
         .passes = 1,
-        .checker_limits = {.time_ms = MS_PER_MIN,
+        .checker_limits = {.time_ms = 30 * MS_PER_S,
                            .memory_kib = 2 * GIB / KIB,
                            .output_bytes = 256 * MIB},
         .validators = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),

@@ -15,6 +15,7 @@ typedef struct {
 } Program;
 
 Program *program_new(const char *name);
+Program *program_copy(const Program *program);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
@@ -32,6 +33,9 @@ typedef struct {
 /* Its lists are empty. */
 Test *test_new(const char *name, const char *input_path, const char *answer_path);
 void test_free(Test *test);
+
+/* What a team calls the test's files in an output-only problem, but their endings. Caller frees. */
+char *test_file_stem(const Test *test);
 
 /* A solution by the jury, with the verdicts that its label allows; none if the label is unknown. */
 typedef struct {

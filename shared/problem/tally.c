@@ -57,6 +57,14 @@ Mark mark_of_group(const Group *group, const GArray *marks)
     return mark;
 }
 
+Score score_settled(const Group *group, Score score)
+{
+    Score slack = group->members->len;
+    return group->points && score >= group->points - slack && score <= group->points + slack
+               ? group->points
+               : score;
+}
+
 char *marks_for_grader(const GArray *marks)
 {
     /* Graders know four verdicts. */

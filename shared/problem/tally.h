@@ -15,6 +15,9 @@ Mark mark_of_test(const Group *group, const GroupMember *member, const TestResul
 /* Whether the test's result ends its group. */
 bool test_stops_group(const Group *group, const TestResult *result);
 
+/* The group's full points if the score differs from them only by the rounding of its members'. */
+Score score_settled(const Group *group, Score score);
+
 /* From an array of Mark. Not for AGGREGATION_GRADER, which gets the marks as text instead. */
 Mark mark_of_group(const Group *group, const GArray *marks);
 char *marks_for_grader(const GArray *marks);

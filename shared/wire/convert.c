@@ -98,6 +98,7 @@ static Wire__Test *test_to_wire(Arena *arena, const Test *test)
     message->name = arena_text(arena, test->name);
     message->input = asset_to_wire(arena, test->input);
     message->answer = asset_to_wire(arena, test->answer);
+    message->is_sample = test->is_sample;
     message->needs_score = test->needs_score;
     message->checker_arguments =
         arena_texts(arena, test->checker_arguments, &message->n_checker_arguments);
@@ -110,6 +111,7 @@ static bool add_test(Problem *problem, const Wire__Test *message, const char *fi
 {
     Test *test = test_new(message->name, NULL, NULL);
     g_ptr_array_add(problem->tests, test);
+    test->is_sample = message->is_sample;
     test->needs_score = message->needs_score;
     wire_read_texts(&test->checker_arguments, message->checker_arguments,
                     message->n_checker_arguments);

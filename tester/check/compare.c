@@ -57,9 +57,31 @@ static void skip_spaces(Reader *reader)
         reader->next++;
 }
 
+static int skip_within_line(Reader *reader)
+{
+    while (is_space(reader_peek(reader)) && *reader->next != '\n')
+        reader->next++;
+    return reader_peek(reader);
+}
+
+/* Empty lines at the end of either file do not count. */
+static bool match_line_breaks(Walk *walk)
+{
+    for (;; walk->answer.next++, walk->output.next++) {
+        int expected = skip_within_line(&walk->answer);
+        int found = skip_within_line(&walk->output);
+        if (expected == '\n' && found == '\n')
+            continue;
+        note_place(walk);
+        return expected == READER_END || found == READER_END || (expected != '\n' && found != '\n');
+    }
+}
+
 static bool match_spaces(Walk *walk)
 {
     if (!walk->comparison->is_space_sensitive) {
+        if (walk->comparison->is_line_sensitive && !match_line_breaks(walk))
+            return false;
         skip_spaces(&walk->answer);
         skip_spaces(&walk->output);
         return true;
@@ -148,6 +170,14 @@ static bool is_utf16(Reader *reader)
            memchr(reader->next, 0, reader->end - reader->next);
 }
 
+static bool has_right_tokens(const Comparison *comparison, int answer_fd, int output_fd)
+{
+    Comparison lenient = *comparison;
+    lenient.is_space_sensitive = lenient.is_line_sensitive = lenient.has_presentation_error = false;
+    g_autofree char *message = NULL;
+    return compare_output(&lenient, answer_fd, output_fd, &message) == VERDICT_AC;
+}
+
 Verdict compare_output(const Comparison *comparison, int answer_fd, int output_fd, char **message)
 {
     Walk walk; /* Clearing its windows would take longer than comparing a usual output. */
@@ -171,5 +201,7 @@ Verdict compare_output(const Comparison *comparison, int answer_fd, int output_f
         return VERDICT_JE;
     }
     *message = mismatch_describe(&walk.place, &walk.answer, &walk.output);
-    return VERDICT_WA;
+    return comparison->has_presentation_error && has_right_tokens(comparison, answer_fd, output_fd)
+               ? VERDICT_PE
+               : VERDICT_WA;
 }

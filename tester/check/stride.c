@@ -39,7 +39,8 @@ void stride_over_tokens(Reader *answer, Reader *output, const Comparison *compar
 {
     const uint8_t *a = answer->next;
     const uint8_t *b = output->next;
-    const int8_t any_space_will_do = comparison->is_space_sensitive ? 0 : -1;
+    const int8_t any_space_will_do =
+        comparison->is_space_sensitive || comparison->is_line_sensitive ? 0 : -1;
     while (has_room(answer, a) && has_room(output, b)) {
         Bytes x = load(a);
         Bytes y = load(b);

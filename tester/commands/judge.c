@@ -5,6 +5,7 @@
 #include "shared/wire/message.h"
 #include "tester/batch.h"
 #include "tester/commands/commands.h"
+#include "tester/prepare/prepare.h"
 
 static bool apply_limit_options(const Invocation *invocation, Limits *limits, GError **error)
 {
@@ -41,16 +42,18 @@ static Problem *load_problem(const Invocation *invocation, const GPtrArray *lang
         return NULL;
     if (given.memory_kib)
         problem->limits.memory_kib = given.memory_kib;
+    if (invocation_option(invocation, "time-limit") || given.memory_kib)
+        g_array_set_size(problem->language_limits, 0);
     return g_steal_pointer(&problem);
 }
 
-static Program *load_solution(const Invocation *invocation, const GPtrArray *languages,
-                              GError **error)
+static Program *load_solution(const Invocation *invocation, const Problem *problem,
+                              const GPtrArray *languages, GError **error)
 {
     const char *const *paths = (const char *const *)invocation->arguments + 1;
     g_autoptr(Program) program = package_load_program(paths[0], paths, languages, error);
-    if (!program)
-        return NULL;
+    if (!program || problem_fixed_language(problem))
+        return g_steal_pointer(&program);
     const char *chosen = invocation_option(invocation, "language");
     const Language *language =
         language_choose(languages, chosen ? chosen : program->language, error);
@@ -66,6 +69,30 @@ static const char *test_name(const Problem *problem, const TestResult *result)
     return ((const Test *)problem->tests->pdata[result->test])->name;
 }
 
+static json_t *score_to_json(Score score)
+{
+    return score % SCORE_PER_POINT ? json_real(score_to_points(score))
+                                   : json_integer(score / SCORE_PER_POINT);
+}
+
+/* Those that have a score in the judging. */
+static GPtrArray *scored_subtasks(const Problem *problem, const Judging *judging)
+{
+    return judging->subtask_scores->len ? group_subtasks(problem->root) : g_ptr_array_new();
+}
+
+static json_t *subtasks_to_json(const Problem *problem, const Judging *judging)
+{
+    g_autoptr(GPtrArray) subtasks = scored_subtasks(problem, judging);
+    json_t *list = json_array();
+    for (guint i = 0; i < subtasks->len; i++)
+        json_array_append_new(
+            list,
+            json_pack("{so so}", "name", json_text(((const Group *)subtasks->pdata[i])->name),
+                      "score", score_to_json(g_array_index(judging->subtask_scores, Score, i))));
+    return list;
+}
+
 static void fill_json(json_t *json, const Problem *problem, const Judging *judging)
 {
     json_t *tests = json_array();
@@ -78,9 +105,12 @@ static void fill_json(json_t *json, const Problem *problem, const Judging *judgi
                              "memory_kib", (json_int_t)result->memory_kib, "message",
                              json_text(result->message)));
     }
+    const Outcome *outcome = &judging->outcome;
     json_object_update_new(
-        json, json_pack("{ss sn so so}", "verdict", verdict_code(judging->outcome.verdict), "score",
-                        "compiler_output", json_text(judging->compiler_output), "tests", tests));
+        json, json_pack("{ss so so so so}", "verdict", verdict_code(outcome->verdict), "score",
+                        outcome->has_score ? score_to_json(outcome->score) : json_null(),
+                        "subtasks", subtasks_to_json(problem, judging), "compiler_output",
+                        json_text(judging->compiler_output), "tests", tests));
 }
 
 static void print_tests(const Problem *problem, const GPtrArray *results)
@@ -102,6 +132,23 @@ static void print_tests(const Problem *problem, const GPtrArray *results)
     table_print(table);
 }
 
+static void print_points(const char *what, Score score, const Group *group)
+{
+    print_result("%s: %s%s%s", what, format_score(score).text, group->points ? " of " : "",
+                 group->points ? format_score(group->points).text : "");
+}
+
+static void print_scores(const Problem *problem, const Judging *judging)
+{
+    g_autoptr(GPtrArray) subtasks = scored_subtasks(problem, judging);
+    for (guint i = 0; i < subtasks->len; i++) {
+        const Group *subtask = subtasks->pdata[i];
+        g_autofree char *title = g_strconcat("Subtask ", subtask->name, NULL);
+        print_points(title, g_array_index(judging->subtask_scores, Score, i), subtask);
+    }
+    print_points("Score", judging->outcome.score, problem->root);
+}
+
 static void print_judging(const Problem *problem, const Judging *judging)
 {
     const Outcome *outcome = &judging->outcome;
@@ -109,6 +156,8 @@ static void print_judging(const Problem *problem, const Judging *judging)
         print_result("%s\n", judging->compiler_output);
     if (judging->results->len)
         print_tests(problem, judging->results);
+    if (outcome->has_score)
+        print_scores(problem, judging);
     const char *code = verdict_code(outcome->verdict);
     if (!outcome->failed_test) {
         print_result("%s: %s", code, verdict_words(outcome->verdict));
@@ -131,10 +180,11 @@ static bool run_judge(Invocation *invocation, GError **error)
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_folder_languages(invocation->arguments[0], findings);
     g_autoptr(Problem) problem = load_problem(invocation, languages, findings, error);
-    g_autoptr(Program) program = problem ? load_solution(invocation, languages, error) : NULL;
+    g_autoptr(Program) program =
+        problem ? load_solution(invocation, problem, languages, error) : NULL;
     g_autoptr(Workshop) workshop =
         program ? workshop_open(languages, invocation->arguments[0], slot_count, error) : NULL;
-    if (!workshop)
+    if (!workshop || !prepare_problem(workshop, problem, NULL, error))
         return false;
 
     g_autoptr(Batch) batch = batch_new(workshop);

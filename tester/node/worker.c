@@ -33,10 +33,10 @@ static bool obtain(const Worker *worker, const Asset *asset, GError **error)
     return cache_obtain(workshop->cache, asset, fetch_chunk, worker->relay, error);
 }
 
-static bool obtain_program(const Worker *worker, const Program *program, GError **error)
+static bool obtain_all(const Worker *worker, const GPtrArray *assets, GError **error)
 {
-    for (guint i = 0; i < program->files->len; i++)
-        if (!obtain(worker, program->files->pdata[i], error))
+    for (guint i = 0; i < assets->len; i++)
+        if (!obtain(worker, assets->pdata[i], error))
             return false;
     return true;
 }
@@ -72,10 +72,10 @@ static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **e
         return NULL;
     g_autoptr(Program) program =
         program_from_wire(lease->program, worker->slot->workshop->cache->files_dir);
-    g_autoptr(GPtrArray) programs = problem_programs(problem);
-    bool is_here = program ? obtain_program(worker, program, error) : senseless(error);
-    for (guint i = 0; is_here && i < programs->len; i++)
-        is_here = obtain_program(worker, programs->pdata[i], error);
+    g_autoptr(GPtrArray) common = problem_common_assets(problem);
+    bool is_here =
+        program ? obtain_all(worker, program->files, error) && obtain_all(worker, common, error)
+                : senseless(error);
     return is_here ? trial_prepare(worker->slot, problem, program, error) : NULL;
 }
 
@@ -96,17 +96,24 @@ static void report_compilation(const Worker *worker, const Wire__Lease *lease, c
     relay_post(worker->relay, request);
 }
 
-static TestResult *run_test(const Worker *worker, const Trial *trial, uint32_t index,
+static TestResult *run_step(const Worker *worker, const Trial *trial, const Wire__Step *step,
                             GError **error)
 {
-    if (index >= trial->problem->tests->len) {
+    const Problem *problem = trial->problem;
+    if (step->is_grading ? !problem->grader : step->number >= problem->tests->len) {
         senseless(error);
         return NULL;
     }
-    const Test *test = trial->problem->tests->pdata[index];
-    if (!obtain(worker, test->input, error) || !obtain(worker, test->answer, error))
-        return NULL;
-    return trial_run_test(trial, worker->slot, index, error);
+    if (!step->is_grading) {
+        g_autoptr(GPtrArray) files = test_assets(problem->tests->pdata[step->number]);
+        return obtain_all(worker, files, error)
+                   ? trial_run_test(trial, worker->slot, step->number, error)
+                   : NULL;
+    }
+    g_auto(GStrv) arguments = NULL;
+    wire_read_texts(&arguments, step->grader_arguments, step->n_grader_arguments);
+    return trial_run_step(trial, worker->slot, step->number,
+                          (Grading){step->grader_input, arguments}, error);
 }
 
 static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError **error)
@@ -120,7 +127,7 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
     int64_t end_mono_ms = now_mono_ms() + LEASE_SLICE_MS;
     bool goes_on = trial->solution->has_succeeded;
     for (size_t i = 0; goes_on && i < lease->n_steps; i++) {
-        g_autoptr(TestResult) result = run_test(worker, trial, lease->steps[i]->number, error);
+        g_autoptr(TestResult) result = run_step(worker, trial, lease->steps[i], error);
         if (!result)
             return false;
         g_autoptr(Arena) arena = arena_new();

@@ -1,0 +1,9 @@
+/* ICPC graders: programs that turn the marks of a group's members into the group's own. */
+#pragma once
+
+#include "shared/problem/plan.h"
+#include "tester/build.h"
+
+/* Sets the verdict and the credit; JE if the grader breaks its protocol. False is our fault. */
+bool grader_ask(Slot *slot, const Problem *problem, const Build *grader, Grading grading,
+                TestResult *result, GError **error);

@@ -1,0 +1,146 @@
+#include "tester/check/hearing.h"
+
+#include "shared/base/error.h"
+#include "tester/check/protocol.h"
+#include "tester/job.h"
+
+static const ProtocolOps *const protocols[PROTOCOL_COUNT] = {
+    [PROTOCOL_ICPC] = &icpc_protocol,
+    [PROTOCOL_TESTLIB] = &testlib_protocol,
+    [PROTOCOL_BOCA] = &boca_protocol,
+};
+
+static void add_seeds(GPtrArray *seeds, const char *folder, const char *prefix)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, entry, NULL);
+        g_autofree char *name = g_build_filename(prefix, entry, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            add_seeds(seeds, path, name);
+        else
+            g_ptr_array_add(seeds, asset_new(name, path));
+    }
+}
+
+static void describe_job(Hearing *hearing, const Build *build, const char *const *arguments)
+{
+    const Matter *matter = &hearing->matter;
+    const Test *test = matter->problem->tests->pdata[matter->test];
+    SandboxLimits limits = job_checker_limits(matter->problem);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_strv_builder_addv(builder, (const char **)test->checker_arguments);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    hearing->command = build_command(build, limits.memory_kib / 2, words);
+    hearing->inputs[0] = (SandboxFile){"input", matter->input_path};
+    hearing->inputs[1] = (SandboxFile){"answer", test->answer->path};
+    if (matter->notes_dir)
+        add_seeds(hearing->seeds, matter->notes_dir, "");
+    hearing->seed_files = job_files(hearing->seeds);
+    hearing->job = (SandboxJob){
+        .profile = SANDBOX_PROFILE_TOOL,
+        .limits = limits,
+        .argv = (const char *const *)hearing->command,
+        .program_dir = build->folder,
+        .input_files = hearing->inputs,
+        .seed_files = hearing->seed_files,
+        .collect_dir = hearing->notes_dir,
+        .stdin_fd = -1,
+        .stdout_fd = hearing->streams_fd,
+        .stderr_fd = hearing->streams_fd,
+    };
+}
+
+static Hearing *hearing_new(Slot *slot, const Build *build, Matter matter,
+                            const char *const *arguments, GError **error)
+{
+    g_autoptr(Hearing) hearing = g_new(Hearing, 1);
+    *hearing =
+        (Hearing){.matter = matter, .streams_fd = capture_open(error), .seeds = asset_list_new()};
+    if (hearing->streams_fd < 0 ||
+        !(hearing->folder = temporary_folder_new(slot->workshop->cache->scratch_dir, error)))
+        return NULL;
+    hearing->notes_dir = g_build_filename(hearing->folder, "notes", NULL);
+    if (!folder_make(hearing->notes_dir, error))
+        return NULL;
+    describe_job(hearing, build, arguments);
+    return g_steal_pointer(&hearing);
+}
+
+Hearing *hearing_of_checker(Slot *slot, const Build *checker, Matter matter, int output_fd,
+                            GError **error)
+{
+    const char *const *arguments = protocols[matter.problem->protocol]->checker_arguments;
+    g_autoptr(Hearing) hearing = hearing_new(slot, checker, matter, arguments, error);
+    if (!hearing)
+        return NULL;
+    if (g_strv_contains(arguments, OUTPUT_ARGUMENT)) {
+        hearing->output_path = g_build_filename(hearing->folder, "output", NULL);
+        hearing->inputs[2] = (SandboxFile){"output", hearing->output_path};
+        if (!capture_save(output_fd, hearing->output_path, error))
+            return NULL;
+    } else {
+        lseek(output_fd, 0, SEEK_SET);
+        hearing->job.stdin_fd = output_fd;
+    }
+    return g_steal_pointer(&hearing);
+}
+
+Hearing *hearing_of_interactor(Slot *slot, const Build *interactor, Matter matter, GError **error)
+{
+    const char *const *arguments = protocols[matter.problem->protocol]->interactor_arguments;
+    if (arguments)
+        return hearing_new(slot, interactor, matter, arguments, error);
+    error_set(error, ERROR_UNAVAILABLE, "this protocol of checkers has no interactors");
+    return NULL;
+}
+
+void hearing_free(Hearing *hearing)
+{
+    g_clear_pointer(&hearing->folder, temporary_folder_free);
+    g_free(hearing->notes_dir);
+    if (hearing->streams_fd >= 0)
+        close(hearing->streams_fd);
+    g_free(hearing->next_input_path);
+    g_strfreev(hearing->command);
+    g_free(hearing->output_path);
+    g_ptr_array_unref(hearing->seeds);
+    g_free(hearing->seed_files);
+    g_free(hearing);
+}
+
+/* It is worth nothing, whatever a checker would give for it. */
+static bool is_free_sample(const Matter *matter)
+{
+    const Problem *problem = matter->problem;
+    return ((const Test *)problem->tests->pdata[matter->test])->is_sample &&
+           (!problem->root || group_test_points(problem->root, matter->test) == 0);
+}
+
+void hearing_conclude(Hearing *hearing, const SandboxResult *ending, TestResult *result)
+{
+    const ProtocolOps *protocol = protocols[hearing->matter.problem->protocol];
+    g_autofree char *said = protocol->read_message(hearing);
+    test_result_say(result, "%s", said);
+    g_autoptr(GError) breach = NULL;
+    bool is_orderly = ending->ending == SANDBOX_EXITED &&
+                      protocol->read_verdict(hearing, ending->exit_code, result, &breach);
+    if (!is_orderly ||
+        (result->credit.kind != CREDIT_BY_VERDICT && is_free_sample(&hearing->matter)))
+        result->credit = (Credit){0};
+    if (is_orderly)
+        return;
+    g_autofree char *how =
+        breach ? g_strdup(breach->message) : job_describe_ending(ending, &hearing->job.limits);
+    bool is_interactor = hearing->job.stdout_fd != hearing->streams_fd;
+    result->verdict = VERDICT_JE;
+    test_result_say(result, "the %s %s%s%s", is_interactor ? "interactor" : "checker", how,
+                    *said ? ": " : "", said);
+}
+
+char *hearing_note(const Hearing *hearing, const char *name)
+{
+    g_autofree char *path = g_build_filename(hearing->notes_dir, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}

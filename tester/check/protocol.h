@@ -1,0 +1,24 @@
+/* The ways of calling a checker and of reading its answer, each in a file of its own. */
+#pragma once
+
+#include "tester/check/hearing.h"
+
+#define INPUT_ARGUMENT SANDBOX_INPUT_DIR "/input"
+#define ANSWER_ARGUMENT SANDBOX_INPUT_DIR "/answer"
+#define OUTPUT_ARGUMENT SANDBOX_INPUT_DIR "/output"
+
+/* Where a testlib interactor writes what the checker is to judge. */
+#define INTERACTOR_OUTPUT "output"
+
+typedef struct {
+    const char *const *checker_arguments; /* Without OUTPUT_ARGUMENT, it reads standard input. */
+    const char *const *interactor_arguments;
+    /* What it wrote for the jury. Caller frees. */
+    char *(*read_message)(const Hearing *hearing);
+    /* Sets the verdict and the credit from how it exited, with the message already in place. The
+     * error says how it broke the protocol, as in "left two scores"; with no error, false means
+     * that the status is no verdict. */
+    bool (*read_verdict)(Hearing *hearing, int status, TestResult *result, GError **error);
+} ProtocolOps;
+
+extern const ProtocolOps icpc_protocol, testlib_protocol, boca_protocol;

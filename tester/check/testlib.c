@@ -1,0 +1,91 @@
+/* Checkers and interactors written with testlib.h. Points are read from the message. */
+#include "tester/check/protocol.h"
+
+#include "shared/base/error.h"
+#include "tester/job.h"
+
+#include <string.h>
+
+enum {
+    EXIT_OK,
+    EXIT_WRONG,
+    EXIT_FORMAT,
+    EXIT_FAIL,
+    EXIT_DIRT,
+    EXIT_POINTS = 7,
+    EXIT_EOF,
+    EXIT_COUNT
+};
+
+static const Verdict verdicts[EXIT_COUNT] = {
+    [EXIT_OK] = VERDICT_AC,   [EXIT_WRONG] = VERDICT_WA, [EXIT_FORMAT] = VERDICT_PE,
+    [EXIT_DIRT] = VERDICT_PE, [EXIT_EOF] = VERDICT_PE,
+};
+
+static char *read_message(const Hearing *hearing)
+{
+    return capture_text(hearing->streams_fd, MOST_MESSAGE_BYTES);
+}
+
+/* What follows the words at the start of a line, up to a space; or NULL. testlib's own line comes
+ * after whatever the checker printed. Caller frees. */
+static char *word_after(const Hearing *hearing, const char *words)
+{
+    g_autofree char *tail = capture_tail(hearing->streams_fd, 64 * KIB);
+    g_autofree char *lines = g_strconcat("\n", tail, NULL);
+    g_autofree char *start = g_strconcat("\n", words, " ", NULL);
+    const char *found = g_strrstr(lines, start);
+    if (!found)
+        return NULL;
+    found += strlen(start);
+    return g_strndup(found, strcspn(found, " \n"));
+}
+
+static bool read_points(const Hearing *hearing, TestResult *result, GError **error)
+{
+    const Problem *problem = hearing->matter.problem;
+    g_autofree char *number = word_after(hearing, "points");
+    Score points = 0;
+    if (!number || !score_parse(number, &points) || points < 0)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "gave points that are not a number of 0 or more");
+    Score full = problem->checker_full_points;
+    if (full && points > full)
+        return error_set(error, ERROR_UNAVAILABLE, "gave more than %s points",
+                         format_score(full).text);
+    if (!full && !problem->is_scored)
+        return error_set(error, ERROR_UNAVAILABLE, "gave points, but the problem has none");
+    result->credit =
+        full ? (Credit){CREDIT_FRACTION, (Score)((long double)points * SCORE_PER_POINT / full)}
+             : (Credit){CREDIT_POINTS, points};
+    if (!full)
+        full = group_test_points(problem->root, hearing->matter.test);
+    result->verdict = points >= full ? VERDICT_AC : VERDICT_WA;
+    return true;
+}
+
+static bool read_verdict(Hearing *hearing, int status, TestResult *result, GError **error)
+{
+    /* _pc(N) exits with N, so it could pass for any verdict; and judges differ on its worth. */
+    g_autofree char *partial = word_after(hearing, "partially correct");
+    if (partial)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "used _pc, which Agon does not support; use quitp");
+    if (status == EXIT_POINTS)
+        return read_points(hearing, result, error);
+    result->verdict = status < EXIT_COUNT ? verdicts[status] : VERDICT_NONE;
+    if (result->verdict != VERDICT_AC || hearing->matter.pass == hearing->matter.problem->passes)
+        return result->verdict != VERDICT_NONE;
+    hearing->next_input_path = hearing_note(hearing, INTERACTOR_OUTPUT);
+    return hearing->next_input_path ||
+           error_set(error, ERROR_UNAVAILABLE, "left no input for the next pass");
+}
+
+const ProtocolOps testlib_protocol = {
+    .checker_arguments =
+        (const char *const[]){INPUT_ARGUMENT, OUTPUT_ARGUMENT, ANSWER_ARGUMENT, NULL},
+    .interactor_arguments =
+        (const char *const[]){INPUT_ARGUMENT, INTERACTOR_OUTPUT, ANSWER_ARGUMENT, NULL},
+    .read_message = read_message,
+    .read_verdict = read_verdict,
+};

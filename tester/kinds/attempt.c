@@ -1,0 +1,120 @@
+#include "tester/kinds/attempt.h"
+
+#include "shared/base/error.h"
+#include "tester/check/compare.h"
+#include "tester/job.h"
+
+#include <fcntl.h>
+
+Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error)
+{
+    const Test *files = trial->problem->tests->pdata[test];
+    g_auto(Descriptor) output = capture_open(error);
+    g_auto(Descriptor) errors = output < 0 ? -1 : capture_open(error);
+    if (errors < 0)
+        return NULL;
+    Attempt *attempt = g_new(Attempt, 1);
+    *attempt = (Attempt){
+        .trial = trial,
+        .slot = slot,
+        .test = files,
+        .matter = {.problem = trial->problem,
+                   .test = test,
+                   .pass = 1,
+                   .input_path = files->input->path},
+        .result = test_result_new(test, VERDICT_NONE),
+        .output_fd = g_steal_fd(&output),
+        .errors_fd = g_steal_fd(&errors),
+    };
+    return attempt;
+}
+
+void attempt_free(Attempt *attempt)
+{
+    g_clear_pointer(&attempt->result, test_result_free);
+    close(attempt->output_fd);
+    close(attempt->errors_fd);
+    g_clear_pointer(&attempt->hearing, hearing_free);
+    g_clear_pointer(&attempt->last_hearing, hearing_free);
+    g_free(attempt);
+}
+
+const Build *attempt_tool(const Attempt *attempt, const Program *program)
+{
+    return g_hash_table_lookup(attempt->trial->tools, program);
+}
+
+bool attempt_read_output(Attempt *attempt, const char *path, GError **error)
+{
+    capture_clear(attempt->output_fd);
+    g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
+    return (fd >= 0 && capture_send(fd, attempt->output_fd)) ||
+           error_from_errno(error, ERROR_UNAVAILABLE, path);
+}
+
+static bool compare_with_answer(Attempt *attempt, GError **error)
+{
+    const Test *test = attempt->test;
+    Comparison comparison;
+    if (!comparison_parse(test->checker_arguments, &comparison, error))
+        return false;
+    g_auto(Descriptor) answer_fd = open(test->answer->path, O_RDONLY | O_CLOEXEC);
+    if (answer_fd < 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, test->answer->path);
+    TestResult *result = attempt->result;
+    g_clear_pointer(&result->message, g_free);
+    result->verdict = compare_output(&comparison, answer_fd, attempt->output_fd, &result->message);
+    return true;
+}
+
+static bool hear_checker(Attempt *attempt, const Program *checker, GError **error)
+{
+    g_clear_pointer(&attempt->hearing, hearing_free);
+    attempt->hearing = hearing_of_checker(attempt->slot, attempt_tool(attempt, checker),
+                                          attempt->matter, attempt->output_fd, error);
+    SandboxResult ending;
+    if (!attempt->hearing || !slot_run(attempt->slot, &attempt->hearing->job, &ending, error))
+        return false;
+    hearing_conclude(attempt->hearing, &ending, attempt->result);
+    return true;
+}
+
+bool attempt_check_output(Attempt *attempt, GError **error)
+{
+    const GPtrArray *validators = attempt->matter.problem->validators;
+    if (validators->len == 0)
+        return compare_with_answer(attempt, error);
+    for (guint i = 0; i < validators->len && attempt->result->verdict == VERDICT_AC; i++)
+        if (!hear_checker(attempt, validators->pdata[i], error))
+            return false;
+    return true;
+}
+
+bool attempt_begin_next_pass(Attempt *attempt)
+{
+    if (attempt->result->verdict != VERDICT_AC || !attempt->hearing ||
+        !attempt->hearing->next_input_path)
+        return false;
+    g_clear_pointer(&attempt->last_hearing, hearing_free);
+    attempt->last_hearing = g_steal_pointer(&attempt->hearing);
+    attempt->matter.pass++;
+    attempt->matter.input_path = attempt->last_hearing->next_input_path;
+    attempt->matter.notes_dir = attempt->last_hearing->notes_dir;
+    attempt->awaits_check = false;
+    capture_clear(attempt->output_fd);
+    capture_clear(attempt->errors_fd);
+    return true;
+}
+
+TestResult *attempt_take_result(Attempt *attempt)
+{
+    TestResult *result = g_steal_pointer(&attempt->result);
+    if (result->verdict == VERDICT_AC)
+        return result;
+    result->output = capture_excerpt(attempt->output_fd, MOST_EXCERPT_BYTES);
+    result->errors = capture_excerpt(attempt->errors_fd, MOST_EXCERPT_BYTES);
+    if (attempt->matter.problem->passes > 1)
+        test_result_say(result, "pass %u%s%s", attempt->matter.pass, result->message ? ": " : "",
+                        result->message ? result->message : "");
+    return result;
+}

@@ -1,0 +1,38 @@
+/* One try of one test, through all of its passes. */
+#pragma once
+
+#include "tester/check/hearing.h"
+#include "tester/trial.h"
+
+typedef struct {
+    const Trial *trial;
+    Slot *slot;
+    const Test *test;
+    Matter matter;
+    int64_t extra_wall_ms;
+
+    TestResult *result; /* Its times and memory are the most of any pass. */
+    int output_fd;      /* These two are empty when a pass begins. */
+    int errors_fd;
+    bool awaits_check;
+    bool is_narrow_miss;    /* A TLE deserves a second try. */
+    int64_t missed_wall_ms; /* The extra_wall_ms for that try. */
+
+    Hearing *hearing;      /* The latest of this pass, or NULL. */
+    Hearing *last_hearing; /* Of the pass before, whose files this one reads. */
+} Attempt;
+
+Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error);
+void attempt_free(Attempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
+
+const Build *attempt_tool(const Attempt *attempt, const Program *program);
+
+/* Makes a regular file the output. */
+bool attempt_read_output(Attempt *attempt, const char *path, GError **error);
+
+/* Gives the verdict on the output: the validators', or else the built-in checker's. */
+bool attempt_check_output(Attempt *attempt, GError **error);
+
+bool attempt_begin_next_pass(Attempt *attempt); /* False if none was asked for. */
+TestResult *attempt_take_result(Attempt *attempt);

@@ -1,0 +1,159 @@
+#include "tester/kinds/solution.h"
+
+#include "shared/base/text.h"
+#include "tester/job.h"
+
+#include <string.h>
+
+#define NARROW_MISS_PERCENT 10
+#define MOST_THREADS 64
+#define MOST_FILES 64
+
+Build *solution_unbuilt(bool has_succeeded, char *remark)
+{
+    Build *build = g_new0(Build, 1);
+    build->has_succeeded = has_succeeded;
+    build->output = remark;
+    return build;
+}
+
+static void rename_only_file(Program *program, const char *stem)
+{
+    Asset *file = program->files->pdata[0];
+    char *name = g_strconcat(stem, strrchr(file->name, '.'), NULL);
+    g_free(file->name);
+    file->name = name;
+}
+
+Build *solution_build(Slot *slot, const Problem *problem, const Program *submission, GError **error)
+{
+    if (submission->language && !problem_allows_language(problem, submission->language)) {
+        g_autofree char *choices = text_list_choices((const char *const *)problem->languages,
+                                                     g_strv_length(problem->languages));
+        return solution_unbuilt(false,
+                                g_strdup_printf("This problem must be solved in %s.", choices));
+    }
+    g_autoptr(Program) whole = program_copy(submission);
+    if (problem->source_stem && whole->files->len == 1)
+        rename_only_file(whole, problem->source_stem);
+    const Program *include = problem_include(problem, submission->language);
+    for (guint i = 0; include && i < include->files->len; i++)
+        asset_list_put(whole->files, include->files->pdata[i]);
+    return build_solution(slot, whole, error);
+}
+
+SandboxJob solution_job_within(const Limits *limits)
+{
+    return (SandboxJob){
+        .profile = limits->processes > 1 ? SANDBOX_PROFILE_PARALLEL : SANDBOX_PROFILE_SOLUTION,
+        .limits = {.cpu_ms = limits->time_ms,
+                   .wall_ms = wall_limit_ms(limits->time_ms),
+                   .memory_kib = limits->memory_kib,
+                   .output_bytes = limits->output_bytes,
+                   .folder_bytes = limits->output_bytes,
+                   .files = MOST_FILES,
+                   .tasks =
+                       MOST_THREADS + (limits->processes > 1 ? (int32_t)limits->processes : 0)},
+        .stdin_fd = -1,
+        .stdout_fd = -1,
+        .stderr_fd = -1,
+    };
+}
+
+static Limits limits_for(const Problem *problem, const Language *language)
+{
+    const Limits *own = problem_language_limits(problem, language->id);
+    Limits limits = own ? *own : problem->limits;
+    if (!own)
+        limits.time_ms = limits.time_ms * language->time_percent / 100;
+    return limits;
+}
+
+/* Included files may be data that the program opens, so they lie in its folder too. */
+static SandboxFile *list_seeds(const Attempt *attempt)
+{
+    const Problem *problem = attempt->matter.problem;
+    const Program *include = problem_include(problem, attempt->trial->submission->language);
+    g_autoptr(GPtrArray) seeds = g_ptr_array_new();
+    for (guint i = 0; include && i < include->files->len; i++)
+        if (!asset_list_find(attempt->test->files, ((const Asset *)include->files->pdata[i])->name))
+            g_ptr_array_add(seeds, include->files->pdata[i]);
+    g_ptr_array_extend(seeds, attempt->test->files, NULL, NULL);
+    Asset input = {.name = problem->input_file, .path = (char *)attempt->matter.input_path};
+    if (problem->input_file)
+        g_ptr_array_add(seeds, &input);
+    return job_files(seeds);
+}
+
+SolutionRun solution_run_new(const Attempt *attempt)
+{
+    const Build *build = attempt->trial->solution;
+    Limits limits = limits_for(attempt->matter.problem, build->language);
+    SolutionRun run = {
+        .job = solution_job_within(&limits),
+        .cpu_limit_ms = limits.time_ms,
+        .command = build_command(build, limits.memory_kib, attempt->test->arguments),
+        .seed_files = list_seeds(attempt),
+    };
+    run.job.limits.cpu_ms += limits.time_ms * NARROW_MISS_PERCENT / 100;
+    run.job.limits.wall_ms += attempt->extra_wall_ms;
+    run.job.limits.memory_kib += build->language->extra_memory_kib;
+    run.job.argv = (const char *const *)run.command;
+    run.job.program_dir = build->folder;
+    run.job.seed_files = run.seed_files;
+    run.job.stderr_fd = attempt->errors_fd;
+    return run;
+}
+
+void solution_run_clear(SolutionRun *run)
+{
+    g_strfreev(run->command);
+    g_free(run->seed_files);
+}
+
+Verdict solution_verdict(const SandboxResult *ending)
+{
+    switch (ending->ending) {
+    case SANDBOX_EXITED:
+        return ending->exit_code == 0 ? VERDICT_AC : VERDICT_RTE;
+    case SANDBOX_SIGNALED:
+    case SANDBOX_TASK_LIMIT:
+        return VERDICT_RTE;
+    case SANDBOX_CPU_LIMIT:
+    case SANDBOX_WALL_LIMIT:
+        return VERDICT_TLE;
+    case SANDBOX_MEMORY_LIMIT:
+        return VERDICT_MLE;
+    case SANDBOX_OUTPUT_LIMIT:
+    case SANDBOX_FOLDER_LIMIT:
+        return VERDICT_OLE;
+    case SANDBOX_VIOLATION:
+        return VERDICT_SV;
+    case SANDBOX_STOPPED:
+        break;
+    }
+    return VERDICT_JE;
+}
+
+void solution_run_conclude(const SolutionRun *run, SandboxResult ending, Attempt *attempt)
+{
+    TestResult *result = attempt->result;
+    result->cpu_ms = MAX(result->cpu_ms, ending.cpu_us / US_PER_MS);
+    result->wall_ms = MAX(result->wall_ms, ending.wall_us / US_PER_MS);
+    result->memory_kib = MAX(result->memory_kib, ending.memory_kib);
+    if (ending.cpu_us > run->cpu_limit_ms * US_PER_MS && ending.ending != SANDBOX_VIOLATION) {
+        attempt->is_narrow_miss = job_has_succeeded(&ending);
+        ending.ending = SANDBOX_CPU_LIMIT;
+    }
+    result->verdict = solution_verdict(&ending);
+    if (result->verdict == VERDICT_AC)
+        return;
+    if (result->verdict == VERDICT_RTE &&
+        capture_ends_with_mention(attempt->errors_fd,
+                                  attempt->trial->solution->language->out_of_memory))
+        result->verdict = VERDICT_MLE;
+    SandboxLimits stated = run->job.limits;
+    stated.cpu_ms = run->cpu_limit_ms;
+    g_autofree char *how = job_describe_ending(&ending, &stated);
+    test_result_say(result, "the program %s", how);
+}
