@@ -29,6 +29,8 @@ static bool take_problems(Premises *premises, GError **error)
 {
     for (guint i = 0; i < premises->folder->problems->len; i++) {
         Problem *problem = premises->folder->problems->pdata[i];
+        if (!problem->is_scored && premises->folder->settings->scoring != SCORING_ICPC)
+            problem_score_by_tests(problem, POINTS(100));
         if (!vault_take_problem(premises->vault_dir, problem, error))
             return false;
         Digest version = problem_version(problem);

@@ -113,6 +113,7 @@ static void on_frame(const Frame *frame, void *data)
         return;
     }
     session->heard_mono_ms = now_mono_ms();
+    timekeeping_advance(server->ledger);
     if (try_to_answer(server, session, request))
         return;
     Waiter waiter = {session, g_steal_pointer(&request)};
@@ -135,6 +136,7 @@ static void answer_waiters(Server *server)
 static gboolean tell_news(void *data)
 {
     Server *server = data;
+    timekeeping_advance(server->ledger);
     g_auto(Bulletin) bulletin = bulletin_take(server->ledger);
     GHashTableIter each;
     g_hash_table_iter_init(&each, server->sessions);
@@ -190,7 +192,6 @@ static void finish_turn(void *data)
     Server *server = data;
     if (server->failure)
         return;
-    timekeeping_advance(server->ledger);
     answer_waiters(server);
     g_autoptr(GError) error = NULL;
     if (!store_commit(server->premises->store, &error))
@@ -226,8 +227,9 @@ static gboolean on_tick(void *data)
     Server *server = data;
     if (server->failure)
         return G_SOURCE_CONTINUE;
+    timekeeping_advance(server->ledger);
     g_hash_table_foreach(server->sessions, lose_if_silent, server);
-    scheduler_expire_leases(server->scheduler);
+    scheduler_tick(server->scheduler);
     /* This also drops what the lost sessions were waiting for. */
     answer_waiters(server);
     g_hash_table_foreach_remove(server->sessions, is_lost, NULL);

@@ -37,6 +37,15 @@ static void add_rejudges(const Audience *audience, const GPtrArray *rejudges, Wi
     }
 }
 
+static void add_rulings(const Audience *audience, Wire__Update *update)
+{
+    for (guint i = 0; i < audience->ledger->rulings->len; i++) {
+        Wire__Ruling *ruling = audience_ruling(audience, audience->ledger->rulings->pdata[i]);
+        if (ruling)
+            wire_append(audience->arena, update, rulings, ruling);
+    }
+}
+
 Wire__Update *update_snapshot(const Audience *audience, const Wire__Look *look,
                               GHashTable *sessions)
 {
@@ -53,6 +62,7 @@ Wire__Update *update_snapshot(const Audience *audience, const Wire__Look *look,
         add_clarifications(audience, ledger->clarifications, update);
     if (look->operations) {
         add_rejudges(audience, ledger->rejudges, update);
+        add_rulings(audience, update);
         update->health = audience_health(audience, sessions);
     }
     return update;

@@ -49,10 +49,19 @@ Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, 
     return request;
 }
 
-Wire__Request *action_change_clock(Arena *arena, ClockChange change)
+Wire__Request *action_rule(Arena *arena, RulingKind kind, const char *reason)
 {
-    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_CHANGE_CLOCK);
-    request->change_clock->change = change;
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_RULE);
+    request->rule->kind = kind;
+    request->rule->reason = arena_text(arena, reason);
+    return request;
+}
+
+Wire__Request *action_explain(Arena *arena, const char *team, const char *problem)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_EXPLAIN);
+    request->explain->team = arena_text(arena, team);
+    request->explain->problem = arena_text(arena, problem);
     return request;
 }
 

@@ -23,7 +23,9 @@ typedef enum {
 } AnswerFlags;
 Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, AnswerFlags flags);
 
-Wire__Request *action_change_clock(Arena *arena, ClockChange change);
+/* The reason may be NULL. Fill in what else the kind needs; see Ruling in agon.proto. */
+Wire__Request *action_rule(Arena *arena, RulingKind kind, const char *reason);
+Wire__Request *action_explain(Arena *arena, const char *team, const char *problem);
 
 /* Runs are tried on the side; nothing changes until the rejudge is applied. */
 Wire__Request *action_start_rejudge(Arena *arena, const char *filter, const char *reason);

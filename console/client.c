@@ -1,5 +1,7 @@
 #include "console/client.h"
 
+#include "shared/base/error.h"
+
 Client *client_open_as(const Identity *identity, GError **error)
 {
     g_autoptr(Client) client = g_new(Client, 1);
@@ -42,4 +44,14 @@ Client *client_open_and_look(LookFlags flags, GError **error)
 {
     g_autoptr(Client) client = client_open(error);
     return client && client_look(client, flags, error) ? g_steal_pointer(&client) : NULL;
+}
+
+Client *client_open_as_jury(GError **error)
+{
+    g_autoptr(Client) client = client_open_and_look(LOOK_AT_OPERATIONS, error);
+    if (!client || client->model->health)
+        return g_steal_pointer(&client);
+    error_set(error, ERROR_REFUSED, "that is for the jury, and %s is not in it",
+              link_welcome(client->link)->login);
+    return NULL;
 }

@@ -30,3 +30,6 @@ bool client_look(Client *client, LookFlags flags, GError **error);
 
 /* client_open and client_look in one. */
 Client *client_open_and_look(LookFlags flags, GError **error);
+
+/* With a look at the operations. Refuses anyone but the jury. */
+Client *client_open_as_jury(GError **error);

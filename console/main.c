@@ -8,7 +8,7 @@
 
 int main(int argc, char **argv)
 {
-    const Command *const commands[] = {
+    const Command *const listed[] = {
         &console_command,
         &demo_command,
         &problems_command,
@@ -26,14 +26,16 @@ int main(int argc, char **argv)
         SIBLING("agon-broker", "serve", "Run a contest"),
         SIBLING("agon-tester", "tester", "Judge a contest's runs on this machine"),
         &dashboard_command,
-        &start_command,
-        &freeze_command,
-        &thaw_command,
         &answer_command,
         &announce_command,
         &rejudge_command,
         &testers_command,
-        NULL,
+        &explain_command,
+        &rulings_command,
     };
+    const Command *commands[G_N_ELEMENTS(listed) + RULING_KIND_COUNT + 1] = {0};
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(commands); i++)
+        commands[i] =
+            i < G_N_ELEMENTS(listed) ? listed[i] : &ruling_commands[i - G_N_ELEMENTS(listed)];
     return command_main(commands, argc, argv);
 }

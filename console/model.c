@@ -1,6 +1,7 @@
 #include "console/model.h"
 
 #include "shared/contest/clock.h"
+#include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
 typedef uint32_t (*IdFunc)(const void *item);
@@ -59,6 +60,7 @@ Model *model_new(void)
         .runs = g_ptr_array_new_with_free_func(wire_free),
         .clarifications = g_ptr_array_new_with_free_func(wire_free),
         .rejudges = g_ptr_array_new_with_free_func(wire_free),
+        .rulings = g_ptr_array_new_with_free_func(wire_free),
         .standings = g_array_new(false, false, sizeof(Placing)),
         .rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
     };
@@ -73,6 +75,7 @@ void model_free(Model *model)
     g_ptr_array_unref(model->runs);
     g_ptr_array_unref(model->clarifications);
     g_ptr_array_unref(model->rejudges);
+    g_ptr_array_unref(model->rulings);
     g_array_unref(model->standings);
     g_hash_table_unref(model->rows);
     g_free(model);
@@ -83,6 +86,7 @@ static void forget_items(Model *model)
     g_ptr_array_set_size(model->runs, 0);
     g_ptr_array_set_size(model->clarifications, 0);
     g_ptr_array_set_size(model->rejudges, 0);
+    g_ptr_array_set_size(model->rulings, 0);
     g_hash_table_remove_all(model->rows);
     g_clear_pointer(&model->health, wire_free);
 }
@@ -102,10 +106,7 @@ static void rank_rows(Model *model)
     GHashTableIter rows;
     g_hash_table_iter_init(&rows, model->rows);
     for (void *item; g_hash_table_iter_next(&rows, NULL, &item);) {
-        const Wire__Row *row = item;
-        Placing placing = {.name = row->name, .is_ranked = row->is_ranked, .item = row};
-        for (size_t i = 0; i < MIN(row->n_order, ORDER_LENGTH); i++)
-            placing.order[i] = row->order[i];
+        Placing placing = board_placing(item);
         g_array_append_val(model->standings, placing);
     }
     ranking_sort(model->standings);
@@ -128,17 +129,21 @@ void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
         put(model->clarifications, clarification_id, update->clarifications[i]);
     for (size_t i = 0; i < update->n_rejudges; i++)
         put(model->rejudges, rejudge_id, update->rejudges[i]);
+    for (size_t i = 0; i < update->n_rulings; i++)
+        g_ptr_array_add(model->rulings, update->rulings[i]);
     for (size_t i = 0; i < update->n_rows; i++)
         g_hash_table_replace(model->rows, update->rows[i]->team, update->rows[i]);
     if (update->is_snapshot || update->n_rows)
         rank_rows(model);
-    update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rows = 0;
+    update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rulings =
+        update->n_rows = 0;
 }
 
 int64_t model_contest_ms(const Model *model, int64_t mono_ms)
 {
     const Wire__Contest *contest = model->contest;
-    return contest->now_contest_ms + (contest->has_start ? mono_ms - model->contest_mono_ms : 0);
+    return contest->now_contest_ms +
+           (contest->has_start && !contest->is_paused ? mono_ms - model->contest_mono_ms : 0);
 }
 
 const Wire__Run *model_run(const Model *model, uint32_t id)

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *runs;           /* Wire__Run, by rising id. */
     GPtrArray *clarifications; /* Wire__Clarification, by rising id. */
     GPtrArray *rejudges;       /* Wire__Rejudge, by rising id; for the jury. */
+    GPtrArray *rulings;        /* Wire__Ruling, likewise. */
     Wire__Health *health;      /* For the jury, or NULL. */
     GArray *standings;         /* Placing, in order; each `item` is a Wire__Row. */
     uint64_t revision;         /* Rises with each update. */

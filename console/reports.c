@@ -2,6 +2,7 @@
 
 #include "console/words.h"
 #include "shared/base/print.h"
+#include "shared/contest/score.h"
 
 #include <inttypes.h>
 
@@ -13,13 +14,14 @@ static json_t *count_or_null(uint32_t count)
 json_t *run_to_json(const Wire__Run *run)
 {
     return json_pack(
-        "{sI so so ss? sn so so sI sb sb so sI sI}", "run", (json_int_t)run->id, "team",
+        "{sI so so ss? so so so sI sb sb so sI sI}", "run", (json_int_t)run->id, "team",
         json_text(run->team), "problem", json_text(run->problem), "verdict",
-        verdict_code(run->verdict), "score", "language", json_text(run->language), "file",
-        json_text(run->file_name), "contest_time_ms", (json_int_t)run->contest_ms, "counts",
-        run->counting == WIRE__COUNTING__COUNTED, "late", run->counting == WIRE__COUNTING__LATE,
-        "failed_test", count_or_null(run->failed_test), "cpu_ms", (json_int_t)run->cpu_ms,
-        "memory_kib", (json_int_t)run->memory_kib);
+        verdict_code(run->verdict), "score",
+        run->has_score ? score_to_json(run->score) : json_null(), "language",
+        json_text(run->language), "file", json_text(run->file_name), "contest_time_ms",
+        (json_int_t)run->contest_ms, "counts", run->counting == WIRE__COUNTING__COUNTED, "late",
+        run->counting == WIRE__COUNTING__LATE, "failed_test", count_or_null(run->failed_test),
+        "cpu_ms", (json_int_t)run->cpu_ms, "memory_kib", (json_int_t)run->memory_kib);
 }
 
 void print_runs(const Model *model, const GPtrArray *runs)

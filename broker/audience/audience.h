@@ -16,6 +16,8 @@ typedef struct {
 } Audience;
 
 bool audience_is_jury(const Audience *audience);
+bool audience_sees_problems(const Audience *audience);
+bool audience_sees_tests(const Audience *audience); /* The jury does, and teams in the analysis. */
 
 /* -1 alike for a problem that does not exist and one that is still secret. */
 int audience_problem(const Audience *audience, const char *label, GError **error);
@@ -38,6 +40,8 @@ Wire__Run *audience_run(const Audience *audience, const Run *run);
 Wire__RunDetail *audience_run_detail(const Audience *audience, const Run *run);
 
 Wire__Health *audience_health(const Audience *audience, GHashTable *sessions);
+Wire__Ruling *audience_ruling(const Audience *audience, const Ruling *ruling);
+char *audience_explanation(const Audience *audience, uint32_t team, uint32_t problem);
 Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge);
 /* With each run's verdicts, and the moves in the standings. */
 Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge);

@@ -8,8 +8,48 @@ static Wire__Counting counting_of(const Ledger *ledger, const Run *run)
 {
     if (run->team->account->role != ROLE_TEAM)
         return WIRE__COUNTING__BY_JURY;
-    bool is_late = run_contest_ms(ledger, run) >= ledger->clock.duration_ms;
-    return is_late ? WIRE__COUNTING__LATE : WIRE__COUNTING__COUNTED;
+    if (terms_ignore(ledger->terms, run->id))
+        return WIRE__COUNTING__IGNORED;
+    if (run_counts(ledger, run))
+        return WIRE__COUNTING__COUNTED;
+    bool is_practice = run->received_unix_ms >= ledger->terms->clock->analysis_unix_ms;
+    return is_practice ? WIRE__COUNTING__PRACTICE : WIRE__COUNTING__LATE;
+}
+
+static Feedback feedback_for(const Audience *audience)
+{
+    return audience_sees_tests(audience) ? FEEDBACK_EVERY_TEST
+                                         : audience->ledger->settings->feedback;
+}
+
+static void set_verdict(const Audience *audience, const Run *run, Wire__Run *message)
+{
+    Attempt ruled = run_ruled_attempt(audience->ledger, run);
+    message->is_overridden = terms_overrule(audience->ledger->terms, run->id);
+    message->stage = message->is_overridden ? WIRE__STAGE__JUDGED : run->stage;
+    message->verdict = ruled.verdict;
+    message->has_score = ruled.has_score;
+    message->score = ruled.score;
+    message->is_rejudged = run->result.is_rejudged;
+    message->is_samples_only = run->result.judging && !run->result.is_in_full;
+    if (!message->is_overridden)
+        message->subtask_scores =
+            arena_numbers(audience->arena, run->result.subtask_scores, &message->n_subtask_scores);
+}
+
+static void set_figures(const Audience *audience, const Run *run, Wire__Run *message)
+{
+    const Problem *problem = audience->ledger->problems->pdata[run->problem];
+    const Outcome *outcome = &run->result.outcome;
+    Feedback feedback = feedback_for(audience);
+    if (feedback != FEEDBACK_NONE && !message->is_overridden)
+        message->failed_test = outcome->failed_test;
+    if (feedback != FEEDBACK_EVERY_TEST)
+        return;
+    message->test_count = run->result.tester ? outcome->test_count : problem->tests->len;
+    message->tests_passed = outcome->tests_passed;
+    message->cpu_ms = outcome->cpu_ms;
+    message->memory_kib = outcome->memory_kib;
 }
 
 bool audience_sees_run(const Audience *audience, const Run *run)
@@ -24,7 +64,6 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
     Arena *arena = audience->arena;
     const Account *team = run->team->account;
     const Problem *problem = audience->ledger->problems->pdata[run->problem];
-    const Outcome *outcome = &run->result.outcome;
     Wire__Run *message = wire_new(arena, run);
     message->id = run->id;
     message->team = arena_text(arena, team->login);
@@ -36,14 +75,8 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
     message->sources_digest = arena_text(arena, run->sources_digest.hex);
     message->contest_ms = run_contest_ms(audience->ledger, run);
     message->counting = counting_of(audience->ledger, run);
-    message->stage = run->stage;
-    message->verdict = outcome->verdict;
-    message->test_count = outcome->test_count ? outcome->test_count : problem->tests->len;
-    message->tests_passed = outcome->tests_passed;
-    message->failed_test = outcome->failed_test;
-    message->cpu_ms = outcome->cpu_ms;
-    message->memory_kib = outcome->memory_kib;
-    message->is_rejudged = run->result.is_rejudged;
+    set_verdict(audience, run, message);
+    set_figures(audience, run, message);
     if (audience_is_jury(audience))
         message->tester = arena_text(arena, run->result.tester);
     return message;
@@ -52,9 +85,10 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
 static Wire__TestResult *test_result(const Audience *audience, const TestResult *result,
                                      const TestLabel *label)
 {
-    if (!audience_is_jury(audience)) {
+    if (!audience_sees_tests(audience)) {
         TestResult figures = {.test = result->test,
                               .verdict = result->verdict,
+                              .credit = result->credit,
                               .cpu_ms = result->cpu_ms,
                               .wall_ms = result->wall_ms,
                               .memory_kib = result->memory_kib};
@@ -68,6 +102,29 @@ static Wire__TestResult *test_result(const Audience *audience, const TestResult 
     return message;
 }
 
+static bool group_holds(const Group *group, uint32_t test)
+{
+    for (guint i = 0; i < group->members->len; i++) {
+        const GroupMember *member = &g_array_index(group->members, GroupMember, i);
+        if (member->group ? group_holds(member->group, test) : member->test == test)
+            return true;
+    }
+    return false;
+}
+
+/* `unfailed` lists the subtasks in which no earlier test has failed. */
+static bool is_first_failure(const Judging *judging, const TestResult *result, GPtrArray *unfailed)
+{
+    bool is_first = result->test + 1 == judging->outcome.failed_test;
+    for (guint i = unfailed->len; result->verdict != VERDICT_AC && i-- > 0;) {
+        if (group_holds(unfailed->pdata[i], result->test)) {
+            g_ptr_array_remove_index(unfailed, i);
+            is_first = true;
+        }
+    }
+    return is_first;
+}
+
 /* Without labels, the judging is under way, and its tests are the problem's present ones. */
 static void add_judging(const Audience *audience, const Run *run, const Judging *judging,
                         const GArray *labels, Wire__RunDetail *detail)
@@ -76,8 +133,13 @@ static void add_judging(const Audience *audience, const Run *run, const Judging 
     detail->compiler_output = arena_text(audience->arena, judging->compiler_output);
     if (audience_is_jury(audience))
         detail->fault = arena_text(audience->arena, judging->fault);
-    for (guint i = 0; i < judging->results->len; i++) {
+    Feedback feedback = feedback_for(audience);
+    g_autoptr(GPtrArray) unfailed =
+        problem->root ? group_subtasks(problem->root) : g_ptr_array_new();
+    for (guint i = 0; feedback != FEEDBACK_NONE && i < judging->results->len; i++) {
         const TestResult *result = judging->results->pdata[i];
+        if (feedback == FEEDBACK_FIRST_FAILURE && !is_first_failure(judging, result, unfailed))
+            continue;
         TestLabel label =
             labels ? g_array_index(labels, TestLabel, i)
                    : (TestLabel){.name = ((const Test *)problem->tests->pdata[result->test])->name};

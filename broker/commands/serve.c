@@ -11,8 +11,8 @@
 
 static void print_clock(const Ledger *ledger)
 {
-    const Clock *clock = &ledger->clock;
-    int64_t now_unix_ms = timekeeping_now_unix_ms(ledger);
+    const Clock *clock = ledger->terms->clock;
+    int64_t now_unix_ms = ledger->now_unix_ms;
     print_note("  Time here     %s", format_local_time(now_unix_ms).text);
     if (clock->start_unix_ms == CLOCK_NEVER) {
         print_note("  Start         when the jury says: `agon jury`, or `agon jury start`");
@@ -21,7 +21,7 @@ static void print_clock(const Ledger *ledger)
     int64_t contest_ms = clock_contest_ms(clock, now_unix_ms);
     print_note("  Start         %s, %s %s (%s)", format_local_time(clock->start_unix_ms).text,
                format_clock(ABS(contest_ms)).text, contest_ms < 0 ? "from now" : "ago",
-               phase_words(clock_phase(clock, now_unix_ms)));
+               phase_words(timekeeping_phase(ledger)));
     int64_t written_unix_ms = ledger->settings->start_unix_ms;
     if (written_unix_ms && written_unix_ms != clock->start_unix_ms)
         print_note("                That start is on record in state/, so start_time is not used.");

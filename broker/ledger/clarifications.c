@@ -1,7 +1,5 @@
 #include "broker/ledger/clarifications.h"
 
-#include "broker/ledger/timekeeping.h"
-
 void clarification_free(Clarification *clarification)
 {
     g_free(clarification->question);
@@ -67,7 +65,7 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
                                   const char *question)
 {
     const Problem *subject = problem < 0 ? NULL : ledger->problems->pdata[problem];
-    int64_t now_unix_ms = timekeeping_now_unix_ms(ledger);
+    int64_t now_unix_ms = ledger->now_unix_ms;
     int64_t id = store_write(ledger->store, "INSERT INTO clarifications VALUES (NULL, ?, ?, ?, ?)",
                              TEXT(subject ? subject->id : NULL), TEXT(team ? team->login : NULL),
                              TEXT(question), NUMBER(now_unix_ms));
@@ -77,7 +75,7 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
 void clarifications_answer(Ledger *ledger, Clarification *clarification, const Member *author,
                            const char *answer, bool is_public)
 {
-    int64_t now_unix_ms = timekeeping_now_unix_ms(ledger);
+    int64_t now_unix_ms = ledger->now_unix_ms;
     store_write(ledger->store, "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?)",
                 NUMBER(clarification->id), TEXT(author->login), TEXT(answer), NUMBER(is_public),
                 NUMBER(now_unix_ms));

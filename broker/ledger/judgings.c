@@ -1,6 +1,46 @@
 #include "broker/ledger/judgings.h"
 
-#include "broker/ledger/timekeeping.h"
+#include <inttypes.h>
+
+/* Lists of numbers are stored as text such as "30;0;45". NULL is no list. */
+static char *format_numbers(const GArray *numbers)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < numbers->len; i++)
+        g_string_append_printf(text, "%s%" PRId64, i ? ";" : "",
+                               g_array_index(numbers, int64_t, i));
+    return g_string_free(text, numbers->len == 0);
+}
+
+static const GArray *share_numbers(const Ledger *ledger, const char *text)
+{
+    GArray *numbers = text ? g_hash_table_lookup(ledger->number_lists, text) : NULL;
+    if (numbers || !text)
+        return numbers;
+    numbers = g_array_new(false, false, sizeof(int64_t));
+    g_auto(GStrv) words = g_strsplit(text, ";", -1);
+    for (size_t i = 0; words[i]; i++)
+        g_array_append_vals(numbers, &(int64_t){g_ascii_strtoll(words[i], NULL, 10)}, 1);
+    g_hash_table_insert(ledger->number_lists, g_strdup(text), numbers);
+    return numbers;
+}
+
+/* Only `runtime` rules have a use for them. A runner reports its own time, as the wall clock's. */
+static char *format_cases(const Ledger *ledger, const Problem *problem, const Judging *judging)
+{
+    if (ledger->settings->scoring != SCORING_RUNTIME)
+        return NULL;
+    g_autoptr(GArray) cases_ms = g_array_new(false, false, sizeof(int64_t));
+    for (guint i = 0; i < problem->tests->len; i++)
+        g_array_append_vals(cases_ms, &(int64_t){CASE_FAILED}, 1);
+    for (guint i = 0; i < judging->results->len; i++) {
+        const TestResult *result = judging->results->pdata[i];
+        if (result->verdict == VERDICT_AC)
+            g_array_index(cases_ms, int64_t, result->test) =
+                CLAMP(problem->runner ? result->wall_ms : result->cpu_ms, 0, MS_PER_HOUR);
+    }
+    return format_numbers(cases_ms);
+}
 
 static void store_result(Store *store, int64_t judging, const TestResult *result, const Test *test)
 {
@@ -16,24 +56,33 @@ static void store_result(Store *store, int64_t judging, const TestResult *result
 }
 
 Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judging *judging,
-                    const char *tester)
+                    Result result)
 {
     const Problem *problem = ledger->problems->pdata[run->problem];
     const Digest *version =
         &g_array_index(ledger->premises->problem_versions, Digest, run->problem);
     const Outcome *outcome = &judging->outcome;
+    g_autofree char *subtask_scores = format_numbers(judging->subtask_scores);
+    g_autofree char *cases_ms = format_cases(ledger, problem, judging);
     int64_t id = store_write(
-        ledger->store, "INSERT INTO judgings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        NUMBER(run->id), NUMBER_OR_NULL(rejudge), TEXT(version->hex), TEXT(tester),
-        NUMBER(timekeeping_now_unix_ms(ledger)), TEXT(verdict_code(outcome->verdict)),
+        ledger->store,
+        "INSERT INTO judgings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        NUMBER(run->id), NUMBER_OR_NULL(rejudge), TEXT(version->hex), TEXT(result.tester),
+        NUMBER(ledger->now_unix_ms), TEXT(verdict_code(outcome->verdict)),
         NUMBER(outcome->test_count), NUMBER(outcome->tests_passed), NUMBER(outcome->failed_test),
         NUMBER(outcome->cpu_ms), NUMBER(outcome->memory_kib), TEXT(judging->compiler_output),
-        TEXT(judging->fault));
+        TEXT(judging->fault), NUMBER(result.is_in_full),
+        NUMBER_IF(outcome->has_score, outcome->score), TEXT(subtask_scores), TEXT(cases_ms));
     for (guint i = 0; i < judging->results->len; i++) {
-        const TestResult *result = judging->results->pdata[i];
-        store_result(ledger->store, id, result, problem->tests->pdata[result->test]);
+        const TestResult *each = judging->results->pdata[i];
+        store_result(ledger->store, id, each, problem->tests->pdata[each->test]);
     }
-    return (Result){(uint32_t)id, *outcome, g_intern_string(tester), rejudge != 0};
+    result.judging = (uint32_t)id;
+    result.outcome = *outcome;
+    result.is_rejudged = rejudge != 0;
+    result.subtask_scores = share_numbers(ledger, subtask_scores);
+    result.cases_ms = share_numbers(ledger, cases_ms);
+    return result;
 }
 
 Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_run)
@@ -48,7 +97,12 @@ Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_ru
                     .tests_passed = rows_count(rows, 6),
                     .failed_test = rows_count(rows, 7),
                     .cpu_ms = rows_number(rows, 8),
-                    .memory_kib = rows_number(rows, 9)},
+                    .memory_kib = rows_number(rows, 9),
+                    .has_score = rows_text(rows, 11) != NULL,
+                    .score = rows_number(rows, 11)},
+        .is_in_full = rows_number(rows, 10),
+        .subtask_scores = share_numbers(ledger, rows_text(rows, 12)),
+        .cases_ms = share_numbers(ledger, rows_text(rows, 13)),
     };
 }
 
@@ -115,7 +169,7 @@ void judgings_add_history(Arena *arena, const Ledger *ledger, const Run *run,
         past->verdict = verdict_parse(rows_text(rows, 1));
         past->failed_test = rows_count(rows, 2);
         past->tester = arena_text(arena, rows_text(rows, 3));
-        past->contest_ms = clock_contest_ms(&ledger->clock, rows_number(rows, 4));
+        past->contest_ms = clock_contest_ms(ledger->terms->clock, rows_number(rows, 4));
         past->rejudge = rows_count(rows, 5);
         past->reason = arena_text(arena, rows_text(rows, 6));
         wire_append(arena, detail, history, past);

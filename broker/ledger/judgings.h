@@ -3,12 +3,15 @@
 
 #include "broker/ledger/runs.h"
 
-/* Stores it; that does not make it the run's current one. The rejudge may be 0. */
+/* Stores it; that does not make it the run's current one. The rejudge may be 0. The result
+ * comes with its tester and its `is_in_full`, and is given back complete. */
 Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judging *judging,
-                    const char *tester);
+                    Result result);
 
-#define RESULT_COLUMNS \
-    "run, id, rejudge, tester, verdict, test_count, tests_passed, failed_test, cpu_ms, memory_kib"
+#define RESULT_COLUMNS                                                                   \
+    "run, id, rejudge, tester, verdict, test_count, tests_passed, failed_test, cpu_ms, " \
+    "memory_kib,"                                                                        \
+    " is_in_full, score, subtask_scores, cases_ms"
 Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_run);
 
 /* Which test a result was for, when it was judged. The digests are kept only if it failed. */

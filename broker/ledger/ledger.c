@@ -2,6 +2,7 @@
 
 #include "broker/ledger/clarifications.h"
 #include "broker/ledger/rejudges.h"
+#include "broker/ledger/rulings.h"
 #include "broker/ledger/timekeeping.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
@@ -77,6 +78,10 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .members_by_login = g_hash_table_new(g_str_hash, g_str_equal),
         .members_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+        .rulings = rulings_new(),
+        .are_finals_due = true,
+        .number_lists =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
         .runs_by_id = g_hash_table_new(NULL, NULL),
         .clarifications = g_ptr_array_new_with_free_func((GDestroyNotify)clarification_free),
         .rejudges = g_ptr_array_new_with_free_func((GDestroyNotify)rejudge_free),
@@ -85,7 +90,8 @@ Ledger *ledger_load(const Premises *premises, GError **error)
                  .rejudges = g_ptr_array_new()},
     };
     load_members(ledger);
-    timekeeping_load(ledger);
+    timekeeping_start(ledger);
+    rulings_load(ledger);
     if (!runs_load(ledger, error))
         return NULL;
     rejudges_load(ledger);
@@ -99,16 +105,19 @@ void ledger_free(Ledger *ledger)
 {
     g_clear_pointer(&ledger->true_standings, standings_free);
     g_clear_pointer(&ledger->public_standings, standings_free);
+    g_clear_pointer(&ledger->terms, terms_free);
     GPtrArray *lists[] = {
-        ledger->accounts,  ledger->former_accounts,     ledger->members,
-        ledger->runs,      ledger->clarifications,      ledger->rejudges,
-        ledger->news.runs, ledger->news.clarifications, ledger->news.rejudges,
+        ledger->rulings,       ledger->accounts,  ledger->former_accounts,
+        ledger->members,       ledger->runs,      ledger->clarifications,
+        ledger->rejudges,      ledger->news.runs, ledger->news.clarifications,
+        ledger->news.rejudges,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_hash_table_unref(ledger->members_by_login);
     g_hash_table_unref(ledger->members_by_key);
     g_hash_table_unref(ledger->runs_by_id);
+    g_hash_table_unref(ledger->number_lists);
     g_free(ledger->contest_id);
     g_free(ledger);
 }

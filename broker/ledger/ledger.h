@@ -6,7 +6,6 @@
 #pragma once
 
 #include "broker/premises.h"
-#include "shared/contest/clock.h"
 #include "shared/scoring/standings.h"
 
 typedef struct {
@@ -39,14 +38,18 @@ typedef struct {
     GHashTable *members_by_login;
     GHashTable *members_by_key;
 
-    Clock clock;
+    int64_t now_unix_ms;  /* The time of whatever is being done. */
     int64_t boot_unix_ms; /* The calendar time at which this machine's uptime was 0. */
-    Phase announced_phase;
+    GPtrArray *rulings;
+    Terms *terms;
+    bool are_finals_due; /* Something has happened that finals_start should look at. */
 
     GPtrArray *runs; /* Oldest first, as are the others. */
     GHashTable *runs_by_id;
     GPtrArray *clarifications;
     GPtrArray *rejudges; /* Those that were open at the start, or have been since. */
+
+    GHashTable *number_lists; /* GArray of int64_t by its text; results share them. */
 
     Standings *true_standings;
     Standings *public_standings;

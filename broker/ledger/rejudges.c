@@ -1,7 +1,6 @@
 #include "broker/ledger/rejudges.h"
 
 #include "broker/ledger/judgings.h"
-#include "broker/ledger/timekeeping.h"
 #include "shared/base/error.h"
 
 #include <stdlib.h>
@@ -21,9 +20,9 @@ bool rejudge_is_open(const Rejudge *rejudge)
            rejudge->state == WIRE__REJUDGE_STATE__READY;
 }
 
-Result retrial_before(const Retrial *retrial)
+const Result *retrial_before(const Retrial *retrial)
 {
-    return retrial->before.judging ? retrial->before : retrial->run->result;
+    return retrial->before.judging ? &retrial->before : &retrial->run->result;
 }
 
 static Rejudge *enter(Ledger *ledger, int64_t id, const char *author, const char *filter,
@@ -83,13 +82,18 @@ Rejudge *rejudges_find(const Ledger *ledger, uint32_t id)
     return NULL;
 }
 
+static const char *login_of(const Member *author)
+{
+    return author ? author->login : NULL;
+}
+
 Rejudge *rejudges_start(Ledger *ledger, const Member *author, const char *filter,
                         const char *reason, const GPtrArray *runs)
 {
     int64_t id = store_write(ledger->store, "INSERT INTO rejudges VALUES (NULL, ?, ?, ?, ?)",
-                             TEXT(author->login), TEXT(filter), TEXT(reason),
-                             NUMBER(timekeeping_now_unix_ms(ledger)));
-    Rejudge *rejudge = enter(ledger, id, author->login, filter, reason);
+                             TEXT(login_of(author)), TEXT(filter), TEXT(reason),
+                             NUMBER(ledger->now_unix_ms));
+    Rejudge *rejudge = enter(ledger, id, login_of(author), filter, reason);
     for (guint i = 0; i < runs->len; i++) {
         Run *run = runs->pdata[i];
         store_write(ledger->store, "INSERT INTO rejudge_runs VALUES (?, ?)", NUMBER(id),
@@ -116,12 +120,14 @@ void rejudges_set_result(Ledger *ledger, Rejudge *rejudge, const Run *run, Resul
     g_ptr_array_add(ledger->news.rejudges, rejudge);
 }
 
-static bool may_apply(const Rejudge *rejudge, GError **error)
+static bool may_apply(const Ledger *ledger, const Rejudge *rejudge, GError **error)
 {
+    if (ledger->terms->clock->is_finalized)
+        return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
     if (rejudge->state == WIRE__REJUDGE_STATE__TRYING)
         return error_set(error, ERROR_REFUSED, "only %u of %u runs have been tried so far",
                          rejudge->tried_count, rejudge->retrials->len);
-    for (guint i = 0; i < rejudge->retrials->len; i++) {
+    for (guint i = 0; rejudge->author && i < rejudge->retrials->len; i++) {
         const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
         if (retrial->after.outcome.verdict == VERDICT_JE &&
             retrial->run->result.outcome.verdict != VERDICT_JE)
@@ -140,11 +146,11 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
     if (!rejudge_is_open(rejudge))
         return error_set(error, ERROR_REFUSED, "rejudge %u has already been %s", rejudge->id,
                          rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
-    if (applies && !may_apply(rejudge, error))
+    if (applies && !may_apply(ledger, rejudge, error))
         return false;
     store_write(ledger->store, "INSERT INTO rejudge_decisions VALUES (NULL, ?, ?, ?, ?)",
-                NUMBER(rejudge->id), NUMBER(applies), TEXT(author->login),
-                NUMBER(timekeeping_now_unix_ms(ledger)));
+                NUMBER(rejudge->id), NUMBER(applies), TEXT(login_of(author)),
+                NUMBER(ledger->now_unix_ms));
     rejudge->state = decision;
     g_ptr_array_add(ledger->news.rejudges, rejudge);
     for (guint i = 0; applies && i < rejudge->retrials->len; i++) {

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t id;
     Wire__RejudgeState state;
-    char *author;
+    char *author; /* NULL for the broker's own, which is applied as soon as it is ready. */
     char *filter;
     char *reason;
     GArray *retrials; /* By rising run. */
@@ -36,4 +36,4 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
                      const Member *author, GError **error);
 
 /* The result that the retrial replaces, or would. */
-Result retrial_before(const Retrial *retrial);
+const Result *retrial_before(const Retrial *retrial);

@@ -1,7 +1,7 @@
 #include "broker/ledger/runs.h"
 
 #include "broker/ledger/judgings.h"
-#include "broker/ledger/timekeeping.h"
+#include "broker/ledger/rulings.h"
 #include "shared/base/error.h"
 
 void run_free(Run *run)
@@ -75,8 +75,8 @@ static void store_sources(Store *store, uint32_t run, const Wire__Submit *submit
 
 static void score(Ledger *ledger, Run *run)
 {
-    run_score_as(ledger, run, run->result.outcome.verdict, ledger->true_standings);
-    run_score_as(ledger, run, run->result.outcome.verdict, ledger->public_standings);
+    run_score_as(ledger, run, &run->result, ledger->true_standings);
+    run_score_as(ledger, run, &run->result, ledger->public_standings);
     g_ptr_array_add(ledger->news.runs, run);
 }
 
@@ -84,14 +84,14 @@ Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *langua
               const Wire__Submit *submit, const char *address)
 {
     if (team->account->role == ROLE_TEAM)
-        timekeeping_fix_start(ledger);
+        rulings_fix_start(ledger);
     Run fields = {
         .team = team,
         .problem = problem,
         .language = g_intern_string(language),
         .file_name = g_strdup(submit->sources[0]->name),
         .sources_digest = wire_sources_digest(submit->sources, submit->n_sources),
-        .received_unix_ms = timekeeping_now_unix_ms(ledger),
+        .received_unix_ms = ledger->now_unix_ms,
     };
     fields.id = (uint32_t)store_write(
         ledger->store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)", TEXT(team->login),
@@ -119,12 +119,13 @@ void runs_set_result(Ledger *ledger, Run *run, Result result)
 {
     run->stage = WIRE__STAGE__JUDGED;
     run->result = result;
+    ledger->are_finals_due = true;
     score(ledger, run);
 }
 
 int64_t run_contest_ms(const Ledger *ledger, const Run *run)
 {
-    return clock_contest_ms(&ledger->clock, run->received_unix_ms);
+    return clock_contest_ms(ledger->terms->clock, run->received_unix_ms);
 }
 
 Program *run_program(const Ledger *ledger, const Run *run)
@@ -152,20 +153,39 @@ GBytes *runs_source(const Ledger *ledger, const char *digest)
     return rows_next(rows) ? rows_blob(rows, 0) : NULL;
 }
 
-void run_score_as(const Ledger *ledger, const Run *run, Verdict verdict, Standings *standings)
+static Attempt attempt_of(const Ledger *ledger, const Run *run, const Result *result)
 {
-    Attempt attempt = {run->id, run_contest_ms(ledger, run), verdict};
-    if (run->team->account->role == ROLE_TEAM)
-        standings_record(standings, run->team->index, run->problem, attempt);
+    bool is_timed = ledger->settings->scoring == SCORING_RUNTIME;
+    return (Attempt){run->id,
+                     run_contest_ms(ledger, run),
+                     result->outcome.verdict,
+                     result->outcome.has_score,
+                     result->outcome.score,
+                     is_timed ? result->cases_ms : result->subtask_scores};
 }
 
-Standings *runs_score(const Ledger *ledger, int64_t hidden_from_contest_ms)
+Attempt run_ruled_attempt(const Ledger *ledger, const Run *run)
 {
-    Standings *standings = standings_new(ledger->settings, ledger->accounts, ledger->problems->len,
-                                         hidden_from_contest_ms);
+    return terms_override(ledger->terms, run->problem, attempt_of(ledger, run, &run->result));
+}
+
+bool run_counts(const Ledger *ledger, const Run *run)
+{
+    return terms_count(ledger->terms, run->team->index, run_contest_ms(ledger, run)) &&
+           !terms_ignore(ledger->terms, run->id);
+}
+
+void run_score_as(const Ledger *ledger, const Run *run, const Result *result, Standings *standings)
+{
+    standings_record(standings, run->team->index, run->problem, attempt_of(ledger, run, result));
+}
+
+Standings *runs_score(const Ledger *ledger, StandingsView view)
+{
+    Standings *standings = standings_new(ledger->terms, view);
     for (guint i = 0; i < ledger->runs->len; i++) {
         const Run *run = ledger->runs->pdata[i];
-        run_score_as(ledger, run, run->result.outcome.verdict, standings);
+        run_score_as(ledger, run, &run->result, standings);
     }
     return standings;
 }
@@ -174,6 +194,6 @@ void runs_score_all(Ledger *ledger)
 {
     g_clear_pointer(&ledger->true_standings, standings_free);
     g_clear_pointer(&ledger->public_standings, standings_free);
-    ledger->true_standings = runs_score(ledger, CLOCK_NEVER);
-    ledger->public_standings = runs_score(ledger, clock_hidden_from_contest_ms(&ledger->clock));
+    ledger->true_standings = runs_score(ledger, STANDINGS_TRUE);
+    ledger->public_standings = runs_score(ledger, STANDINGS_PUBLIC);
 }

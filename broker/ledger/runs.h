@@ -11,6 +11,9 @@ typedef struct {
     Outcome outcome;
     const char *tester; /* Interned, or NULL. */
     bool is_rejudged;
+    bool is_in_full;              /* Not on the samples alone. */
+    const GArray *subtask_scores; /* Each is NULL, or the ledger's. */
+    const GArray *cases_ms;
 } Result;
 
 typedef struct {
@@ -39,14 +42,17 @@ void runs_set_progress(Ledger *ledger, Run *run, Wire__Stage stage, Result so_fa
 void runs_set_result(Ledger *ledger, Run *run, Result result);
 
 int64_t run_contest_ms(const Ledger *ledger, const Run *run);
+bool run_counts(const Ledger *ledger, const Run *run); /* A team's, in time, and not ignored. */
+Attempt run_ruled_attempt(const Ledger *ledger,
+                          const Run *run); /* With the jury's verdict, if any. */
 
 /* The run's files, as assets with digests and no paths. */
 Program *run_program(const Ledger *ledger, const Run *run);
 GBytes *runs_source(const Ledger *ledger, const char *digest); /* Or NULL. */
 
-/* Computes both standings from nothing, as after a change of the clock. */
+/* Computes both standings from nothing, as after a ruling. */
 void runs_score_all(Ledger *ledger);
 
-/* New standings of all runs, and the way to give one of them another verdict there. */
-Standings *runs_score(const Ledger *ledger, int64_t hidden_from_contest_ms);
-void run_score_as(const Ledger *ledger, const Run *run, Verdict verdict, Standings *standings);
+/* New standings of all runs, and the way to give one of them another result there. */
+Standings *runs_score(const Ledger *ledger, StandingsView view);
+void run_score_as(const Ledger *ledger, const Run *run, const Result *result, Standings *standings);

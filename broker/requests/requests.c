@@ -7,8 +7,8 @@
 static const RequestSpec *find_spec(const Wire__Request *request)
 {
     static const RequestSpec *const families[] = {
-        session_requests, tester_requests,        file_requests,
-        run_requests,     clarification_requests, jury_requests,
+        session_requests,       tester_requests,  file_requests,   run_requests,
+        clarification_requests, rejudge_requests, ruling_requests,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
         for (const RequestSpec *spec = families[i]; spec->body; spec++)

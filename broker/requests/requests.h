@@ -31,7 +31,8 @@ extern const RequestSpec session_requests[];
 extern const RequestSpec file_requests[];
 extern const RequestSpec run_requests[];
 extern const RequestSpec clarification_requests[];
-extern const RequestSpec jury_requests[];
+extern const RequestSpec rejudge_requests[];
+extern const RequestSpec ruling_requests[];
 extern const RequestSpec tester_requests[];
 
 bool request_is_ready(const Call *call);

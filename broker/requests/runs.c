@@ -1,5 +1,4 @@
 /* Submitting, and looking at a run. */
-#include "broker/ledger/timekeeping.h"
 #include "broker/requests/requests.h"
 #include "shared/base/error.h"
 
@@ -42,10 +41,41 @@ static bool check_rate(const Call *call, GError **error)
     if (audience_is_jury(&call->audience) || runs->len < most)
         return true;
     const Run *oldest = runs->pdata[runs->len - most];
-    int64_t wait_ms = oldest->received_unix_ms + MS_PER_MIN - timekeeping_now_unix_ms(call->ledger);
+    int64_t wait_ms = oldest->received_unix_ms + MS_PER_MIN - call->ledger->now_unix_ms;
     return wait_ms <= 0 || error_set(error, ERROR_REFUSED,
                                      "a team may send %u runs a minute; try again in %" PRId64 " s",
                                      most, wait_ms / MS_PER_S + 1);
+}
+
+/* A run that ended in a judge error or was ignored uses nothing up. */
+static bool check_allowance(const Call *call, uint32_t problem, GError **error)
+{
+    const Ledger *ledger = call->ledger;
+    const Member *team = call->session->member;
+    uint32_t most = ledger->settings->runs_per_problem;
+    if (!most || !terms_count(ledger->terms, team->index,
+                              clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms)))
+        return true;
+    uint32_t used = 0;
+    for (guint i = 0; i < team->runs->len; i++) {
+        const Run *run = team->runs->pdata[i];
+        used += run->problem == problem && run_counts(ledger, run) &&
+                run->result.outcome.verdict != VERDICT_JE;
+    }
+    return used < most ||
+           error_set(error, ERROR_REFUSED, "your team has used its %u runs on this problem", most);
+}
+
+static const char *choose_language(const Call *call, const Problem *problem, GError **error)
+{
+    if (problem_fixed_language(problem))
+        return problem_fixed_language(problem);
+    g_autoptr(GPtrArray) languages = audience_languages(&call->audience);
+    for (guint i = languages->len; i-- > 0;)
+        if (!problem_allows_language(problem, ((const Language *)languages->pdata[i])->id))
+            g_ptr_array_remove_index(languages, i);
+    const Language *language = language_choose(languages, call->request->submit->language, error);
+    return language ? language->id : NULL;
 }
 
 static uint32_t repeated_run(const Run *run)
@@ -67,12 +97,12 @@ static bool handle_submit(Call *call, GError **error)
     if (index < 0)
         return false;
     const Problem *problem = call->ledger->problems->pdata[index];
-    g_autoptr(GPtrArray) languages = audience_languages(&call->audience);
-    const Language *language = language_choose(languages, submit->language, error);
-    if (!language || !check_sources(submit, &problem->limits, error) || !check_rate(call, error))
+    const char *language = choose_language(call, problem, error);
+    if (!language || !check_sources(submit, &problem->limits, error) ||
+        !check_allowance(call, index, error) || !check_rate(call, error))
         return false;
 
-    Run *run = runs_add(call->ledger, call->session->member, index, language->id, submit,
+    Run *run = runs_add(call->ledger, call->session->member, index, language, submit,
                         call->session->address);
     scheduler_add_run(call->scheduler, run);
     Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);

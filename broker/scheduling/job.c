@@ -36,7 +36,8 @@ static bool is_able(const Job *job, const Tester *tester)
     for (guint i = 0; i < programs->len; i++)
         if (!tester_has_language(tester, ((const Program *)programs->pdata[i])->language))
             return false;
-    return tester->is_online && tester_has_language(tester, job->run->language);
+    return tester->is_online && (problem_fixed_language(job->problem) ||
+                                 tester_has_language(tester, job->run->language));
 }
 
 static bool has_failed_on(const Job *job, const Tester *tester)

@@ -11,6 +11,8 @@ typedef struct {
     const Problem *problem;
     Plan *plan; /* NULL until the first lease, since a rejudge may queue very many jobs. */
 
+    bool is_samples_only;
+
     uint32_t lease_count;
     int64_t idle_since_mono_ms;
     int64_t compile_ms;

@@ -1,7 +1,7 @@
 #include "broker/scheduling/scheduler.h"
 
+#include "broker/ledger/finals.h"
 #include "broker/ledger/judgings.h"
-#include "broker/ledger/timekeeping.h"
 #include "broker/scheduling/job.h"
 #include "shared/base/print.h"
 #include "shared/wire/convert.h"
@@ -105,25 +105,29 @@ static void settle_job(Scheduler *scheduler, Job *job, Tester *tester)
 {
     Ledger *ledger = scheduler->ledger;
     const Judging *judging = plan_judging(job->plan);
-    const char *login = g_intern_string(tester->member->account->login);
+    Result result = {.outcome = judging->outcome,
+                     .tester = g_intern_string(tester->member->account->login),
+                     .is_in_full = !job->is_samples_only};
     if (!plan_is_done(job->plan)) {
         Wire__Stage stage = job_is_compiled(job) ? WIRE__STAGE__TESTING
                             : job->lease_count   ? WIRE__STAGE__COMPILING
                                                  : WIRE__STAGE__QUEUED;
         if (!job->rejudge)
-            runs_set_progress(ledger, job->run, stage, (Result){0, judging->outcome, login, false});
+            runs_set_progress(ledger, job->run, stage, result);
         return;
     }
-    Result result =
-        judgings_add(ledger, job->run, job->rejudge ? job->rejudge->id : 0, judging, login);
-    if (job->rejudge)
-        rejudges_set_result(ledger, job->rejudge, job->run, result);
+    Rejudge *rejudge = job->rejudge;
+    result = judgings_add(ledger, job->run, rejudge ? rejudge->id : 0, judging, result);
+    if (rejudge)
+        rejudges_set_result(ledger, rejudge, job->run, result);
     else
         runs_set_result(ledger, job->run, result);
     if (judging->fault)
         print_log("run %u ended in a judge error: %s", job->run->id, judging->fault);
     tester->judged_count++;
     remove_job(scheduler, g_queue_find(queue_of(scheduler, job), job));
+    if (rejudge && !rejudge->author && rejudge->state == WIRE__REJUDGE_STATE__READY)
+        rejudges_decide(ledger, rejudge, WIRE__REJUDGE_STATE__APPLIED, NULL, NULL);
 }
 
 /* A job that nobody works on, or else one to help with; fresh runs before any rejudge. */
@@ -175,6 +179,7 @@ static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Leas
         wire_append(
             arena, message, steps,
             step_to_wire(arena, lease->job->plan, g_array_index(lease->steps, uint32_t, i)));
+    message->is_rerun = lease->job->rejudge && lease->job->rejudge->author;
     message->awaits_compilation = !job_is_compiled(lease->job);
     return message;
 }
@@ -182,8 +187,10 @@ static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Leas
 Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena)
 {
     Job *job = choose_job(scheduler, tester);
-    if (!job->plan)
-        job->plan = plan_new(job->problem);
+    if (!job->plan) {
+        job->is_samples_only = finals_spare(scheduler->ledger, job->run, job->rejudge);
+        job->plan = (job->is_samples_only ? plan_new_for_samples : plan_new)(job->problem);
+    }
     Lease *lease = g_new(Lease, 1);
     *lease = (Lease){0, job, tester, g_array_new(false, false, sizeof(uint32_t)), now_mono_ms()};
     /* Random, so that it is never the id of a lease from before a restart. */
@@ -293,8 +300,7 @@ const GPtrArray *scheduler_testers(const Scheduler *scheduler)
 Tester *scheduler_add_tester(Scheduler *scheduler, const Member *member, const char *address)
 {
     print_log("the tester %s has joined, from %s", member->account->login, address);
-    return testers_join(scheduler->testers, member, address,
-                        timekeeping_now_unix_ms(scheduler->ledger));
+    return testers_join(scheduler->testers, member, address, scheduler->ledger->now_unix_ms);
 }
 
 static gboolean is_held_by(const void *lease, const void *tester)
@@ -308,7 +314,7 @@ void scheduler_drop_tester(Scheduler *scheduler, Tester *tester)
     /* Ending one lease may end others, so each search starts afresh. */
     for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, tester, is_held_by, &i);)
         fail_lease(scheduler, scheduler->leases->pdata[i], "the tester went silent", MOST_LOSSES);
-    testers_leave(scheduler->testers, tester, timekeeping_now_unix_ms(scheduler->ledger));
+    testers_leave(scheduler->testers, tester, scheduler->ledger->now_unix_ms);
 }
 
 void scheduler_note_activity(Scheduler *scheduler, const Tester *tester)
@@ -321,14 +327,19 @@ void scheduler_note_activity(Scheduler *scheduler, const Tester *tester)
 static gboolean is_stalled(const void *item, const void *unused)
 {
     const Lease *lease = item;
-    /* Room to compile a solution and a checker, and to run a test of a slow language twice. */
+    const Problem *problem = lease->job->problem;
+    /* Room to compile a solution and a checker, and for a step in a language with a large factor.
+     */
     int64_t patience_ms =
-        2 * MOST_TOOL_WALL_MS + 10 * wall_limit_ms(lease->job->problem->limits.time_ms);
+        2 * MOST_TOOL_WALL_MS + problem_longest_step_ms(problem, 5 * problem->limits.time_ms);
     return now_mono_ms() - lease->active_mono_ms > patience_ms;
 }
 
-void scheduler_expire_leases(Scheduler *scheduler)
+void scheduler_tick(Scheduler *scheduler)
 {
+    Rejudge *finals = finals_start(scheduler->ledger);
+    if (finals)
+        scheduler_add_rejudge(scheduler, finals);
     for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, NULL, is_stalled, &i);)
         fail_lease(scheduler, scheduler->leases->pdata[i], "the tester never finished",
                    MOST_FAULTS);

@@ -29,7 +29,9 @@ void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wir
 
 /* A tester that is fetching files is not stalled. */
 void scheduler_note_activity(Scheduler *scheduler, const Tester *tester);
-void scheduler_expire_leases(Scheduler *scheduler);
+
+/* What is due by the passing of time: stalled leases, and the full judging after a round. */
+void scheduler_tick(Scheduler *scheduler);
 
 /* The first judging of the run, so far; NULL unless that is under way. */
 const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run);

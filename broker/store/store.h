@@ -25,7 +25,9 @@ typedef struct {
 } Parameter;
 
 #define NUMBER(n) ((Parameter){PARAMETER_NUMBER, (n), NULL})
-#define NUMBER_OR_NULL(n) ((Parameter){(n) ? PARAMETER_NUMBER : PARAMETER_NULL, (n), NULL})
+#define NUMBER_IF(condition, n) \
+    ((Parameter){(condition) ? PARAMETER_NUMBER : PARAMETER_NULL, (n), NULL})
+#define NUMBER_OR_NULL(n) NUMBER_IF((n) != 0, n)
 #define TEXT(text) ((Parameter){PARAMETER_TEXT, 0, (text)})
 #define BLOB(bytes) ((Parameter){PARAMETER_BLOB, 0, (bytes)}) /* A GBytes. */
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/base/command.h"
+#include "shared/contest/ruling.h"
 
 extern const Command console_command;
 extern const Command dashboard_command;
@@ -16,9 +17,9 @@ extern const Command standings_command;
 extern const Command ask_command;
 extern const Command messages_command;
 
-extern const Command start_command;
-extern const Command freeze_command;
-extern const Command thaw_command;
+extern const Command ruling_commands[RULING_KIND_COUNT];
+extern const Command rulings_command;
+extern const Command explain_command;
 extern const Command answer_command;
 extern const Command announce_command;
 extern const Command rejudge_command;

@@ -1,6 +1,5 @@
 #include "console/client.h"
 #include "console/commands/commands.h"
-#include "shared/base/error.h"
 #include "shared/base/print.h"
 
 static json_t *tester_to_json(const Wire__Tester *tester)
@@ -33,12 +32,11 @@ static void print_tester(const Wire__Tester *tester)
 
 static bool run_testers(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_OPERATIONS, error);
+    g_autoptr(Client) client = client_open_as_jury(error);
     if (!client)
         return false;
     const Wire__Health *health = client->model->health;
-    if (!health)
-        return error_set(error, ERROR_REFUSED, "only the jury sees the testers");
+
     json_t *list = invocation->json ? json_array() : NULL;
     json_object_set_new(invocation->json, "testers", list);
     for (size_t i = 0; i < health->n_testers; i++) {

@@ -71,7 +71,7 @@ static bool start_contest(const Stage *stage, GError **error)
 {
     Client *jury = stage->jury;
     g_autoptr(Wire__Reply) reply =
-        link_call(jury->link, action_change_clock(jury->arena, CLOCK_START), error);
+        link_call(jury->link, action_rule(jury->arena, RULING_START, NULL), error);
     return reply != NULL;
 }
 

@@ -9,7 +9,7 @@
 static void change_clock(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_change_clock(arena, view->item), (Sequel){0});
+    errand_send(view, action_rule(arena, view->item, NULL), (Sequel){0});
 }
 
 static void compose_start(const Model *model, Form *form)
@@ -63,10 +63,10 @@ static void compose_thaw(const Model *model, Form *form)
 
 static void compose(View *view, Form *form)
 {
-    static void (*const composers[CLOCK_CHANGE_COUNT])(const Model *model, Form *form) = {
-        [CLOCK_START] = compose_start,
-        [CLOCK_FREEZE] = compose_freeze,
-        [CLOCK_THAW] = compose_thaw,
+    static void (*const composers[RULING_KIND_COUNT])(const Model *model, Form *form) = {
+        [RULING_START] = compose_start,
+        [RULING_FREEZE] = compose_freeze,
+        [RULING_THAW] = compose_thaw,
     };
     composers[view->item](view->model, form);
     form_start_here(form);
@@ -79,11 +79,11 @@ void contest_clock_open(View *view)
 {
     Phase phase = view->model->contest->phase;
     if (phase == PHASE_BEFORE || phase == PHASE_RUNNING)
-        desk_open(view->desk, &clock_dialog, phase == PHASE_BEFORE ? CLOCK_START : CLOCK_FREEZE);
+        desk_open(view->desk, &clock_dialog, phase == PHASE_BEFORE ? RULING_START : RULING_FREEZE);
     else if (phase == PHASE_FROZEN)
         desk_tell(view->desk, TONE_PLAIN, "The standings are frozen. Thaw them after the end.");
     else if (model_is_frozen(view->model))
-        desk_open(view->desk, &clock_dialog, CLOCK_THAW);
+        desk_open(view->desk, &clock_dialog, RULING_THAW);
     else
         desk_tell(view->desk, TONE_PLAIN, "The contest is over, and its standings are public.");
 }

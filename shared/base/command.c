@@ -141,7 +141,8 @@ static int run_command(const Command *command, char **words)
 {
     bool wants_json = command->has_json && g_strv_contains((const char *const *)words, "--json");
     g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Invocation invocation = {.options = options, .json = wants_json ? json_object() : NULL};
+    Invocation invocation = {
+        .name = command->name, .options = options, .json = wants_json ? json_object() : NULL};
     g_autoptr(GError) error = NULL;
     if (!invoke(command, words, &invocation, &error)) {
         invocation.exit_status = report_failure(error);

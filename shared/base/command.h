@@ -15,6 +15,7 @@ typedef struct {
 } Option;
 
 typedef struct {
+    const char *name; /* The command's. */
     GStrv arguments;
     GHashTable *options;
     /* With --json, an object for the command to fill. It is printed when the command returns, with

@@ -1,10 +1,8 @@
 #include "shared/contest/account.h"
 
 const char *const role_names[ROLE_COUNT] = {
-    [ROLE_TEAM] = "team",
-    [ROLE_JUDGE] = "judge",
-    [ROLE_ADMIN] = "admin",
-    [ROLE_TESTER] = "tester",
+    [ROLE_TEAM] = "team",     [ROLE_JUDGE] = "judge",         [ROLE_ADMIN] = "admin",
+    [ROLE_TESTER] = "tester", [ROLE_SPECTATOR] = "spectator",
 };
 
 bool role_is_jury(Role role)
@@ -80,4 +78,11 @@ char *login_fold(const char *login)
     g_autofree char *valid = g_utf8_make_valid(login, -1);
     g_autofree char *folded = g_utf8_casefold(g_strstrip(valid), -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+bool logins_match(const char *a, const char *b)
+{
+    g_autofree char *folded_a = login_fold(a);
+    g_autofree char *folded_b = login_fold(b);
+    return g_str_equal(folded_a, folded_b);
 }

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* The numbers travel in messages: add at the end. */
-typedef enum { ROLE_TEAM, ROLE_JUDGE, ROLE_ADMIN, ROLE_TESTER, ROLE_COUNT } Role;
+typedef enum { ROLE_TEAM, ROLE_JUDGE, ROLE_ADMIN, ROLE_TESTER, ROLE_SPECTATOR, ROLE_COUNT } Role;
 extern const char *const role_names[ROLE_COUNT];
 
 typedef uint32_t RoleSet;
@@ -46,3 +46,4 @@ Role login_standard_role(const char *folded_login); /* ROLE_COUNT for any other 
 
 /* The form in which logins are compared. Caller frees. */
 char *login_fold(const char *login);
+bool logins_match(const char *a, const char *b); /* Names of rooms are compared likewise. */

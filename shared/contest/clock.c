@@ -2,75 +2,163 @@
 
 #include "shared/base/error.h"
 
-const char *const clock_change_names[CLOCK_CHANGE_COUNT] = {
-    [CLOCK_START] = "start",
-    [CLOCK_FREEZE] = "freeze",
-    [CLOCK_THAW] = "thaw",
-};
+/* A pause that has not ended lasts until CLOCK_NEVER. */
+typedef struct {
+    int64_t from_unix_ms;
+    int64_t to_unix_ms;
+} Gap;
 
-Clock clock_from_settings(const Settings *settings)
+static int compare_gaps(const void *first, const void *second)
+{
+    const Gap *a = first;
+    const Gap *b = second;
+    return (a->from_unix_ms > b->from_unix_ms) - (a->from_unix_ms < b->from_unix_ms);
+}
+
+static void add_gap(Clock *clock, Gap gap)
+{
+    g_array_append_val(clock->gaps, gap);
+    g_array_sort(clock->gaps, compare_gaps);
+}
+
+static void resume(Clock *clock, int64_t at_unix_ms)
+{
+    for (guint i = 0; i < clock->gaps->len; i++) {
+        Gap *gap = &g_array_index(clock->gaps, Gap, i);
+        gap->to_unix_ms = gap->to_unix_ms == CLOCK_NEVER ? at_unix_ms : gap->to_unix_ms;
+    }
+}
+
+static void extend(Clock *clock, const Ruling *ruling)
+{
+    /* A freeze that is still to come keeps its distance from the end, but never lies in the past.
+     */
+    int64_t at_contest_ms = clock_contest_ms(clock, ruling->at_unix_ms);
+    if (clock->freeze_contest_ms != CLOCK_NEVER && at_contest_ms < clock->freeze_contest_ms)
+        clock->freeze_contest_ms =
+            MAX(clock->freeze_contest_ms + ruling->amount, MAX(at_contest_ms, 0));
+    clock->duration_ms += ruling->amount;
+}
+
+static void give_extra_time(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
+{
+    for (guint i = 0; i < accounts->len; i++) {
+        const Account *account = accounts->pdata[i];
+        bool is_meant = ruling->room ? logins_match(account->room, ruling->room)
+                                     : logins_match(account->login, ruling->team);
+        if (is_meant && account->role == ROLE_TEAM)
+            clock->extra_ms[i] += ruling->amount;
+        clock->most_extra_ms = MAX(clock->most_extra_ms, clock->extra_ms[i]);
+    }
+}
+
+static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
+{
+    RulingKind kind = ruling->kind;
+    if (kind == RULING_START || kind == RULING_HOLD)
+        clock->start_unix_ms = kind == RULING_START ? ruling->at_unix_ms : CLOCK_NEVER;
+    else if (kind == RULING_PAUSE)
+        add_gap(clock, (Gap){ruling->at_unix_ms, CLOCK_NEVER});
+    else if (kind == RULING_RESUME)
+        resume(clock, ruling->at_unix_ms);
+    else if (kind == RULING_REMOVE_INTERVAL)
+        add_gap(clock, (Gap){ruling->from_unix_ms, ruling->to_unix_ms});
+    else if (kind == RULING_EXTEND)
+        extend(clock, ruling);
+    else if (kind == RULING_EXTRA_TIME)
+        give_extra_time(clock, ruling, accounts);
+    else if (kind == RULING_ANALYSIS)
+        clock->analysis_unix_ms = ruling->at_unix_ms;
+    clock->is_start_recorded |= kind == RULING_START;
+    clock->is_paused = kind == RULING_PAUSE || (clock->is_paused && kind != RULING_RESUME);
+    clock->is_thawed |= kind == RULING_THAW;
+    clock->is_finalized |= kind == RULING_FINALIZE;
+}
+
+Clock *clock_new(const Settings *settings, const GPtrArray *accounts, const GPtrArray *rulings)
 {
     int64_t freeze_contest_ms = settings->duration_ms - settings->freeze_duration_ms;
-    return (Clock){
+    Clock *clock = g_new(Clock, 1);
+    *clock = (Clock){
         .start_unix_ms = settings->start_unix_ms ? settings->start_unix_ms : CLOCK_NEVER,
         .duration_ms = settings->duration_ms,
         .freeze_contest_ms = settings->freeze_duration_ms ? freeze_contest_ms : CLOCK_NEVER,
+        .analysis_unix_ms = CLOCK_NEVER,
+        .gaps = g_array_new(false, false, sizeof(Gap)),
+        .extra_ms = g_new0(int64_t, accounts->len),
     };
-}
-
-static const char *objection(const Clock *clock, ClockChange change, Phase phase)
-{
-    if (change == CLOCK_START)
-        return phase == PHASE_BEFORE ? NULL : "the contest has already started";
-    if (phase == PHASE_BEFORE)
-        return "the contest has not started";
-    if (change == CLOCK_FREEZE && phase == PHASE_FROZEN)
-        return "the standings are already frozen";
-    if (change == CLOCK_FREEZE)
-        return phase == PHASE_RUNNING ? NULL : "the contest is over";
-    if (clock_hidden_from_contest_ms(clock) == CLOCK_NEVER)
-        return "the standings are not frozen";
-    return phase == PHASE_ENDED ? NULL : "the contest is still running; thaw it after the end";
-}
-
-bool clock_allows(const Clock *clock, ClockChange change, int64_t now_unix_ms, GError **error)
-{
-    const char *reason = objection(clock, change, clock_phase(clock, now_unix_ms));
-    return !reason || error_set(error, ERROR_REFUSED, "%s", reason);
-}
-
-void clock_apply(Clock *clock, ClockChange change, int64_t at_unix_ms)
-{
-    switch (change) {
-    case CLOCK_START:
-        clock->start_unix_ms = at_unix_ms;
-        clock->is_start_recorded = true;
-        break;
-    case CLOCK_FREEZE:
-        clock->freeze_contest_ms =
-            MIN(clock->freeze_contest_ms, clock_contest_ms(clock, at_unix_ms));
-        break;
-    case CLOCK_THAW:
-        clock->is_thawed = true;
-        break;
-    case CLOCK_CHANGE_COUNT:
-        g_assert_not_reached();
+    int64_t frozen_unix_ms = CLOCK_NEVER;
+    for (guint i = 0; i < rulings->len; i++) {
+        const Ruling *ruling = rulings->pdata[i];
+        if (ruling->is_undone)
+            continue;
+        apply(clock, ruling, accounts);
+        if (ruling->kind == RULING_FREEZE)
+            frozen_unix_ms = MIN(frozen_unix_ms, ruling->at_unix_ms);
     }
+    /* Last, so that an interval removed later moves the jury's freeze along with the runs. */
+    if (frozen_unix_ms != CLOCK_NEVER)
+        clock->freeze_contest_ms =
+            MIN(clock->freeze_contest_ms, clock_contest_ms(clock, frozen_unix_ms));
+    return clock;
+}
+
+void clock_free(Clock *clock)
+{
+    g_array_unref(clock->gaps);
+    g_free(clock->extra_ms);
+    g_free(clock);
 }
 
 int64_t clock_contest_ms(const Clock *clock, int64_t unix_ms)
 {
-    return clock->start_unix_ms == CLOCK_NEVER ? -1 : unix_ms - clock->start_unix_ms;
+    if (clock->start_unix_ms == CLOCK_NEVER)
+        return -1;
+    int64_t contest_ms = unix_ms - clock->start_unix_ms;
+    /* Gaps may overlap, so each counts only from where the ones before it reach. */
+    int64_t reach_unix_ms = clock->start_unix_ms;
+    for (guint i = 0; i < clock->gaps->len; i++) {
+        Gap gap = g_array_index(clock->gaps, Gap, i);
+        contest_ms -= MAX(MIN(gap.to_unix_ms, unix_ms) - MAX(gap.from_unix_ms, reach_unix_ms), 0);
+        reach_unix_ms = MAX(reach_unix_ms, gap.to_unix_ms);
+    }
+    return contest_ms;
 }
 
-Phase clock_phase(const Clock *clock, int64_t unix_ms)
+int64_t clock_unix_ms(const Clock *clock, int64_t contest_ms)
+{
+    int64_t unix_ms = clock->start_unix_ms + contest_ms;
+    int64_t reach_unix_ms = clock->start_unix_ms;
+    for (guint i = 0; i < clock->gaps->len; i++) {
+        Gap gap = g_array_index(clock->gaps, Gap, i);
+        if (gap.from_unix_ms >= unix_ms)
+            break;
+        if (gap.to_unix_ms == CLOCK_NEVER)
+            return CLOCK_NEVER;
+        unix_ms += MAX(gap.to_unix_ms - MAX(gap.from_unix_ms, reach_unix_ms), 0);
+        reach_unix_ms = MAX(reach_unix_ms, gap.to_unix_ms);
+    }
+    return unix_ms;
+}
+
+int64_t clock_end_contest_ms(const Clock *clock, uint32_t team)
+{
+    return clock->duration_ms +
+           (team == CLOCK_ALL_TEAMS ? clock->most_extra_ms : clock->extra_ms[team]);
+}
+
+Phase clock_phase(const Clock *clock, uint32_t team, int64_t unix_ms)
 {
     int64_t contest_ms = clock_contest_ms(clock, unix_ms);
     if (contest_ms < 0)
         return PHASE_BEFORE;
-    if (contest_ms >= clock->duration_ms)
-        return clock->is_thawed ? PHASE_THAWED : PHASE_ENDED;
-    return contest_ms >= clock_hidden_from_contest_ms(clock) ? PHASE_FROZEN : PHASE_RUNNING;
+    if (contest_ms < clock_end_contest_ms(clock, team))
+        return contest_ms >= clock_hidden_from_contest_ms(clock) ? PHASE_FROZEN : PHASE_RUNNING;
+    if (unix_ms >= clock->analysis_unix_ms)
+        return PHASE_ANALYSIS;
+    if (clock->is_finalized)
+        return PHASE_FINALIZED;
+    return clock->is_thawed ? PHASE_THAWED : PHASE_ENDED;
 }
 
 int64_t clock_hidden_from_contest_ms(const Clock *clock)
@@ -78,11 +166,89 @@ int64_t clock_hidden_from_contest_ms(const Clock *clock)
     return clock->is_thawed ? CLOCK_NEVER : clock->freeze_contest_ms;
 }
 
+/* Once hidden results or the tests are out, nobody may get more time. */
+static const char *objection_to_more_time(const Clock *clock, const Ruling *ruling)
+{
+    int64_t now_contest_ms = clock_contest_ms(clock, ruling->at_unix_ms);
+    if (clock->is_thawed || clock->analysis_unix_ms != CLOCK_NEVER)
+        return "the results are out, so the contest's time can no longer change";
+    if (ruling->kind == RULING_REMOVE_INTERVAL)
+        return ruling->from_unix_ms < ruling->to_unix_ms && ruling->to_unix_ms <= ruling->at_unix_ms
+                   ? NULL
+                   : "the interval must end after it begins, and lie in the past";
+    if (ruling->kind == RULING_EXTRA_TIME)
+        return ruling->amount > 0 ? NULL
+                                  : "extra time must be more than none; to take it back, undo it";
+    bool ends_in_past =
+        ruling->amount < 0 && clock->duration_ms + ruling->amount <= MAX(now_contest_ms, 0);
+    return ends_in_past ? "that would put the end in the past" : NULL;
+}
+
+static const char *objection_while_running(const Clock *clock, RulingKind kind, Phase phase)
+{
+    if (kind == RULING_RESUME)
+        return clock->is_paused ? NULL : "the clock is not paused";
+    if (phase >= PHASE_ENDED)
+        return "the contest is over";
+    if (kind == RULING_PAUSE)
+        return clock->is_paused ? "the clock is already paused" : NULL;
+    return phase == PHASE_FROZEN ? "the standings are already frozen" : NULL;
+}
+
+static const char *objection_afterwards(const Clock *clock, RulingKind kind, Phase phase)
+{
+    bool is_frozen = clock_hidden_from_contest_ms(clock) != CLOCK_NEVER;
+    if (phase < PHASE_ENDED)
+        return clock->most_extra_ms ? "the contest runs until the last team's extra time is over"
+                                    : "the contest is still running";
+    if (kind == RULING_THAW)
+        return is_frozen ? NULL : "the standings are not frozen";
+    if (kind == RULING_FINALIZE)
+        return clock->is_finalized ? "the results are already final" : NULL;
+    if (phase == PHASE_ANALYSIS)
+        return "the analysis has already begun";
+    return is_frozen ? "thaw the standings first" : NULL;
+}
+
+static const char *objection(const Clock *clock, const Ruling *ruling)
+{
+    Phase phase = clock_phase(clock, CLOCK_ALL_TEAMS, ruling->at_unix_ms);
+    RulingKind kind = ruling->kind;
+    if (kind == RULING_START || kind == RULING_HOLD) {
+        bool is_held = kind == RULING_HOLD && clock->start_unix_ms == CLOCK_NEVER;
+        return phase != PHASE_BEFORE ? "the contest has already started"
+               : is_held             ? "the start already waits for the jury"
+                                     : NULL;
+    }
+    bool is_afterwards = kind == RULING_THAW || kind == RULING_FINALIZE || kind == RULING_ANALYSIS;
+    bool is_while_running = kind == RULING_PAUSE || kind == RULING_RESUME || kind == RULING_FREEZE;
+    if (phase == PHASE_BEFORE &&
+        (is_afterwards || is_while_running || kind == RULING_REMOVE_INTERVAL))
+        return "the contest has not started";
+    if (is_afterwards)
+        return objection_afterwards(clock, kind, phase);
+    if (clock->is_finalized)
+        return "the results are final; undo that first";
+    if (is_while_running)
+        return objection_while_running(clock, kind, phase);
+    bool is_about_time =
+        kind == RULING_EXTEND || kind == RULING_REMOVE_INTERVAL || kind == RULING_EXTRA_TIME;
+    return is_about_time ? objection_to_more_time(clock, ruling) : NULL;
+}
+
+bool clock_allows(const Clock *clock, const Ruling *ruling, GError **error)
+{
+    const char *reason = objection(clock, ruling);
+    return !reason || error_set(error, ERROR_REFUSED, "%s", reason);
+}
+
 const char *phase_words(Phase phase)
 {
     static const char *const words[] = {
-        [PHASE_BEFORE] = "Not started", [PHASE_RUNNING] = "Running", [PHASE_FROZEN] = "Frozen",
-        [PHASE_ENDED] = "Ended",        [PHASE_THAWED] = "Thawed",
+        [PHASE_BEFORE] = "Not started", [PHASE_RUNNING] = "Running",
+        [PHASE_FROZEN] = "Frozen",      [PHASE_ENDED] = "Ended",
+        [PHASE_THAWED] = "Thawed",      [PHASE_FINALIZED] = "Finalized",
+        [PHASE_ANALYSIS] = "Analysis",
     };
     return phase < G_N_ELEMENTS(words) ? words[phase] : "";
 }

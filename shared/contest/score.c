@@ -39,3 +39,9 @@ Score score_scale(Score score, Score fraction)
 {
     return llroundl((long double)score * (long double)fraction / SCORE_PER_POINT);
 }
+
+json_t *score_to_json(Score score)
+{
+    return score % SCORE_PER_POINT ? json_real(score_to_points(score))
+                                   : json_integer(score / SCORE_PER_POINT);
+}

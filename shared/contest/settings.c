@@ -9,7 +9,14 @@
 #define LONGEST_CONTEST_MS (366 * DAY_MS)
 
 static const char *const scorings[] = {
-    [SCORING_ICPC] = "icpc", "ioi", "kirov", "olympiad", "runtime"};
+    [SCORING_ICPC] = "icpc",         [SCORING_IOI] = "ioi",         [SCORING_KIROV] = "kirov",
+    [SCORING_OLYMPIAD] = "olympiad", [SCORING_RUNTIME] = "runtime",
+};
+static const char *const feedbacks[] = {
+    [FEEDBACK_EVERY_TEST] = "every_test",
+    [FEEDBACK_FIRST_FAILURE] = "first_failure",
+    [FEEDBACK_NONE] = "none",
+};
 static const char *const scoreboard_types[] = {"pass-fail", "score"};
 static const char *const roundings[] = {
     [ROUNDING_FLOOR] = "floor",
@@ -27,11 +34,12 @@ static const char *const score_modes[] = {
     [SCORE_MODE_LAST] = "last",
 };
 
-static void accept_first_choice(const Value *value, const Key *key, void *target)
+static void read_scoreboard_type(const Value *value, const Key *key, void *target)
 {
-    if (value_choose(value, key->choices, key->choice_count) > 0)
-        value_error(value, "%s is %s, which Agon does not support; write %s", value->key,
-                    value->text, key->choices[0]);
+    Settings *settings = target;
+    if (value_choose(value, key->choices, key->choice_count) > 0 &&
+        settings->scoring == SCORING_ICPC)
+        settings->scoring = SCORING_IOI;
 }
 
 static void read_minutes(const Value *value, const Key *key, void *field)
@@ -80,14 +88,21 @@ static const Key keys[] = {
      .also = "scoreboard_freeze_length", .most = LONGEST_CONTEST_MS},
     {"penalty_time", KEY_FIELD(read_minutes, Settings, penalty_min, int64_t), .unit = MS_PER_MIN,
      .most = DAY_MS},
-    {"scoring", .read = accept_first_choice, KEY_CHOICES(scorings)},
-    {"scoreboard_type", .read = accept_first_choice, KEY_CHOICES(scoreboard_types)},
+    {"scoring", KEY_ENUM(Settings, scoring, scorings)},
+    {"scoreboard_type", .read = read_scoreboard_type, KEY_CHOICES(scoreboard_types)},
     {"compile_error_penalty", KEY_FLAG(Settings, has_compile_error_penalty)},
     {"time_rounding", KEY_ENUM(Settings, time_rounding, roundings)},
     {"tie_break", KEY_ENUM(Settings, tie_break, tie_breaks)},
     {"score_mode", KEY_ENUM(Settings, score_mode, score_modes)},
     {"languages", .read = read_languages},
     {"runs_per_minute", KEY_COUNT(Settings, runs_per_minute), .least = 1, .most = 1000000},
+    {"runs_per_problem", KEY_COUNT(Settings, runs_per_problem), .least = 1, .most = 1000000},
+    {"attempt_penalty", KEY_COUNT(Settings, attempt_penalty), .most = 1000000},
+    {"feedback", KEY_ENUM(Settings, feedback, feedbacks)},
+    {"gold_medals", KEY_COUNT(Settings, gold_medals), .most = 1000000},
+    {"silver_medals", KEY_COUNT(Settings, silver_medals), .most = 1000000},
+    {"bronze_medals", KEY_COUNT(Settings, bronze_medals), .most = 1000000},
+    {"group_winners", KEY_COUNT(Settings, group_winners), .most = 1000000},
     {"encoding", KEY_FIELD(read_encoding, Settings, encoding, char *)},
     {"main_scoreboard_group_id", KEY_UNSUPPORTED("standings of one group in place of all teams")},
     /* Keys of an ICPC contest package that have no bearing on results. */
@@ -109,6 +124,8 @@ Settings *settings_new(void)
         .duration_ms = 5 * MS_PER_HOUR,
         .penalty_min = 20,
         .runs_per_minute = 10,
+        .attempt_penalty = 1,
+        .group_winners = 1,
         .encoding = g_strdup("UTF-8"),
     };
     return settings;

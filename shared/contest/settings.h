@@ -5,7 +5,17 @@
 
 #include <stdint.h>
 
-typedef enum { SCORING_ICPC } Scoring;
+/* The numbers of Scoring and ScoreMode travel in messages: add at the end. */
+typedef enum {
+    SCORING_ICPC,
+    SCORING_IOI,
+    SCORING_KIROV,
+    SCORING_OLYMPIAD,
+    SCORING_RUNTIME
+} Scoring;
+
+/* What a team is told of its run's tests. */
+typedef enum { FEEDBACK_EVERY_TEST, FEEDBACK_FIRST_FAILURE, FEEDBACK_NONE } Feedback;
 
 typedef enum {
     ROUNDING_FLOOR,
@@ -32,6 +42,13 @@ typedef struct {
     uint32_t runs_per_minute;
     char *encoding; /* Of the roster, as iconv names it. */
     ScoreMode score_mode;
+    uint32_t attempt_penalty; /* For kirov, in points. */
+    Feedback feedback;
+    uint32_t runs_per_problem; /* 0: no limit. */
+    uint32_t gold_medals;
+    uint32_t silver_medals;
+    uint32_t bronze_medals;
+    uint32_t group_winners;
     unsigned languages_line; /* For messages. */
 } Settings;
 

@@ -1,23 +1,7 @@
 /* Most problems solved, then least penalty, then the earliest last solve. */
-#include "shared/base/units.h"
 #include "shared/scoring/rules.h"
 
-static Cell icpc_cell(const Settings *settings, const Attempt *attempts, size_t count)
-{
-    Cell cell = {0};
-    for (size_t i = 0; i < count && !cell.is_solved; i++) {
-        Verdict verdict = attempts[i].verdict;
-        if (verdict == VERDICT_AC) {
-            cell.is_solved = true;
-            cell.solved_contest_ms = attempts[i].contest_ms;
-        } else if (verdict_is_pending(verdict)) {
-            cell.pending++;
-        } else if (verdict != VERDICT_CE || settings->has_compile_error_penalty) {
-            cell.rejected++;
-        }
-    }
-    return cell;
-}
+#include <inttypes.h>
 
 static int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms)
 {
@@ -36,24 +20,54 @@ static int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms)
     return contest_ms / MS_PER_MIN * MS_PER_MIN;
 }
 
-static Total icpc_total(const Settings *settings, const Cell *cells, size_t count)
+static void tell_penalty(const Sheet *sheet, const Cell *cell)
 {
-    Total total = {0};
+    const Settings *settings = sheet->settings;
+    int64_t solve_ms = round_solve_ms(settings->time_rounding, cell->solved_contest_ms);
+    int64_t solve_min = solve_ms / MS_PER_MIN;
+    if (!cell->is_solved)
+        sheet_tell(sheet, NULL, "Not solved, so no penalty");
+    else
+        sheet_tell(sheet, NULL,
+                   "Penalty: minute %" PRId64 " + %u rejected x %" PRId64 " = %" PRId64 " min%s",
+                   solve_min, cell->rejected, settings->penalty_min,
+                   solve_min + cell->rejected * settings->penalty_min,
+                   solve_ms % MS_PER_MIN ? ", and the seconds add up with those of other problems"
+                                         : "");
+}
+
+static Cell icpc_cell(const Sheet *sheet)
+{
+    Cell cell = {0};
+    for (size_t i = 0; i < sheet->count; i++) {
+        const Attempt *attempt = &sheet->attempts[i];
+        if (cell.is_solved) {
+            sheet_tell(sheet, attempt, "came after the solving run");
+        } else if (!sheet_passes_over(sheet, attempt, &cell)) {
+            cell_count(&cell, attempt);
+            sheet_tell(sheet, attempt, cell.is_solved ? "solves the problem" : "a rejected try");
+        }
+    }
+    tell_penalty(sheet, &cell);
+    return cell;
+}
+
+static void icpc_total(const Settings *settings, const Cell *cells, size_t count, Total *total)
+{
     int64_t penalty_ms = 0;
     int64_t last_solve_ms = 0;
     for (size_t i = 0; i < count; i++) {
         if (!cells[i].is_solved)
             continue;
         int64_t solve_ms = round_solve_ms(settings->time_rounding, cells[i].solved_contest_ms);
-        total.solved++;
+        total->solved++;
         penalty_ms += solve_ms + cells[i].rejected * settings->penalty_min * MS_PER_MIN;
         last_solve_ms = MAX(last_solve_ms, solve_ms);
     }
-    total.penalty_min = penalty_ms / MS_PER_MIN;
-    total.order[0] = -(int64_t)total.solved;
-    total.order[1] = total.penalty_min;
-    total.order[2] = settings->tie_break == TIE_BREAK_LAST_SOLVE ? last_solve_ms / MS_PER_MIN : 0;
-    return total;
+    total->penalty_min += penalty_ms / MS_PER_MIN;
+    total->order[0] = -(int64_t)total->solved;
+    total->order[1] = total->penalty_min;
+    total->order[2] = settings->tie_break == TIE_BREAK_LAST_SOLVE ? last_solve_ms / MS_PER_MIN : 0;
 }
 
 const Rules icpc_rules = {.cell = icpc_cell, .total = icpc_total};

@@ -2,34 +2,82 @@
 #pragma once
 
 #include "shared/contest/settings.h"
-#include "shared/contest/verdict.h"
+#include "shared/problem/problem.h"
 #include "shared/scoring/ranking.h"
+
+/* In place of a case's time. */
+#define CASE_FAILED (-1)
 
 /* A run as the standings see it. */
 typedef struct {
     uint32_t run;
     int64_t contest_ms;
     Verdict verdict;
+    bool has_score;
+    Score score;
+    /* NULL, or a loan: as int64_t, each subtask's Score, or for `runtime` each case's time in ms.
+     */
+    const GArray *parts;
 } Attempt;
 
 /* One team on one problem. */
 typedef struct {
-    uint32_t rejected; /* Those that cost a penalty, before the solving run. */
-    uint32_t pending;  /* Before the solving run. */
+    uint32_t rejected; /* Judged attempts that count, other than the solving one. */
+    uint32_t pending;
     bool is_solved;
     int64_t solved_contest_ms;
+    bool has_score;
+    Score score;
+    int64_t time_ms;        /* For `runtime`, */
+    const GArray *cases_ms; /* with the parts of the run that counts, or NULL. */
 } Cell;
 
 typedef struct {
     uint32_t solved;
     int64_t penalty_min;
+    Score score;
+    int64_t time_ms;
     int64_t order[ORDER_LENGTH];
 } Total;
 
+/* What a cell is made from. */
 typedef struct {
-    /* The attempts are in order of time. */
-    Cell (*cell)(const Settings *settings, const Attempt *attempts, size_t count);
-    Total (*total)(const Settings *settings, const Cell *cells, size_t count);
+    const Settings *settings;
+    const Problem *problem;
+    const Attempt *attempts; /* In order of time. */
+    size_t count;
+    GString *story; /* NULL, or where the arithmetic is told in words. */
+} Sheet;
+
+typedef struct {
+    Cell (*cell)(const Sheet *sheet);
+    /* The total starts as what rulings add. */
+    void (*total)(const Settings *settings, const Cell *cells, size_t count, Total *total);
 } Rules;
 
 extern const Rules icpc_rules;
+extern const Rules ioi_rules;
+extern const Rules kirov_rules;
+extern const Rules olympiad_rules;
+extern const Rules runtime_rules;
+
+/* The rest is for rule sets. */
+
+/* Adds a line to the story, about the attempt or, with NULL, about the cell. */
+void sheet_tell(const Sheet *sheet, const Attempt *attempt, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Counts an attempt that has no verdict or is a free compile error, and says whether it was one. */
+bool sheet_passes_over(const Sheet *sheet, const Attempt *attempt, Cell *cell);
+
+/* Counts a judged attempt as a rejection, or as the first to solve the problem. */
+void cell_count(Cell *cell, const Attempt *attempt);
+
+Score problem_full_score(const Problem *problem); /* 100 points unless it says otherwise. */
+Score attempt_score(const Attempt *attempt,
+                    const Problem *problem); /* All or none, if it has no score. */
+
+bool attempt_passed_samples(const Attempt *attempt); /* Under `olympiad`. */
+
+/* The total of rule sets that add up points; equal sums are tied. */
+void total_by_score(const Settings *settings, const Cell *cells, size_t count, Total *total);

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-static const Rules *const rule_sets[] = {[SCORING_ICPC] = &icpc_rules};
+static const Rules *const rule_sets[] = {
+    [SCORING_ICPC] = &icpc_rules,       [SCORING_IOI] = &ioi_rules,
+    [SCORING_KIROV] = &kirov_rules,     [SCORING_OLYMPIAD] = &olympiad_rules,
+    [SCORING_RUNTIME] = &runtime_rules,
+};
 
 /* The earliest attempt on a problem that is accepted, or may yet be. Run 0: there is none. */
 typedef struct {
@@ -11,9 +15,9 @@ typedef struct {
 } Contender;
 
 struct Standings {
-    const Settings *settings;
+    const Terms *terms;
     const Rules *rules;
-    const GPtrArray *accounts;
+    uint32_t team_count;
     uint32_t problem_count;
     int64_t hidden_from_contest_ms;
 
@@ -24,29 +28,75 @@ struct Standings {
     GHashTable *changed_teams;
 };
 
-Standings *standings_new(const Settings *settings, const GPtrArray *accounts,
-                         uint32_t problem_count, int64_t hidden_from_contest_ms)
+static size_t cell_index(const Standings *standings, uint32_t team, uint32_t problem)
 {
-    size_t cell_count = (size_t)accounts->len * problem_count;
+    return (size_t)team * standings->problem_count + problem;
+}
+
+static Cell compute_cell(const Standings *standings, uint32_t team, uint32_t problem,
+                         GString *story)
+{
+    const Terms *terms = standings->terms;
+    const GArray *attempts = standings->attempts[cell_index(standings, team, problem)];
+    Sheet sheet = {terms->settings, terms->problems->pdata[problem],
+                   attempts ? &g_array_index(attempts, Attempt, 0) : NULL,
+                   attempts ? attempts->len : 0, story};
+    return terms->is_withdrawn[problem] ? (Cell){0} : standings->rules->cell(&sheet);
+}
+
+static Total compute_total(const Standings *standings, uint32_t team)
+{
+    const Terms *terms = standings->terms;
+    const GPtrArray *rulings = terms->team_rulings[team];
+    Total total = {0};
+    for (guint i = 0; rulings && i < rulings->len; i++) {
+        const Ruling *ruling = rulings->pdata[i];
+        if (clock_contest_ms(terms->clock, ruling->at_unix_ms) >= standings->hidden_from_contest_ms)
+            continue;
+        total.penalty_min += ruling->kind == RULING_PENALTY ? ruling->amount : 0;
+        total.score += ruling->kind == RULING_POINTS ? ruling->amount : 0;
+    }
+    standings->rules->total(terms->settings, standings_cell(standings, team, 0),
+                            standings->problem_count, &total);
+    if (terms_disqualify(terms, team))
+        total.order[0] = INT64_MAX;
+    return total;
+}
+
+Standings *standings_new(const Terms *terms, StandingsView view)
+{
+    size_t cell_count = (size_t)terms->accounts->len * terms->problems->len;
     Standings *standings = g_new(Standings, 1);
     *standings = (Standings){
-        .settings = settings,
-        .rules = rule_sets[settings->scoring],
-        .accounts = accounts,
-        .problem_count = problem_count,
-        .hidden_from_contest_ms = hidden_from_contest_ms,
+        .terms = terms,
+        .rules = rule_sets[terms->settings->scoring],
+        .team_count = terms->accounts->len,
+        .problem_count = terms->problems->len,
+        .hidden_from_contest_ms =
+            view == STANDINGS_PUBLIC ? clock_hidden_from_contest_ms(terms->clock) : CLOCK_NEVER,
         .attempts = g_new0(GArray *, cell_count),
-        .cells = g_new0(Cell, cell_count),
-        .totals = g_new0(Total, accounts->len),
-        .contenders = g_new0(Contender, problem_count),
+        .cells = g_new(Cell, cell_count + 1),
+        .totals = g_new(Total, terms->accounts->len),
+        .contenders = g_new0(Contender, terms->problems->len),
         .changed_teams = g_hash_table_new(NULL, NULL),
     };
+    for (uint32_t team = 0; team < standings->team_count; team++) {
+        for (uint32_t problem = 0; problem < standings->problem_count; problem++)
+            standings->cells[cell_index(standings, team, problem)] =
+                team ? standings->cells[problem] : compute_cell(standings, team, problem, NULL);
+        standings->totals[team] = compute_total(standings, team);
+    }
     return standings;
+}
+
+const Terms *standings_terms(const Standings *standings)
+{
+    return standings->terms;
 }
 
 void standings_free(Standings *standings)
 {
-    for (size_t i = 0; i < (size_t)standings->accounts->len * standings->problem_count; i++)
+    for (size_t i = 0; i < (size_t)standings->team_count * standings->problem_count; i++)
         g_clear_pointer(&standings->attempts[i], g_array_unref);
     g_free(standings->attempts);
     g_free(standings->cells);
@@ -54,11 +104,6 @@ void standings_free(Standings *standings)
     g_free(standings->contenders);
     g_hash_table_unref(standings->changed_teams);
     g_free(standings);
-}
-
-static size_t cell_index(const Standings *standings, uint32_t team, uint32_t problem)
-{
-    return (size_t)team * standings->problem_count + problem;
 }
 
 static bool is_earlier(Attempt a, Attempt b)
@@ -80,7 +125,7 @@ static void put_in_order(GArray *attempts, Attempt attempt)
 static void contend(const Standings *standings, uint32_t team, uint32_t problem, Contender *best)
 {
     const GArray *attempts = standings->attempts[cell_index(standings, team, problem)];
-    if (!attempts || !((const Account *)standings->accounts->pdata[team])->is_ranked)
+    if (!attempts || !terms_rank(standings->terms, team))
         return;
     for (guint i = 0; i < attempts->len; i++) {
         Attempt attempt = g_array_index(attempts, Attempt, i);
@@ -104,7 +149,7 @@ static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t 
         contend(standings, team, problem, &after);
     } else {
         after = (Contender){0};
-        for (uint32_t other = 0; other < standings->accounts->len; other++)
+        for (uint32_t other = 0; other < standings->team_count; other++)
             contend(standings, other, problem, &after);
     }
     standings->contenders[problem] = after;
@@ -119,16 +164,20 @@ static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t 
 static bool cells_are_equal(const Cell *a, const Cell *b)
 {
     return a->rejected == b->rejected && a->pending == b->pending && a->is_solved == b->is_solved &&
-           a->solved_contest_ms == b->solved_contest_ms;
+           a->solved_contest_ms == b->solved_contest_ms && a->has_score == b->has_score &&
+           a->score == b->score && a->time_ms == b->time_ms && a->cases_ms == b->cases_ms;
 }
 
 void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
 {
-    if (attempt.contest_ms < 0 || attempt.contest_ms >= standings->settings->duration_ms)
+    const Terms *terms = standings->terms;
+    bool is_hidden = attempt.contest_ms >= standings->hidden_from_contest_ms;
+    if (!terms_count(terms, team, attempt.contest_ms) || terms->is_withdrawn[problem] ||
+        (!is_hidden && terms_ignore(terms, attempt.run)))
         return;
     /* Hidden verdicts never enter these standings, so nothing derived from them can leak one. */
-    if (attempt.contest_ms >= standings->hidden_from_contest_ms)
-        attempt.verdict = VERDICT_NONE;
+    attempt = is_hidden ? (Attempt){.run = attempt.run, .contest_ms = attempt.contest_ms}
+                        : terms_override(terms, problem, attempt);
 
     size_t index = cell_index(standings, team, problem);
     if (!standings->attempts[index])
@@ -137,13 +186,11 @@ void standings_record(Standings *standings, uint32_t team, uint32_t problem, Att
     put_in_order(attempts, attempt);
     update_first_to_solve(standings, team, problem, attempt);
 
-    Cell cell = standings->rules->cell(standings->settings, &g_array_index(attempts, Attempt, 0),
-                                       attempts->len);
+    Cell cell = compute_cell(standings, team, problem, NULL);
     if (cells_are_equal(&cell, &standings->cells[index]))
         return;
     standings->cells[index] = cell;
-    standings->totals[team] = standings->rules->total(
-        standings->settings, standings_cell(standings, team, 0), standings->problem_count);
+    standings->totals[team] = compute_total(standings, team);
     note_change(standings, team);
 }
 
@@ -160,16 +207,27 @@ const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t p
 bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem)
 {
     const Contender *contender = &standings->contenders[problem];
-    return contender->team == team && contender->attempt.verdict == VERDICT_AC;
+    return contender->team == team && contender->attempt.verdict == VERDICT_AC &&
+           standings_cell(standings, team, problem)->is_solved;
+}
+
+char *standings_explain(const Standings *standings, uint32_t team, uint32_t problem)
+{
+    GString *story = g_string_new(NULL);
+    compute_cell(standings, team, problem, story);
+    if (standings_is_first(standings, team, problem))
+        g_string_append(story, "It was the first to solve the problem.\n");
+    return g_string_free(story, false);
 }
 
 GArray *standings_rank(const Standings *standings)
 {
     GArray *placings = g_array_new(false, false, sizeof(Placing));
-    for (uint32_t team = 0; team < standings->accounts->len; team++) {
-        const Account *account = standings->accounts->pdata[team];
-        Placing placing = {
-            .name = account->name, .is_ranked = account->is_ranked, .item = GUINT_TO_POINTER(team)};
+    for (uint32_t team = 0; team < standings->team_count; team++) {
+        const Account *account = standings->terms->accounts->pdata[team];
+        Placing placing = {.name = account->name,
+                           .is_ranked = terms_rank(standings->terms, team),
+                           .item = GUINT_TO_POINTER(team)};
         memcpy(placing.order, standings->totals[team].order, sizeof placing.order);
         if (account->role == ROLE_TEAM)
             g_array_append_val(placings, placing);

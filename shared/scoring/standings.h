@@ -1,20 +1,21 @@
 /* The standings, kept up to date one attempt at a time. Teams and problems are numbered from 0. */
 #pragma once
 
-#include "shared/contest/account.h"
-#include "shared/scoring/rules.h"
+#include "shared/scoring/terms.h"
 
 typedef struct Standings Standings;
 
-/* Every account gets a row under its own number; those that are not teams are never listed.
- * Attempts from hidden_from_contest_ms on count as pending. The arguments are borrowed. */
-Standings *standings_new(const Settings *settings, const GPtrArray *accounts,
-                         uint32_t problem_count, int64_t hidden_from_contest_ms);
+/* To the public, a run from the freeze on is pending whatever has become of it, and a penalty or
+ * points given since then are not there. */
+typedef enum { STANDINGS_TRUE, STANDINGS_PUBLIC } StandingsView;
+
+/* Every account gets a row under its own number; those that are not teams are never listed. */
+Standings *standings_new(const Terms *terms, StandingsView view); /* Borrows the terms. */
+const Terms *standings_terms(const Standings *standings);
 void standings_free(Standings *standings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standings, standings_free)
 
-/* Adds the attempt, or gives its run a new verdict. Outside the contest's time it does not count.
- */
+/* Adds the attempt, or gives its run a new verdict. The terms say whether and how it counts. */
 void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt);
 
 const Total *standings_total(const Standings *standings, uint32_t team);
@@ -22,6 +23,9 @@ const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t p
 
 /* Among ranked teams, and only once no earlier run on the problem is pending. */
 bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem);
+
+/* The attempts and the arithmetic behind a cell, in lines of words. Caller frees. */
+char *standings_explain(const Standings *standings, uint32_t team, uint32_t problem);
 
 /* The teams in order, as Placing, with the team's number in `item`. */
 GArray *standings_rank(const Standings *standings);

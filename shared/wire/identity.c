@@ -67,13 +67,6 @@ static Identity *open_connect_file(GKeyFile *saved, GError **error)
     return NULL;
 }
 
-static bool are_same_login(const char *a, const char *b)
-{
-    g_autofree char *folded_a = login_fold(a);
-    g_autofree char *folded_b = login_fold(b);
-    return strcmp(folded_a, folded_b) == 0;
-}
-
 static void take_saved_key(Identity *identity, GKeyFile *saved)
 {
     g_autofree char *login = g_key_file_get_string(saved, GROUP, "login", NULL);
@@ -82,7 +75,7 @@ static void take_saved_key(Identity *identity, GKeyFile *saved)
     Key secret;
     if (!login || !key || !key_parse(key, &secret) ||
         g_strcmp0(broker, key_format(&identity->connect->broker_key).hex) != 0 ||
-        (identity->login && !are_same_login(identity->login, login)))
+        (identity->login && !logins_match(identity->login, login)))
         return;
     identity->keys = key_pair_from_secret(&secret);
     identity->has_keys = true;

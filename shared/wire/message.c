@@ -47,10 +47,11 @@ char **arena_texts(Arena *arena, char *const *texts, size_t *out_count)
     return copy;
 }
 
-uint32_t *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count)
+void *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count)
 {
-    *out_count = numbers->len;
-    return keep(arena, g_memdup2(numbers->data, numbers->len * sizeof(uint32_t)));
+    *out_count = numbers ? numbers->len : 0;
+    size_t size_bytes = numbers ? *out_count * g_array_get_element_size((GArray *)numbers) : 0;
+    return keep(arena, g_memdup2(numbers ? numbers->data : NULL, size_bytes));
 }
 
 ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes)

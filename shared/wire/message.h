@@ -29,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 void *arena_alloc(Arena *arena, size_t count, size_t size_bytes); /* Zeroed. */
 char *arena_text(Arena *arena, const char *text);                 /* NULL gives "". */
 char **arena_texts(Arena *arena, char *const *texts, size_t *out_count);
-uint32_t *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count);
+void *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count); /* NULL is none. */
 ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes);
 
 /* An empty message, as in `Wire__RunDetail *detail = wire_new(arena, run_detail)`. */

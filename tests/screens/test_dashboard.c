@@ -38,8 +38,8 @@ static void starting_the_contest_begins_on_cancel(void **state)
     screen_press(screen, "c");
     assert_screen(screen, "clock");
     screen_press(screen, "<←><Enter>");
-    const Wire__Request *request = screen_request(screen, WIRE__REQUEST__BODY_CHANGE_CLOCK);
-    assert_int_equal(request->change_clock->change, CLOCK_START);
+    const Wire__Request *request = screen_request(screen, WIRE__REQUEST__BODY_RULE);
+    assert_int_equal(request->rule->kind, RULING_START);
 }
 
 static void the_clock_offers_the_one_change_that_the_phase_allows(void **state)

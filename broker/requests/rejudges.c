@@ -1,15 +1,6 @@
-/* The clock, and rejudging. */
-#include "broker/ledger/timekeeping.h"
+/* Rejudging. */
 #include "broker/requests/requests.h"
 #include "shared/base/error.h"
-
-static bool handle_change_clock(Call *call, GError **error)
-{
-    uint32_t change = call->request->change_clock->change;
-    if (change >= CLOCK_CHANGE_COUNT)
-        return error_set(error, ERROR_INPUT, "the clock has no change %u", change);
-    return timekeeping_change(call->ledger, change, call->session->member, error);
-}
 
 /* By what the jury sees of it, so that a filter chooses the same runs here as on the screen. */
 static bool is_chosen(const Call *call, const Run *run, const Filter *filter)
@@ -84,9 +75,8 @@ static bool handle_decide_rejudge(Call *call, GError **error)
     return true;
 }
 
-const RequestSpec jury_requests[] = {
-    {WIRE__REQUEST__BODY_CHANGE_CLOCK, ROLES_JURY, .adds_facts = true,
-     .handle = handle_change_clock},
+const RequestSpec rejudge_requests[] = {
+
     {WIRE__REQUEST__BODY_START_REJUDGE, ROLES_JURY, WIRE__REPLY__BODY_REJUDGE, .adds_facts = true,
      .handle = handle_start_rejudge},
     {WIRE__REQUEST__BODY_GET_REJUDGE, ROLES_JURY, WIRE__REPLY__BODY_REJUDGE,

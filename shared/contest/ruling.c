@@ -1,0 +1,131 @@
+#include "shared/contest/ruling.h"
+
+#include "shared/base/error.h"
+
+#include <inttypes.h>
+
+const RulingForm ruling_forms[RULING_KIND_COUNT] = {
+    [RULING_START] = {"start"},
+    [RULING_HOLD] = {"hold", .can_be_undone = true},
+    [RULING_PAUSE] = {"pause"},
+    [RULING_RESUME] = {"resume"},
+    [RULING_EXTEND] = {"extend", ABOUT_CLOCK, AMOUNT_MS, false, true},
+    [RULING_REMOVE_INTERVAL] = {"remove-interval", ABOUT_INTERVAL, AMOUNT_NONE, true, true},
+    [RULING_EXTRA_TIME] = {"extra-time", ABOUT_TEAM_OR_ROOM, AMOUNT_MS, true, true},
+    [RULING_FREEZE] = {"freeze", .can_be_undone = true},
+    [RULING_THAW] = {"thaw"},
+    [RULING_FINALIZE] = {"finalize", .can_be_undone = true},
+    [RULING_ANALYSIS] = {"analysis"},
+    [RULING_VERDICT] = {"override", ABOUT_RUN, AMOUNT_SCORE, true, true},
+    [RULING_IGNORE] = {"ignore", ABOUT_RUN, AMOUNT_NONE, true, true},
+    [RULING_PENALTY] = {"penalty", ABOUT_TEAM, AMOUNT_MINUTES, true, true},
+    [RULING_POINTS] = {"points", ABOUT_TEAM, AMOUNT_SCORE, true, true},
+    [RULING_WITHDRAW] = {"withdraw", ABOUT_PROBLEM, AMOUNT_NONE, true, true},
+    [RULING_DISQUALIFY] = {"disqualify", ABOUT_TEAM, AMOUNT_NONE, true, true},
+    [RULING_UNDO] = {"undo", ABOUT_RULING, AMOUNT_NONE, true, false},
+};
+
+RulingKind ruling_kind_parse(const char *name)
+{
+    RulingKind kind = 0;
+    while (kind < RULING_KIND_COUNT && !g_str_equal(ruling_forms[kind].name, name))
+        kind++;
+    return kind;
+}
+
+bool ruling_amount_parse(RulingKind kind, const char *text, int64_t *out, GError **error)
+{
+    RulingAmount unit = ruling_forms[kind].amount;
+    if (unit == AMOUNT_SCORE)
+        return score_parse(text, out) ||
+               error_set(error, ERROR_INPUT, "\"%s\" is not a number of points", text);
+    int64_t step_ms = unit == AMOUNT_MINUTES ? MS_PER_MIN : 1;
+    bool is_negative = *text == '-';
+    if (!duration_parse(text + (is_negative || *text == '+'), MS_PER_MIN, out) ||
+        *out % step_ms != 0)
+        return error_set(error, ERROR_INPUT, "\"%s\" is not %s; write it like 20m", text,
+                         unit == AMOUNT_MINUTES ? "whole minutes" : "a time");
+    *out /= is_negative ? -step_ms : step_ms;
+    return true;
+}
+
+void ruling_free(Ruling *ruling)
+{
+    g_free(ruling->author);
+    g_free(ruling->reason);
+    g_free(ruling->team);
+    g_free(ruling->room);
+    g_free(ruling->problem);
+    g_free(ruling);
+}
+
+GPtrArray *rulings_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)ruling_free);
+}
+
+void rulings_add(GPtrArray *rulings, Ruling *ruling)
+{
+    Ruling *undone = ruling->kind == RULING_UNDO ? rulings_find(rulings, ruling->target) : NULL;
+    if (undone)
+        undone->is_undone = true;
+    g_ptr_array_add(rulings, ruling);
+    ruling->id = rulings->len;
+}
+
+Ruling *rulings_find(const GPtrArray *rulings, uint32_t id)
+{
+    return id >= 1 && id <= rulings->len ? rulings->pdata[id - 1] : NULL;
+}
+
+static char *describe_verdict(const Ruling *ruling)
+{
+    return g_strdup_printf("run %u gets the verdict %s%s%s", ruling->target,
+                           verdict_code(ruling->verdict),
+                           ruling->has_amount ? " and the score " : "",
+                           ruling->has_amount ? format_score(ruling->amount).text : "");
+}
+
+char *ruling_describe(const Ruling *ruling)
+{
+    static const char *const plain[RULING_KIND_COUNT] = {
+        [RULING_START] = "the contest starts",
+        [RULING_HOLD] = "the start waits for the jury",
+        [RULING_PAUSE] = "the clock stops",
+        [RULING_RESUME] = "the clock goes on",
+        [RULING_FREEZE] = "the standings freeze",
+        [RULING_THAW] = "the standings thaw",
+        [RULING_FINALIZE] = "the results are final",
+        [RULING_ANALYSIS] = "teams may see the tests and practise",
+    };
+    Figure length = format_clock(ABS(ruling->amount));
+    switch (ruling->kind) {
+    case RULING_EXTEND:
+        return g_strdup_printf("the contest is %s %s", length.text,
+                               ruling->amount < 0 ? "shorter" : "longer");
+    case RULING_REMOVE_INTERVAL:
+        return g_strdup_printf("%s from %s on does not count",
+                               format_clock(ruling->to_unix_ms - ruling->from_unix_ms).text,
+                               format_local_time(ruling->from_unix_ms).text);
+    case RULING_EXTRA_TIME:
+        return g_strdup_printf("%s%s gets %s more", ruling->room ? "the room " : "",
+                               ruling->room ? ruling->room : ruling->team, length.text);
+    case RULING_VERDICT:
+        return describe_verdict(ruling);
+    case RULING_IGNORE:
+        return g_strdup_printf("run %u is ignored", ruling->target);
+    case RULING_PENALTY:
+        return g_strdup_printf("%s gets %+" PRId64 " min of penalty", ruling->team, ruling->amount);
+    case RULING_POINTS:
+        return g_strdup_printf("%s gets %s%s points", ruling->team, ruling->amount > 0 ? "+" : "",
+                               format_score(ruling->amount).text);
+    case RULING_WITHDRAW:
+        return g_strdup_printf("the problem %s is withdrawn from scoring", ruling->problem);
+    case RULING_DISQUALIFY:
+        return g_strdup_printf("%s is disqualified", ruling->team);
+    case RULING_UNDO:
+        return g_strdup_printf("ruling %u is undone", ruling->target);
+    default:
+        return g_strdup(plain[ruling->kind]);
+    }
+}

@@ -1,0 +1,90 @@
+/* The jury's decisions: on the clock, on runs and on teams. They are only ever added. To take one
+ * back is another ruling, after which all is computed as if the first had never been made. */
+#pragma once
+
+#include "shared/contest/score.h"
+#include "shared/contest/verdict.h"
+
+#include <glib.h>
+
+/* The numbers travel in messages: add at the end. */
+typedef enum {
+    RULING_START,
+    RULING_HOLD, /* A scheduled start waits for the jury instead. */
+    RULING_PAUSE,
+    RULING_RESUME,
+    RULING_EXTEND,
+    RULING_REMOVE_INTERVAL,
+    RULING_EXTRA_TIME,
+    RULING_FREEZE,
+    RULING_THAW,
+    RULING_FINALIZE,
+    RULING_ANALYSIS,
+    RULING_VERDICT,
+    RULING_IGNORE,
+    RULING_PENALTY,
+    RULING_POINTS,
+    RULING_WITHDRAW,
+    RULING_DISQUALIFY,
+    RULING_UNDO,
+    RULING_KIND_COUNT,
+} RulingKind;
+
+/* What a kind of ruling is about. */
+typedef enum {
+    ABOUT_CLOCK,
+    ABOUT_INTERVAL,
+    ABOUT_RUN,
+    ABOUT_TEAM,
+    ABOUT_TEAM_OR_ROOM,
+    ABOUT_PROBLEM,
+    ABOUT_RULING,
+} RulingSubject;
+
+typedef enum { AMOUNT_NONE, AMOUNT_MS, AMOUNT_MINUTES, AMOUNT_SCORE } RulingAmount;
+
+typedef struct {
+    const char *name; /* In the store, and as the verb of `agon jury`. */
+    RulingSubject subject;
+    RulingAmount amount;
+    bool needs_reason;
+    bool can_be_undone;
+} RulingForm;
+
+extern const RulingForm ruling_forms[RULING_KIND_COUNT];
+RulingKind ruling_kind_parse(const char *name); /* RULING_KIND_COUNT if unknown. */
+
+/* The amount as people type it for this kind: a time, minutes or points. */
+bool ruling_amount_parse(RulingKind kind, const char *text, int64_t *out, GError **error);
+
+/* Texts are NULL, and numbers 0, where the kind has no use for them. */
+typedef struct {
+    uint32_t id;
+    RulingKind kind;
+    int64_t at_unix_ms;
+    char *author; /* NULL for a start that the schedule made. */
+    char *reason;
+
+    uint32_t target; /* A run, or the ruling to undo. */
+    char *team;      /* A folded login. */
+    char *room;
+    char *problem; /* An id. */
+    Verdict verdict;
+    bool has_amount; /* Only a verdict may go without its score. */
+    int64_t amount;
+    int64_t from_unix_ms;
+    int64_t to_unix_ms;
+
+    bool is_undone;
+} Ruling;
+
+void ruling_free(Ruling *ruling);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ruling, ruling_free)
+
+/* A history of rulings, oldest first. Adding takes the ruling, and gives it the next id. */
+GPtrArray *rulings_new(void);
+void rulings_add(GPtrArray *rulings, Ruling *ruling);
+Ruling *rulings_find(const GPtrArray *rulings, uint32_t id); /* Or NULL. */
+
+/* What it does, as in "team01 gets 20 min of penalty". Caller frees. */
+char *ruling_describe(const Ruling *ruling);

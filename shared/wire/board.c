@@ -1,0 +1,117 @@
+#include "shared/wire/board.h"
+
+#include "shared/wire/convert.h"
+
+#include <string.h>
+
+static Wire__ProblemSummary *summarize(Arena *arena, const Terms *terms, uint32_t index)
+{
+    const Problem *problem = terms->problems->pdata[index];
+    Wire__ProblemSummary *summary = wire_new(arena, problem_summary);
+    summary->id = arena_text(arena, problem->id);
+    summary->label = arena_text(arena, problem->label);
+    summary->name = arena_text(arena, problem->name);
+    summary->color = arena_text(arena, problem->color);
+    summary->limits = limits_to_wire(arena, &problem->limits);
+    summary->kind = problem->kind;
+    summary->input_file = arena_text(arena, problem->input_file);
+    summary->output_file = arena_text(arena, problem->output_file);
+    summary->fixed_language = arena_text(arena, problem_fixed_language(problem));
+    summary->is_withdrawn = terms->is_withdrawn[index];
+    summary->full_score = problem->is_scored ? problem->root->points : 0;
+    g_autoptr(GPtrArray) groups =
+        problem->is_scored ? group_subtasks(problem->root) : g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = groups->pdata[i];
+        Wire__Subtask *subtask = wire_new(arena, subtask);
+        subtask->name = arena_text(arena, group->name);
+        subtask->full_score = group->points;
+        wire_append(arena, summary, subtasks, subtask);
+    }
+    return summary;
+}
+
+Wire__Contest *board_contest(Arena *arena, const Terms *terms, BoardScope scope)
+{
+    const Settings *settings = terms->settings;
+    Wire__Contest *contest = wire_new(arena, contest);
+    contest->name = arena_text(arena, settings->name);
+    contest->scoring = settings->scoring;
+    contest->score_mode = settings->score_mode;
+    contest->penalty_min = settings->penalty_min;
+    contest->attempt_penalty = settings->attempt_penalty;
+    contest->has_compile_error_penalty = settings->has_compile_error_penalty;
+    contest->runs_per_problem = settings->runs_per_problem;
+    contest->gold_medals = settings->gold_medals;
+    contest->silver_medals = settings->silver_medals;
+    contest->bronze_medals = settings->bronze_medals;
+    contest->group_winners = settings->group_winners;
+    for (guint i = 0; scope == BOARD_WITH_PROBLEMS && i < terms->problems->len; i++)
+        wire_append(arena, contest, problems, summarize(arena, terms, i));
+    return contest;
+}
+
+static Wire__Cell *cell_to_wire(Arena *arena, const Standings *standings, uint32_t team,
+                                uint32_t problem)
+{
+    const Cell *cell = standings_cell(standings, team, problem);
+    Wire__Cell *message = wire_new(arena, cell);
+    message->rejected = cell->rejected;
+    message->pending = cell->pending;
+    message->is_solved = cell->is_solved;
+    message->is_first = standings_is_first(standings, team, problem);
+    message->solved_contest_ms = cell->solved_contest_ms;
+    message->has_score = cell->has_score;
+    message->score = cell->score;
+    message->time_ms = cell->time_ms;
+    message->cases_ms = arena_numbers(arena, cell->cases_ms, &message->n_cases_ms);
+    return message;
+}
+
+Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, BoardScope scope)
+{
+    const Terms *terms = standings_terms(standings);
+    const Account *account = terms->accounts->pdata[team];
+    Wire__Row *row = wire_new(arena, row);
+    row->team = arena_text(arena, account->login);
+    row->name = arena_text(arena, account->name);
+    row->group = arena_text(arena, account->group);
+    row->is_ranked = terms_rank(terms, team);
+    row->is_disqualified = terms_disqualify(terms, team);
+    if (scope == BOARD_WITHOUT_PROBLEMS)
+        return row;
+    const Total *total = standings_total(standings, team);
+    row->solved = total->solved;
+    row->penalty_min = total->penalty_min;
+    row->score = total->score;
+    row->time_ms = total->time_ms;
+    row->n_order = ORDER_LENGTH;
+    row->order =
+        memcpy(arena_alloc(arena, 1, sizeof total->order), total->order, sizeof total->order);
+    for (uint32_t problem = 0; problem < terms->problems->len; problem++)
+        wire_append(arena, row, cells, cell_to_wire(arena, standings, team, problem));
+    return row;
+}
+
+Placing board_placing(const Wire__Row *row)
+{
+    Placing placing = {.name = row->name, .is_ranked = row->is_ranked, .item = row};
+    for (size_t i = 0; i < MIN(row->n_order, ORDER_LENGTH); i++)
+        placing.order[i] = row->order[i];
+    return placing;
+}
+
+Figure board_cell_text(Scoring scoring, const Wire__Cell *cell)
+{
+    Figure text = {"."};
+    if (scoring != SCORING_ICPC && (cell->has_score || cell->pending))
+        g_snprintf(text.text, sizeof text.text, "%s%s",
+                   cell->has_score ? format_score(cell->score).text : "", cell->pending ? "?" : "");
+    else if (cell->is_solved)
+        g_snprintf(text.text, sizeof text.text, "+%.0u", cell->rejected); /* Which omits a 0. */
+    else if (cell->pending)
+        g_snprintf(text.text, sizeof text.text, "?%u", cell->pending);
+    else if (cell->rejected)
+        g_snprintf(text.text, sizeof text.text, "-%u", cell->rejected);
+    return text;
+}

@@ -1,0 +1,16 @@
+/* Standings as messages, and what any reader of those needs: their order, and a cell in a word. */
+#pragma once
+
+#include "shared/scoring/standings.h"
+#include "shared/wire/message.h"
+
+/* How the contest is scored, and its problems unless those are still secret. */
+typedef enum { BOARD_WITHOUT_PROBLEMS, BOARD_WITH_PROBLEMS } BoardScope;
+Wire__Contest *board_contest(Arena *arena, const Terms *terms, BoardScope scope);
+Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, BoardScope scope);
+
+/* A Placing of the row, for ranking_sort. */
+Placing board_placing(const Wire__Row *row);
+
+/* Under icpc "+", "+2", "-1", "?2" or "."; else the score, as in "70", "70?", "?" or ".". */
+Figure board_cell_text(Scoring scoring, const Wire__Cell *cell);
