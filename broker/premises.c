@@ -1,6 +1,7 @@
 #include "broker/premises.h"
 
 #include "broker/credentials.h"
+#include "broker/preparation.h"
 #include "broker/store/vault.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
@@ -61,6 +62,8 @@ Premises *premises_open(const char *path, GError **error)
     };
     accounts_add_standard(premises->folder->accounts);
     if (!findings_report(findings, error) || !lock_state(premises, state_dir, error))
+        return NULL;
+    if (!preparation_complete(path, premises->folder, error))
         return NULL;
     premises->store = store_open(store_path, error);
     if (!premises->store || !credentials_issue(premises, key_path, error) ||

@@ -95,10 +95,15 @@ static void an_impossible_value_is_refused(void **state)
     assert_refused("Name: Again", "already given on line 1");
 }
 
-static void rules_that_agon_lacks_are_refused_by_name(void **state)
+static void a_scoreboard_of_scores_implies_ioi_rules(void **state)
 {
-    assert_refused("scoring: kirov", "scoring is kirov, which Agon does not support");
-    assert_refused("scoreboard_type: score", "is score, which Agon does not support");
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Settings) implied = load("name: Cup\nscoreboard_type: score\n", findings);
+    g_autoptr(Settings) named =
+        load("name: Cup\nscoring: kirov\nscoreboard_type: score\n", findings);
+    assert_int_equal(findings->error_count, 0);
+    assert_int_equal(implied->scoring, SCORING_IOI);
+    assert_int_equal(named->scoring, SCORING_KIROV);
 }
 
 static void all_mistakes_show_at_once_and_keep_their_defaults(void **state)
@@ -120,7 +125,7 @@ int main(void)
         cmocka_unit_test(a_misspelt_key_gets_the_right_one),
         cmocka_unit_test(an_ambiguous_duration_is_refused),
         cmocka_unit_test(an_impossible_value_is_refused),
-        cmocka_unit_test(rules_that_agon_lacks_are_refused_by_name),
+        cmocka_unit_test(a_scoreboard_of_scores_implies_ioi_rules),
         cmocka_unit_test(all_mistakes_show_at_once_and_keep_their_defaults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
