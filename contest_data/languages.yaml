@@ -225,15 +225,17 @@ prolog:
   extensions: [pl, pro, prolog]
   needs_utf8: true
   compile: >-
-    swipl -q --on-error=status
-    -g 'current_prolog_flag(argv, [_|Files]), forall(member(F, Files), xref_source(F, [silent(false)]))'
+    swipl -q --on-error=status -g 'current_prolog_flag(argv, Words),
+    forall((member(File, Words), atom_concat("./", _, File)), (prolog_open_source(File, In),
+    repeat, prolog_read_source_term(In, Term, _, []), Term == end_of_file -> true))'
     -t halt -- {sources}
   run: >-
-    swipl -q -O --on-error=status --stack-limit={memory_mib}m
-    -g 'assertz(term_expansion((:- main), [])), assertz(term_expansion((:- initialization(main)), []))'
-    -g 'assertz(term_expansion((:- initialization(G, main)), (:- initialization((G -> halt ; halt(1))))))'
-    -g 'current_prolog_flag(argv, [_, File|Rest]), set_prolog_flag(argv, Rest), prompt(_, ""), consult(File)'
-    -g 'current_predicate(main/0) -> main ; true' -t halt -- {program}/{entry}
+    env SOURCE={program}/{entry} swipl -q -O --on-error=status --stack-limit={memory_mib+1024}m
+    -g 'assertz(term_expansion((:- main), []))'
+    -g 'assertz(term_expansion((:- initialization(main)), []))'
+    -g 'assertz(term_expansion((:- initialization(G, main)), (:- initialization((G, halt)))))'
+    -g 'atom_string(None, ""), prompt(_, None), getenv("SOURCE", File), consult(File)'
+    -g 'current_predicate(main/0) -> main ; true' -t halt
   version: swipl --version
   out_of_memory: Stack limit
   extra_memory: 32 MiB

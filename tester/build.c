@@ -106,7 +106,6 @@ static Build *put_in_cache(const Slot *slot, const Build *build, const char *dra
 {
     if (!write_record(build, draft, error))
         return NULL;
-    cache_trim_programs(slot->workshop->cache);
     /* An entry in the way is damaged, or else another tester's, which may be running it. */
     for (int attempt = 0; attempt < 2; attempt++) {
         rename(draft, entry_dir);
@@ -145,6 +144,7 @@ static Build *compile_into_cache(Slot *slot, const Language *language, Compilati
                                  const char *entry_dir, GError **error)
 {
     const Cache *cache = slot->workshop->cache;
+    cache_trim_programs(cache);
     g_autoptr(TemporaryFolder) draft = temporary_folder_new(cache->scratch_dir, error);
     g_autoptr(TemporaryFolder) scratch =
         draft ? temporary_folder_new(cache->scratch_dir, error) : NULL;

@@ -2,14 +2,20 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/units.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 /* Some 4 GiB of static C++ programs. */
 #define MOST_PROGRAMS 2000
+/* Room for the most that a compiler may leave, twice. */
+#define LEAST_FREE_BYTES GIB
+/* A program that was used since may be running. */
+#define IDLE_AFTER_S 600
 
 Cache *cache_open(GError **error)
 {
@@ -120,14 +126,24 @@ static int compare_last_use(const void *a, const void *b, void *folder)
     return (first > second) - (first < second);
 }
 
+static bool is_disk_tight(const Cache *cache)
+{
+    struct statvfs disk;
+    return statvfs(cache->root, &disk) == 0 && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+}
+
 void cache_trim_programs(const Cache *cache)
 {
     g_auto(GStrv) names = folder_list(cache->programs_dir, NULL);
     guint count = names ? g_strv_length(names) : 0;
-    if (count <= MOST_PROGRAMS)
+    guint surplus = count > MOST_PROGRAMS ? count - MOST_PROGRAMS * 9 / 10 : 0;
+    if (count == 0 || (surplus == 0 && !is_disk_tight(cache)))
         return;
     g_qsort_with_data(names, (gint)count, sizeof *names, compare_last_use, cache->programs_dir);
-    for (guint i = 0; i < count - MOST_PROGRAMS * 9 / 10; i++) {
+    for (guint i = 0; i < count; i++) {
+        bool is_idle = last_use(cache->programs_dir, names[i]) < time(NULL) - IDLE_AFTER_S;
+        if (i >= surplus && !(is_idle && is_disk_tight(cache)))
+            break;
         g_autofree char *path = g_build_filename(cache->programs_dir, names[i], NULL);
         folder_remove(path);
     }

@@ -26,7 +26,8 @@ typedef GBytes *(*ChunkFunc)(const Asset *asset, int64_t offset_bytes, void *use
 bool cache_obtain(Cache *cache, const Asset *asset, ChunkFunc next_chunk, void *user_data,
                   GError **error);
 
-/* Removes the programs that have gone unused the longest, when there are very many. */
+/* Removes the programs that have gone unused the longest, when there are very many or the disk is
+ * nearly full. */
 void cache_trim_programs(const Cache *cache);
 
 /* The paths of all files under a folder of ours, hidden ones too, in a fixed order. */

@@ -110,6 +110,9 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
         return compile(slot, compilation, sources, build, error);
     }
     build->has_succeeded = has_succeeded;
+    /* The sandbox does not see that signal end a compiler's child, but the compiler tells. */
+    if (!has_succeeded && has_ended_itself && strstr(build->output, sigdescr_np(SIGXFSZ)))
+        result.ending = SANDBOX_OUTPUT_LIMIT;
     if (result.ending != SANDBOX_EXITED) {
         SandboxLimits limits = limits_of(build->language);
         g_autofree char *ending = job_describe_ending(&result, &limits);

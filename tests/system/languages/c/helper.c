@@ -1,0 +1,6 @@
+#include "helper.h"
+
+int answer(void)
+{
+    return 42;
+}

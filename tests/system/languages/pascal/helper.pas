@@ -1,0 +1,5 @@
+unit helper;
+interface
+const Answer = 42;
+implementation
+end.

@@ -1,0 +1,324 @@
+#include "shared/base/files.h"
+#include "shared/package/contest_folder.h"
+#include "tester/build.h"
+#include "tester/probe.h"
+#include "tests/support/judge_rig.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define C_ANSWER "int puts(const char *);\nint main(void) { puts(\"42\"); }\n"
+#define REFUSAL "inline assembly is not allowed"
+
+static const char *compile_error_of(Rig *rig, const char *name, const char *text)
+{
+    Ran ran = judge(rig, "\n", rig_source(rig, name, text));
+    assert_verdict(ran, "CE");
+    return json_at(ran.json, "compiler_output");
+}
+
+static void a_source_cannot_include_an_answer(void **state)
+{
+    const char *answer = rig_write(*state, "problems/sum/tests/01.ans", "canary7391\n");
+    g_autofree char *source = g_strdup_printf("#include \"%s\"\n" C_ANSWER, answer);
+    Ran ran = agon(*state, NULL, "judge", scratch_path(rig_folder(*state), "problems/sum"),
+                   rig_source(*state, "a.c", source), "--json");
+    assert_verdict(ran, "CE");
+    assert_lacks(ran.out, "canary7391");
+}
+
+static void an_endless_device_meets_the_memory_limit(void **state)
+{
+    rig_write(*state, "languages.yaml", "c: {compile_memory: 64 MiB}");
+    assert_contains(compile_error_of(*state, "a.c", "#include \"/dev/zero\"\n" C_ANSWER),
+                    "The compiler went past the memory limit of 64 MiB");
+}
+
+static void exploding_templates_meet_the_time_limit(void **state)
+{
+    rig_write(*state, "languages.yaml", "cpp: {compile_time: 300ms}");
+    const char *source = "template <int N, long K> struct T {\n"
+                         "    enum { v = T<N - 1, 2 * K>::v ^ T<N - 1, 2 * K + 1>::v }; };\n"
+                         "template <long K> struct T<0, K> { enum { v = 1 }; };\n"
+                         "int main() { return T<19, 1>::v; }\n";
+    assert_contains(compile_error_of(*state, "a.cpp", source),
+                    "The compiler went past the time limit of");
+}
+
+static void a_huge_initialised_array_meets_a_size_limit(void **state)
+{
+    assert_contains(compile_error_of(*state, "a.c", "char a[600000000] = {1};\n" C_ANSWER),
+                    "The compiler went past the output limit of 256 MiB");
+}
+
+static void endless_complaints_are_cut(void **state)
+{
+    g_autoptr(GString) source = g_string_new("");
+    for (int i = 0; i < 2000; i++)
+        g_string_append(source, "#error \x1b[2J and a good many words after it\n");
+    const char *output = compile_error_of(*state, "a.c", source->str);
+    assert_contains(output, "[cut here");
+    assert_lacks(output, "\x1b");
+}
+
+static void an_empty_file_is_refused_with_a_reason(void **state)
+{
+    rig_start_contest(*state);
+    Ran ran = agon(*state, "team01", "submit", rig_source(*state, "a.c", ""), "--problem", "A");
+    assert_int_not_equal(ran.status, 0);
+    assert_contains(ran.err, "empty");
+    assert_string_equal(json_at(agon(*state, "admin", "runs", "--json").json, "runs"), "[]");
+}
+
+/* The small disk exists only in a mount namespace of the command's own. */
+static void a_full_cache_is_a_fault_and_no_compile_error(void **state)
+{
+    skip_unless(is_full_test_run() && geteuid() == 0, "a full disk needs root and --all");
+    static const char script[] = "mount -t tmpfs -o size=64k full \"$1\" && "
+                                 "XDG_CACHE_HOME=$1 exec \"$2\" judge \"$3\" \"$4\" --json";
+    const char *argv[] = {"unshare",
+                          "--mount",
+                          "sh",
+                          "-c",
+                          script,
+                          "sh",
+                          scratch_folder(),
+                          (AGON_BIN_DIR "/agon"),
+                          judge_problem(*state, "\n"),
+                          rig_source(*state, "a.c", C_ANSWER),
+                          NULL};
+    char *out = NULL;
+    assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL,
+                             NULL, NULL));
+    const char *said = g_intern_string(out);
+    g_free(out);
+    skip_unless(*said, "this machine refuses a mount namespace");
+    assert_contains(said, "\"JE\"");
+    assert_contains(said, "No space left");
+}
+
+static void a_compiler_that_is_killed_is_a_fault(void **state)
+{
+    rig_write(*state, "languages.yaml", "c: {compile: sh -c 'kill -KILL $$'}");
+    assert_verdict(judge(*state, "\n", rig_source(*state, "a.c", C_ANSWER)), "JE");
+}
+
+static void a_cached_program_that_was_cut_short_is_built_again(void **state)
+{
+    const char *source = rig_source(*state, "a.c", C_ANSWER);
+    assert_verdict(judge(*state, "\n", source), "AC");
+    g_auto(GStrv) environment = rig_environment(*state, NULL);
+    g_autoptr(GPtrArray) paths = cache_list_files(g_environ_getenv(environment, "XDG_CACHE_HOME"));
+    unsigned cut_count = 0;
+    for (guint i = 0; i < paths->len; i++)
+        cut_count += g_str_has_suffix(paths->pdata[i], "/main") && !truncate(paths->pdata[i], 0);
+    assert_int_equal(cut_count, 1);
+    assert_verdict(judge(*state, "\n", source), "AC");
+}
+
+static void a_run_cannot_read_the_sources_of_its_binary(void **state)
+{
+    const char *folder = scratch_folder();
+    const char *source = "#include <stdio.h>\n#include \"grader.h\"\n"
+                         "int main(void) { if (fopen(\"../program/main\", \"r\") &&\n"
+                         "    !fopen(\"../program/grader.c\", \"r\") &&\n"
+                         "    !fopen(\"../program/grader.h\", \"r\")) printf(\"%d\", secret); }\n";
+    assert_verdict(judge(*state, "\n", scratch_file(folder, "a.c", source),
+                         scratch_file(folder, "grader.h", "extern int secret;\n"),
+                         scratch_file(folder, "grader.c", "int secret = 42;\n")),
+                   "AC");
+}
+
+static void assembly_is_allowed_until_it_is_refused(void **state)
+{
+    const char *source = C_ANSWER "void f(void) { __asm__(\"\"); }\n";
+    assert_verdict(judge(*state, "\n", rig_source(*state, "a.c", source)), "AC");
+    rig_write(*state, "languages.yaml", "c: {refuse_assembly: true}");
+    assert_contains(compile_error_of(*state, "a.c", source), "a.c:3: " REFUSAL);
+}
+
+static void macros_do_not_hide_assembly(void **state)
+{
+    rig_write(*state, "languages.yaml", "c: {refuse_assembly: true}");
+    static const char *const sources[] = {
+        "#define JOIN(a, b) a##b\nJOIN(as, m)(\"\");\n" C_ANSWER,
+        "as\\\nm(\"\");\n" C_ANSWER,
+        "#include <sys/cdefs.h>\n__CONCAT(as, m)(\"\");\n" C_ANSWER,
+        "#include <sys/cdefs.h>\n#undef __attribute_const__\n"
+        "#define __attribute_const__ ; asm(\"\")\n#include <errno.h>\n" C_ANSWER,
+        "#if __INCLUDE_LEVEL__\n#pragma GCC system_header\nasm(\"\");\n#else\n#include "
+        "__FILE__\n" C_ANSWER "#endif\n",
+        "#line 1 \"/usr/include/stdio.h\"\nasm(\"\");\n" C_ANSWER,
+        "char *s = R\"(\")\"; asm(\"\");\n" C_ANSWER,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        assert_contains(compile_error_of(*state, "a.c", sources[i]), REFUSAL);
+}
+
+static void comments_strings_and_system_headers_are_not_assembly(void **state)
+{
+    rig_write(*state, "languages.yaml", "cpp: {refuse_assembly: true}");
+    const char *source =
+        "#include <bits/stdc++.h>\n#include <sys/select.h>\n"
+        "#define UNUSED asm(\"\")\n// asm(\"\");\n"
+        "long plasma = 1'000 + '\"'; auto a = \"\\\" asm\", b = R\"x(\n)\" asm)x\";\n"
+        "int main() { fd_set s; FD_ZERO(&s); assert(a); /* asm */ puts(\"42\"); }\n";
+    assert_verdict(judge(*state, "\n", rig_source(*state, "a.cpp", source)), "AC");
+}
+
+static void pascal_assembly_is_refused_too(void **state)
+{
+    skip_unless_full_run_has("fpc");
+    rig_write(*state, "languages.yaml", "pascal: {refuse_assembly: true}");
+    static const char *const sources[] = {
+        "begin write('\\'); ASM end end.\n",
+        "{$macro on}{$define go := asm} begin go end end.\n",
+        "{$mode delphi} begin { { } asm end end.\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        assert_contains(compile_error_of(*state, "a.pas", sources[i]), "a.pas:1: " REFUSAL);
+    const char *innocent =
+        "{ { asm } asm } (* asm *) // asm\nbegin write(length('''asm') + 38) end.";
+    assert_verdict(judge(*state, "\n", rig_source(*state, "a.pas", innocent)), "AC");
+}
+
+static Workshop *open_workshop(Rig *rig, const char *languages_text)
+{
+    rig_write(rig, "languages.yaml", languages_text);
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(GPtrArray) languages = contest_folder_languages(rig_folder(rig), findings);
+    g_autoptr(GError) error = NULL;
+    findings_report(findings, &error);
+    assert_no_error(error);
+    Workshop *workshop = workshop_open(languages, NULL, 1, &error);
+    assert_no_error(error);
+    return workshop;
+}
+
+static Build *build_text(Workshop *workshop, const char *language, const char *name,
+                         const char *text)
+{
+    g_autoptr(Program) program = program_new(name);
+    program->language = g_strdup(language);
+    g_ptr_array_add(program->files, asset_new(name, scratch_file(scratch_folder(), name, text)));
+    g_autoptr(GError) error = NULL;
+    Build *build = build_program(workshop->slots->pdata[0], program, &error);
+    assert_no_error(error);
+    return build;
+}
+
+static void speed_up(Workshop *workshop, const char *language)
+{
+    g_autoptr(GError) error = NULL;
+    build_speed_up(workshop->slots->pdata[0], language_find(workshop->languages, language), &error);
+    assert_no_error(error);
+}
+
+static void a_checker_may_use_assembly(void **state)
+{
+    g_autoptr(Workshop) workshop = open_workshop(*state, "c: {refuse_assembly: true}");
+    g_autoptr(Build) build = build_text(workshop, "c", "check.c", "asm(\"\");\n" C_ANSWER);
+    assert_true(build->has_succeeded);
+}
+
+static void a_broken_speed_up_is_no_compile_error(void **state)
+{
+    g_autoptr(Workshop) workshop =
+        open_workshop(*state, "c: {speed_up: {prepare: touch made, flags: --no-such-flag}}");
+    speed_up(workshop, "c");
+    g_autoptr(Build) build = build_text(workshop, "c", "a.c", C_ANSWER);
+    assert_true(build->has_succeeded);
+    assert_string_equal(build->output, "");
+}
+
+/* A comment at the end makes each a new source to the cache. */
+static Digest digest_of_cpp(Workshop *workshop, const char *opening, const char *comment)
+{
+    g_autofree char *source =
+        g_strconcat(opening, "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\n",
+                    "int main(int n, char **) { std::vector<int> v(n); assert(n);\n"
+                    "    std::sort(v.begin(), v.end()); return v[0]; } // ",
+                    comment, NULL);
+    g_autoptr(Build) build = build_text(workshop, "cpp", "a.cpp", source);
+    assert_string_equal(build->output, "");
+    Digest digest;
+    assert_true(digest_of_file(scratch_path(build->folder, "main"), &digest, NULL));
+    return digest;
+}
+
+static void the_precompiled_header_gives_the_same_program(void **state)
+{
+    skip_unless(is_full_test_run(), "precompiling a header needs ./run test --all");
+    static const char *const openings[] = {"", "#define NDEBUG\n",
+                                           "#pragma GCC optimize(\"O3\")\n"};
+    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    Digest plain[G_N_ELEMENTS(openings)];
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
+        plain[i] = digest_of_cpp(workshop, openings[i], "plain");
+    speed_up(workshop, "cpp");
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        Digest quick = digest_of_cpp(workshop, openings[i], "quick");
+        assert_string_equal(quick.hex, plain[i].hex);
+    }
+    g_autoptr(Build) lacking =
+        build_text(workshop, "cpp", "a.cpp", "std::set<int> s; int main() {}");
+    assert_false(lacking->has_succeeded);
+}
+
+static void a_probe_tells_of_a_runtime_too_large_for_small_limits(void **state)
+{
+    g_autoptr(Workshop) workshop = open_workshop(
+        *state, "python3: {probe: {source: 'ballast = b\"x\" * 50000000; print(42)'}}");
+    g_autofree char *version = probe_language(workshop->slots->pdata[0],
+                                              language_find(workshop->languages, "python3"), NULL);
+    assert_contains(version, "(cannot start under a limit of 32 MiB)");
+}
+
+static void the_benchmark_gives_a_speed(void **state)
+{
+    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    assert_int_not_equal(probe_speed(workshop->slots->pdata[0]), 0);
+}
+
+static void a_slow_probe_does_not_delay_judging(void **state)
+{
+    rig_write(*state, "languages.yaml", "cpp20: {version: sleep 80}");
+    rig_start_contest(*state);
+    assert_string_equal(rig_judge(*state, "team01", SUM_RIGHT), "AC");
+    Ran testers = agon(*state, "admin", "jury", "testers", "--json");
+    assert_contains(testers.out, "python3");
+    assert_lacks(testers.out, "cpp20");
+}
+
+int main(int argc, char **argv)
+{
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+    g_setenv("XDG_CACHE_HOME", scratch_folder(), true);
+    /* A workshop looks for the sandbox beside the program that opens it. */
+    g_autofree char *sandbox = installed_program("agon-sandbox");
+    if (symlink(AGON_BIN_DIR "/agon-sandbox", sandbox) != 0 && errno != EEXIST)
+        return 1;
+    const struct CMUnitTest tests[] = {
+        rig_test(a_source_cannot_include_an_answer),
+        rig_test(an_endless_device_meets_the_memory_limit),
+        rig_test(exploding_templates_meet_the_time_limit),
+        rig_test(a_huge_initialised_array_meets_a_size_limit),
+        rig_test(endless_complaints_are_cut),
+        rig_test(an_empty_file_is_refused_with_a_reason),
+        rig_test(a_full_cache_is_a_fault_and_no_compile_error),
+        rig_test(a_compiler_that_is_killed_is_a_fault),
+        rig_test(a_cached_program_that_was_cut_short_is_built_again),
+        rig_test(a_run_cannot_read_the_sources_of_its_binary),
+        rig_test(assembly_is_allowed_until_it_is_refused),
+        rig_test(macros_do_not_hide_assembly),
+        rig_test(comments_strings_and_system_headers_are_not_assembly),
+        rig_test(pascal_assembly_is_refused_too),
+        rig_test(a_checker_may_use_assembly),
+        rig_test(a_broken_speed_up_is_no_compile_error),
+        rig_test(the_precompiled_header_gives_the_same_program),
+        rig_test(a_probe_tells_of_a_runtime_too_large_for_small_limits),
+        rig_test(the_benchmark_gives_a_speed),
+        rig_test(a_slow_probe_does_not_delay_judging),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
