@@ -1,6 +1,14 @@
 #include "shared/scoring/ranking.h"
 
 #include "shared/base/text.h"
+#include "shared/contest/account.h"
+
+const char *medal_name(Medal medal)
+{
+    static const char *const names[MEDAL_COUNT] = {
+        [MEDAL_GOLD] = "gold", [MEDAL_SILVER] = "silver", [MEDAL_BRONZE] = "bronze"};
+    return names[medal];
+}
 
 static int compare_order(const Placing *a, const Placing *b)
 {
@@ -18,19 +26,65 @@ static int compare_placings(const void *first, const void *second)
     return order ? order : text_compare_naturally(a->name, b->name);
 }
 
+/* Hands out ranks to teams that come in order. */
+typedef struct {
+    const Placing *previous;
+    uint32_t count;
+    uint32_t rank;
+} Ladder;
+
+static uint32_t ladder_next(Ladder *ladder, const Placing *placing)
+{
+    ladder->count++;
+    if (!ladder->previous || compare_order(ladder->previous, placing) != 0)
+        ladder->rank = ladder->count;
+    ladder->previous = placing;
+    return ladder->rank;
+}
+
 void ranking_sort(GArray *placings)
 {
     g_array_sort(placings, compare_placings);
-    const Placing *previous = NULL;
-    uint32_t ranked_count = 0;
+    Ladder ladder = {0};
     for (guint i = 0; i < placings->len; i++) {
         Placing *placing = &g_array_index(placings, Placing, i);
-        placing->rank = 0;
-        if (!placing->is_ranked)
-            continue;
-        ranked_count++;
-        bool is_tied = previous && compare_order(previous, placing) == 0;
-        placing->rank = is_tied ? previous->rank : ranked_count;
-        previous = placing;
+        placing->rank = placing->is_ranked ? ladder_next(&ladder, placing) : 0;
+    }
+}
+
+static Medal medal_for(uint32_t rank, const Awards *awards)
+{
+    uint64_t last_rank = 0;
+    for (Medal medal = MEDAL_GOLD; medal < MEDAL_COUNT; medal++) {
+        last_rank += awards->medals[medal];
+        if (rank <= last_rank)
+            return medal;
+    }
+    return MEDAL_NONE;
+}
+
+static Ladder *group_ladder(GHashTable *ladders, const char *group)
+{
+    g_autofree char *folded = login_fold(group);
+    Ladder *ladder = g_hash_table_lookup(ladders, folded);
+    if (!ladder) {
+        ladder = g_new0(Ladder, 1);
+        g_hash_table_insert(ladders, g_steal_pointer(&folded), ladder);
+    }
+    return ladder;
+}
+
+void ranking_award(GArray *placings, const Awards *awards)
+{
+    g_autoptr(GHashTable) ladders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < placings->len; i++) {
+        Placing *placing = &g_array_index(placings, Placing, i);
+        bool is_in_group = placing->is_ranked && !text_is_empty(placing->group);
+        bool is_eligible = placing->is_ranked && placing->has_result;
+        placing->group_rank =
+            is_in_group ? ladder_next(group_ladder(ladders, placing->group), placing) : 0;
+        placing->medal = is_eligible ? medal_for(placing->rank, awards) : MEDAL_NONE;
+        placing->is_group_winner =
+            is_eligible && is_in_group && placing->group_rank <= awards->group_winners;
     }
 }

@@ -95,10 +95,24 @@ Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, Bo
 
 Placing board_placing(const Wire__Row *row)
 {
-    Placing placing = {.name = row->name, .is_ranked = row->is_ranked, .item = row};
+    Placing placing = {.name = row->name,
+                       .group = row->group,
+                       .is_ranked = row->is_ranked,
+                       .has_result = row->solved > 0 || row->score > 0,
+                       .item = row};
     for (size_t i = 0; i < MIN(row->n_order, ORDER_LENGTH); i++)
         placing.order[i] = row->order[i];
     return placing;
+}
+
+void board_rank(const Wire__Contest *contest, GArray *placings)
+{
+    Awards awards = {.medals = {[MEDAL_GOLD] = contest->gold_medals,
+                                [MEDAL_SILVER] = contest->silver_medals,
+                                [MEDAL_BRONZE] = contest->bronze_medals},
+                     .group_winners = contest->group_winners};
+    ranking_sort(placings);
+    ranking_award(placings, &awards);
 }
 
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell)

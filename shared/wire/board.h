@@ -9,8 +9,11 @@ typedef enum { BOARD_WITHOUT_PROBLEMS, BOARD_WITH_PROBLEMS } BoardScope;
 Wire__Contest *board_contest(Arena *arena, const Terms *terms, BoardScope scope);
 Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, BoardScope scope);
 
-/* A Placing of the row, for ranking_sort. */
+/* A Placing of the row, for board_rank. */
 Placing board_placing(const Wire__Row *row);
+
+/* Sorts the placings of all rows, and gives them their ranks, medals and wins in groups. */
+void board_rank(const Wire__Contest *contest, GArray *placings);
 
 /* Under icpc "+", "+2", "-1", "?2" or "."; else the score, as in "70", "70?", "?" or ".". */
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell);
