@@ -99,8 +99,7 @@ static GPtrArray *find_in_contest(const char *contest, Findings *findings)
 
 static GPtrArray *find_one(const char *path, const char *contest, Findings *findings)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    const char *id = name_base(absolute);
+    g_autofree char *id = package_id(path);
     GPtrArray *entries = problem_list_of(id, path);
     if (!contest)
         return entries;

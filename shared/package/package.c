@@ -4,39 +4,21 @@
 #include "shared/package/formats.h"
 #include "shared/package/input_validators.h"
 #include "shared/package/programs.h"
+#include "shared/package/zip_file.h"
 
 #include <stdlib.h>
 
 typedef struct {
     bool (*is_at)(Reader *reader);
     void (*read)(Reader *reader);
-    const char *refusal; /* For a format that is known but not read. */
 } Format;
-
-static bool is_archive(Reader *reader)
-{
-    return g_regex_match_simple("\\.(zip|kpp)$", reader->path, G_REGEX_RAW | G_REGEX_CASELESS, 0) &&
-           g_file_test(reader->path, G_FILE_TEST_IS_REGULAR);
-}
-
-static bool is_polygon(Reader *reader)
-{
-    return reader_has(reader, "problem.xml");
-}
-
-static bool is_boca(Reader *reader)
-{
-    return reader_has(reader, "description/problem.info");
-}
 
 /* The first that fits counts; the plain form, which fits the most, is last. */
 static const Format formats[] = {
-    {is_archive, .refusal = "Agon does not support zipped packages; unpack it into a folder"},
-    {icpc_package_is_at, .read = icpc_package_read},
-    {is_polygon,
-     .refusal = "Agon does not support Polygon packages; convert it to the ICPC format"},
-    {is_boca, .refusal = "Agon does not support BOCA packages; convert it to the ICPC format"},
-    {plain_package_is_at, .read = plain_package_read},
+    {icpc_package_is_at, icpc_package_read},
+    {polygon_package_is_at, polygon_package_read},
+    {boca_package_is_at, boca_package_read},
+    {plain_package_is_at, plain_package_read},
 };
 
 static const Format *find_format(const char *path)
@@ -52,13 +34,11 @@ static const Format *find_format(const char *path)
 
 bool package_is_at(const char *path)
 {
-    return find_format(path) != NULL;
+    return zip_file_is_package(path) || find_format(path) != NULL;
 }
 
-static const char *why_unread(const char *path, const Format *format)
+static const char *why_unread(const char *path)
 {
-    if (format)
-        return format->refusal;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return "there is no such folder; check the name";
     return "this is not a problem package; it needs a problem.yaml, and tests/NAME.in with "
@@ -86,17 +66,15 @@ static void finish(Reader *reader, bool is_vetted)
         input_validators_read(reader);
 }
 
-Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
-                             Findings *findings)
+static Problem *load_folder(const char *path, const char *id, const GPtrArray *languages,
+                            Vetting *vetting, Findings *findings)
 {
     const Format *format = find_format(path);
     g_autofree char *fence = realpath(path, NULL);
-    if (!fence || !format || !format->read) {
-        findings_error(findings, path, 0, "%s", why_unread(path, format));
+    if (!fence || !format) {
+        findings_error(findings, path, 0, "%s", why_unread(path));
         return NULL;
     }
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *id = g_utf8_make_valid(name_base(absolute), -1);
     g_autoptr(Problem) problem = problem_new(id);
     g_autoptr(Vetting) unwanted = vetting_new();
     problem->pending = pending_new();
@@ -105,6 +83,43 @@ Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetti
     format->read(&reader);
     finish(&reader, vetting != NULL);
     return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
+}
+
+/* The organiser knows the files by their place in the zip. */
+static void rename_in_findings(Findings *findings, guint first, const char *folder, const char *zip)
+{
+    for (guint i = first; i < findings->all->len; i++) {
+        Finding *finding = findings->all->pdata[i];
+        GString *message = g_string_new(finding->message);
+        g_string_replace(message, folder, zip, 0);
+        g_free(finding->message);
+        finding->message = g_string_free(message, false);
+    }
+}
+
+char *package_id(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *name = g_utf8_make_valid(name_base(absolute), -1);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&name) : zip_file_stem(name);
+}
+
+Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
+                             Findings *findings)
+{
+    g_autofree char *id = package_id(path);
+    if (!zip_file_is_package(path))
+        return load_folder(path, id, languages, vetting, findings);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = zip_file_unpack(path, &error);
+    if (!folder) {
+        findings_error(findings, path, 0, "%s", error->message);
+        return NULL;
+    }
+    guint earlier_count = findings->all->len;
+    Problem *problem = load_folder(folder, id, languages, vetting, findings);
+    rename_in_findings(findings, earlier_count, folder, path);
+    return problem;
 }
 
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings)

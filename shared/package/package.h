@@ -7,6 +7,9 @@
 /* Whether the path looks like a package of a known format, sound or not. */
 bool package_is_at(const char *path);
 
+/* The name of its folder, or of its zip without the ending. Caller frees. */
+char *package_id(const char *path);
+
 /* NULL if the package has a mistake. Each program's language is chosen from the list. The time
  * limit may be 0, since a contest or a command line may still give one. */
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings);

@@ -79,7 +79,8 @@ GPtrArray *problem_list_scan(const char *folder, Findings *findings)
         if (is_unpacked(path))
             continue;
         if (package_is_at(path)) {
-            ProblemEntry *entry = add_entry(entries, names[i], path);
+            g_autofree char *id = package_id(path);
+            ProblemEntry *entry = add_entry(entries, id, path);
             entry->label = label_at(entries->len - 1);
         } else if (may_be_meant_as_package(path)) {
             findings_warn(findings, path, 0,

@@ -149,6 +149,18 @@ Asset *reader_made_asset(const Reader *reader, const char *asset_name, const cha
     return asset;
 }
 
+GBytes *reader_bytes(const Reader *reader, const char *name, int64_t limit_bytes)
+{
+    Asset *file = reader_asset(reader, name, name);
+    g_autofree char *path = full_path(reader, name);
+    g_autoptr(GError) error = NULL;
+    GBytes *bytes = file ? file_read(path, limit_bytes, &error) : NULL;
+    g_clear_pointer(&file, asset_free);
+    if (error)
+        findings_error(reader->findings, NULL, 0, "%s", error->message);
+    return bytes;
+}
+
 char *reader_text_in(const Reader *reader, const char *name, const char *encoding)
 {
     g_autofree char *real = resolve(reader, name);

@@ -35,6 +35,8 @@ Asset *reader_asset(const Reader *reader, const char *name, const char *asset_na
 char *reader_text(const Reader *reader, const char *name);
 Document *reader_yaml(const Reader *reader, const char *name);
 
+/* Any bytes, with a NUL after them. */
+GBytes *reader_bytes(const Reader *reader, const char *name, int64_t limit_bytes);
 /* A text in an encoding as iconv names it, or with NULL in UTF-8. */
 char *reader_text_in(const Reader *reader, const char *name, const char *encoding);
 /* A file that was read before, so that its syntax is not reported again. */

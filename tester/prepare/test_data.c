@@ -3,11 +3,11 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "tester/prepare/tool.h"
+#include "tester/trial.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 
 static bool copy_into(int fd, const char *path, GError **error)
 {
@@ -72,7 +72,13 @@ bool make_line_ends(Slot *slot, const Order *order, GError **error)
 
 bool make_answer(Slot *slot, const Order *order, GError **error)
 {
-    SandboxJob job = tool_job(order->fd);
-    job.stdin_path = test_of(order)->input->path;
-    return tool_run_program(slot, order->step->program, NULL, job, 0, error);
+    const Program *program = order->step->program;
+    g_autoptr(Trial) trial = trial_prepare(slot, order->problem, program, error);
+    if (trial && !trial->solution->has_succeeded)
+        return tool_refuse_build(program, trial->solution, error);
+    if (trial && trial_write_answer(trial, slot, order->step->test, order->fd, error))
+        return true;
+    if (trial)
+        g_prefix_error(error, "%s: ", program->name);
+    return false;
 }

@@ -32,13 +32,18 @@ bool tool_run(Slot *slot, const char *name, SandboxJob job, int status, GError *
     return error_set(error, ERROR_INPUT, "%s %s%s%s", name, ending, *said ? ": " : "", said);
 }
 
+bool tool_refuse_build(const Program *program, const Build *build, GError **error)
+{
+    return error_set(error, ERROR_INPUT, "%s does not compile: %.*s", program->name,
+                     (int)MOST_MESSAGE_BYTES, build->output);
+}
+
 Build *tool_build(Slot *slot, const Program *program, GError **error)
 {
     g_autoptr(Build) build = build_program(slot, program, error);
     if (!build || build->has_succeeded)
         return g_steal_pointer(&build);
-    error_set(error, ERROR_INPUT, "%s does not compile: %.*s", program->name,
-              (int)MOST_MESSAGE_BYTES, build->output);
+    tool_refuse_build(program, build, error);
     return NULL;
 }
 

@@ -13,6 +13,9 @@ SandboxJob tool_job(int output_fd);
  * error. That is ERROR_INPUT; a fault of this machine is not. */
 bool tool_run(Slot *slot, const char *name, SandboxJob job, int status, GError **error);
 
+/* Sets the error to the words of the compiler that failed, and returns false. */
+bool tool_refuse_build(const Program *program, const Build *build, GError **error);
+
 /* NULL, with the compiler's words, if it does not compile. */
 Build *tool_build(Slot *slot, const Program *program, GError **error);
 

@@ -329,9 +329,6 @@ static void what_would_change_verdicts_is_refused_by_name(void **state)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(folder_with(ICPC, cases[i][0], cases[i][1]), cases[i][2]);
-    assert_refused(folder_with(PLAIN, "problem.xml", ""), "Polygon");
-    assert_refused(folder_with("description/problem.info", ""), "BOCA");
-    assert_refused(scratch_file(scratch_folder(), "a.zip", ""), "zipped");
 }
 
 static void links_within_the_package_are_followed(void **state)

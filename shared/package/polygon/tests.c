@@ -1,0 +1,121 @@
+#include "shared/package/polygon/polygon.h"
+
+#include "shared/base/files.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#define SEARCHED_INPUT_BYTES (64 * KIB)
+
+typedef struct {
+    Polygon *polygon;
+    const char *input_pattern;
+    const char *answer_pattern;
+} Testset;
+
+static const char *read_pattern(const Value *testset, const char *name)
+{
+    const char *pattern = xml_text(xml_find(testset, name), XML_TEXT);
+    if (g_regex_match_simple("^[^%]*%(0[1-9])?d[^%]*$", pattern, 0, 0))
+        return pattern;
+    value_error(testset, "%s is \"%s\"; write it like tests/%%02d", name, pattern);
+    return NULL;
+}
+
+static char *fill_pattern(const char *pattern, unsigned number)
+{
+    const char *place = strchr(pattern, '%');
+    int digits = place[1] == '0' ? place[2] - '0' : 1;
+    return g_strdup_printf("%.*s%0*u%s", (int)(place - pattern), pattern, digits, number,
+                           strchr(place, 'd') + 1);
+}
+
+static void take_file(const Reader *reader, const char *name, Asset **slot)
+{
+    Asset *asset = reader_asset(reader, name, (*slot)->name);
+    if (!asset)
+        return;
+    asset_free(*slot);
+    *slot = asset;
+}
+
+/* On Windows, where such tests were proved, programs never see the carriage returns. A long first
+ * line still shows by the end of the last. */
+static bool has_windows_line_ends(const Asset *input)
+{
+    g_auto(Descriptor) fd = input->path ? open(input->path, O_RDONLY | O_CLOEXEC) : -1;
+    int64_t offsets[] = {0, MAX(input->size_bytes - 2, 0)};
+    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
+        g_autoptr(GBytes) part = file_read_part(fd, offsets[i], SEARCHED_INPUT_BYTES);
+        if (part && strstr(g_bytes_get_data(part, NULL), "\r\n"))
+            return true;
+    }
+    return false;
+}
+
+static PendingStep *add_step(const Polygon *polygon, PendingKind kind, const Program *program)
+{
+    const Problem *problem = polygon->reader->problem;
+    PendingStep *step = pending_add(problem->pending, kind, program);
+    step->test = problem->tests->len - 1;
+    return step;
+}
+
+static void generate_input(Polygon *polygon, const Value *element, const char *name)
+{
+    g_auto(GStrv) words = NULL;
+    /* Polygon's commands go through no shell, but may have quotes. */
+    g_autofree char *command = g_strdup(xml_text(element, "cmd"));
+    if (strpbrk(command, "\"") == NULL || !g_shell_parse_argv(command, NULL, &words, NULL))
+        words = g_regex_split_simple("\\s+", g_strstrip(command), 0, 0);
+    const char *file = xml_text(element, "from-file");
+    if (!words[0] || (*file && !asset_name_is_safe(file))) {
+        reader_error(polygon->reader, name, "this test is missing; export the package again");
+        return;
+    }
+    PendingStep *step =
+        add_step(polygon, PENDING_INPUT, polygon_generator(polygon, element, words[0]));
+    step->arguments = g_strdupv(words + 1);
+    step->file = *file ? g_strdup(file) : NULL;
+}
+
+static void read_test(const Testset *testset, const Value *element, unsigned number)
+{
+    Polygon *polygon = testset->polygon;
+    const Reader *reader = polygon->reader;
+    g_autofree char *input = fill_pattern(testset->input_pattern, number);
+    g_autofree char *answer = fill_pattern(testset->answer_pattern, number);
+    Test *test = test_new(name_base(input), NULL, NULL);
+    test->is_sample = strcmp(xml_text(element, "sample"), "true") == 0;
+    g_ptr_array_add(reader->problem->tests, test);
+    g_ptr_array_add(polygon->test_elements, (void *)element);
+    if (reader_has(reader, input))
+        take_file(reader, input, &test->input);
+    else
+        generate_input(polygon, element, input);
+    if (has_windows_line_ends(test->input))
+        add_step(polygon, PENDING_LINE_ENDS, NULL);
+    if (reader_has(reader, answer))
+        take_file(reader, answer, &test->answer);
+    else
+        add_step(polygon, PENDING_ANSWER, polygon->main_solution);
+}
+
+void polygon_read_tests(Polygon *polygon, const Value *element)
+{
+    const Testset testset = {polygon, read_pattern(element, "input-path-pattern"),
+                             read_pattern(element, "answer-path-pattern")};
+    g_autoptr(GPtrArray) tests = xml_find_all(element, "tests/test");
+    if (tests->len == 0)
+        value_error(element, "there are no tests; add some in Polygon and export again");
+    if (!testset.input_pattern || !testset.answer_pattern)
+        return;
+    for (int wants_samples = 1; wants_samples >= 0; wants_samples--)
+        for (guint i = 0; i < tests->len; i++)
+            if ((strcmp(xml_text(tests->pdata[i], "sample"), "true") == 0) == wants_samples)
+                read_test(&testset, tests->pdata[i], i + 1);
+    bool can_answer = polygon->main_solution && polygon->main_solution->language;
+    if (pending_count(polygon->reader->problem->pending, PENDING_ANSWER) && !can_answer)
+        value_error(element, "answers are missing, and there is no main solution in a known "
+                             "language to compute them; export a full package");
+}
