@@ -27,7 +27,7 @@ bool make_statement(Slot *slot, const Order *order, GError **error)
     };
     g_autofree char *language = g_strconcat("STATEMENT_LANGUAGE=", step->language, NULL);
     g_autofree char *settings = installed_data("statements");
-    g_autofree SandboxFile *files = tool_files(step->program);
+    g_autofree SandboxFile *files = job_files(step->program->files);
     SandboxJob job = tool_job(order->fd);
     job.limits = tool_limits;
     job.limits.output_bytes = MIB;

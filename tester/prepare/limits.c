@@ -40,7 +40,7 @@ bool make_limits(Slot *slot, const Order *order, GError **error)
 {
     const Program *script = order->step->program;
     g_auto(Descriptor) output = capture_open(error);
-    g_autofree SandboxFile *files = tool_files(script);
+    g_autofree SandboxFile *files = job_files(script->files);
     SandboxJob job = tool_job(output);
     job.limits = tool_limits;
     job.seed_files = files;

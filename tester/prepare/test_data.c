@@ -2,20 +2,25 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "tester/job.h"
 #include "tester/prepare/tool.h"
 #include "tester/trial.h"
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
 
 static bool copy_into(int fd, const char *path, GError **error)
 {
     g_auto(Descriptor) source = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t count = source < 0 ? -1 : 1;
-    while (count > 0)
-        count = sendfile(fd, source, NULL, GIB);
-    return count == 0 || error_from_errno(error, ERROR_UNAVAILABLE, path);
+    return (source >= 0 && capture_send(source, fd)) ||
+           error_from_errno(error, ERROR_UNAVAILABLE, path);
+}
+
+static bool generate(Slot *slot, const PendingStep *step, SandboxJob job, GError **error)
+{
+    g_autoptr(Build) build = tool_build(slot, step->program, error);
+    return build &&
+           tool_run_build(slot, step->program->name, build, step->arguments, job, 0, error);
 }
 
 static bool generate_files(Slot *slot, const Order *order, const char *folder, GError **error)
@@ -23,8 +28,7 @@ static bool generate_files(Slot *slot, const Order *order, const char *folder, G
     g_autoptr(TemporaryFolder) draft = temporary_folder_new(order->scratch_dir, error);
     SandboxJob job = tool_job(-1);
     job.collect_dir = draft;
-    return draft &&
-           tool_run_program(slot, order->step->program, order->step->arguments, job, 0, error) &&
+    return draft && generate(slot, order->step, job, error) &&
            (rename(draft, folder) == 0 || error_from_errno(error, ERROR_UNAVAILABLE, folder));
 }
 
@@ -54,7 +58,7 @@ bool make_input(Slot *slot, const Order *order, GError **error)
     const PendingStep *step = order->step;
     if (step->file)
         return take_generated_file(slot, order, error);
-    return tool_run_program(slot, step->program, step->arguments, tool_job(order->fd), 0, error);
+    return generate(slot, order->step, tool_job(order->fd), error);
 }
 
 static const Test *test_of(const Order *order)

@@ -47,24 +47,12 @@ Build *tool_build(Slot *slot, const Program *program, GError **error)
     return NULL;
 }
 
-bool tool_run_program(Slot *slot, const Program *program, char *const *arguments, SandboxJob job,
-                      int status, GError **error)
+bool tool_run_build(Slot *slot, const char *name, const Build *build, char *const *arguments,
+                    SandboxJob job, int status, GError **error)
 {
-    g_autoptr(Build) build = tool_build(slot, program, error);
-    if (!build)
-        return false;
+    /* A runtime takes that much for its heap, and needs more for itself. */
     g_auto(GStrv) command = build_command(build, job.limits.memory_kib / 2, arguments);
     job.argv = (const char *const *)command;
     job.program_dir = build->folder;
-    return tool_run(slot, program->name, job, status, error);
-}
-
-SandboxFile *tool_files(const Program *program)
-{
-    SandboxFile *files = g_new0(SandboxFile, program->files->len + 1);
-    for (guint i = 0; i < program->files->len; i++) {
-        const Asset *file = program->files->pdata[i];
-        files[i] = (SandboxFile){file->name, file->path};
-    }
-    return files;
+    return tool_run(slot, name, job, status, error);
 }

@@ -19,9 +19,6 @@ bool tool_refuse_build(const Program *program, const Build *build, GError **erro
 /* NULL, with the compiler's words, if it does not compile. */
 Build *tool_build(Slot *slot, const Program *program, GError **error);
 
-/* Builds the program, and is tool_run with its command. */
-bool tool_run_program(Slot *slot, const Program *program, char *const *arguments, SandboxJob job,
-                      int status, GError **error);
-
-/* The program's files, as a job takes them. Caller frees the array alone. */
-SandboxFile *tool_files(const Program *program);
+/* tool_run with the command of a built program. */
+bool tool_run_build(Slot *slot, const char *name, const Build *build, char *const *arguments,
+                    SandboxJob job, int status, GError **error);

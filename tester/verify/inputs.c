@@ -1,0 +1,70 @@
+#include "tester/verify/review.h"
+
+#include "shared/base/error.h"
+#include "tester/job.h"
+#include "tester/prepare/crew.h"
+#include "tester/prepare/sweep.h"
+#include "tester/prepare/tool.h"
+
+typedef struct {
+    const Problem *problem;
+    const InputValidator *validator;
+    const Build *build;
+    char **complaints; /* For each test; NULL while no validator has one. */
+} Validation;
+
+static bool validate(Slot *slot, unsigned number, void *data, GError **error)
+{
+    const Validation *validation = data;
+    const InputValidator *validator = validation->validator;
+    const Test *test = validation->problem->tests->pdata[number];
+    if (validation->complaints[number])
+        return true;
+    g_autofree SandboxFile *files = job_files(test->files);
+    SandboxJob job = tool_job(-1);
+    job.stdin_path = test->input->path;
+    job.seed_files = files;
+    g_autoptr(GError) cause = NULL;
+    if (tool_run_build(slot, validator->program->name, validation->build,
+                       validator->arguments->pdata[number], job, validator->valid_status, &cause))
+        return true;
+    if (error_kind(cause) != ERROR_INPUT) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    validation->complaints[number] = g_strdup_printf("%s: %s", test->name, cause->message);
+    return true;
+}
+
+static bool run_validator(Review *review, Workshop *workshop, const InputValidator *validator,
+                          char **complaints, GError **error)
+{
+    if (!program_usable_language(workshop, validator->program)) {
+        review_warn(review, "%s was not run, since it is in no language that is installed",
+                    validator->program->name);
+        return true;
+    }
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Build) build = tool_build(workshop->slots->pdata[0], validator->program, &cause);
+    if (!build) {
+        review_warn(review, "a validator was not run: %s", cause->message);
+        return true;
+    }
+    review->validators_run++;
+    Validation validation = {review->problem, validator, build, complaints};
+    g_autofree char *title = g_strdup_printf("%s: validating tests", review->problem->id);
+    return crew_run(workshop, title, review->problem->tests->len, validate, &validation, error);
+}
+
+bool review_inputs(Review *review, Workshop *workshop, GError **error)
+{
+    const GPtrArray *validators = review->vetting->validators;
+    g_autofree char **complaints = g_new0(char *, review->problem->tests->len);
+    bool is_done = true;
+    for (guint i = 0; is_done && i < validators->len; i++)
+        is_done = run_validator(review, workshop, validators->pdata[i], complaints, error);
+    for (guint i = 0; i < review->problem->tests->len; i++)
+        if (complaints[i])
+            g_ptr_array_add(review->invalid_inputs, complaints[i]);
+    return is_done;
+}

@@ -1,0 +1,171 @@
+#include "tester/verify/review.h"
+
+#include "shared/base/error.h"
+#include "shared/base/text.h"
+#include "shared/package/labels.h"
+#include "tester/batch.h"
+#include "tester/prepare/prepare.h"
+#include "tester/prepare/progress.h"
+#include "tester/toolchain.h"
+
+static void check_clear(void *data)
+{
+    Check *check = data;
+    g_free(check->skip_reason);
+    g_free(check->complaint);
+}
+
+void review_free(Review *review)
+{
+    g_clear_pointer(&review->problem, problem_free);
+    g_clear_error(&review->error);
+    vetting_free(review->vetting);
+    g_ptr_array_unref(review->invalid_inputs);
+    g_ptr_array_unref(review->warnings);
+    g_array_unref(review->checks);
+    g_free(review);
+}
+
+char *verdicts_describe(VerdictSet verdicts)
+{
+    if ((verdicts & VERDICTS_REJECTED) == VERDICTS_REJECTED)
+        return g_strdup(verdicts & VERDICTS_ACCEPTED ? "any" : "not AC");
+    if (verdicts & VERDICT_BIT(VERDICT_WA))
+        verdicts &= ~VERDICTS_WRONG | VERDICT_BIT(VERDICT_WA);
+    if (verdicts & VERDICT_BIT(VERDICT_RTE))
+        verdicts &= ~VERDICTS_CRASHED | VERDICT_BIT(VERDICT_RTE);
+    const char *codes[VERDICT_COUNT];
+    size_t count = 0;
+    for (Verdict verdict = VERDICT_AC; verdict < VERDICT_COUNT; verdict++)
+        if (verdicts & VERDICT_BIT(verdict))
+            codes[count++] = verdict_code(verdict);
+    return text_list_choices(codes, count);
+}
+
+static char *reason_to_skip(Workshop *workshop, const Problem *problem, const Solution *solution)
+{
+    const Language *language = language_find(workshop->languages, solution->program->language);
+    bool needs_language = !problem_fixed_language(problem);
+    if (needs_language && !language)
+        return g_strdup("in no known language");
+    if (!solution->expected)
+        return g_strdup("its label names no verdict");
+    if (needs_language && !toolchain_version(workshop->slots->pdata[0], language, NULL))
+        return g_strdup_printf("%s is not installed", language->name);
+    return NULL;
+}
+
+static int64_t limit_for(const Problem *problem, const GPtrArray *languages, const Program *program)
+{
+    const Language *language = language_find(languages, program->language);
+    const Limits *own = language ? problem_language_limits(problem, language->id) : NULL;
+    if (own)
+        return own->time_ms;
+    return problem->limits.time_ms * (language ? language->time_percent : 100) / 100;
+}
+
+static char *explain(const Problem *problem, const Judging *judging)
+{
+    if (judging->fault)
+        return g_strdup(judging->fault);
+    if (judging->outcome.verdict == VERDICT_CE)
+        return g_strdup_printf("it does not compile:\n%.*s", (int)MOST_MESSAGE_BYTES,
+                               judging->compiler_output);
+    const TestResult *failure = judging_failure(judging);
+    if (!failure)
+        return g_strdup("it passed");
+    return g_strdup_printf("%s on test %s%s%s", verdict_code(failure->verdict),
+                           ((const Test *)problem->tests->pdata[failure->test])->name,
+                           failure->message ? ": " : "", failure->message ? failure->message : "");
+}
+
+static void take_judging(const Problem *problem, Check *check, const Judging *judging)
+{
+    const TestResult *failure = judging_failure(judging);
+    check->outcome = judging->outcome;
+    check->failed_test = failure ? failure->test : 0;
+    if (check->solution->expected & VERDICT_BIT(check->outcome.verdict))
+        return;
+    g_autofree char *expected = verdicts_describe(check->solution->expected);
+    g_autofree char *found = explain(problem, judging);
+    check->complaint = g_strdup_printf("expected %s, but %s", expected, found);
+}
+
+/* Gives the subtasks' scores of each, or an empty array for one that was skipped. */
+static GPtrArray *judge_all(Review *review, Workshop *workshop)
+{
+    const Problem *problem = review->problem;
+    g_autoptr(Batch) batch = batch_new(workshop);
+    for (guint i = 0; i < problem->solutions->len; i++) {
+        const Solution *solution = problem->solutions->pdata[i];
+        Check check = {solution, .skip_reason = reason_to_skip(workshop, problem, solution)};
+        check.limit_ms = limit_for(problem, workshop->languages, solution->program);
+        g_array_append_val(review->checks, check);
+        if (!check.skip_reason)
+            batch_add(batch, problem, solution->program);
+    }
+    GPtrArray *scores = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autofree char *title = g_strdup_printf("%s: judging solutions", problem->id);
+    for (guint i = 0; i < review->checks->len; i++) {
+        Check *check = &g_array_index(review->checks, Check, i);
+        progress_show(title, i, review->checks->len);
+        const Judging *judging =
+            check->skip_reason ? NULL : batch_await(batch, check->solution->program);
+        if (judging)
+            take_judging(problem, check, judging);
+        g_ptr_array_add(scores, judging ? g_array_copy(judging->subtask_scores)
+                                        : g_array_new(false, false, sizeof(Score)));
+    }
+    progress_clear();
+    return scores;
+}
+
+static bool review_solutions(Review *review, Workshop *workshop, GError **error)
+{
+    g_autoptr(GPtrArray) scores = judge_all(review, workshop);
+    for (guint i = 0; i < review->checks->len; i++) {
+        Check *check = &g_array_index(review->checks, Check, i);
+        if (!check->skip_reason && !check->complaint &&
+            !review_demands(review, workshop, check, scores->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool load(Review *review, const GPtrArray *languages, GError **error)
+{
+    g_autoptr(Findings) findings = findings_new();
+    review->problem =
+        problem_entry_load_vetted(review->entry, languages, review->vetting, findings);
+    findings_report(findings, NULL);
+    for (guint i = 0; !review->problem && i < findings->all->len; i++) {
+        const Finding *finding = findings->all->pdata[i];
+        if (finding->severity == SEVERITY_ERROR)
+            return error_set(error, ERROR_INPUT, "%s", finding->message);
+    }
+    review->has_derived_limit = review->problem && !review->problem->limits.time_ms;
+    return true;
+}
+
+Review *review_problem(Workshop *workshop, const ProblemEntry *entry)
+{
+    Review *review = g_new(Review, 1);
+    *review = (Review){
+        .entry = entry,
+        .vetting = vetting_new(),
+        .invalid_inputs = g_ptr_array_new_with_free_func(g_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .checks = g_array_new(false, false, sizeof(Check)),
+    };
+    g_array_set_clear_func(review->checks, check_clear);
+    GError **error = &review->error;
+    if (load(review, workshop->languages, error) &&
+        prepare_problem(workshop, review->problem, NULL, error) &&
+        prepare_statements(workshop, review->problem, NULL, error) &&
+        review_inputs(review, workshop, error) && review_solutions(review, workshop, error) &&
+        review_timing(review, workshop, error))
+        return review;
+    g_array_set_size(review->checks, 0);
+    g_clear_pointer(&review->problem, problem_free);
+    return review;
+}

@@ -1,0 +1,46 @@
+/* What `agon verify` finds out about one problem. */
+#pragma once
+
+#include "shared/package/contest_folder.h"
+#include "shared/problem/judging.h"
+#include "tester/workshop.h"
+
+/* What became of one of the jury's solutions. */
+typedef struct {
+    const Solution *solution;
+    char *skip_reason; /* NULL if it was judged. */
+    int64_t limit_ms;  /* For its language. */
+    Outcome outcome;
+    uint32_t failed_test; /* Of the problem's, from 0, if the outcome has one. */
+    char *complaint;      /* How it differs from its label; NULL if it does not. */
+} Check;
+
+typedef struct {
+    const ProblemEntry *entry;
+    Problem *problem; /* NULL if it cannot be judged; then `error` says why. */
+    GError *error;
+    Vetting *vetting;
+    bool has_derived_limit;
+    unsigned validators_run;
+    GPtrArray *invalid_inputs; /* A text for each. */
+    GPtrArray *warnings;       /* Texts. */
+    GArray *checks;            /* Check, for each solution. */
+} Review;
+
+/* Loads and prepares the problem, validates its tests and judges its solutions. Prints the mistakes
+ * in its package. */
+Review *review_problem(Workshop *workshop, const ProblemEntry *entry);
+void review_free(Review *review);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
+
+#define review_warn(review, ...) g_ptr_array_add((review)->warnings, g_strdup_printf(__VA_ARGS__))
+
+/* The stages, each in a file of its own. False is a fault of this machine. */
+bool review_inputs(Review *review, Workshop *workshop, GError **error);
+bool review_timing(Review *review, Workshop *workshop, GError **error);
+/* Sets the complaint unless the package's demands on the solution are met. */
+bool review_demands(const Review *review, Workshop *workshop, Check *check,
+                    const GArray *subtask_scores, GError **error);
+
+/* As in "WA or TLE", where a label's family of verdicts goes by one name. Caller frees. */
+char *verdicts_describe(VerdictSet verdicts);
