@@ -1,8 +1,8 @@
 /* The ICPC problem package format, legacy and 2025-09, with DOMjudge's additions. */
 #include "shared/package/formats.h"
 
-#include "shared/package/icpc_tests.h"
-#include "shared/package/problem_yaml.h"
+#include "shared/package/examples.h"
+#include "shared/package/icpc_groups.h"
 #include "shared/package/programs.h"
 
 #define DOMJUDGE_INI "domjudge-problem.ini"
@@ -57,6 +57,11 @@ void icpc_package_read(Reader *reader)
     g_autoptr(ProblemYaml) yaml = problem_yaml_read(reader);
     read_domjudge_ini(reader, yaml);
     g_auto(GStrv) arguments = problem_yaml_apply(yaml, reader);
-    icpc_tests_read(reader, arguments);
+    g_autoptr(Constants) constants = constants_read(reader);
+    g_auto(IcpcData) data = icpc_data_new(reader, yaml, constants, arguments);
+    g_autoptr(GArray) places = icpc_tests_read(&data);
+    (yaml->is_legacy ? icpc_groups_read_legacy : icpc_groups_read)(&data, places);
+    examples_read_icpc(reader);
     programs_read_solutions(reader, yaml->is_legacy ? LABELS_LEGACY : LABELS_STRICT);
+    constants_fill_problem(constants, reader);
 }

@@ -1,145 +1,92 @@
 #include "shared/package/icpc_tests.h"
 
-#include "shared/base/keys.h"
-#include "shared/base/spelling.h"
+#include "shared/package/programs.h"
 #include "shared/package/test_files.h"
 
 #include <string.h>
 
-#define DATA "data/"
-
 typedef struct {
-    Reader *reader;
-    char *const *problem_arguments;
-    GHashTable *arguments_by_folder;
-} TestData;
+    const IcpcData *data;
+    GArray *places;
+    GHashTable *numbers; /* Of the tests, by their identity. */
+} Listing;
 
-/* Of a folder or of one test. */
-typedef struct {
-    const Value *arguments;
-} TestSettings;
-
-static void read_grading(const Value *value, const Key *key, void *target)
+static void place_clear(void *place)
 {
-    if (!spelling_matches(value->text, "default"))
-        value_refuse(value, "a custom grader");
+    g_free(((IcpcPlace *)place)->folder);
 }
 
-/* The other flags say how scores add up, or which of several failures is shown. */
-static void read_grader_flags(const Value *value, const Key *key, void *target)
+static void add_files(Reader *reader, const char *stem, Test *test)
 {
-    static const char *const forgiving[] = {"always_accept", "accept_if_any_accepted",
-                                            "ignore_sample", NULL};
-    g_auto(GStrv) flags = NULL;
-    key_read_words(value, key, &flags);
-    for (size_t i = 0; flags && flags[i]; i++)
-        if (g_strv_contains(forgiving, flags[i]))
-            value_refuse(value, flags[i]);
-}
-
-static void read_on_reject(const Value *value, const Key *key, void *target)
-{
-    static const char *const choices[] = {"break", "continue"};
-    if (value_choose(value, choices, G_N_ELEMENTS(choices)) == 1)
-        value_warn(value, "on_reject is continue, but a run gets the verdict of its first failed "
-                          "test; remove the key");
-}
-
-static void read_arguments(const Value *value, const Key *key, void *field)
-{
-    if (value->kind == VALUE_MAP)
-        value_refuse(value, "a choice among the validators");
-    else
-        key_keep_value(value, key, field);
-}
-
-static const Key settings_keys[] = {
-    {"output_validator_args", KEY_FIELD(read_arguments, TestSettings, arguments, const Value *),
-     .also = "output_validator_flags"},
-    {"grading", .read = read_grading},
-    {"grader_flags", .read = read_grader_flags},
-    {"on_reject", .read = read_on_reject},
-    {"args", KEY_UNSUPPORTED("command-line arguments for submissions")},
-    {"static_validation_score", KEY_UNSUPPORTED("static validation")},
-    {"static_validator_args", KEY_IGNORED},
-    {"input_validator_args", KEY_IGNORED, .also = "input_validator_flags"},
-    {"input_visualizer_args", KEY_IGNORED},
-    {"output_visualizer_args", KEY_IGNORED},
-    {"full_feedback", KEY_IGNORED},
-    {"hint", KEY_IGNORED},
-    {"description", KEY_IGNORED},
-    /* These have a meaning only with type: scoring. */
-    {"accept_score", KEY_IGNORED},
-    {"reject_score", KEY_IGNORED},
-    {"range", KEY_IGNORED},
-    {"max_score", KEY_IGNORED},
-    {"score_aggregation", KEY_IGNORED},
-    {"require_pass", KEY_IGNORED},
-    {0},
-};
-
-static bool mentions_arguments(const Value *map)
-{
-    for (guint i = 0; i < value_count(map); i++) {
-        const Key *key = keys_find(settings_keys, value_at(map, i)->key);
-        if (key && key->read == read_arguments)
-            return true;
+    g_autofree char *folder = g_strconcat(stem, ".files", NULL);
+    if (!reader_has_folder(reader, folder))
+        return;
+    g_autoptr(Program) files = program_new(folder);
+    programs_add_files(reader, folder, files);
+    for (guint i = 0; i < files->files->len; i++) {
+        const Asset *file = files->files->pdata[i];
+        g_autofree char *shown = g_build_filename(test->name, file->name, NULL);
+        asset_list_put(test->files, file);
+        if (test->is_sample)
+            g_ptr_array_add(reader->problem->booklet.attachments, asset_copy(file, shown));
     }
-    return false;
 }
 
-/* Replaces *arguments if the file is there and gives some. */
-static void read_settings(const TestData *data, const char *stem, const char *ending,
-                          GStrv *arguments)
+/* Equal for tests that are run and checked alike. Paths have their links resolved. */
+static char *identity_of(const Test *test)
 {
-    g_autofree char *name = g_strconcat(stem, ending, NULL);
-    g_autoptr(Document) document = reader_yaml(data->reader, name);
-    if (!document)
-        return;
-    TestSettings settings = {0};
-    keys_read(document->root, settings_keys, &settings);
-    /* An empty value clears what is inherited. */
-    if (!mentions_arguments(document->root))
-        return;
-    g_strfreev(*arguments);
-    *arguments =
-        test_files_read_arguments(data->reader, data->problem_arguments, settings.arguments);
+    Hasher hasher;
+    hasher_start(&hasher);
+    g_autoptr(GPtrArray) assets = test_assets(test);
+    for (guint i = 0; i < assets->len; i++) {
+        const Asset *asset = assets->pdata[i];
+        hasher_add_text(&hasher, asset->name);
+        hasher_add_text(&hasher, asset->path ? asset->path : test->name);
+    }
+    g_autofree char *arguments = g_strjoinv("\n", test->arguments);
+    g_autofree char *checker_arguments = g_strjoinv("\n", test->checker_arguments);
+    hasher_add_text(&hasher, arguments);
+    hasher_add_text(&hasher, checker_arguments);
+    return g_strdup(hasher_finish(&hasher).hex);
 }
 
-/* For whatever lies in the same folder as the name. A loan. */
-static GStrv inherited_arguments(const TestData *data, const char *name)
+/* The number of the last test; or, if an earlier one is the same, of that, and the last is gone. */
+static uint32_t merge_last_test(const Listing *listing)
 {
-    if (!strchr(name, '/'))
-        return (GStrv)data->problem_arguments;
-    g_autofree char *folder = g_path_get_dirname(name);
-    GStrv arguments = g_hash_table_lookup(data->arguments_by_folder, folder);
-    if (arguments)
-        return arguments;
-    arguments = g_strdupv(inherited_arguments(data, folder));
-    read_settings(data, folder, "/testdata.yaml", &arguments);
-    read_settings(data, folder, "/test_group.yaml", &arguments);
-    g_hash_table_insert(data->arguments_by_folder, g_steal_pointer(&folder), arguments);
-    return arguments;
+    GPtrArray *tests = listing->data->reader->problem->tests;
+    g_autofree char *identity = identity_of(tests->pdata[tests->len - 1]);
+    void *earlier = NULL;
+    if (g_hash_table_lookup_extended(listing->numbers, identity, NULL, &earlier)) {
+        g_ptr_array_remove_index(tests, tests->len - 1);
+        return GPOINTER_TO_UINT(earlier);
+    }
+    g_hash_table_insert(listing->numbers, g_steal_pointer(&identity),
+                        GUINT_TO_POINTER(tests->len - 1));
+    return tests->len - 1;
 }
 
-static void read_test(const TestData *data, const char *stem)
+static void read_test(const Listing *listing, const char *stem)
 {
-    const Reader *reader = data->reader;
+    const IcpcData *data = listing->data;
     g_autofree char *input = g_strconcat(stem, ".in", NULL);
     g_autofree char *answer = g_strconcat(stem, ".ans", NULL);
-    g_autofree char *files = g_strconcat(stem, ".files", NULL);
-    if (reader_has(reader, files))
-        reader_error(reader, files,
-                     "Agon does not support files as a test's input; do without them");
-    g_auto(GStrv) arguments = g_strdupv(inherited_arguments(data, stem));
-    read_settings(data, stem, ".yaml", &arguments);
-    test_files_add(reader, &(TestFiles){
-                               .name = stem + strlen(DATA),
-                               .input = input,
-                               .answer = answer,
-                               .is_sample = g_str_has_prefix(stem, DATA "sample/"),
-                               .arguments = arguments,
-                           });
+    g_autoptr(IcpcSettings) settings = icpc_settings_of_test(data, stem);
+    Test *test =
+        test_files_add(data->reader, &(TestFiles){
+                                         .name = stem + strlen(ICPC_DATA "/"),
+                                         .input = input,
+                                         .answer = answer,
+                                         .is_sample = g_str_has_prefix(stem, ICPC_DATA "/sample/"),
+                                         .arguments = settings->checker_arguments,
+                                     });
+    if (!test)
+        return;
+    g_strfreev(test->arguments);
+    test->arguments = g_strdupv(settings->arguments);
+    test->needs_score = !test->is_sample && data->yaml->types & TYPE_CHECKER_SCORES;
+    add_files(data->reader, stem, test);
+    IcpcPlace place = {g_path_get_dirname(stem), merge_last_test(listing)};
+    g_array_append_val(listing->places, place);
 }
 
 /* The format orders each folder by bytes, so 10 comes before 9. */
@@ -174,22 +121,23 @@ static GPtrArray *find_stems(Reader *reader, const char *folder)
     return stems;
 }
 
-static bool read_folder(const TestData *data, const char *folder)
+static bool read_folder(const Listing *listing, const char *folder)
 {
-    g_autoptr(GPtrArray) stems = find_stems(data->reader, folder);
+    g_autoptr(GPtrArray) stems = find_stems(listing->data->reader, folder);
     for (guint i = 0; i < stems->len; i++)
         if (i == 0 || strcmp(stems->pdata[i], stems->pdata[i - 1]) != 0)
-            read_test(data, stems->pdata[i]);
+            read_test(listing, stems->pdata[i]);
     return stems->len > 0;
 }
 
-void icpc_tests_read(Reader *reader, char *const *arguments)
+GArray *icpc_tests_read(const IcpcData *data)
 {
-    g_autoptr(GHashTable) by_folder =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
-    const TestData data = {reader, arguments, by_folder};
-    read_folder(&data, DATA "sample");
-    if (!read_folder(&data, DATA "secret"))
-        reader_error(reader, DATA "secret",
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Listing listing = {data, g_array_new(false, false, sizeof(IcpcPlace)), numbers};
+    g_array_set_clear_func(listing.places, place_clear);
+    read_folder(&listing, ICPC_DATA "/sample");
+    if (!read_folder(&listing, ICPC_DATA "/secret"))
+        reader_error(data->reader, ICPC_DATA "/secret",
                      "there are no tests; add NAME.in and NAME.ans for each");
+    return listing.places;
 }

@@ -1,8 +1,15 @@
 /* The data/ folder of an ICPC package. */
 #pragma once
 
-#include "shared/package/reader.h"
+#include "shared/package/icpc_settings.h"
 
-/* Adds the tests. Each is checked with the given arguments, followed by those of the nearest
- * settings file that has any. */
-void icpc_tests_read(Reader *reader, char *const *arguments);
+#define ICPC_DATA "data"
+
+/* A test as the package lists it. Links to the same files are one test in several places. */
+typedef struct {
+    char *folder; /* As in "data/secret/small". */
+    uint32_t test;
+} IcpcPlace;
+
+/* Adds the tests, and gives their places in judging order. */
+GArray *icpc_tests_read(const IcpcData *data);

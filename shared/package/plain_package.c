@@ -2,8 +2,11 @@
 #include "shared/package/formats.h"
 
 #include "shared/base/text.h"
-#include "shared/package/problem_yaml.h"
+#include "shared/package/constants.h"
+#include "shared/package/examples.h"
 #include "shared/package/programs.h"
+#include "shared/package/runner_cases.h"
+#include "shared/package/subtasks.h"
 #include "shared/package/test_files.h"
 
 #include <string.h>
@@ -87,6 +90,11 @@ static Pair *pair_for(Search *search, const GMatchInfo *match, const char *partn
 
 static bool sort_file(Search *search, const char *file)
 {
+    if (g_str_has_suffix(file, ".interaction")) {
+        if (search->reader->problem)
+            examples_add_dialogue(search->reader, file);
+        return true;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(search->patterns[i], file + strlen(search->folder), 0, &match))
@@ -187,10 +195,8 @@ bool plain_package_is_at(Reader *reader)
 
 static void read_tests(Reader *reader, GStrv arguments)
 {
+    unsigned earlier_errors = reader->findings->error_count;
     g_autoptr(GPtrArray) pairs = find_pairs(reader);
-    if (pairs->len == 0)
-        reader_error(reader, "",
-                     "there are no tests; add tests/NAME.in and tests/NAME.ans for each");
     for (guint i = 0; i < pairs->len; i++) {
         const Pair *pair = pairs->pdata[i];
         test_files_add(
@@ -203,25 +209,36 @@ static void read_tests(Reader *reader, GStrv arguments)
                 .arguments = arguments,
             });
     }
+    if (reader->problem->tests->len == 0 && reader->findings->error_count == earlier_errors)
+        reader_error(reader, "",
+                     "there are no tests; add tests/NAME.in and tests/NAME.ans for each");
 }
 
-/* Ignoring a teacher's checker would fail every answer that is right but different. */
-static void refuse_other_checkers(Reader *reader)
+/* Passing over it would fail every submission. */
+static void refuse_loose_graders(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "");
-    for (size_t i = 0; names[i] && reader->problem->validators->len == 0; i++)
-        if (is_called(names[i], "^(check|checker|interactor|grader)(\\.\\w+)?$"))
+    for (size_t i = 0; names[i] && reader->problem->includes->len == 0; i++)
+        if (is_called(names[i], "^graders?(\\.\\w+)?$"))
             reader_error(reader, names[i],
-                         "Agon does not support testlib checkers, interactors and graders; remove "
-                         "it, or write an ICPC validator and put it in output_validator/");
+                         "files that are compiled with each submission go in a folder such as "
+                         "include/cpp/; move it there");
 }
 
 void plain_package_read(Reader *reader)
 {
     g_autoptr(ProblemYaml) yaml = problem_yaml_read(reader);
     yaml->is_legacy = false;
+    yaml->is_plain = true;
     g_auto(GStrv) arguments = problem_yaml_apply(yaml, reader);
-    refuse_other_checkers(reader);
-    read_tests(reader, arguments);
+    if (reader->problem->kind == KIND_RUNNER) {
+        runner_cases_read(reader, yaml);
+    } else {
+        refuse_loose_graders(reader);
+        read_tests(reader, arguments);
+        subtasks_read(reader, yaml);
+    }
     programs_read_solutions(reader, LABELS_STRICT);
+    g_autoptr(Constants) constants = constants_read(reader);
+    constants_fill_problem(constants, reader);
 }

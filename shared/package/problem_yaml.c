@@ -1,22 +1,36 @@
 #include "shared/package/problem_yaml.h"
 
 #include "shared/base/spelling.h"
-#include "shared/package/programs.h"
+#include "shared/package/checkers.h"
+#include "shared/package/includes.h"
 #include "shared/package/statement.h"
 #include "shared/package/test_files.h"
 
 #include <string.h>
 
+#define MOST_POINTS 1000000000
+
 static const char *const versions[] = {"legacy",  "legacy-icpc",   "2025-09", "2025-09-draft",
                                        "2023-07", "2023-07-draft", "draft"};
 
-/* Folders whose mere presence changes how a submission is judged. */
+static const char *const protocols[] = {
+    [PROTOCOL_ICPC] = "icpc", [PROTOCOL_TESTLIB] = "testlib", [PROTOCOL_BOCA] = "boca"};
+
+/* The words of `type` and of `validation`. Packages mix the two up, so both take all. */
 static const struct {
-    const char *name;
-    const char *feature;
-} unsupported_folders[] = {
-    {"include", "files that are compiled with each submission"},
-    {"static_validator", "static validators"},
+    const char *word;
+    Type type;
+    Validation validation;
+} type_words[] = {
+    {"pass-fail", .type = 0},
+    {"scoring", .type = TYPE_SCORING},
+    {"interactive", .type = TYPE_INTERACTIVE},
+    {"multi-pass", .type = TYPE_MULTI_PASS},
+    {"submit-answer", .type = TYPE_OUTPUT_ONLY},
+    {"output-only", .type = TYPE_OUTPUT_ONLY},
+    {"score", .type = TYPE_CHECKER_SCORES},
+    {"default", .validation = VALIDATION_DEFAULT},
+    {"custom", .validation = VALIDATION_CUSTOM},
 };
 
 static void read_version(const Value *value, const Key *key, void *field)
@@ -25,41 +39,34 @@ static void read_version(const Value *value, const Key *key, void *field)
     *(bool *)field = index < 0 || g_str_has_prefix(versions[index], "legacy");
 }
 
-static void refuse_kind(const Value *value, const char *kind)
+static bool take_type_word(ProblemYaml *yaml, const char *word)
 {
-    g_autofree char *feature = g_strdup_printf("%s problems", kind);
-    value_refuse(value, feature);
+    for (size_t i = 0; i < G_N_ELEMENTS(type_words); i++) {
+        if (!spelling_matches(word, type_words[i].word))
+            continue;
+        yaml->types |= type_words[i].type;
+        if (type_words[i].validation)
+            yaml->validation = type_words[i].validation;
+        return true;
+    }
+    return false;
 }
 
 static void read_type(const Value *value, const Key *key, void *target)
 {
-    static const char *const others[] = {"scoring", "interactive", "multi-pass", "submit-answer",
-                                         NULL};
-    g_auto(GStrv) types = NULL;
-    key_read_words(value, key, &types);
-    for (size_t i = 0; types && types[i]; i++) {
-        if (g_strv_contains(others, types[i]))
-            refuse_kind(value, types[i]);
-        else if (!spelling_matches(types[i], "pass-fail"))
-            value_error(value, "type is \"%s\", which is unknown; write pass-fail", types[i]);
-    }
-}
-
-static void read_validation(const Value *value, const Key *key, void *field)
-{
-    static const char *const others[] = {"score", "interactive", "multi-pass", NULL};
     g_auto(GStrv) words = NULL;
     key_read_words(value, key, &words);
-    for (size_t i = 0; words && words[i]; i++) {
-        if (spelling_matches(words[i], "default"))
-            *(Validation *)field = VALIDATION_DEFAULT;
-        else if (spelling_matches(words[i], "custom"))
-            *(Validation *)field = VALIDATION_CUSTOM;
-        else if (g_strv_contains(others, words[i]))
-            refuse_kind(value, words[i]);
-        else
-            value_error(value, "validation is \"%s\"; write default or custom", words[i]);
-    }
+    for (size_t i = 0; words && words[i]; i++)
+        if (!take_type_word(target, words[i]))
+            value_error(value, "%s is \"%s\", which is unknown; write %s", key->name, words[i],
+                        key->feature);
+}
+
+static void read_grading(const Value *value, const Key *key, void *target)
+{
+    const Value *objective = value->kind == VALUE_MAP ? value_find(value, "objective") : NULL;
+    if (objective && !spelling_matches(objective->text, "max"))
+        value_refuse(objective, "scores of which the lowest is best");
 }
 
 void problem_yaml_read_name(const Value *value, const Key *key, void *field)
@@ -70,11 +77,28 @@ void problem_yaml_read_name(const Value *value, const Key *key, void *field)
         key_read_line(value, key, field);
 }
 
-static void read_languages(const Value *value, const Key *key, void *target)
+void problem_yaml_read_points(const Value *value, const Key *key, void *field)
 {
-    if (!spelling_matches(value->text, "all"))
-        value_refuse(value, "a choice of languages for one problem");
+    Score points = 0;
+    if (score_parse(value->text, &points) && points >= 0 && points <= POINTS(MOST_POINTS))
+        *(Score *)field = points;
+    else
+        value_error(value, "%s is \"%s\"; write a number from 0 to %d", value->key, value->text,
+                    MOST_POINTS);
 }
+
+void problem_yaml_read_patterns(const Value *value, const Key *key, void *field)
+{
+    if (value->kind != VALUE_TEXT) {
+        key_read_words(value, key, field);
+        return;
+    }
+    g_autofree char *text = g_strstrip(g_strdup(value->text));
+    g_strfreev(*(GStrv *)field);
+    *(GStrv *)field = g_regex_split_simple("[,\\s]+(?![^[]*\\])", text, 0, 0);
+}
+
+#define CORES_RANGE .least = 1, .most = 1024
 
 static const Key limit_keys[] = {
     {"time_limit", KEY_DURATION(ProblemYaml, limits.time_ms), .also = "time", TIME_LIMIT_RANGE},
@@ -82,32 +106,52 @@ static const Key limit_keys[] = {
     {"output", KEY_BYTES(ProblemYaml, limits.output_bytes), .also = "output_limit",
      OUTPUT_LIMIT_RANGE},
     {"code", KEY_BYTES(ProblemYaml, limits.source_bytes), SOURCE_LIMIT_RANGE},
+    {"processes", KEY_COUNT(ProblemYaml, limits.processes), CORES_RANGE},
+    {"cores", KEY_COUNT(ProblemYaml, limits.cores), CORES_RANGE},
+    {"validation_time", KEY_DURATION(ProblemYaml, checker_limits.time_ms), TIME_LIMIT_RANGE},
+    {"validation_memory", KEY_KIB(ProblemYaml, checker_limits.memory_kib), MEMORY_LIMIT_RANGE},
+    {"validation_output", KEY_BYTES(ProblemYaml, checker_limits.output_bytes), OUTPUT_LIMIT_RANGE},
+    {"validation_passes", KEY_COUNT(ProblemYaml, passes), .also = "passes", .least = 1,
+     .most = 1000},
     /* For deriving a time limit. */
     {"time_multipliers", KEY_IGNORED, .also = "time_multiplier"},
     {"time_safety_margin", KEY_IGNORED},
     {"time_resolution", KEY_IGNORED},
-    /* Compilers and validators run under the tester's own limits. */
+    /* Compilers run under their languages' limits. */
     {"compilation_time", KEY_IGNORED},
     {"compilation_memory", KEY_IGNORED},
-    {"validation_time", KEY_IGNORED},
-    {"validation_memory", KEY_IGNORED},
-    {"validation_output", KEY_IGNORED},
-    {"validation_passes", KEY_IGNORED},
     {0},
 };
 
 static const Key keys[] = {
     {"name", KEY_FIELD(problem_yaml_read_name, ProblemYaml, name, char *)},
     {"limits", KEY_NESTED(limit_keys)},
-    {"validator_flags", KEY_VALUE(ProblemYaml, validator_flags), .also = "output_validator_args"},
-    {"validation", KEY_FIELD(read_validation, ProblemYaml, validation, Validation)},
     {"problem_format_version", KEY_FIELD(read_version, ProblemYaml, is_legacy, bool)},
-    {"type", .read = read_type},
-    {"languages", .read = read_languages},
-    {"constants", KEY_UNSUPPORTED("constants in the package's files")},
+    {"type", .read = read_type,
+     .feature = "pass-fail, scoring, interactive, multi-pass or output-only"},
+    {"input_file", KEY_VALUE(ProblemYaml, input_file)},
+    {"output_file", KEY_VALUE(ProblemYaml, output_file)},
+    {"solution_file", KEY_VALUE(ProblemYaml, solution_file)},
+    {"languages", KEY_VALUE(ProblemYaml, languages)},
+    {"validation", .read = read_type, .feature = "default or custom"},
+    {"validator_flags", KEY_VALUE(ProblemYaml, validator_flags), .also = "output_validator_args"},
+    {"checker", KEY_VALUE(ProblemYaml, checker)},
+    {"interactor", KEY_VALUE(ProblemYaml, interactor)},
+    {"checker_protocol", KEY_ENUM(ProblemYaml, protocol, protocols)},
+    {"checker_full_points", KEY_POINTS(ProblemYaml, checker_full_points)},
+    {"points", KEY_POINTS(ProblemYaml, points)},
+    {"subtasks", KEY_VALUE(ProblemYaml, subtasks)},
+    {"grading", .read = read_grading, .also = "scoring"},
+    {"runner", KEY_VALUE(ProblemYaml, runner.program)},
+    {"target", KEY_VALUE(ProblemYaml, runner.target)},
+    {"files", KEY_VALUE(ProblemYaml, runner.files)},
+    {"cases", KEY_VALUE(ProblemYaml, runner.cases)},
+    {"failed_case_seconds", KEY_DURATION(ProblemYaml, runner.failed_case_ms),
+     .also = "penalty_time", .unit = MS_PER_S, .least = 1, .most = 24 * MS_PER_HOUR},
+    {"cores", KEY_COUNT(ProblemYaml, limits.cores), CORES_RANGE},
     {"libraries", KEY_UNSUPPORTED("libraries for submissions")},
-    {"grading", KEY_IGNORED, .also = "scoring"}, /* Has a meaning only with type: scoring. */
-    {"allow_file_writing", KEY_IGNORED},         /* A run may always write to its own folder. */
+    {"constants", KEY_IGNORED},          /* See constants.h. */
+    {"allow_file_writing", KEY_IGNORED}, /* A run may always write to its own folder. */
     {"uuid", KEY_IGNORED},
     {"version", KEY_IGNORED},
     {"author", KEY_IGNORED},
@@ -128,11 +172,18 @@ ProblemYaml *problem_yaml_read(const Reader *reader)
         .document = reader_yaml(reader, "problem.yaml"),
         .is_legacy = true,
         .limits = reader->problem->limits,
+        .checker_limits = reader->problem->checker_limits,
+        .protocol = PROTOCOL_COUNT,
     };
+    yaml->limits.source_bytes = 0;
     if (yaml->document)
         keys_read(yaml->document->root, keys, yaml);
     else if (reader_has(reader, "problem.yml"))
         reader_error(reader, "problem.yml", "Agon does not read this name; call it problem.yaml");
+    if (!yaml->limits.source_bytes)
+        yaml->limits.source_bytes = yaml->types & TYPE_OUTPUT_ONLY
+                                        ? MOST_SOURCE_BYTES
+                                        : reader->problem->limits.source_bytes;
     return yaml;
 }
 
@@ -154,52 +205,87 @@ static void read_timelimit_file(const Reader *reader)
                       &key, &reader->problem->limits.time_ms);
 }
 
-static void read_validators(const ProblemYaml *yaml, Reader *reader)
+static void apply_limits(const ProblemYaml *yaml, const Reader *reader)
 {
-    bool has_older_folder = reader_has(reader, "output_validators");
-    if (yaml->validation == VALIDATION_DEFAULT) {
-        if (has_older_folder || reader_has(reader, "output_validator"))
-            reader_warn(reader, "problem.yaml",
-                        "validation is default, so the package's validator is not used; write "
-                        "\"validation: custom\" to use it");
-    } else if (programs_read_validator(reader)) {
-        return;
-    } else if (yaml->validation == VALIDATION_CUSTOM) {
-        if (!programs_read_validators(reader))
-            reader_error(reader, "problem.yaml",
-                         "validation is custom, but there is no validator; put it in "
-                         "output_validators/, or remove the key");
-    } else if (!yaml->is_legacy) {
-        programs_read_validators(reader);
-    } else if (has_older_folder) {
-        reader_warn(reader, "output_validators",
-                    "this is not used; write \"validation: custom\" in problem.yaml to use it");
-    }
+    Problem *problem = reader->problem;
+    problem->limits = yaml->limits;
+    problem->checker_limits = yaml->checker_limits;
+    if (!problem->limits.time_ms && reader_has(reader, ".timelimit"))
+        read_timelimit_file(reader);
+    /* Nothing of the team's runs, so there is none to derive. */
+    if (!problem->limits.time_ms && yaml->types & TYPE_OUTPUT_ONLY)
+        problem->limits.time_ms = MS_PER_S;
 }
 
-static void refuse_unsupported_folders(Reader *reader)
+/* NULL for none, and for the name of the standard stream. */
+static char *read_file_name(const Value *value, const char *stream)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(unsupported_folders); i++) {
-        g_auto(GStrv) files = reader_walk(reader, unsupported_folders[i].name);
-        if (files[0])
-            reader_error(reader, unsupported_folders[i].name,
-                         "Agon does not support %s; do without them",
-                         unsupported_folders[i].feature);
-    }
+    if (!value || !value_expect(value, VALUE_TEXT) || spelling_matches(value->text, stream))
+        return NULL;
+    if (!asset_name_is_safe(value->text) || strchr(value->text, '/'))
+        value_error(value, "%s is \"%s\"; write a name with no folder before it", value->key,
+                    value->text);
+    return g_strdup(value->text);
+}
+
+static void apply_kind(const ProblemYaml *yaml, Problem *problem)
+{
+    problem->kind = yaml->runner.program             ? KIND_RUNNER
+                    : yaml->types & TYPE_OUTPUT_ONLY ? KIND_OUTPUT_ONLY
+                    : yaml->types & TYPE_INTERACTIVE ? KIND_INTERACTIVE
+                                                     : KIND_BATCH;
+    if (yaml->types & TYPE_MULTI_PASS || (yaml->is_plain && yaml->passes))
+        problem->passes = yaml->passes ? yaml->passes : 2;
+    problem->input_file = read_file_name(yaml->input_file, "stdin");
+    problem->output_file = read_file_name(yaml->output_file, "stdout");
+    problem->source_stem = read_file_name(yaml->solution_file, "");
+    if (problem->source_stem)
+        problem->source_stem[strcspn(problem->source_stem, ".")] = '\0';
+    problem->checker_full_points = yaml->checker_full_points;
+}
+
+/* Keys that would be passed over in silence, or NULL. */
+static const char *find_conflict(const ProblemYaml *yaml, const Problem *problem)
+{
+    const RunnerKeys *runner = &yaml->runner;
+    bool has_points = yaml->points || yaml->subtasks;
+    if (!runner->program &&
+        (runner->target || runner->files || runner->cases || runner->failed_case_ms))
+        return "target, files, cases and failed_case_seconds are for a runner problem; add runner";
+    if (!yaml->is_plain && (has_points || runner->program))
+        return "points, subtasks and runner are for the plain form; use the settings of data/, or "
+               "move the tests to tests/";
+    if (runner->program &&
+        (has_points || yaml->types || problem->validators->len || problem->interactor))
+        return "a runner judges and scores the cases itself; remove type, points, subtasks and "
+               "checkers";
+    if (problem->kind == KIND_OUTPUT_ONLY &&
+        (yaml->types & TYPE_INTERACTIVE || problem->interactor || problem->passes > 1))
+        return "an output-only problem cannot be interactive or multi-pass; choose one type";
+    if (problem->kind != KIND_BATCH && (problem->input_file || problem->output_file))
+        return "input_file and output_file do not go with this type of problem; remove them";
+    return NULL;
 }
 
 GStrv problem_yaml_apply(const ProblemYaml *yaml, Reader *reader)
 {
     Problem *problem = reader->problem;
-    problem->limits = yaml->limits;
-    if (!problem->limits.time_ms && reader_has(reader, ".timelimit"))
-        read_timelimit_file(reader);
+    apply_limits(yaml, reader);
+    apply_kind(yaml, problem);
     g_autofree char *title = statement_read(reader);
     if (yaml->name || title) {
         g_free(problem->name);
         problem->name = g_strdup(yaml->name ? yaml->name : title);
     }
-    refuse_unsupported_folders(reader);
-    read_validators(yaml, reader);
+    includes_read(reader);
+    if (yaml->languages)
+        includes_limit_languages(reader, yaml->languages);
+    checkers_read(reader, yaml);
+    if (find_conflict(yaml, problem))
+        reader_error(reader, "problem.yaml", "%s", find_conflict(yaml, problem));
+    g_auto(GStrv) static_validator = reader_walk(reader, "static_validator");
+    if (static_validator[0])
+        reader_error(reader, "static_validator",
+                     "Agon does not support static validators; do without them");
     return test_files_read_arguments(reader, NULL, yaml->validator_flags);
 }

@@ -10,16 +10,50 @@
 #define MEMORY_LIMIT_RANGE .unit = MIB, .least = MIB, .most = 64 * GIB
 #define OUTPUT_LIMIT_RANGE .unit = MIB, .least = KIB, .most = 4 * GIB
 #define SOURCE_LIMIT_RANGE .unit = KIB, .least = 1, .most = MOST_SOURCE_BYTES
+#define KEY_POINTS(S, member) KEY_FIELD(problem_yaml_read_points, S, member, Score)
 
 typedef enum { VALIDATION_UNSTATED, VALIDATION_DEFAULT, VALIDATION_CUSTOM } Validation;
 
+/* What `type` and `validation` say. */
+typedef enum {
+    TYPE_SCORING = 1 << 0,
+    TYPE_INTERACTIVE = 1 << 1,
+    TYPE_MULTI_PASS = 1 << 2,
+    TYPE_OUTPUT_ONLY = 1 << 3,
+    TYPE_CHECKER_SCORES = 1 << 4,
+} Type;
+
 typedef struct {
-    Document *document; /* NULL if the file is absent or unreadable. */
+    const Value *program;
+    const Value *target;
+    const Value *files;
+    const Value *cases;
+    int64_t failed_case_ms;
+} RunnerKeys;
+
+/* What is absent is NULL or 0. */
+typedef struct {
+    Document *document;
     bool is_legacy;
-    char *name; /* Or NULL. */
+    bool is_plain;
+    char *name;
     Limits limits;
+    CheckerLimits checker_limits;
+    unsigned types; /* Type */
+    uint32_t passes;
+    const Value *input_file;
+    const Value *output_file;
+    const Value *solution_file;
+    const Value *languages;
     Validation validation;
-    const Value *validator_flags; /* Or NULL. */
+    const Value *validator_flags;
+    const Value *checker;
+    const Value *interactor;
+    unsigned protocol; /* Protocol; PROTOCOL_COUNT if it is absent. */
+    Score checker_full_points;
+    Score points;
+    const Value *subtasks;
+    RunnerKeys runner;
 } ProblemYaml;
 
 /* Never NULL. */
@@ -27,9 +61,13 @@ ProblemYaml *problem_yaml_read(const Reader *reader);
 void problem_yaml_free(ProblemYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProblemYaml, problem_yaml_free)
 
-/* Gives the problem its limits, name, statement and validators. Returns the arguments for checking
+/* Gives the problem all but its tests, scoring and solutions. Returns the arguments for checking
  * every test. A time limit that is still missing is taken from .timelimit. Caller frees. */
 GStrv problem_yaml_apply(const ProblemYaml *yaml, Reader *reader);
 
 /* Reads one name, or the English among those for several languages, into a char *. */
 KeyReader problem_yaml_read_name;
+/* Reads a number of 0 or more into a Score. */
+KeyReader problem_yaml_read_points;
+/* As key_read_words, but a comma within brackets parts nothing. */
+KeyReader problem_yaml_read_patterns;

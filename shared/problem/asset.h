@@ -17,6 +17,7 @@ Asset *asset_new(const char *name, const char *path);
 Asset *asset_from_bytes(const char *name, const void *data, size_t size_bytes, GError **error);
 Asset *asset_copy(const Asset *asset, const char *name);
 void asset_free(Asset *asset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Asset, asset_free)
 
 GPtrArray *asset_list_new(void);
 const Asset *asset_list_find(const GPtrArray *assets, const char *name); /* Or NULL. */

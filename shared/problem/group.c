@@ -39,6 +39,13 @@ Group *group_add_group(Group *group, const char *name)
     return member.group;
 }
 
+void group_share_points(Group *group)
+{
+    for (guint i = 0; i < group->members->len; i++)
+        g_array_index(group->members, GroupMember, i).points =
+            score_share(group->points, i, group->members->len);
+}
+
 static void add_subtasks(const Group *group, GPtrArray *subtasks)
 {
     if (group->is_subtask)

@@ -47,6 +47,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Group, group_free)
 void group_add_test(Group *group, uint32_t test, Score points);
 Group *group_add_group(Group *group, const char *name); /* Gives the new one, on loan. */
 
+/* Gives each member an equal part of the group's points. */
+void group_share_points(Group *group);
+
 /* The subtasks under it and itself, in judging order, on loan. */
 GPtrArray *group_subtasks(const Group *group);
 

@@ -54,6 +54,14 @@ void test_free(Test *test)
     g_free(test);
 }
 
+void test_set_file(Asset **field, Asset *asset)
+{
+    if (!asset)
+        return;
+    asset_free(*field);
+    *field = asset;
+}
+
 char *test_file_stem(const Test *test)
 {
     const char *name =

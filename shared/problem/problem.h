@@ -34,6 +34,9 @@ typedef struct {
 Test *test_new(const char *name, const char *input_path, const char *answer_path);
 void test_free(Test *test);
 
+/* Replaces its input or answer with the asset, which it takes. NULL changes nothing. */
+void test_set_file(Asset **field, Asset *asset);
+
 /* What a team calls the test's files in an output-only problem, but their endings. Caller frees. */
 char *test_file_stem(const Test *test);
 

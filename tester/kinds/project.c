@@ -61,6 +61,7 @@ Build *project_build(Slot *slot, const Problem *problem, const Program *submissi
     if (missing)
         return solution_unbuilt(false,
                                 g_strdup_printf("The submission needs a file called %s.", missing));
+    solution_add_includes(problem, project);
     const char *tool = asset_list_find(project->files, "build.ninja") ? "ninja" : "make";
     Asset *script = make_build_script(tool, problem->runner->target, error);
     if (!script)

@@ -25,6 +25,13 @@ static void rename_only_file(Program *program, const char *stem)
     file->name = name;
 }
 
+void solution_add_includes(const Problem *problem, Program *program)
+{
+    const Program *include = problem_include(problem, program->language);
+    for (guint i = 0; include && i < include->files->len; i++)
+        asset_list_put(program->files, include->files->pdata[i]);
+}
+
 Build *solution_build(Slot *slot, const Problem *problem, const Program *submission, GError **error)
 {
     if (submission->language && !problem_allows_language(problem, submission->language)) {
@@ -36,9 +43,7 @@ Build *solution_build(Slot *slot, const Problem *problem, const Program *submiss
     g_autoptr(Program) whole = program_copy(submission);
     if (problem->source_stem && whole->files->len == 1)
         rename_only_file(whole, problem->source_stem);
-    const Program *include = problem_include(problem, submission->language);
-    for (guint i = 0; include && i < include->files->len; i++)
-        asset_list_put(whole->files, include->files->pdata[i]);
+    solution_add_includes(problem, whole);
     return build_solution(slot, whole, error);
 }
 

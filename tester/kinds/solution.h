@@ -3,6 +3,8 @@
 
 #include "tester/kinds/attempt.h"
 
+void solution_add_includes(const Problem *problem, Program *program);
+
 /* Builds it together with the files that the problem adds. */
 Build *solution_build(Slot *slot, const Problem *problem, const Program *submission,
                       GError **error);

@@ -1,0 +1,48 @@
+/* testdata.yaml, test_group.yaml and a test's own NAME.yaml. */
+#pragma once
+
+#include "shared/package/constants.h"
+#include "shared/package/problem_yaml.h"
+
+#define SCORE_UNSTATED INT64_MIN
+#define SCORE_UNBOUNDED INT64_MAX
+
+/* Of a folder or of one test. */
+typedef struct {
+    /* These are inherited. */
+    GStrv checker_arguments;
+    GStrv arguments;
+    struct {
+        GStrv grader_flags;
+        bool has_grader;
+        bool goes_on; /* After a failure. */
+        Score accept_score;
+        Score reject_score;
+        Score most_score;
+    } legacy;
+
+    Document *document; /* NULL if it has no file. */
+    Score max_score;
+    int aggregation; /* Aggregation, or -1. */
+    const Value *require_pass;
+} IcpcSettings;
+
+/* What is needed to read any of them. */
+typedef struct {
+    Reader *reader;
+    const ProblemYaml *yaml;
+    Constants *constants;
+    char *const *problem_arguments; /* They come before a file's own for the checker. */
+    GHashTable *by_folder;
+} IcpcData;
+
+IcpcData icpc_data_new(Reader *reader, const ProblemYaml *yaml, Constants *constants,
+                       char *const *problem_arguments);
+void icpc_data_clear(IcpcData *data);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IcpcData, icpc_data_clear)
+
+/* Both take names such as "data/secret". The first gives a loan. */
+const IcpcSettings *icpc_settings_of_folder(const IcpcData *data, const char *folder);
+IcpcSettings *icpc_settings_of_test(const IcpcData *data, const char *stem);
+void icpc_settings_free(IcpcSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IcpcSettings, icpc_settings_free)

@@ -1,0 +1,61 @@
+#include "shared/package/includes.h"
+
+#include "shared/base/keys.h"
+#include "shared/base/spelling.h"
+#include "shared/package/programs.h"
+#include "shared/problem/language.h"
+
+static const char *family_of(const Reader *reader, const Language *language)
+{
+    g_autofree char *example = g_strconcat("a.", language->extensions[0], NULL);
+    const Language *first = language_guess(reader->languages, (const char *[]){example, NULL});
+    return first ? first->id : language->id;
+}
+
+static bool add_include(Reader *reader, const char *folder, const char *language)
+{
+    g_autofree char *name = g_build_filename("include", folder, NULL);
+    if (!reader_has_folder(reader, name))
+        return false;
+    Program *include = program_new(name);
+    include->language = g_strdup(language);
+    programs_add_files(reader, name, include);
+    g_ptr_array_add(reader->problem->includes, include);
+    return true;
+}
+
+void includes_read(Reader *reader)
+{
+    g_auto(GStrv) names = reader_list(reader, "include");
+    for (size_t i = 0; names[i]; i++)
+        if (!reader_has_folder(reader, names[i]))
+            reader_error(reader, names[i],
+                         "this file is for no language; move it into a folder such as include/cpp/ "
+                         "or include/default/");
+    for (guint i = 0; names[0] && i < reader->languages->len; i++) {
+        const Language *language = reader->languages->pdata[i];
+        if (!add_include(reader, language->id, language->id))
+            add_include(reader, family_of(reader, language), language->id);
+    }
+    add_include(reader, "default", NULL);
+}
+
+void includes_limit_languages(const Reader *reader, const Value *value)
+{
+    g_auto(GStrv) named = NULL;
+    key_read_words(value, NULL, &named);
+    if (!named || !named[0] || spelling_matches(named[0], "all"))
+        return;
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    for (guint i = 0; i < reader->languages->len; i++) {
+        const Language *language = reader->languages->pdata[i];
+        if (g_strv_contains((const char *const *)named, language->id) ||
+            g_strv_contains((const char *const *)named, family_of(reader, language)))
+            g_strv_builder_add(ids, language->id);
+    }
+    g_strfreev(reader->problem->languages);
+    reader->problem->languages = g_strv_builder_end(ids);
+    if (!reader->problem->languages[0])
+        value_error(value,
+                    "languages names none that is known; add one to languages.yaml, or write all");
+}
