@@ -3,3 +3,5 @@
 - {id: pumpkins, label: C, color: orange}
 - {id: frogs, label: D, color: blue}
 - {id: cats, label: E, color: purple}
+- {id: mole, label: F, color: brown}
+- {id: radishes, label: G, color: red}
