@@ -1,5 +1,6 @@
 #include "broker/credentials.h"
 
+#include "shared/base/digest.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/units.h"
@@ -22,14 +23,13 @@ static bool load_key(const char *path, KeyPair *keys, GError **error)
     return true;
 }
 
-static bool create_key(Premises *premises, const char *path, GError **error)
+bool credentials_load_key(const char *path, KeyPair *keys, GError **error)
 {
-    /* Every account's key is salted with the broker's. */
-    store_write_values(premises->store, "UPDATE accounts SET public_key = NULL", NULL);
-    premises->keys = key_pair_random();
-    KeyText text = key_format(&premises->keys.secret);
-    return store_commit(premises->store, error) &&
-           file_write(path, text.hex, strlen(text.hex), 0600, error);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return load_key(path, keys, error);
+    *keys = key_pair_random();
+    KeyText text = key_format(&keys->secret);
+    return file_write(path, text.hex, strlen(text.hex), 0600, error);
 }
 
 static GHashTable *text_table_new(void)
@@ -53,56 +53,69 @@ static GHashTable *load_passwords(const char *path, GError **error)
     return is_sound ? g_steal_pointer(&passwords) : NULL;
 }
 
-/* Gives the store's keys by login, and leaves it with none. */
+static void choose_password(Account *account, GHashTable *passwords)
+{
+    if (*account->password)
+        return;
+    g_autofree char *login = login_fold(account->login);
+    const char *earlier = g_hash_table_lookup(passwords, login);
+    g_free(account->password);
+    account->password = earlier && *earlier ? g_strdup(earlier) : password_generate();
+}
+
+/* Names what a public key was derived from. It tells nothing to one who lacks the broker's key. */
+static Digest origin_of(const Premises *premises, const char *login, const char *password)
+{
+    Hasher hasher;
+    hasher_start(&hasher);
+    hasher_add(&hasher, premises->keys.secret.bytes, KEY_BYTES);
+    hasher_add_text(&hasher, login);
+    hasher_add_text(&hasher, password);
+    return hasher_finish(&hasher);
+}
+
+/* Gives the store's keys by their origins, and leaves it with none. */
 static GHashTable *withdraw_keys(Store *store)
 {
     GHashTable *keys = text_table_new();
-    g_autoptr(Rows) rows = store_read_all(store, "SELECT login, public_key FROM accounts");
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT key_origin, public_key FROM accounts");
     while (rows_next(rows))
         g_hash_table_insert(keys, g_strdup(rows_text(rows, 0)), g_strdup(rows_text(rows, 1)));
     store_write_values(store, "UPDATE accounts SET public_key = NULL", NULL);
     return keys;
 }
 
-static void issue_to(Premises *premises, Account *account, GHashTable *passwords, GHashTable *keys)
+static void enter_account(Premises *premises, const Account *account, GHashTable *keys)
 {
     g_autofree char *login = login_fold(account->login);
-    const char *old_password = g_hash_table_lookup(passwords, login);
-    if (!*account->password) {
-        g_free(account->password);
-        account->password =
-            old_password && *old_password ? g_strdup(old_password) : password_generate();
-    }
+    Digest origin = origin_of(premises, login, account->password);
     /* Deriving takes a millisecond, which thousands of accounts should not pay at each restart. */
-    const char *key = g_hash_table_lookup(keys, login);
+    const char *key = g_hash_table_lookup(keys, origin.hex);
     KeyText derived;
-    if (!key || g_strcmp0(old_password, account->password) != 0) {
+    if (!key) {
         KeyPair pair = key_pair_derive(login, account->password, &premises->keys.public);
         derived = key_format(&pair.public);
         key = derived.hex;
     }
     store_write(premises->store,
-                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?4)"
-                " ON CONFLICT DO UPDATE SET name = ?2, role = ?3, public_key = ?4",
-                TEXT(login), TEXT(account->name), TEXT(role_names[account->role]), TEXT(key));
+                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5)"
+                " ON CONFLICT DO UPDATE SET name = ?2, role = ?3, public_key = ?4, key_origin = ?5",
+                TEXT(login), TEXT(account->name), TEXT(role_names[account->role]), TEXT(key),
+                TEXT(origin.hex));
 }
 
-bool credentials_issue(Premises *premises, const char *key_path, GError **error)
+bool credentials_issue(Premises *premises, const GPtrArray *accounts, GError **error)
 {
-    bool has_key = g_file_test(key_path, G_FILE_TEST_EXISTS);
-    if (!(has_key ? load_key(key_path, &premises->keys, error)
-                  : create_key(premises, key_path, error)))
-        return false;
     g_autoptr(GHashTable) passwords = load_passwords(premises->passwords_path, error);
     if (!passwords)
         return false;
-    g_autoptr(GHashTable) keys = withdraw_keys(premises->store);
-    const GPtrArray *accounts = premises->folder->accounts;
     for (guint i = 0; i < accounts->len; i++)
-        issue_to(premises, accounts->pdata[i], passwords, keys);
-
-    /* In this order, a crash in between makes the next start see a change and derive again. */
+        choose_password(accounts->pdata[i], passwords);
     g_autofree char *text = roster_format_passwords(accounts);
-    return store_commit(premises->store, error) &&
-           file_write(premises->passwords_path, text, strlen(text), 0600, error);
+    if (!file_write(premises->passwords_path, text, strlen(text), 0600, error))
+        return false;
+    g_autoptr(GHashTable) keys = withdraw_keys(premises->store);
+    for (guint i = 0; i < accounts->len; i++)
+        enter_account(premises, accounts->pdata[i], keys);
+    return true;
 }

@@ -3,6 +3,9 @@
 
 #include "broker/premises.h"
 
-/* Makes what is missing and keeps the rest. Afterwards the store holds a key for exactly the
- * premises' accounts, and passwords.csv their passwords. */
-bool credentials_issue(Premises *premises, const char *key_path, GError **error);
+/* Makes the key if there is none. */
+bool credentials_load_key(const char *path, KeyPair *keys, GError **error);
+
+/* An account keeps the roster's password, or else the one in passwords.csv, or else gets a new one.
+ * After the next commit, the store holds a key for exactly these accounts. */
+bool credentials_issue(Premises *premises, const GPtrArray *accounts, GError **error);

@@ -26,16 +26,15 @@ static gboolean on_check(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-LocalTester *local_tester_start(const Premises *premises, const char *contest_path,
-                                uint32_t slot_count, GError **error)
+LocalTester *local_tester_start(const Premises *premises, uint32_t slot_count, GError **error)
 {
-    const Account *account = account_find(premises->folder->accounts, LOCAL_TESTER_LOGIN);
+    const Account *account = account_find(premises->edition->folder->accounts, LOCAL_TESTER_LOGIN);
     GStrv environment =
         g_environ_setenv(g_get_environ(), "AGON_CONNECT", premises->connect_path, true);
     environment = g_environ_setenv(environment, "AGON_LOGIN", account->login, true);
     environment = g_environ_setenv(environment, "AGON_PASSWORD", account->password, true);
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
-    g_autofree char *hide = g_strconcat("--hide=", contest_path, NULL);
+    g_autofree char *hide = g_strconcat("--hide=", premises->path, NULL);
 
     g_autoptr(LocalTester) tester = g_new0(LocalTester, 1);
     tester->argv = g_strdupv((char **)(const char *[]){"agon-tester", "tester", slots, hide, NULL});

@@ -6,7 +6,6 @@
 typedef struct LocalTester LocalTester;
 
 /* It is started again if it is killed, and ends with the broker, however that ends. */
-LocalTester *local_tester_start(const Premises *premises, const char *contest_path,
-                                uint32_t slot_count, GError **error);
+LocalTester *local_tester_start(const Premises *premises, uint32_t slot_count, GError **error);
 void local_tester_free(LocalTester *tester);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LocalTester, local_tester_free)

@@ -3,6 +3,7 @@
 #include "broker/credentials.h"
 #include "broker/preparation.h"
 #include "broker/store/vault.h"
+#include "broker/wall_clock.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/wire/convert.h"
@@ -12,8 +13,88 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-static bool lock_state(Premises *premises, const char *state_dir, GError **error)
+void edition_free(Edition *edition)
 {
+    contest_folder_free(edition->folder);
+    g_array_unref(edition->problem_versions);
+    g_free(edition);
+}
+
+static Edition *edition_load(const char *path, Findings *findings)
+{
+    Edition *edition = g_new(Edition, 1);
+    *edition =
+        (Edition){contest_folder_load(path, findings), g_array_new(false, false, sizeof(Digest))};
+    const ContestFolder *folder = edition->folder;
+    accounts_add_standard(folder->accounts);
+    for (guint i = 0; folder->settings->scoring != SCORING_ICPC && i < folder->problems->len; i++)
+        if (!((const Problem *)folder->problems->pdata[i])->is_scored)
+            problem_score_by_tests(folder->problems->pdata[i], POINTS(100));
+    return edition;
+}
+
+static bool edition_complete(const Premises *premises, Edition *edition, GError **error)
+{
+    if (!preparation_complete(premises->path, edition->folder, error))
+        return false;
+    for (guint i = 0; i < edition->folder->problems->len; i++) {
+        Problem *problem = edition->folder->problems->pdata[i];
+        if (!vault_take_problem(premises->vault_dir, problem, error))
+            return false;
+        Digest version = problem_version(problem);
+        g_array_append_val(edition->problem_versions, version);
+    }
+    return true;
+}
+
+Edition *premises_read(const Premises *premises, Findings *findings, GError **error)
+{
+    g_autoptr(Edition) edition = edition_load(premises->path, findings);
+    bool is_ready = findings_report(findings, error) && edition_complete(premises, edition, error);
+    return is_ready ? g_steal_pointer(&edition) : NULL;
+}
+
+/* The jury's own runs on a problem that has gone just lie dormant. */
+static bool keeps_every_run(Store *store, const GPtrArray *problems, GError **error)
+{
+    g_autoptr(Rows) rows = store_read_all(
+        store,
+        "SELECT DISTINCT problem FROM runs JOIN accounts ON login = team WHERE role = 'team'");
+    while (rows_next(rows)) {
+        bool is_kept = false;
+        for (guint i = 0; i < problems->len; i++)
+            is_kept |= g_str_equal(((const Problem *)problems->pdata[i])->id, rows_text(rows, 0));
+        if (!is_kept)
+            return error_set(
+                error, ERROR_INPUT,
+                "teams have runs on the problem \"%s\", which has left the contest. Put "
+                "it back; `agon jury withdraw` takes a problem out of the scoring, and "
+                "removing state/contest.db* starts the contest afresh",
+                rows_text(rows, 0));
+    }
+    return true;
+}
+
+bool premises_enter(Premises *premises, Edition *edition, GError **error)
+{
+    const GPtrArray *problems = edition->folder->problems;
+    if (!keeps_every_run(premises->store, problems, error) ||
+        !credentials_issue(premises, edition->folder->accounts, error))
+        return false;
+    for (guint i = 0; i < problems->len; i++) {
+        const Problem *problem = problems->pdata[i];
+        store_write(premises->store,
+                    "INSERT INTO problems VALUES (?1, ?2, ?3, ?4)"
+                    " ON CONFLICT DO UPDATE SET label = ?2, name = ?3, version = ?4",
+                    TEXT(problem->id), TEXT(problem->label), TEXT(problem->name),
+                    TEXT(g_array_index(edition->problem_versions, Digest, i).hex));
+    }
+    return true;
+}
+
+static bool lock_state(Premises *premises, GError **error)
+{
+    g_autofree char *state_dir = g_build_filename(premises->path, "state", NULL);
     if (!folder_make(state_dir, error))
         return false;
     premises->lock_fd = open(state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -26,50 +107,50 @@ static bool lock_state(Premises *premises, const char *state_dir, GError **error
     return error_from_errno(error, ERROR_UNAVAILABLE, state_dir);
 }
 
-static bool take_problems(Premises *premises, GError **error)
+static Premises *premises_load(const char *path, GError **error)
 {
-    for (guint i = 0; i < premises->folder->problems->len; i++) {
-        Problem *problem = premises->folder->problems->pdata[i];
-        if (!problem->is_scored && premises->folder->settings->scoring != SCORING_ICPC)
-            problem_score_by_tests(problem, POINTS(100));
-        if (!vault_take_problem(premises->vault_dir, problem, error))
-            return false;
-        Digest version = problem_version(problem);
-        g_array_append_val(premises->problem_versions, version);
-        store_write(premises->store,
-                    "INSERT INTO problems VALUES (?1, ?2, ?3, ?4)"
-                    " ON CONFLICT DO UPDATE SET label = ?2, name = ?3, version = ?4",
-                    TEXT(problem->id), TEXT(problem->label), TEXT(problem->name),
-                    TEXT(version.hex));
-    }
-    return store_commit(premises->store, error);
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Premises) premises = g_new(Premises, 1);
+    *premises = (Premises){
+        .path = g_strdup(path),
+        .connect_path = g_build_filename(path, "state", "connect", NULL),
+        .passwords_path = g_build_filename(path, "state", "passwords.csv", NULL),
+        .vault_dir = g_build_filename(path, "state", "files", NULL),
+        .lock_fd = -1,
+        .edition = edition_load(path, findings),
+    };
+    return findings_report(findings, error) ? g_steal_pointer(&premises) : NULL;
+}
+
+static bool open_store(Premises *premises, StoreAccess access, GError **error)
+{
+    g_autofree char *path = g_build_filename(premises->path, "state", "contest.db", NULL);
+    if (access == STORE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_set(error, ERROR_INPUT, "%s has no results: it has never been served",
+                         premises->path);
+    premises->store = store_open(path, access, error);
+    return premises->store != NULL;
 }
 
 Premises *premises_open(const char *path, GError **error)
 {
-    g_autofree char *state_dir = g_build_filename(path, "state", NULL);
-    g_autofree char *store_path = g_build_filename(state_dir, "contest.db", NULL);
-    g_autofree char *key_path = g_build_filename(state_dir, "broker.key", NULL);
-    g_autoptr(Findings) findings = findings_new();
-    g_autoptr(Premises) premises = g_new(Premises, 1);
-    *premises = (Premises){
-        .folder = contest_folder_load(path, findings),
-        .problem_versions = g_array_new(false, false, sizeof(Digest)),
-        .connect_path = g_build_filename(state_dir, "connect", NULL),
-        .passwords_path = g_build_filename(state_dir, "passwords.csv", NULL),
-        .vault_dir = g_build_filename(state_dir, "files", NULL),
-        .lock_fd = -1,
-    };
-    accounts_add_standard(premises->folder->accounts);
-    if (!findings_report(findings, error) || !lock_state(premises, state_dir, error))
+    g_autofree char *key_path = g_build_filename(path, "state", "broker.key", NULL);
+    g_autoptr(Premises) premises = premises_load(path, error);
+    if (!premises || !lock_state(premises, error) || !open_store(premises, STORE_WRITE, error) ||
+        !credentials_load_key(key_path, &premises->keys, error) ||
+        !edition_complete(premises, premises->edition, error) ||
+        !premises_enter(premises, premises->edition, error))
         return NULL;
-    if (!preparation_complete(path, premises->folder, error))
-        return NULL;
-    premises->store = store_open(store_path, error);
-    if (!premises->store || !credentials_issue(premises, key_path, error) ||
-        !take_problems(premises, error))
-        return NULL;
-    return g_steal_pointer(&premises);
+    wall_clock_anchor(premises->store);
+    return store_commit(premises->store, error) ? g_steal_pointer(&premises) : NULL;
+}
+
+Premises *premises_view(const char *path, GError **error)
+{
+    g_autoptr(Premises) premises = premises_load(path, error);
+    bool is_open = premises && open_store(premises, STORE_READ, error) &&
+                   keeps_every_run(premises->store, premises->edition->folder->problems, error);
+    return is_open ? g_steal_pointer(&premises) : NULL;
 }
 
 void premises_free(Premises *premises)
@@ -77,8 +158,8 @@ void premises_free(Premises *premises)
     g_clear_pointer(&premises->store, store_free);
     if (premises->lock_fd >= 0)
         close(premises->lock_fd);
-    contest_folder_free(premises->folder);
-    g_array_unref(premises->problem_versions);
+    edition_free(premises->edition);
+    g_free(premises->path);
     g_free(premises->connect_path);
     g_free(premises->passwords_path);
     g_free(premises->vault_dir);

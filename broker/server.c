@@ -17,6 +17,7 @@
 typedef struct {
     Session *session;
     Wire__Request *request;
+    int64_t arrival_mono_ms;
 } Waiter;
 
 /* A reply that waits for the commit. */
@@ -27,7 +28,8 @@ typedef struct {
 } Letter;
 
 struct Server {
-    const Premises *premises;
+    Premises *premises;
+    Reload *reload;
     Port *port;
     Ledger *ledger;
     Scheduler *scheduler;
@@ -68,17 +70,25 @@ static void deliver(Server *server, Session *session, Wire__Reply *reply, Wire__
     session->is_lost |= !port_send(server->port, session->route, packed);
 }
 
-/* False if the request has to wait. */
-static bool try_to_answer(Server *server, Session *session, const Wire__Request *request)
+/* An empty delivery is out of sequence, which tells the client to say hello again. */
+static void dismiss(void *route, void *session, void *server)
 {
-    Call call = {server->ledger,
-                 server->scheduler,
-                 server->sessions,
-                 session,
-                 request,
-                 audience_of(server, session, server->arena),
-                 NULL,
-                 false};
+    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+    port_send(((Server *)server)->port, route, nothing);
+}
+
+/* False if the request has to wait. */
+static bool try_to_answer(Server *server, const Waiter *waiter)
+{
+    Session *session = waiter->session;
+    Call call = {.ledger = server->ledger,
+                 .scheduler = server->scheduler,
+                 .reload = server->reload,
+                 .sessions = server->sessions,
+                 .session = session,
+                 .request = waiter->request,
+                 .arrival_mono_ms = waiter->arrival_mono_ms,
+                 .audience = audience_of(server, session, server->arena)};
     if (!request_is_ready(&call))
         return false;
     request_answer(&call);
@@ -107,16 +117,15 @@ static void on_frame(const Frame *frame, void *data)
         return;
     Session *session = find_session(server, frame, request);
     if (!session) {
-        /* An empty delivery is out of sequence, which tells the client to say hello again. */
-        g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
-        port_send(server->port, frame->route, nothing);
+        dismiss(frame->route, NULL, server);
         return;
     }
     session->heard_mono_ms = now_mono_ms();
     timekeeping_advance(server->ledger);
-    if (try_to_answer(server, session, request))
+    Waiter waiter = {session, request, session->heard_mono_ms};
+    if (try_to_answer(server, &waiter))
         return;
-    Waiter waiter = {session, g_steal_pointer(&request)};
+    waiter.request = g_steal_pointer(&request);
     g_queue_push_tail(&server->waiters, g_memdup2(&waiter, sizeof waiter));
     session->is_lost |= ++session->waiting_count > MOST_WAITING_REQUESTS;
 }
@@ -126,7 +135,7 @@ static void answer_waiters(Server *server)
     for (GList *link = server->waiters.head, *next; link; link = next) {
         next = link->next;
         Waiter *waiter = link->data;
-        if (waiter->session->is_lost || try_to_answer(server, waiter->session, waiter->request)) {
+        if (waiter->session->is_lost || try_to_answer(server, waiter)) {
             g_queue_delete_link(&server->waiters, link);
             waiter_free(waiter);
         }
@@ -171,7 +180,19 @@ static void unload(Server *server)
     g_clear_pointer(&server->ledger, ledger_free);
 }
 
-static void recover(Server *server, const GError *cause)
+/* Drops every session, and loads the store again: with this edition, unless it is NULL. */
+static void start_afresh(Server *server, Edition *edition)
+{
+    g_hash_table_foreach(server->sessions, dismiss, server);
+    unload(server);
+    if (edition) {
+        edition_free(server->premises->edition);
+        server->premises->edition = edition;
+    }
+    load(server, &server->failure);
+}
+
+static void refuse_changes(Server *server, const GError *cause)
 {
     print_log("cannot store: %s", cause->message);
     g_autoptr(GError) refusal =
@@ -183,8 +204,6 @@ static void recover(Server *server, const GError *cause)
             deliver(server, letter->session,
                     reply_failure(server->arena, letter->reply->request_id, refusal), NULL);
     }
-    unload(server);
-    load(server, &server->failure);
 }
 
 static void finish_turn(void *data)
@@ -195,7 +214,7 @@ static void finish_turn(void *data)
     answer_waiters(server);
     g_autoptr(GError) error = NULL;
     if (!store_commit(server->premises->store, &error))
-        recover(server, error);
+        refuse_changes(server, error);
     for (guint i = 0; !error && i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
         deliver(server, letter->session, letter->reply, NULL);
@@ -203,7 +222,10 @@ static void finish_turn(void *data)
     g_array_set_size(server->outbox, 0);
     arena_free(server->arena);
     server->arena = arena_new();
-    if (!error && !server->news_source && news_are_waiting(&server->ledger->news))
+    g_autoptr(Edition) edition = reload_take_entered(server->reload);
+    if (error || edition)
+        start_afresh(server, error ? NULL : g_steal_pointer(&edition));
+    else if (!server->news_source && news_are_waiting(&server->ledger->news))
         server->news_source = g_timeout_add(NEWS_MS, tell_news, server);
 }
 
@@ -243,11 +265,12 @@ static bool admits(const char *key, void *data)
     return server->ledger && ledger_member_by_key(server->ledger, key);
 }
 
-Server *server_start(const Premises *premises, const char *listen, GError **error)
+Server *server_start(Premises *premises, const char *listen, GError **error)
 {
     g_autoptr(Server) server = g_new(Server, 1);
     *server = (Server){
         .premises = premises,
+        .reload = reload_new(premises),
         .sessions =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)session_free),
         .arena = arena_new(),
@@ -268,6 +291,7 @@ void server_free(Server *server)
     g_clear_handle_id(&server->tick_source, g_source_remove);
     unload(server);
     g_clear_pointer(&server->port, port_free);
+    reload_free(server->reload);
     g_hash_table_unref(server->sessions);
     arena_free(server->arena);
     g_array_unref(server->outbox);

@@ -3,14 +3,14 @@
  * It works in turns. A turn answers a burst of requests, commits what they wrote in one step, and
  * only then lets the replies and the news out. If the commit fails, nobody has been told anything:
  * those who asked for a change hear that it was not stored, and the server starts afresh from the
- * store, as after a restart. */
+ * store, as after a restart. It does the same when the jury has reloaded the folder. */
 #pragma once
 
 #include "broker/ledger/ledger.h"
 
 typedef struct Server Server;
 
-Server *server_start(const Premises *premises, const char *listen, GError **error);
+Server *server_start(Premises *premises, const char *listen, GError **error);
 void server_free(Server *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 

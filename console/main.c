@@ -29,6 +29,7 @@ int main(int argc, char **argv)
         &answer_command,
         &announce_command,
         &rejudge_command,
+        &reload_command,
         &testers_command,
         &explain_command,
         &rulings_command,

@@ -16,6 +16,8 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
     message->runs = arena_numbers(arena, runs, &message->n_runs);
     message->judged_count = tester->judged_count;
     message->last_fault = arena_text(arena, tester->last_fault);
+    g_auto(GStrv) differences = testers_differences(scheduler_testers(audience->scheduler), tester);
+    message->differences = arena_texts(arena, differences, &message->n_differences);
     return message;
 }
 
@@ -35,13 +37,19 @@ Wire__Health *audience_health(const Audience *audience, GHashTable *sessions)
     if (!audience_is_jury(audience))
         return NULL;
     Wire__Health *health = wire_new(audience->arena, health);
-    const GPtrArray *roster = audience->ledger->premises->folder->accounts;
+    const GPtrArray *roster = audience->ledger->edition->folder->accounts;
     for (guint i = 0; i < roster->len; i++)
         health->team_count += ((const Account *)roster->pdata[i])->role == ROLE_TEAM;
     health->teams_online = count_teams_online(sessions);
     const GPtrArray *testers = scheduler_testers(audience->scheduler);
     for (guint i = 0; i < testers->len; i++)
         wire_append(audience->arena, health, testers, tester_to_wire(audience, testers->pdata[i]));
+    uint32_t run = 0;
+    const char *language = scheduler_missing_language(audience->scheduler, &run);
+    g_autofree char *warning =
+        language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
+    if (warning)
+        wire_append(audience->arena, health, warnings, arena_text(audience->arena, warning));
     return health;
 }
 

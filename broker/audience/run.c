@@ -48,8 +48,10 @@ static void set_figures(const Audience *audience, const Run *run, Wire__Run *mes
         return;
     message->test_count = run->result.tester ? outcome->test_count : problem->tests->len;
     message->tests_passed = outcome->tests_passed;
-    message->cpu_ms = outcome->cpu_ms;
-    message->memory_kib = outcome->memory_kib;
+    bool is_exact = audience_sees_tests(audience);
+    message->cpu_ms = is_exact ? outcome->cpu_ms : outcome->cpu_ms / 10 * 10;
+    message->memory_kib =
+        is_exact ? outcome->memory_kib : (outcome->memory_kib + KIB - 1) / KIB * KIB;
 }
 
 bool audience_sees_run(const Audience *audience, const Run *run)
@@ -85,14 +87,11 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
 static Wire__TestResult *test_result(const Audience *audience, const TestResult *result,
                                      const TestLabel *label)
 {
+    /* No time or memory: a solution could spell a secret input in the memory that it takes. */
     if (!audience_sees_tests(audience)) {
-        TestResult figures = {.test = result->test,
-                              .verdict = result->verdict,
-                              .credit = result->credit,
-                              .cpu_ms = result->cpu_ms,
-                              .wall_ms = result->wall_ms,
-                              .memory_kib = result->memory_kib};
-        return test_result_to_wire(audience->arena, &figures);
+        TestResult bare = {
+            .test = result->test, .verdict = result->verdict, .credit = result->credit};
+        return test_result_to_wire(audience->arena, &bare);
     }
     const char *vault_dir = audience->ledger->premises->vault_dir;
     Wire__TestResult *message = test_result_to_wire(audience->arena, result);

@@ -24,7 +24,12 @@ static void print_clock(const Ledger *ledger)
                phase_words(timekeeping_phase(ledger)));
     int64_t written_unix_ms = ledger->settings->start_unix_ms;
     if (written_unix_ms && written_unix_ms != clock->start_unix_ms)
-        print_note("                That start is on record in state/, so start_time is not used.");
+        print_note("                That start is on record, so start_time is not used. Removing\n"
+                   "                state/contest.db* begins afresh, and drops every run.");
+    else if (!clock->is_start_recorded && contest_ms >= 0)
+        print_note(
+            "                Teams can read the problems now. If it is too early, stop this,\n"
+            "                and mend start_time or this machine's clock.");
 }
 
 static void print_greeting(const Ledger *ledger, char *const *addresses)
@@ -57,7 +62,7 @@ static bool run_serve(Invocation *invocation, GError **error)
     if (!connect_file_save(&connect, premises->connect_path, error))
         return false;
     g_autoptr(LocalTester) tester =
-        slot_count ? local_tester_start(premises, path, slot_count, error) : NULL;
+        slot_count ? local_tester_start(premises, slot_count, error) : NULL;
     if (slot_count && !tester)
         return false;
 

@@ -59,8 +59,7 @@ Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judg
                     Result result)
 {
     const Problem *problem = ledger->problems->pdata[run->problem];
-    const Digest *version =
-        &g_array_index(ledger->premises->problem_versions, Digest, run->problem);
+    const Digest *version = &g_array_index(ledger->edition->problem_versions, Digest, run->problem);
     const Outcome *outcome = &judging->outcome;
     g_autofree char *subtask_scores = format_numbers(judging->subtask_scores);
     g_autofree char *cases_ms = format_cases(ledger, problem, judging);

@@ -31,9 +31,11 @@ static void load_former_accounts(Ledger *ledger)
 {
     g_autoptr(Rows) rows = store_read_all(
         ledger->store,
-        "SELECT login, name, role FROM accounts WHERE public_key IS NULL AND"
-        " (login IN (SELECT team FROM runs) OR login IN (SELECT team FROM clarifications))");
+        "SELECT login, name, role FROM accounts"
+        " WHERE login IN (SELECT team FROM runs UNION SELECT team FROM clarifications)");
     while (rows_next(rows)) {
+        if (ledger_member(ledger, rows_text(rows, 0)))
+            continue;
         int role = text_index_of(rows_text(rows, 2), role_names, ROLE_COUNT);
         Account *account = account_new(rows_text(rows, 0), rows_text(rows, 1), MAX(role, 0));
         account->is_ranked = false;
@@ -46,7 +48,7 @@ static void load_former_accounts(Ledger *ledger)
 
 static void load_members(Ledger *ledger)
 {
-    const GPtrArray *roster = ledger->premises->folder->accounts;
+    const GPtrArray *roster = ledger->edition->folder->accounts;
     for (guint i = 0; i < roster->len; i++)
         add_member(ledger, roster->pdata[i]);
     g_autoptr(Rows) rows = store_read_all(
@@ -68,8 +70,9 @@ Ledger *ledger_load(const Premises *premises, GError **error)
     g_autoptr(Ledger) ledger = g_new(Ledger, 1);
     *ledger = (Ledger){
         .premises = premises,
-        .settings = premises->folder->settings,
-        .problems = premises->folder->problems,
+        .edition = premises->edition,
+        .settings = premises->edition->folder->settings,
+        .problems = premises->edition->folder->problems,
         .store = premises->store,
         .contest_id = load_contest_id(premises->store),
         .accounts = g_ptr_array_new(),
@@ -92,8 +95,7 @@ Ledger *ledger_load(const Premises *premises, GError **error)
     load_members(ledger);
     timekeeping_start(ledger);
     rulings_load(ledger);
-    if (!runs_load(ledger, error))
-        return NULL;
+    runs_load(ledger);
     rejudges_load(ledger);
     clarifications_load(ledger);
     runs_score_all(ledger);

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     const Premises *premises;
+    const Edition *edition; /* The premises' when it was loaded. */
     const Settings *settings;
     const GPtrArray *problems;
     Store *store;

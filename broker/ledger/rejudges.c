@@ -53,14 +53,16 @@ static void load_retrials(Ledger *ledger, Rejudge *rejudge)
         store_read(ledger->store, "SELECT run FROM rejudge_runs WHERE rejudge = ? ORDER BY run",
                    NUMBER(rejudge->id));
     while (rows_next(runs))
-        add_retrial(rejudge, runs_find(ledger, rows_count(runs, 0)));
+        if (runs_find(ledger, rows_count(runs, 0)))
+            add_retrial(rejudge, runs_find(ledger, rows_count(runs, 0)));
     g_autoptr(Rows) results =
         store_read(ledger->store, "SELECT " RESULT_COLUMNS " FROM judgings WHERE rejudge = ?",
                    NUMBER(rejudge->id));
     while (rows_next(results)) {
         Run *run = NULL;
         Result result = judgings_read_result(ledger, results, &run);
-        rejudges_set_result(ledger, rejudge, run, result);
+        if (run)
+            rejudges_set_result(ledger, rejudge, run, result);
     }
 }
 
@@ -120,6 +122,18 @@ void rejudges_set_result(Ledger *ledger, Rejudge *rejudge, const Run *run, Resul
     g_ptr_array_add(ledger->news.rejudges, rejudge);
 }
 
+static bool is_stale(const Ledger *ledger, const Rejudge *rejudge)
+{
+    g_autoptr(Rows) rows = store_read(
+        ledger->store,
+        "SELECT 1 FROM rejudge_runs AS r JOIN runs ON runs.id = r.run"
+        " JOIN problems AS p ON p.id = problem JOIN current_judgings AS c ON c.run = r.run"
+        " JOIN judgings AS j ON j.run = r.run AND j.rejudge = r.rejudge"
+        " WHERE r.rejudge = ? AND (j.problem_version != p.version OR c.id > j.id) LIMIT 1",
+        NUMBER(rejudge->id));
+    return rows_next(rows);
+}
+
 static bool may_apply(const Ledger *ledger, const Rejudge *rejudge, GError **error)
 {
     if (ledger->terms->clock->is_finalized)
@@ -127,6 +141,10 @@ static bool may_apply(const Ledger *ledger, const Rejudge *rejudge, GError **err
     if (rejudge->state == WIRE__REJUDGE_STATE__TRYING)
         return error_set(error, ERROR_REFUSED, "only %u of %u runs have been tried so far",
                          rejudge->tried_count, rejudge->retrials->len);
+    if (rejudge->author && is_stale(ledger, rejudge))
+        return error_set(error, ERROR_REFUSED,
+                         "a problem has changed, or a run was rejudged, since these runs were "
+                         "tried; discard this and rejudge again");
     for (guint i = 0; rejudge->author && i < rejudge->retrials->len; i++) {
         const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
         if (retrial->after.outcome.verdict == VERDICT_JE &&

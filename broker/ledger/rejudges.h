@@ -1,5 +1,5 @@
 /* Rejudges. Runs are tried on the side, and nothing changes until the jury applies the results.
- * Rejudges may overlap; for each run, the one applied last stands. */
+ * Rejudges may overlap; one whose trials have been overtaken can only be discarded. */
 #pragma once
 
 #include "broker/ledger/runs.h"

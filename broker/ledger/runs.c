@@ -2,7 +2,6 @@
 
 #include "broker/ledger/judgings.h"
 #include "broker/ledger/rulings.h"
-#include "shared/base/error.h"
 
 void run_free(Run *run)
 {
@@ -19,15 +18,11 @@ static Run *enter(Ledger *ledger, Run fields)
     return run;
 }
 
-static bool load_run(Ledger *ledger, const Rows *rows, GError **error)
+static void load_run(Ledger *ledger, const Rows *rows)
 {
     int problem = ledger_problem_by_id(ledger, rows_text(rows, 2));
     if (problem < 0)
-        return error_set(
-            error, ERROR_INPUT,
-            "state/ has runs on the problem \"%s\", which is no longer in the contest; "
-            "put it back, or move state/ away to start afresh",
-            rows_text(rows, 2));
+        return;
     Run *run = enter(ledger, (Run){
                                  .id = rows_count(rows, 0),
                                  .team = ledger_member(ledger, rows_text(rows, 1)),
@@ -37,27 +32,26 @@ static bool load_run(Ledger *ledger, const Rows *rows, GError **error)
                                  .file_name = g_strdup(rows_text(rows, 6)),
                              });
     digest_parse(rows_text(rows, 5), &run->sources_digest);
-    return true;
 }
 
-bool runs_load(Ledger *ledger, GError **error)
+void runs_load(Ledger *ledger)
 {
     g_autoptr(Rows) runs = store_read_all(
         ledger->store, "SELECT id, team, problem, language, received_unix_ms, sources_digest, name"
                        " FROM runs JOIN run_files ON run = id AND position = 0 ORDER BY id");
     while (rows_next(runs))
-        if (!load_run(ledger, runs, error))
-            return false;
+        load_run(ledger, runs);
 
     g_autoptr(Rows) results =
         store_read_all(ledger->store, "SELECT " RESULT_COLUMNS " FROM current_judgings");
     while (rows_next(results)) {
         Run *run = NULL;
         Result result = judgings_read_result(ledger, results, &run);
-        run->result = result;
-        run->stage = WIRE__STAGE__JUDGED;
+        if (run) {
+            run->result = result;
+            run->stage = WIRE__STAGE__JUDGED;
+        }
     }
-    return true;
 }
 
 static void store_sources(Store *store, uint32_t run, const Wire__Submit *submit)
@@ -83,7 +77,8 @@ static void score(Ledger *ledger, Run *run)
 Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *language,
               const Wire__Submit *submit, const char *address)
 {
-    if (team->account->role == ROLE_TEAM)
+    if (terms_count(ledger->terms, team->index,
+                    clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms)))
         rulings_fix_start(ledger);
     Run fields = {
         .team = team,

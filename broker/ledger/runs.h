@@ -30,8 +30,7 @@ typedef struct {
 
 void run_free(Run *run);
 
-/* Fails if a run's problem has left the contest's folder. */
-bool runs_load(Ledger *ledger, GError **error);
+void runs_load(Ledger *ledger); /* But not those whose problem has left the contest. */
 
 Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *language,
               const Wire__Submit *submit, const char *address);

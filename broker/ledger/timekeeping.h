@@ -1,5 +1,4 @@
-/* The broker's time. The calendar is read once, at the start, and uptime is counted from there, so
- * a step of the system clock moves nothing. It never runs behind a stamp in the store. */
+/* The ledger's present moment, and the phase that goes with it. */
 #pragma once
 
 #include "broker/ledger/ledger.h"

@@ -1,4 +1,4 @@
-/* Statements and files. */
+/* Statements, files, and reading the contest's folder again. */
 #include "broker/requests/requests.h"
 #include "broker/store/vault.h"
 #include "shared/base/error.h"
@@ -40,7 +40,21 @@ static bool handle_fetch(Call *call, GError **error)
     return true;
 }
 
+static bool is_reload_ready(const Call *call)
+{
+    return reload_is_read(call->reload, call->arrival_mono_ms);
+}
+
+static bool handle_reload(Call *call, GError **error)
+{
+    g_autofree char *changes = reload_enter(call->reload, error);
+    call->reply->explanation = arena_text(call->audience.arena, changes);
+    return changes != NULL;
+}
+
 const RequestSpec file_requests[] = {
+    {WIRE__REQUEST__BODY_RELOAD, ROLES_JURY, WIRE__REPLY__BODY_EXPLANATION, .adds_facts = true,
+     .is_ready = is_reload_ready, .handle = handle_reload},
     {WIRE__REQUEST__BODY_GET_STATEMENT, ROLES_PEOPLE, WIRE__REPLY__BODY_STATEMENT,
      .handle = handle_get_statement},
     {WIRE__REQUEST__BODY_FETCH, ROLES_ALL, WIRE__REPLY__BODY_CHUNK, .handle = handle_fetch},

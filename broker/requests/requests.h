@@ -3,15 +3,18 @@
 #pragma once
 
 #include "broker/audience/audience.h"
+#include "broker/reload.h"
 #include "broker/session.h"
 
 /* One request being answered. */
 typedef struct {
     Ledger *ledger;
     Scheduler *scheduler;
+    Reload *reload;
     GHashTable *sessions;
     Session *session;
     const Wire__Request *request;
+    int64_t arrival_mono_ms;
     Audience audience; /* Its arena holds the reply. */
     Wire__Reply *reply;
     bool has_added_facts; /* So the reply is true only if the next commit succeeds. */

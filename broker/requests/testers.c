@@ -35,7 +35,7 @@ static bool handle_report(Call *call, GError **error)
 
 static bool handle_get_problem(Call *call, GError **error)
 {
-    const GArray *versions = call->ledger->premises->problem_versions;
+    const GArray *versions = call->ledger->edition->problem_versions;
     for (guint i = 0; i < versions->len; i++) {
         if (strcmp(g_array_index(versions, Digest, i).hex, call->request->get_problem->version) ==
             0) {

@@ -5,6 +5,10 @@
 #define MOST_TESTS_PER_LEASE 256
 /* How long a job that nobody works on waits for the tester that has compiled it. */
 #define LOYALTY_MS 200
+/* Tries before a run is shown to the jury as a judge error. A lost tester is seldom the run's
+ * doing, so that is forgiven more often. */
+#define MOST_FAULTS 3
+#define MOST_LOSSES 10
 
 Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge)
 {
@@ -30,14 +34,32 @@ bool job_is_compiled(const Job *job)
     return job->plan && plan_judging(job->plan)->compiler_output;
 }
 
-static bool is_able(const Job *job, const Tester *tester)
+static const char *lacking_language(const Job *job, const Tester *tester)
 {
+    if (!problem_fixed_language(job->problem) && !tester_has_language(tester, job->run->language))
+        return job->run->language;
     g_autoptr(GPtrArray) programs = problem_programs(job->problem);
     for (guint i = 0; i < programs->len; i++)
         if (!tester_has_language(tester, ((const Program *)programs->pdata[i])->language))
-            return false;
-    return tester->is_online && (problem_fixed_language(job->problem) ||
-                                 tester_has_language(tester, job->run->language));
+            return ((const Program *)programs->pdata[i])->language;
+    return NULL;
+}
+
+static bool is_able(const Job *job, const Tester *tester)
+{
+    return tester->is_online && !lacking_language(job, tester);
+}
+
+const char *job_missing_language(const Job *job, const GPtrArray *testers)
+{
+    const char *language = NULL;
+    for (guint i = 0; i < testers->len; i++) {
+        const Tester *tester = testers->pdata[i];
+        if (is_able(job, tester))
+            return NULL;
+        language = tester->is_online ? lacking_language(job, tester) : language;
+    }
+    return language;
 }
 
 static bool has_failed_on(const Job *job, const Tester *tester)
@@ -51,6 +73,14 @@ static bool has_untried_tester(const Job *job, const GPtrArray *testers)
         if (is_able(job, testers->pdata[i]) && !has_failed_on(job, testers->pdata[i]))
             return true;
     return false;
+}
+
+bool job_outlives(Job *job, Setback setback, const Tester *tester, const GPtrArray *testers)
+{
+    if (setback == SETBACK_LOSS)
+        return ++job->loss_count < MOST_LOSSES;
+    g_ptr_array_add(job->failures, (void *)tester->member);
+    return job->failures->len < MOST_FAULTS || has_untried_tester(job, testers);
 }
 
 /* A second tester holds up the tests that it leases for as long as it compiles. */

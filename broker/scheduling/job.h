@@ -21,12 +21,21 @@ typedef struct {
 
     GPtrArray *builders; /* Member: testers that have compiled it. */
     GPtrArray *failures; /* Member: one for each try that came to nothing. */
+    uint32_t loss_count; /* Of testers that fell silent over it. */
 } Job;
 
 Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge);
 void job_free(Job *job);
 
 bool job_is_compiled(const Job *job);
+
+typedef enum { SETBACK_FAULT, SETBACK_LOSS } Setback;
+
+/* Counts a try that came to nothing, and says whether the job should be tried again. */
+bool job_outlives(Job *job, Setback setback, const Tester *tester, const GPtrArray *testers);
+
+/* If testers are online and none can do the job, a language that one of them lacks; else NULL. */
+const char *job_missing_language(const Job *job, const GPtrArray *testers);
 
 /* Whether the tester can do some of it, and should rather than leave it to another. */
 bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers);

@@ -8,11 +8,6 @@
 
 #include <sodium.h>
 
-/* Tries before a run is shown to the jury as a judge error. A lost tester is seldom the run's
- * doing, so that is forgiven more often. */
-#define MOST_FAULTS 3
-#define MOST_LOSSES 10
-
 typedef struct {
     uint64_t id;
     Job *job;
@@ -45,6 +40,7 @@ static GQueue *queue_of(Scheduler *scheduler, const Job *job)
 void scheduler_add_run(Scheduler *scheduler, Run *run)
 {
     g_queue_push_tail(&scheduler->queues[QUEUE_FRESH], job_new(scheduler->ledger, run, NULL));
+    scheduler->ledger->news.has_health = true;
 }
 
 void scheduler_add_rejudge(Scheduler *scheduler, Rejudge *rejudge)
@@ -173,7 +169,7 @@ static Wire__Lease *lease_to_wire(Arena *arena, const Ledger *ledger, const Leas
     message->id = lease->id;
     message->run = run->id;
     message->problem_version = arena_text(
-        arena, g_array_index(ledger->premises->problem_versions, Digest, run->problem).hex);
+        arena, g_array_index(ledger->edition->problem_versions, Digest, run->problem).hex);
     message->program = program_to_wire(arena, program);
     for (guint i = 0; i < lease->steps->len; i++)
         wire_append(
@@ -205,47 +201,56 @@ Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena)
     return message;
 }
 
-static void end_lease(Scheduler *scheduler, Lease *lease)
+static void give_back(Scheduler *scheduler, Lease *lease)
 {
     Job *job = lease->job;
-    Tester *tester = lease->tester;
     for (guint i = 0; i < lease->steps->len; i++)
         plan_give_back(job->plan, g_array_index(lease->steps, uint32_t, i));
     g_ptr_array_remove(scheduler->leases, lease);
     job->lease_count--;
     job->idle_since_mono_ms = now_mono_ms();
     scheduler->ledger->news.has_health = true;
+}
+
+/* Ends all of the tester's leases on the job, since one trouble strikes each of its slots. When the
+ * job is given up, a checker's failure is recorded at its test, which an earlier one may outrank.
+ */
+static void fail_lease(Scheduler *scheduler, Lease *lease, Setback setback, const char *fault,
+                       TestResult *failure)
+{
+    Job *job = lease->job;
+    Tester *tester = lease->tester;
+    g_autoptr(TestResult) result = failure;
+    g_free(tester->last_fault);
+    tester->last_fault = g_strdup_printf("run %u: %s", job->run->id, fault);
+    print_log("%s, %s", tester->member->account->login, tester->last_fault);
+    bool is_given_up = !job_outlives(job, setback, tester, scheduler->testers);
+    if (is_given_up && result)
+        plan_record(job->plan, g_steal_pointer(&result));
+    else if (is_given_up)
+        plan_abandon(job->plan, fault);
+    for (guint i = scheduler->leases->len; i-- > 0;) {
+        Lease *each = scheduler->leases->pdata[i];
+        if (each->job == job && each->tester == tester)
+            give_back(scheduler, each);
+    }
     settle_job(scheduler, job, tester);
 }
 
-/* Counts a try that came to nothing. Returns whether the job should be tried again. */
-static bool forgive(const Lease *lease, const char *fault, guint most_failures)
-{
-    Tester *tester = lease->tester;
-    g_free(tester->last_fault);
-    tester->last_fault = g_strdup_printf("run %u: %s", lease->job->run->id, fault);
-    print_log("%s, %s", tester->member->account->login, tester->last_fault);
-    g_ptr_array_add(lease->job->failures, (void *)tester->member);
-    return lease->job->failures->len < most_failures;
-}
-
-static void fail_lease(Scheduler *scheduler, Lease *lease, const char *fault, guint most_failures)
-{
-    if (!forgive(lease, fault, most_failures))
-        plan_abandon(lease->job->plan, fault);
-    end_lease(scheduler, lease);
-}
-
-/* Returns whether the lease can go on. */
-static bool take_result(Lease *lease, const Wire__TestResult *message)
+/* Returns whether the lease still stands. */
+static bool take_result(Scheduler *scheduler, Lease *lease, const Wire__TestResult *message)
 {
     Job *job = lease->job;
     g_autoptr(TestResult) result = test_result_from_wire(message);
     if (!result || !job_is_compiled(job) || lease->steps->len == 0 ||
-        g_array_index(lease->steps, uint32_t, 0) != result->test)
+        g_array_index(lease->steps, uint32_t, 0) != result->test) {
+        fail_lease(scheduler, lease, SETBACK_FAULT, "the tester's report made no sense", NULL);
         return false;
-    if (result->verdict == VERDICT_JE && forgive(lease, message->message, MOST_FAULTS))
+    }
+    if (result->verdict == VERDICT_JE) {
+        fail_lease(scheduler, lease, SETBACK_FAULT, message->message, g_steal_pointer(&result));
         return false;
+    }
     g_array_remove_index(lease->steps, 0);
     job->tested_ms += CLAMP(result->wall_ms, 0, MS_PER_HOUR);
     job->tested_count++;
@@ -263,7 +268,7 @@ static Lease *find_lease(const Scheduler *scheduler, const Tester *tester, uint6
     return NULL;
 }
 
-void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wire__Report *report)
+void scheduler_take_report(Scheduler *scheduler, Tester *tester, const Wire__Report *report)
 {
     Lease *lease = find_lease(scheduler, tester, report->lease);
     if (!lease)
@@ -281,15 +286,16 @@ void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wir
         g_ptr_array_add(job->builders, (void *)tester->member);
     lease->active_mono_ms = now_mono_ms();
 
-    bool goes_on = true;
-    for (size_t i = 0; goes_on && i < report->n_results; i++)
-        goes_on = take_result(lease, report->results[i]);
-    if (fault)
-        fail_lease(scheduler, lease, fault, MOST_FAULTS);
-    else if (report->is_final || !goes_on)
-        end_lease(scheduler, lease);
-    else
-        settle_job(scheduler, job, lease->tester);
+    for (size_t i = 0; i < report->n_results; i++)
+        if (!take_result(scheduler, lease, report->results[i]))
+            return;
+    if (fault) {
+        fail_lease(scheduler, lease, SETBACK_FAULT, fault, NULL);
+        return;
+    }
+    if (report->is_final)
+        give_back(scheduler, lease);
+    settle_job(scheduler, job, tester);
 }
 
 const GPtrArray *scheduler_testers(const Scheduler *scheduler)
@@ -313,7 +319,8 @@ void scheduler_drop_tester(Scheduler *scheduler, Tester *tester)
     print_log("the tester %s is gone", tester->member->account->login);
     /* Ending one lease may end others, so each search starts afresh. */
     for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, tester, is_held_by, &i);)
-        fail_lease(scheduler, scheduler->leases->pdata[i], "the tester went silent", MOST_LOSSES);
+        fail_lease(scheduler, scheduler->leases->pdata[i], SETBACK_LOSS, "the tester went silent",
+                   NULL);
     testers_leave(scheduler->testers, tester, scheduler->ledger->now_unix_ms);
 }
 
@@ -341,8 +348,8 @@ void scheduler_tick(Scheduler *scheduler)
     if (finals)
         scheduler_add_rejudge(scheduler, finals);
     for (guint i; g_ptr_array_find_with_equal_func(scheduler->leases, NULL, is_stalled, &i);)
-        fail_lease(scheduler, scheduler->leases->pdata[i], "the tester never finished",
-                   MOST_FAULTS);
+        fail_lease(scheduler, scheduler->leases->pdata[i], SETBACK_FAULT,
+                   "the tester never finished", NULL);
 }
 
 const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run)
@@ -364,4 +371,18 @@ GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester)
             g_array_append_val(runs, lease->job->run->id);
     }
     return runs;
+}
+
+const char *scheduler_missing_language(const Scheduler *scheduler, uint32_t *out_run)
+{
+    for (size_t i = 0; i < QUEUE_COUNT; i++) {
+        for (const GList *link = scheduler->queues[i].head; link; link = link->next) {
+            const Job *job = link->data;
+            *out_run = job->run->id;
+            const char *language = job_missing_language(job, scheduler->testers);
+            if (language)
+                return language;
+        }
+    }
+    return NULL;
 }

@@ -25,7 +25,7 @@ void scheduler_drop_tester(Scheduler *scheduler, Tester *tester);
 
 bool scheduler_has_work(const Scheduler *scheduler, const Tester *tester);
 Wire__Lease *scheduler_lease(Scheduler *scheduler, Tester *tester, Arena *arena); /* If it has. */
-void scheduler_take_report(Scheduler *scheduler, const Tester *tester, const Wire__Report *report);
+void scheduler_take_report(Scheduler *scheduler, Tester *tester, const Wire__Report *report);
 
 /* A tester that is fetching files is not stalled. */
 void scheduler_note_activity(Scheduler *scheduler, const Tester *tester);
@@ -38,3 +38,6 @@ const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run);
 
 /* The runs that the tester holds leases on, as uint32_t. */
 GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester);
+
+/* A language that a waiting run needs and no online tester has, with that run; or NULL. */
+const char *scheduler_missing_language(const Scheduler *scheduler, uint32_t *out_run);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define SPEED_SLACK_PERCENT 20
+
 static void tester_free(void *data)
 {
     Tester *tester = data;
@@ -88,4 +90,66 @@ bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
         was_tried |= find_toolchain(testers->pdata[i], language->id) != NULL;
     }
     return !was_tried;
+}
+
+static const char *version_on(const Tester *tester, const char *language)
+{
+    bool has_it = tester->is_online && tester_has_language(tester, language);
+    return has_it ? find_toolchain(tester, language)->version : NULL;
+}
+
+/* Of equally common ones, that of the tester that came first. */
+static const char *usual_version(const GPtrArray *testers, const char *language)
+{
+    const char *usual = NULL;
+    for (guint i = 0, most = 0; i < testers->len; i++) {
+        const char *version = version_on(testers->pdata[i], language);
+        guint count = 0;
+        for (guint j = 0; version && j < testers->len; j++)
+            count += g_strcmp0(version_on(testers->pdata[j], language), version) == 0;
+        usual = count > most ? version : usual;
+        most = MAX(most, count);
+    }
+    return usual;
+}
+
+static int compare_speeds(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static uint32_t median_speed(const GPtrArray *testers)
+{
+    g_autoptr(GArray) speeds = g_array_new(false, false, sizeof(uint32_t));
+    for (guint i = 0; i < testers->len; i++) {
+        const Tester *tester = testers->pdata[i];
+        if (tester->is_online && tester->offer->speed)
+            g_array_append_val(speeds, tester->offer->speed);
+    }
+    g_array_sort(speeds, compare_speeds);
+    return speeds->len ? g_array_index(speeds, uint32_t, speeds->len / 2) : 0;
+}
+
+GStrv testers_differences(const GPtrArray *testers, const Tester *tester)
+{
+    g_autoptr(GStrvBuilder) differences = g_strv_builder_new();
+    for (size_t i = 0; i < tester->offer->n_toolchains; i++) {
+        const char *language = tester->offer->toolchains[i]->language;
+        const char *own = version_on(tester, language);
+        const char *usual = usual_version(testers, language);
+        if (!own || g_strcmp0(own, usual) == 0)
+            continue;
+        g_autofree char *words =
+            g_strdup_printf("%s is \"%s\" here, and \"%s\" elsewhere", language, own, usual);
+        g_strv_builder_add(differences, words);
+    }
+    uint32_t median = median_speed(testers);
+    uint64_t percent =
+        median && tester->is_online ? UINT64_C(100) * tester->offer->speed / median : 0;
+    g_autofree char *speed =
+        g_strdup_printf("it runs at %u%% of the others' speed", (unsigned)percent);
+    if (percent && (percent < 100 - SPEED_SLACK_PERCENT || percent > 100 + SPEED_SLACK_PERCENT))
+        g_strv_builder_add(differences, speed);
+    return g_strv_builder_end(differences);
 }

@@ -30,3 +30,6 @@ bool tester_has_language(const Tester *tester, const char *language);
  * language and none has it. So runs are taken before any tester is up. */
 bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
                             const Language *language);
+
+/* How the tester differs from most of those online, in words: a toolchain, or its speed. */
+GStrv testers_differences(const GPtrArray *testers, const Tester *tester);

@@ -2,10 +2,10 @@
 
 /* docs/store.md describes these tables for organisers. */
 const char *const schema_steps[] = {
-    "CREATE TABLE contest (id TEXT NOT NULL);\n"
-    "INSERT INTO contest VALUES (lower(hex(randomblob(16))));\n"
+    "CREATE TABLE contest (id TEXT NOT NULL, boot_id TEXT, boot_unix_ms INTEGER);\n"
+    "INSERT INTO contest (id) VALUES (lower(hex(randomblob(16))));\n"
     "CREATE TABLE accounts (login TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL,"
-    " public_key TEXT);\n"
+    " public_key TEXT, key_origin TEXT NOT NULL);\n"
     "CREATE TABLE problems (id TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL,"
     " version TEXT NOT NULL);\n"
     "CREATE TABLE rulings (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, at_unix_ms INTEGER NOT NULL,"

@@ -118,8 +118,6 @@ bool store_commit(Store *store, GError **error)
 
 static bool configure(Store *store, GError **error)
 {
-    /* Someone may be looking at the store with sqlite3. */
-    sqlite3_busy_timeout(store->database, 1000);
     execute(store, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     g_autoptr(Rows) mode = store_read_all(store, "PRAGMA journal_mode = WAL");
     if (rows_next(mode) && strcmp(rows_text(mode, 0), "wal") != 0)
@@ -157,13 +155,30 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-Store *store_open(const char *path, GError **error)
+static bool start_reading(Store *store, GError **error)
+{
+    execute(store, "BEGIN");
+    size_t version = format_version(store);
+    if (store->failure)
+        return store_commit(store, error);
+    return version == schema_version || error_set(error, ERROR_INPUT,
+                                                  "%s has format %zu, and this Agon reads %zu; "
+                                                  "`agon serve` brings an older one up to date",
+                                                  store->path, version, schema_version);
+}
+
+Store *store_open(const char *path, StoreAccess access, GError **error)
 {
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    succeeded(store, sqlite3_open(path, &store->database));
-    if (configure(store, error) && migrate(store, error))
+    int flags =
+        access == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    succeeded(store, sqlite3_open_v2(path, &store->database, flags, NULL));
+    /* Someone else may be looking at the store. */
+    sqlite3_busy_timeout(store->database, 1000);
+    if (access == STORE_READ ? start_reading(store, error)
+                             : configure(store, error) && migrate(store, error))
         return store;
     store_free(store);
     return NULL;

@@ -11,8 +11,11 @@
 
 typedef struct Store Store;
 
-/* Creates the file, or brings it to the present format. */
-Store *store_open(const char *path, GError **error);
+/* A reader sees the store as it was on opening, until store_commit. */
+typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
+
+/* For writing, it creates the file, or brings it to the present format. */
+Store *store_open(const char *path, StoreAccess access, GError **error);
 void store_free(Store *store);
 
 bool store_commit(Store *store, GError **error);

@@ -23,4 +23,5 @@ extern const Command explain_command;
 extern const Command answer_command;
 extern const Command announce_command;
 extern const Command rejudge_command;
+extern const Command reload_command;
 extern const Command testers_command;

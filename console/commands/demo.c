@@ -105,9 +105,8 @@ static bool are_finished(const GPtrArray *rivals, GError **error)
     return are_done;
 }
 
-static bool play_in_text(const Stage *stage, GError **error)
+static bool play_in_text(const Stage *stage, const bool *is_told_to_stop, GError **error)
 {
-    const bool *is_told_to_stop = stop_signals_catch();
     print_result("%s, played by simulated teams. In a terminal you would take part.\n",
                  stage->jury->model->contest->name);
     g_autoptr(GPtrArray) rivals =
@@ -131,11 +130,14 @@ static bool play_in_text(const Stage *stage, GError **error)
 
 static bool run_demo(Invocation *invocation, GError **error)
 {
+    /* From the first to the last, so that no signal cuts the clearing up short. */
+    const bool *is_told_to_stop = stop_signals_catch();
     g_autoptr(Stage) stage = stage_open(error);
-    if (!stage)
-        return false;
+    if (!stage || *is_told_to_stop)
+        return stage != NULL;
     bool has_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    return has_terminal ? play_on_screen(stage, error) : play_in_text(stage, error);
+    return has_terminal ? play_on_screen(stage, error)
+                        : play_in_text(stage, is_told_to_stop, error);
 }
 
 const Command demo_command = {

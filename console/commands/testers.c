@@ -10,11 +10,15 @@ static json_t *tester_to_json(const Wire__Tester *tester)
         if (!*toolchain->fault)
             json_object_set_new(languages, toolchain->language, json_text(toolchain->version));
     }
-    return json_pack("{so sb so sI sI sI so so}", "tester", json_text(tester->login), "online",
-                     tester->is_online, "address", json_text(tester->address), "slots",
+    json_t *differences = json_array();
+    for (size_t i = 0; i < tester->n_differences; i++)
+        json_array_append_new(differences, json_text(tester->differences[i]));
+    return json_pack("{so sb so sI sI sI so so sI so}", "tester", json_text(tester->login),
+                     "online", tester->is_online, "address", json_text(tester->address), "slots",
                      (json_int_t)tester->offer->slots, "busy", (json_int_t)tester->n_runs, "judged",
                      (json_int_t)tester->judged_count, "sandbox", json_text(tester->offer->sandbox),
-                     "languages", languages);
+                     "languages", languages, "speed", (json_int_t)tester->offer->speed,
+                     "differences", differences);
 }
 
 static void print_tester(const Wire__Tester *tester)
@@ -23,6 +27,8 @@ static void print_tester(const Wire__Tester *tester)
     print_result("%s at %s: %s, %zu of %u slots busy, %u judged (%s)", tester->login,
                  tester->address, tester->is_online ? "online" : "SILENT", tester->n_runs,
                  offer->slots, tester->judged_count, offer->sandbox);
+    for (size_t i = 0; i < tester->n_differences; i++)
+        print_result("  ! %s", tester->differences[i]);
     for (size_t i = 0; i < offer->n_toolchains; i++) {
         const Wire__Toolchain *toolchain = offer->toolchains[i];
         print_result("  %c %-10s %s", *toolchain->fault ? '-' : '+', toolchain->language,
@@ -45,6 +51,8 @@ static bool run_testers(Invocation *invocation, GError **error)
         else
             print_tester(health->testers[i]);
     }
+    for (size_t i = 0; i < health->n_warnings; i++)
+        print_note("warning: %s", health->warnings[i]);
     if (!list && health->n_testers == 0)
         print_note("No tester has joined. See lan-setup.md.");
     return true;

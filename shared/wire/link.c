@@ -17,6 +17,7 @@ typedef struct {
 } Pending;
 
 struct Link {
+    char *connect_path;
     GStrv addresses;
     size_t address_index;
     Key broker_key;
@@ -91,12 +92,17 @@ static void be_refused(Link *link, const char *reason)
     give_up_attempt(link, LINK_REFUSED);
 }
 
+/* A request belongs for good to the contest in which it was made, even if that was offline. */
+static void name_contest(const Link *link, Wire__Request *request)
+{
+    if (link->welcome && request->id && !*request->contest_id)
+        request->contest_id = strdup(link->welcome->contest_id);
+}
+
 static void transmit(Link *link, Wire__Request *request)
 {
     request->protocol = WIRE_PROTOCOL;
-    /* A request belongs for good to the contest in which it was first sent. */
-    if (link->state == LINK_ONLINE && request->id && !*request->contest_id)
-        request->contest_id = strdup(link->welcome->contest_id);
+    name_contest(link, request);
     g_autoptr(GBytes) frame = wire_pack(request);
     zmq_send(link->socket, g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), ZMQ_DONTWAIT);
 }
@@ -173,8 +179,8 @@ static gboolean on_socket_event(void *data)
     socket_skip_rest(link->monitor, &frame);
     uint16_t event = 0;
     memcpy(&event, zmq_msg_data(&frame), sizeof event);
-    link->has_met_stranger = event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
-                             event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
+    link->has_met_stranger |= event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
+                              event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
     if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
         be_refused(link, "the login or the password is wrong");
     else
@@ -242,6 +248,7 @@ Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
 {
     Link *link = g_new(Link, 1);
     *link = (Link){
+        .connect_path = g_strdup(identity->connect_path),
         .addresses = g_strdupv(identity->connect->addresses),
         .broker_key = identity->connect->broker_key,
         .keys = identity->keys,
@@ -257,11 +264,17 @@ Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
 void link_free(Link *link)
 {
     close_socket(link);
+    g_free(link->connect_path);
     g_strfreev(link->addresses);
     g_clear_error(&link->refusal);
     wire_free(link->welcome);
     g_ptr_array_unref(link->pending);
     g_free(link);
+}
+
+void link_restart(Link *link)
+{
+    give_up_attempt(link, LINK_OFFLINE);
 }
 
 LinkState link_state(const Link *link)
@@ -284,10 +297,11 @@ GError *link_trouble(const Link *link)
     if (link->state == LINK_REFUSED)
         return g_error_copy(link->refusal);
     g_autofree char *addresses = g_strjoinv(" or ", link->addresses);
-    return g_error_new(
-        AGON_ERROR, ERROR_UNAVAILABLE, "cannot reach the broker at %s; %s", addresses,
-        link->has_met_stranger ? "what answers there has another key, so get a fresh connect file"
-                               : "check the network, and that `agon serve` is running");
+    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, "cannot reach the broker at %s (from %s); %s",
+                       addresses, link->connect_path,
+                       link->has_met_stranger
+                           ? "what answers there has another key, so get a fresh connect file"
+                           : "check the network, and that `agon serve` is running");
 }
 
 void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, void *user_data)
@@ -296,6 +310,7 @@ void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, voi
     *pending = (Pending){wire_clone(request), on_reply, user_data};
     while (pending->request->id == 0)
         randombytes_buf(&pending->request->id, sizeof pending->request->id);
+    name_contest(link, pending->request);
     g_ptr_array_add(link->pending, pending);
     if (link->state == LINK_ONLINE)
         transmit(link, pending->request);

@@ -27,6 +27,9 @@ Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
 void link_free(Link *link); /* Unanswered requests are dropped without their callbacks. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Link, link_free)
 
+/* Ends the session, so that the broker forgets the requests that wait in it. */
+void link_restart(Link *link);
+
 LinkState link_state(const Link *link);
 int64_t link_offline_ms(const Link *link);           /* 0 while online. */
 const Wire__Welcome *link_welcome(const Link *link); /* The latest; NULL before the first. */

@@ -69,12 +69,6 @@ static const char *test_name(const Problem *problem, const TestResult *result)
     return ((const Test *)problem->tests->pdata[result->test])->name;
 }
 
-static json_t *score_to_json(Score score)
-{
-    return score % SCORE_PER_POINT ? json_real(score_to_points(score))
-                                   : json_integer(score / SCORE_PER_POINT);
-}
-
 /* Those that have a score in the judging. */
 static GPtrArray *scored_subtasks(const Problem *problem, const Judging *judging)
 {

@@ -21,8 +21,12 @@ static void on_contest(Wire__Reply *reply, const GError *error, void *data)
     g_autoptr(Wire__Reply) owned = reply;
     if (error)
         return;
-    if (node->shift && !shift_fits(node->shift, reply->update->contest))
+    if (node->shift && !shift_fits(node->shift, reply->update->contest)) {
+        /* The broker would lease work to the old shift's pulls, which nobody reads any more. */
         g_clear_pointer(&node->shift, shift_free);
+        link_restart(node->link);
+        return;
+    }
     if (!node->shift && !node->error)
         node->shift = shift_start(node->link, reply->update->contest, node->config, &node->error);
     if (node->shift)
@@ -54,7 +58,8 @@ static void on_state(Link *link, LinkState state, void *data)
     else if (state == LINK_REFUSED && !node->has_been_online)
         node->error = link_trouble(link);
     else
-        print_log("lost the broker; trying again");
+        print_log(state == LINK_REFUSED ? "the broker no longer admits this account; asking again"
+                                        : "lost the broker; trying again");
 }
 
 static gboolean explain_waiting(void *data)

@@ -1,0 +1,46 @@
+#include "broker/wall_clock.h"
+
+#include "shared/base/units.h"
+
+#include <time.h>
+
+int64_t wall_clock_uptime_ms(void)
+{
+    /* Unlike the monotonic clock, this one goes on while a laptop's lid is shut. */
+    struct timespec time;
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return time.tv_sec * MS_PER_S + time.tv_nsec / 1000000;
+}
+
+static char *read_boot_id(void)
+{
+    char *id = NULL;
+    g_file_get_contents("/proc/sys/kernel/random/boot_id", &id, NULL, NULL);
+    return id;
+}
+
+int64_t wall_clock_boot_unix_ms(Store *store)
+{
+    g_autofree char *boot_id = read_boot_id();
+    g_autoptr(Rows) kept = store_read(store,
+                                      "SELECT boot_unix_ms FROM contest WHERE boot_id = ?"
+                                      " AND EXISTS (SELECT * FROM rulings WHERE kind = 'start')",
+                                      TEXT(boot_id));
+    int64_t uptime_ms = wall_clock_uptime_ms();
+    int64_t boot_unix_ms =
+        rows_next(kept) ? rows_number(kept, 0) : g_get_real_time() / US_PER_MS - uptime_ms;
+    /* Before the start no stamp matters, and the organiser may still set a wrong clock back. */
+    g_autoptr(Rows) latest = store_read_all(
+        store,
+        "SELECT max(at_unix_ms, (SELECT ifnull(max(received_unix_ms), 0) FROM runs)) FROM rulings"
+        " WHERE EXISTS (SELECT * FROM rulings WHERE kind = 'start') ORDER BY id DESC LIMIT 1");
+    return rows_next(latest) ? MAX(boot_unix_ms, rows_number(latest, 0) - uptime_ms) : boot_unix_ms;
+}
+
+void wall_clock_anchor(Store *store)
+{
+    g_autofree char *boot_id = read_boot_id();
+    int64_t boot_unix_ms = wall_clock_boot_unix_ms(store);
+    store_write(store, "UPDATE contest SET boot_id = ?, boot_unix_ms = ?", TEXT(boot_id),
+                NUMBER(boot_unix_ms));
+}
