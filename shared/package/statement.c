@@ -72,13 +72,17 @@ static char *attach_original(Reader *reader, const StatementFile *file)
     return name;
 }
 
-/* Converters take UTF-8 alone. */
+/* Converters take UTF-8 alone, and do not know Polygon's three dollars around a formula. */
 static Asset *source_of(const Reader *reader, const StatementFile *file, const char *text,
-                        const char *as)
+                        Markup markup, const char *as)
 {
-    if (!text || !file->encoding)
+    bool has_triples = markup == MARKUP_HTML && strstr(text, "$$$");
+    if (markup == MARKUP_PDF || (!file->encoding && !has_triples))
         return reader_asset(reader, file->name, as);
-    return reader_made_asset(reader, as, text);
+    g_autoptr(GString) source = g_string_new(text);
+    if (has_triples)
+        g_string_replace(source, "$$$", "$", 0);
+    return reader_made_asset(reader, as, source->str);
 }
 
 static Program *add_conversion(Reader *reader, const StatementFile *file, const char *text,
@@ -91,7 +95,7 @@ static Program *add_conversion(Reader *reader, const StatementFile *file, const 
     step->file = g_strdup(name_base(shown));
     step->language = g_strdup(file->language);
     step->markup = markup;
-    Asset *source = source_of(reader, file, text, step->file);
+    Asset *source = source_of(reader, file, text, markup, step->file);
     if (source)
         g_ptr_array_add(sources->files, source);
     return sources;

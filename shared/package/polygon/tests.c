@@ -30,9 +30,8 @@ static char *fill_pattern(const char *pattern, unsigned number)
                            strchr(place, 'd') + 1);
 }
 
-static void take_file(const Reader *reader, const char *name, Asset **slot)
+void polygon_replace(Asset **slot, Asset *asset)
 {
-    Asset *asset = reader_asset(reader, name, (*slot)->name);
     if (!asset)
         return;
     asset_free(*slot);
@@ -79,6 +78,14 @@ static void generate_input(Polygon *polygon, const Value *element, const char *n
     step->file = *file ? g_strdup(file) : NULL;
 }
 
+static void compute_answer(const Polygon *polygon, Test *test)
+{
+    add_step(polygon, PENDING_ANSWER, polygon->main_solution);
+    /* An interactor is given the answer even in the run that makes it. */
+    if (polygon->reader->problem->interactor)
+        polygon_replace(&test->answer, reader_made_asset(polygon->reader, "answer", ""));
+}
+
 static void read_test(const Testset *testset, const Value *element, unsigned number)
 {
     Polygon *polygon = testset->polygon;
@@ -90,15 +97,15 @@ static void read_test(const Testset *testset, const Value *element, unsigned num
     g_ptr_array_add(reader->problem->tests, test);
     g_ptr_array_add(polygon->test_elements, (void *)element);
     if (reader_has(reader, input))
-        take_file(reader, input, &test->input);
+        polygon_replace(&test->input, reader_asset(reader, input, "input"));
     else
         generate_input(polygon, element, input);
     if (has_windows_line_ends(test->input))
         add_step(polygon, PENDING_LINE_ENDS, NULL);
     if (reader_has(reader, answer))
-        take_file(reader, answer, &test->answer);
+        polygon_replace(&test->answer, reader_asset(reader, answer, "answer"));
     else
-        add_step(polygon, PENDING_ANSWER, polygon->main_solution);
+        compute_answer(polygon, test);
 }
 
 void polygon_read_tests(Polygon *polygon, const Value *element)

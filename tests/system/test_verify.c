@@ -1,0 +1,122 @@
+#include "tests/support/packaging.h"
+
+#include "tests/support/contest_rig.h"
+
+#define SUM_IN(folder)                                                                   \
+    (folder "statement.md"), "Add.", (folder "problem.yaml"), "limits: {time_limit: 2}", \
+        (folder "data/secret/1.in"), "1 2\n", (folder "data/secret/1.ans"), "3\n",       \
+        (folder "data/secret/2.in"), "50 2\n", (folder "data/secret/2.ans"), "52\n",     \
+        (folder "submissions/accepted/a.py"), SUM_RIGHT
+#define SUM SUM_IN("")
+
+/* Spends so many seconds of processor time, however busy the machine is. */
+#define SUM_AFTER(seconds) "import time\nwhile time.process_time() < " #seconds ": pass\n" SUM_RIGHT
+
+static void the_grid_shows_what_was_expected_and_what_came(void **state)
+{
+    Ran ran = agon(*state, NULL, "verify",
+                   folder_with(SUM, "submissions/wrong_answer/b.py", "1 / 0", "problem.yaml",
+                               "problem_format_version: 2025-09\nlimits: {time_limit: 2}",
+                               "submissions/accepted/c.cobol", ""));
+    assert_status(ran, 1);
+    assert_true(
+        g_regex_match_simple("WRONG +wrong_answer/b.py +WA +RTE +\\S+\\| 0", ran.out, 0, 0));
+    assert_contains(ran.out, "expected WA, but RTE on test secret/1");
+    assert_contains(ran.out, "Skipped accepted/c.cobol: in no known language");
+    assert_contains(ran.out, "1 as labelled, 1 not, 1 skipped.");
+}
+
+static void input_validators_get_their_arguments_and_name_invalid_tests(void **state)
+{
+    const char *folder = folder_with(
+        SUM, "input_validators/v.py",
+        "import sys; sys.exit(42 if int(input().split()[0]) <= int(sys.argv[1]) else 'too large')",
+        "input_validators/v.ctd", "", "data/testdata.yaml", "input_validator_flags: 10");
+    Ran ran = agon(*state, NULL, "verify", folder, "--json");
+    assert_status(ran, 1);
+    assert_string_equal(json_at(ran.json, "problems.0.invalid_inputs"),
+                        "[\"secret/2: input_validators/v.py exited with status 1: too large\"]");
+    assert_contains(json_at(ran.json, "problems.0.warnings.0"), "v.ctd was not run");
+
+    scratch_file(folder, "data/secret/2.yaml", "input_validator_args: {v: ['50']}");
+    assert_status(agon(*state, NULL, "verify", folder), 0);
+}
+
+static void polygons_validators_are_told_the_group(void **state)
+{
+    const char *folder = write_polygon(
+        scratch_folder(),
+        (PolygonParts){.tests = "<test group='small'/>",
+                       .assets = "<validators><validator><source path='v.py'/></validator>"
+                                 "</validators>"});
+    scratch_file(folder, "v.py", "import sys; sys.exit(' '.join(sys.argv[1:]))");
+    assert_contains(agon(*state, NULL, "verify", folder).out, "--testset tests --group small");
+}
+
+static void demands_are_held_against_every_test(void **state)
+{
+    const char *folder =
+        folder_with(SUM, "submissions/mixed/b.py", "print(1 // (input() == '1 2'))",
+                    "submissions/submissions.yaml", "mixed:\n  secret/2: {required: [RTE]}");
+    assert_status(agon(*state, NULL, "verify", folder), 0);
+    scratch_file(folder, "submissions/submissions.yaml", "mixed: {permitted: [AC, WA]}");
+    assert_contains(agon(*state, NULL, "verify", folder).out,
+                    "submissions.yaml:1 does not permit its RTE on test secret/2");
+}
+
+static void a_solution_is_held_to_its_score(void **state)
+{
+    const char *folder =
+        folder_with(SUM, "problem.yaml",
+                    "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 2}",
+                    "submissions/partially_accepted/b.py", "print(3) # @EXPECTED_SCORE@: 50",
+                    "submissions/partially_accepted/c.py", "print(3) # @EXPECTED_SCORE@: 60",
+                    "submissions/partially_accepted/d.py", SUM_RIGHT);
+    Ran ran = agon(*state, NULL, "verify", folder, "--json");
+    assert_string_equal(json_at(ran.json, "problems.0.solutions.1.matches"), "true");
+    assert_contains(json_at(ran.json, "problems.0.solutions.2.complaint"), "but it got 50");
+    assert_string_equal(json_at(ran.json, "problems.0.solutions.3.matches"), "false");
+}
+
+static void a_tight_or_loose_limit_gets_a_warning(void **state)
+{
+    Ran ran =
+        agon(*state, NULL, "verify",
+             folder_with(SUM, "problem.yaml", "limits: {time_limit: 0.4, time_safety_margin: 4}",
+                         "submissions/accepted/a.py", SUM_AFTER(0.21),
+                         "submissions/time_limit_exceeded/b.py", SUM_AFTER(0.6)));
+    assert_contains(ran.out, "the time limit is tight: submissions/accepted/a.py");
+    assert_contains(ran.out, "the time limit is loose: submissions/time_limit_exceeded/b.py");
+
+    ran =
+        agon(*state, NULL, "verify", folder_with(SUM, "problem.yaml", "limits: {time_limit: 60}"));
+    assert_status(ran, 0);
+    assert_contains(ran.out, "the time limit may be loose");
+    assert_lacks(agon(*state, NULL, "verify", folder_with(SUM)).out, "Warning");
+}
+
+static void one_broken_problem_does_not_hide_the_rest(void **state)
+{
+    const char *folder = folder_with(SUM_IN("b/"), "a.zip", "torn");
+    write_polygon(scratch_path(folder, "ab"), (PolygonParts){0});
+    scratch_file(folder, "ab/solutions/main.py", "print(");
+    Ran ran = agon(*state, NULL, "verify", folder, "--json");
+    assert_status(ran, 2);
+    assert_contains(json_at(ran.json, "problems.0.error"), "this zip cannot be read");
+    assert_contains(json_at(ran.json, "problems.1.error"), "solutions/main.py does not compile");
+    assert_string_equal(json_at(ran.json, "problems.2.solutions.0.matches"), "true");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        rig_test(the_grid_shows_what_was_expected_and_what_came),
+        rig_test(input_validators_get_their_arguments_and_name_invalid_tests),
+        rig_test(polygons_validators_are_told_the_group),
+        rig_test(demands_are_held_against_every_test),
+        rig_test(a_solution_is_held_to_its_score),
+        rig_test(a_tight_or_loose_limit_gets_a_warning),
+        rig_test(one_broken_problem_does_not_hide_the_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
