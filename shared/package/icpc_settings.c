@@ -32,7 +32,8 @@ static void read_checker_arguments(const Value *value, const Key *key, void *tar
     }
     g_strfreev(draft->settings.checker_arguments);
     draft->settings.checker_arguments =
-        test_files_read_arguments(draft->data->reader, draft->data->problem_arguments, value);
+        test_files_read_arguments(draft->data->reader, draft->data->problem_arguments,
+                                  value->kind == VALUE_NONE ? NULL : value);
 }
 
 static void read_grading(const Value *value, const Key *key, void *target)

@@ -83,9 +83,11 @@ static void read_test(const Listing *listing, const char *stem)
         return;
     g_strfreev(test->arguments);
     test->arguments = g_strdupv(settings->arguments);
-    test->needs_score = !test->is_sample && data->yaml->types & TYPE_CHECKER_SCORES;
     add_files(data->reader, stem, test);
     IcpcPlace place = {g_path_get_dirname(stem), merge_last_test(listing)};
+    Test *kept = data->reader->problem->tests->pdata[place.test];
+    kept->needs_score |=
+        data->yaml->types & TYPE_CHECKER_SCORES && g_str_has_prefix(stem, ICPC_DATA "/secret/");
     g_array_append_val(listing->places, place);
 }
 

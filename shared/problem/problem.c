@@ -195,6 +195,15 @@ const Limits *problem_language_limits(const Problem *problem, const char *langua
     return NULL;
 }
 
+Limits problem_limits_for(const Problem *problem, const Language *language)
+{
+    const Limits *own = problem_language_limits(problem, language->id);
+    Limits limits = own ? *own : problem->limits;
+    if (!own)
+        limits.time_ms = limits.time_ms * language->time_percent / 100;
+    return limits;
+}
+
 const Program *problem_include(const Problem *problem, const char *language)
 {
     const Program *for_any = NULL;

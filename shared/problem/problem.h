@@ -5,6 +5,7 @@
 #include "shared/problem/asset.h"
 #include "shared/problem/booklet.h"
 #include "shared/problem/group.h"
+#include "shared/problem/language.h"
 #include "shared/problem/pending.h"
 
 /* Source files that are built and run together. */
@@ -152,6 +153,9 @@ bool problem_allows_language(const Problem *problem, const char *language);
 
 /* The language's own limits, or NULL. */
 const Limits *problem_language_limits(const Problem *problem, const char *language);
+
+/* Those, or else the problem's with the language's factor on time. */
+Limits problem_limits_for(const Problem *problem, const Language *language);
 
 /* The files that join a submission in the language, or NULL. */
 const Program *problem_include(const Problem *problem, const char *language);

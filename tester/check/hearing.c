@@ -114,7 +114,8 @@ void hearing_free(Hearing *hearing)
 static bool is_free_sample(const Matter *matter)
 {
     const Problem *problem = matter->problem;
-    return ((const Test *)problem->tests->pdata[matter->test])->is_sample &&
+    const Test *test = problem->tests->pdata[matter->test];
+    return test->is_sample && !test->needs_score &&
            (!problem->root || group_test_points(problem->root, matter->test) == 0);
 }
 

@@ -129,10 +129,10 @@ static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *a
     Verdict said = result->verdict;
     g_autofree char *message = g_steal_pointer(&result->message);
     bool is_rejected = said != VERDICT_AC && result->credit.value == 0;
+    if (talk->program.is_running && is_rejected && !side_stop(&talk->program, error))
+        return false;
     close_end(&talk->interactor.output_fd);
-    if (talk->program.is_running &&
-        !(is_rejected ? side_stop(&talk->program, error)
-                      : see_out(talk, &talk->interactor, &talk->program, error)))
+    if (talk->program.is_running && !see_out(talk, &talk->interactor, &talk->program, error))
         return false;
     if (talk->program.has_flooded)
         talk->program.ending.ending = SANDBOX_OUTPUT_LIMIT;

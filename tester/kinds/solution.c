@@ -65,15 +65,6 @@ SandboxJob solution_job_within(const Limits *limits)
     };
 }
 
-static Limits limits_for(const Problem *problem, const Language *language)
-{
-    const Limits *own = problem_language_limits(problem, language->id);
-    Limits limits = own ? *own : problem->limits;
-    if (!own)
-        limits.time_ms = limits.time_ms * language->time_percent / 100;
-    return limits;
-}
-
 /* Included files may be data that the program opens, so they lie in its folder too. */
 static SandboxFile *list_seeds(const Attempt *attempt)
 {
@@ -93,7 +84,7 @@ static SandboxFile *list_seeds(const Attempt *attempt)
 SolutionRun solution_run_new(const Attempt *attempt)
 {
     const Build *build = attempt->trial->solution;
-    Limits limits = limits_for(attempt->matter.problem, build->language);
+    Limits limits = problem_limits_for(attempt->matter.problem, build->language);
     SolutionRun run = {
         .job = solution_job_within(&limits),
         .cpu_limit_ms = limits.time_ms,

@@ -121,6 +121,7 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
     g_autoptr(Trial) trial = prepare(worker, lease, error);
     if (!trial)
         return false;
+    trial->is_rerun = lease->is_rerun;
     if (lease->awaits_compilation || !trial->solution->has_succeeded)
         report_compilation(worker, lease, trial->solution);
 

@@ -231,7 +231,7 @@ static void a_validator_is_never_passed_over_in_silence(void **state)
                    "there is no validator");
     assert_refused(folder_with(ICPC, "output_validator/a.xyz", ""),
                    "not in exactly one known language");
-    assert_refused(folder_with(PLAIN, "check.cpp", ""), "testlib checkers");
+    assert_refused(folder_with(PLAIN, "check.cpp", ""), "write checker_protocol");
     g_autoptr(Problem) problem =
         load_warned(folder_with(ICPC, "output_validators/a.c", ""), "write \"validation: custom\"");
     assert_int_equal(problem->validators->len, 0);
@@ -314,17 +314,12 @@ static void only_a_legacy_slow_solution_may_be_wrong_first(void **state)
 static void what_would_change_verdicts_is_refused_by_name(void **state)
 {
     static const char *const cases[][3] = {
-        {"problem.yaml", "type: scoring", "scoring problems"},
-        {"problem.yaml", "type: [pass-fail, multi-pass]", "multi-pass problems"},
-        {"problem.yaml", "validation: custom interactive", "interactive problems"},
-        {"problem.yaml", "constants: {n: 5}", "constants"},
-        {"problem.yaml", "languages: [c]", "a choice of languages"},
+        {"problem.yaml", "grading: {objective: min}", "the lowest is best"},
+        {"problem.yaml", "libraries: [gmp]", "libraries for submissions"},
         {"problem.yaml", "problem_format_version: 2099-01", "2099-01"},
-        {"include/c/main.c", "", "compiled with each submission"},
-        {"data/testdata.yaml", "grading: custom", "a custom grader"},
-        {"data/testdata.yaml", "grader_flags: ignore_sample", "ignore_sample"},
-        {"data/secret/1.yaml", "args: [x]", "command-line arguments"},
-        {"data/secret/1.files/a.txt", "", "files as a test's input"},
+        {"static_validator/a.c", "", "static validators"},
+        {"data/testdata.yaml", "output_validator_flags: {name: a}", "a choice among"},
+        {"data/testdata.yaml", "grader_flags: median", "no flag \"median\""},
         {"domjudge-problem.ini", "special_compare=float", "compare script"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -335,7 +330,7 @@ static void links_within_the_package_are_followed(void **state)
 {
     assert_tests(folder_with(ICPC, "data/secret/g/a.in", "-> ../1.in", "data/secret/g/a.ans",
                              "-> ../1.ans", "data/sample", "-> secret/g"),
-                 "sample/a* secret/1 secret/g/a");
+                 "sample/a*");
 }
 
 static void no_link_leads_outside_the_package(void **state)
