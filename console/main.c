@@ -25,6 +25,7 @@ int main(int argc, char **argv)
         SIBLING("agon-tester", "judge", "Judge one solution on this machine"),
         SIBLING("agon-broker", "serve", "Run a contest"),
         SIBLING("agon-tester", "tester", "Judge a contest's runs on this machine"),
+        SIBLING("agon-broker", "export", "Write a contest's results to a file"),
         &dashboard_command,
         &answer_command,
         &announce_command,

@@ -1,4 +1,4 @@
-/* Runs and standings for standard output, as text and as JSON. */
+/* Runs for standard output, as text and as JSON. */
 #pragma once
 
 #include "console/model.h"
@@ -7,6 +7,3 @@
 
 json_t *run_to_json(const Wire__Run *run);
 void print_runs(const Model *model, const GPtrArray *runs);
-
-json_t *standings_to_json(const Model *model); /* The rows. */
-void print_standings(const Model *model);

@@ -6,3 +6,5 @@
 extern const Command init_command;
 extern const Command check_command;
 extern const Command serve_command;
+extern const Command rounds_standings_command;
+extern const Command export_command;

@@ -7,6 +7,7 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/contest/account.h"
+#include "shared/wire/board_report.h"
 
 #include <string.h>
 
@@ -124,7 +125,7 @@ static bool play_in_text(const Stage *stage, const bool *is_told_to_stop, GError
     if (!client_look(stage->jury, LOOK_AT_STANDINGS, error))
         return false;
     print_result("\nFinal standings");
-    print_standings(stage->jury->model);
+    board_print(stage->jury->model->contest, stage->jury->model->standings);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "console/commands/commands.h"
 #include "console/reports.h"
 #include "shared/base/print.h"
+#include "shared/wire/board_report.h"
 
 static bool run_runs(Invocation *invocation, GError **error)
 {
@@ -42,26 +43,12 @@ const Command runs_command = {
 
 static bool run_standings(Invocation *invocation, GError **error)
 {
+    if (invocation_has(invocation, "contest") || invocation_has(invocation, "history"))
+        return invocation_hand_over(invocation, "agon-broker", error);
     LookFlags view = invocation_has(invocation, "public") ? LOOK_AS_PUBLIC : 0;
     g_autoptr(Client) client = client_open_and_look(LOOK_AT_STANDINGS | view, error);
-    if (!client)
-        return false;
-    const Model *model = client->model;
-    if (invocation->json)
-        json_object_update_new(invocation->json,
-                               json_pack("{sb so}", "frozen", model->contest->are_rows_frozen,
-                                         "rows", standings_to_json(model)));
-    else
-        print_standings(model);
-    return true;
+    return client &&
+           board_report(client->model->contest, client->model->standings, invocation, error);
 }
 
-const Command standings_command = {
-    .name = "standings",
-    .summary = "Print the standings",
-    .about = "Prints the standings. The jury gets the true ones, even while they are frozen.",
-    .example = "agon standings --public",
-    .options = (const Option[]){{"public", NULL, "As the teams see them"}, {0}},
-    .has_json = true,
-    .run = run_standings,
-};
+const Command standings_command = STANDINGS_COMMAND(run_standings);

@@ -9,6 +9,11 @@
 #include <sodium.h>
 #include <string.h>
 
+typedef struct {
+    char *name;
+    char *value; /* NULL for a flag. */
+} GivenOption;
+
 static const Option json_option = {"json", NULL, "Print one JSON object"};
 
 /* How many words of the command line name this command; -1 if they do not. */
@@ -73,10 +78,18 @@ static void print_help(const Command *command, const Command *const *commands)
     print_result("\nExample:\n  %s", command->example);
 }
 
-static gboolean keep_option(const char *name, const char *value, void *table, GError **error)
+static gboolean keep_option(const char *name, const char *value, void *options, GError **error)
 {
-    g_hash_table_insert(table, g_strdup(name + strlen("--")), g_strdup(value));
+    GivenOption option = {g_strdup(name + strlen("--")), g_strdup(value)};
+    g_array_append_val(options, option);
     return true;
+}
+
+static void given_option_clear(void *data)
+{
+    GivenOption *option = data;
+    g_free(option->name);
+    g_free(option->value);
 }
 
 /* The first of the words is the command's own name. */
@@ -137,12 +150,15 @@ static int report_failure(const GError *error)
     return error_kind(error);
 }
 
-static int run_command(const Command *command, char **words)
+static int run_command(const Command *command, char **argv, char **words)
 {
     bool wants_json = command->has_json && g_strv_contains((const char *const *)words, "--json");
-    g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Invocation invocation = {
-        .name = command->name, .options = options, .json = wants_json ? json_object() : NULL};
+    g_autoptr(GArray) options = g_array_new(false, false, sizeof(GivenOption));
+    g_array_set_clear_func(options, given_option_clear);
+    Invocation invocation = {.name = command->name,
+                             .argv = argv,
+                             .options = options,
+                             .json = wants_json ? json_object() : NULL};
     g_autoptr(GError) error = NULL;
     if (!invoke(command, words, &invocation, &error)) {
         invocation.exit_status = report_failure(error);
@@ -154,14 +170,20 @@ static int run_command(const Command *command, char **words)
     return invocation.exit_status;
 }
 
-static int hand_over(const char *program, char **argv)
+bool invocation_hand_over(const Invocation *invocation, const char *program, GError **error)
 {
     g_autofree char *path = installed_program(program);
-    argv[0] = path;
-    execv(path, argv);
+    invocation->argv[0] = path;
+    execv(path, invocation->argv);
+    error_from_errno(error, ERROR_UNAVAILABLE, path);
+    g_prefix_error(error, "this command needs a program that is not installed here: ");
+    return false;
+}
+
+static int hand_over(const char *program, char **argv)
+{
     g_autoptr(GError) error = NULL;
-    error_from_errno(&error, ERROR_UNAVAILABLE, path);
-    g_prefix_error(&error, "this command needs a program that is not installed here: ");
+    invocation_hand_over(&(Invocation){.argv = argv}, program, &error);
     return report_failure(error);
 }
 
@@ -185,19 +207,32 @@ int command_main(const Command *const *commands, int argc, char **argv)
     char **words = argv + words_matched(command, argv + 1);
     const char *const *given = (const char *const *)words;
     if (!g_strv_contains(given, "--help") && !g_strv_contains(given, "-h"))
-        return run_command(command, words);
+        return run_command(command, argv, words);
     print_help(command, commands);
     return 0;
 }
 
+GPtrArray *invocation_values(const Invocation *invocation, const char *name)
+{
+    GPtrArray *values = g_ptr_array_new();
+    for (guint i = 0; i < invocation->options->len; i++) {
+        const GivenOption *option = &g_array_index(invocation->options, GivenOption, i);
+        if (g_str_equal(option->name, name))
+            g_ptr_array_add(values, option->value);
+    }
+    return values;
+}
+
 const char *invocation_option(const Invocation *invocation, const char *name)
 {
-    return g_hash_table_lookup(invocation->options, name);
+    g_autoptr(GPtrArray) values = invocation_values(invocation, name);
+    return values->len ? values->pdata[values->len - 1] : NULL;
 }
 
 bool invocation_has(const Invocation *invocation, const char *name)
 {
-    return g_hash_table_contains(invocation->options, name);
+    g_autoptr(GPtrArray) values = invocation_values(invocation, name);
+    return values->len > 0;
 }
 
 bool invocation_count(const Invocation *invocation, const char *name, uint32_t least, uint32_t most,

@@ -16,8 +16,9 @@ typedef struct {
 
 typedef struct {
     const char *name; /* The command's. */
+    char **argv;      /* The whole command line. */
     GStrv arguments;
-    GHashTable *options;
+    GArray *options; /* In the order given. */
     /* With --json, an object for the command to fill. It is printed when the command returns, with
      * `error` added if it failed. Else NULL. */
     json_t *json;
@@ -41,7 +42,12 @@ typedef struct {
 /* The whole of a main function. The list ends with NULL. */
 int command_main(const Command *const *commands, int argc, char **argv);
 
-const char *invocation_option(const Invocation *invocation, const char *name); /* Or NULL. */
+/* Becomes the sibling program, with the same command line. Returns only if that fails. */
+bool invocation_hand_over(const Invocation *invocation, const char *program, GError **error);
+
+/* The last value given, or NULL. */
+const char *invocation_option(const Invocation *invocation, const char *name);
+GPtrArray *invocation_values(const Invocation *invocation, const char *name); /* All, on loan. */
 bool invocation_has(const Invocation *invocation, const char *name);
 
 /* Leaves *out as it is when the option is absent. */

@@ -31,8 +31,7 @@ static void resume(Clock *clock, int64_t at_unix_ms)
 
 static void extend(Clock *clock, const Ruling *ruling)
 {
-    /* A freeze that is still to come keeps its distance from the end, but never lies in the past.
-     */
+    /* A freeze yet to come keeps its distance from the end, but never lies in the past. */
     int64_t at_contest_ms = clock_contest_ms(clock, ruling->at_unix_ms);
     if (clock->freeze_contest_ms != CLOCK_NEVER && at_contest_ms < clock->freeze_contest_ms)
         clock->freeze_contest_ms =

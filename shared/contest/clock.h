@@ -45,8 +45,7 @@ bool clock_allows(const Clock *clock, const Ruling *ruling, GError **error);
 
 /* Negative before the start; -1 while no start is known. */
 int64_t clock_contest_ms(const Clock *clock, int64_t unix_ms);
-/* The first moment at which a started clock shows the time; CLOCK_NEVER if a pause is in the way.
- */
+/* When a started clock first shows the time; CLOCK_NEVER if a pause is in the way. */
 int64_t clock_unix_ms(const Clock *clock, int64_t contest_ms);
 
 int64_t clock_end_contest_ms(const Clock *clock, uint32_t team);

@@ -23,7 +23,7 @@ static int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms)
 static void tell_penalty(const Sheet *sheet, const Cell *cell)
 {
     const Settings *settings = sheet->settings;
-    int64_t solve_ms = round_solve_ms(settings->time_rounding, cell->solved_contest_ms);
+    int64_t solve_ms = round_solve_ms(settings->time_rounding, cell->solve.contest_ms);
     int64_t solve_min = solve_ms / MS_PER_MIN;
     if (!cell->is_solved)
         sheet_tell(sheet, NULL, "Not solved, so no penalty");
@@ -59,7 +59,7 @@ static void icpc_total(const Settings *settings, const Cell *cells, size_t count
     for (size_t i = 0; i < count; i++) {
         if (!cells[i].is_solved)
             continue;
-        int64_t solve_ms = round_solve_ms(settings->time_rounding, cells[i].solved_contest_ms);
+        int64_t solve_ms = round_solve_ms(settings->time_rounding, cells[i].solve.contest_ms);
         total->solved++;
         penalty_ms += solve_ms + cells[i].rejected * settings->penalty_min * MS_PER_MIN;
         last_solve_ms = MAX(last_solve_ms, solve_ms);

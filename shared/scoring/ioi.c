@@ -22,21 +22,31 @@ static Score sum_of_best_subtasks(const Sheet *sheet)
     return sum;
 }
 
+static void count_attempt(const Sheet *sheet, const Attempt *attempt, Cell *cell)
+{
+    bool replaces = sheet->settings->score_mode == SCORE_MODE_LAST || !cell->has_score;
+    Score score = attempt_score(attempt, sheet->problem);
+    sheet_tell(sheet, attempt, "%s points", format_score(score).text);
+    if (replaces && cell->is_solved && attempt->verdict != VERDICT_AC) {
+        cell->rejected++;
+        cell->is_solved = false;
+        cell->solve = (Moment){0};
+    }
+    cell_count(cell, attempt);
+    cell->score = replaces ? score : MAX(cell->score, score);
+    cell->has_score = true;
+}
+
 static Cell ioi_cell(const Sheet *sheet)
 {
     ScoreMode mode = sheet->settings->score_mode;
     Cell cell = {0};
     for (size_t i = 0; i < sheet->count; i++) {
         const Attempt *attempt = &sheet->attempts[i];
-        if (sheet_passes_over(sheet, attempt, &cell) || attempt->verdict == VERDICT_CE)
-            continue;
-        Score score = attempt_score(attempt, sheet->problem);
-        sheet_tell(sheet, attempt, "%s points", format_score(score).text);
-        cell_count(&cell, attempt);
-        if (mode == SCORE_MODE_LAST)
-            cell.is_solved = attempt->verdict == VERDICT_AC;
-        cell.score = mode == SCORE_MODE_LAST || !cell.has_score ? score : MAX(cell.score, score);
-        cell.has_score = true;
+        if (attempt->verdict == VERDICT_CE)
+            sheet_tell(sheet, attempt, "costs nothing");
+        else if (!sheet_passes_over(sheet, attempt, &cell))
+            count_attempt(sheet, attempt, &cell);
     }
     /* A run whose score the jury has set has no subtasks, so the best whole run may still win. */
     Score combined = mode == SCORE_MODE_BEST_SUBTASKS ? sum_of_best_subtasks(sheet) : 0;

@@ -18,7 +18,7 @@ static Cell olympiad_cell(const Sheet *sheet)
     if (!last) {
         sheet_tell(sheet, NULL, "No run has passed the samples: 0 points");
     } else if (!last->has_score) {
-        cell.pending++;
+        cell_count_pending(&cell, last);
         sheet_tell(sheet, NULL, "Run %u will be judged in full after the end", last->run);
     } else {
         cell_count(&cell, last);

@@ -1,5 +1,23 @@
 #include "shared/scoring/rules.h"
 
+Moment attempt_moment(const Attempt *attempt)
+{
+    return (Moment){attempt->contest_ms, attempt->run};
+}
+
+bool moment_is_earlier(Moment a, Moment b)
+{
+    if (!a.run || !b.run)
+        return a.run != 0;
+    return a.contest_ms != b.contest_ms ? a.contest_ms < b.contest_ms : a.run < b.run;
+}
+
+int64_t score_order(Score score)
+{
+    const Score step = SCORE_PER_POINT / 1000;
+    return -((score + (score < 0 ? -step : step) / 2) / step);
+}
+
 void sheet_tell(const Sheet *sheet, const Attempt *attempt, const char *format, ...)
 {
     if (!sheet->story)
@@ -19,11 +37,19 @@ bool sheet_passes_over(const Sheet *sheet, const Attempt *attempt, Cell *cell)
 {
     bool is_pending = verdict_is_pending(attempt->verdict);
     bool is_free = attempt->verdict == VERDICT_CE && !sheet->settings->has_compile_error_penalty;
-    cell->pending += is_pending;
+    if (is_pending)
+        cell_count_pending(cell, attempt);
     if (is_pending || is_free)
         sheet_tell(sheet, attempt,
                    is_pending ? "counts for nothing until it has a verdict" : "costs nothing");
     return is_pending || is_free;
+}
+
+void cell_count_pending(Cell *cell, const Attempt *attempt)
+{
+    cell->pending++;
+    if (moment_is_earlier(attempt_moment(attempt), cell->first_pending))
+        cell->first_pending = attempt_moment(attempt);
 }
 
 void cell_count(Cell *cell, const Attempt *attempt)
@@ -33,7 +59,7 @@ void cell_count(Cell *cell, const Attempt *attempt)
         return;
     }
     cell->is_solved = true;
-    cell->solved_contest_ms = attempt->contest_ms;
+    cell->solve = attempt_moment(attempt);
 }
 
 Score problem_full_score(const Problem *problem)
@@ -54,5 +80,5 @@ void total_by_score(const Settings *settings, const Cell *cells, size_t count, T
         total->solved += cells[i].is_solved;
         total->score += cells[i].score;
     }
-    total->order[0] = -total->score;
+    total->order[0] = score_order(total->score);
 }

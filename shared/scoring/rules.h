@@ -15,17 +15,26 @@ typedef struct {
     Verdict verdict;
     bool has_score;
     Score score;
-    /* NULL, or a loan: as int64_t, each subtask's Score, or for `runtime` each case's time in ms.
-     */
+    /* NULL, or a loan of int64_t: each subtask's Score, or for `runtime` each case's ms. */
     const GArray *parts;
 } Attempt;
+
+/* Where a run stands in the order of all runs. Run 0: there is none, which comes last. */
+typedef struct {
+    int64_t contest_ms;
+    uint32_t run;
+} Moment;
+
+Moment attempt_moment(const Attempt *attempt);
+bool moment_is_earlier(Moment a, Moment b);
 
 /* One team on one problem. */
 typedef struct {
     uint32_t rejected; /* Judged attempts that count, other than the solving one. */
     uint32_t pending;
+    Moment first_pending;
     bool is_solved;
-    int64_t solved_contest_ms;
+    Moment solve;
     bool has_score;
     Score score;
     int64_t time_ms;        /* For `runtime`, */
@@ -61,6 +70,10 @@ extern const Rules kirov_rules;
 extern const Rules olympiad_rules;
 extern const Rules runtime_rules;
 
+/* What teams are ordered by, the least first. Equal shares of a problem's points can differ by
+ * millionths, so this looks no finer than thousandths. */
+int64_t score_order(Score score);
+
 /* The rest is for rule sets. */
 
 /* Adds a line to the story, about the attempt or, with NULL, about the cell. */
@@ -70,12 +83,13 @@ void sheet_tell(const Sheet *sheet, const Attempt *attempt, const char *format, 
 /* Counts an attempt that has no verdict or is a free compile error, and says whether it was one. */
 bool sheet_passes_over(const Sheet *sheet, const Attempt *attempt, Cell *cell);
 
+void cell_count_pending(Cell *cell, const Attempt *attempt);
 /* Counts a judged attempt as a rejection, or as the first to solve the problem. */
 void cell_count(Cell *cell, const Attempt *attempt);
 
 Score problem_full_score(const Problem *problem); /* 100 points unless it says otherwise. */
-Score attempt_score(const Attempt *attempt,
-                    const Problem *problem); /* All or none, if it has no score. */
+/* All or none, if it has no score. */
+Score attempt_score(const Attempt *attempt, const Problem *problem);
 
 bool attempt_passed_samples(const Attempt *attempt); /* Under `olympiad`. */
 

@@ -7,14 +7,22 @@ typedef struct {
     int64_t time_ms;
 } Speed;
 
-/* A run with no times, as when the jury has set its verdict, is as slow as a failure. */
+/* Of a run with no times, as when the jury has set its verdict, and perhaps its score. */
+static uint32_t cases_granted(const Attempt *attempt, uint32_t count)
+{
+    if (!attempt->has_score)
+        return attempt->verdict == VERDICT_AC ? count : 0;
+    return (uint32_t)CLAMP(attempt->score / SCORE_PER_POINT, 0, count);
+}
+
+/* A case with no time is as slow as a failure. */
 static Speed speed_of(const Problem *problem, const Attempt *attempt)
 {
     int64_t failed_case_ms =
         problem->runner ? problem->runner->failed_case_ms : problem->limits.time_ms;
     const GArray *cases_ms = attempt ? attempt->parts : NULL;
     uint32_t count = cases_ms ? cases_ms->len : problem->tests->len;
-    Speed speed = {.passed = !cases_ms && attempt && attempt->verdict == VERDICT_AC ? count : 0};
+    Speed speed = {.passed = !cases_ms && attempt ? cases_granted(attempt, count) : 0};
     for (uint32_t i = 0; i < count; i++) {
         int64_t time_ms = cases_ms ? g_array_index(cases_ms, int64_t, i) : CASE_FAILED;
         speed.passed += time_ms != CASE_FAILED;

@@ -8,10 +8,11 @@ static const Rules *const rule_sets[] = {
     [SCORING_RUNTIME] = &runtime_rules,
 };
 
-/* The earliest attempt on a problem that is accepted, or may yet be. Run 0: there is none. */
+/* The earliest run that solves a problem, or may yet. */
 typedef struct {
     uint32_t team;
-    Attempt attempt;
+    Moment moment;
+    bool has_solved;
 } Contender;
 
 struct Standings {
@@ -106,15 +107,12 @@ void standings_free(Standings *standings)
     g_free(standings);
 }
 
-static bool is_earlier(Attempt a, Attempt b)
-{
-    return a.contest_ms != b.contest_ms ? a.contest_ms < b.contest_ms : a.run < b.run;
-}
-
 static void put_in_order(GArray *attempts, Attempt attempt)
 {
     guint place = attempts->len;
-    while (place > 0 && is_earlier(attempt, g_array_index(attempts, Attempt, place - 1)))
+    while (place > 0 &&
+           moment_is_earlier(attempt_moment(&attempt),
+                             attempt_moment(&g_array_index(attempts, Attempt, place - 1))))
         place--;
     if (place > 0 && g_array_index(attempts, Attempt, place - 1).run == attempt.run)
         g_array_index(attempts, Attempt, place - 1) = attempt;
@@ -124,15 +122,19 @@ static void put_in_order(GArray *attempts, Attempt attempt)
 
 static void contend(const Standings *standings, uint32_t team, uint32_t problem, Contender *best)
 {
-    const GArray *attempts = standings->attempts[cell_index(standings, team, problem)];
-    if (!attempts || !terms_rank(standings->terms, team))
-        return;
-    for (guint i = 0; i < attempts->len; i++) {
-        Attempt attempt = g_array_index(attempts, Attempt, i);
-        bool may_solve = attempt.verdict == VERDICT_AC || verdict_is_pending(attempt.verdict);
-        if (may_solve && (!best->attempt.run || is_earlier(attempt, best->attempt)))
-            *best = (Contender){team, attempt};
-    }
+    const Cell *cell = standings_cell(standings, team, problem);
+    bool has_solved = moment_is_earlier(cell->solve, cell->first_pending);
+    Moment moment = has_solved ? cell->solve : cell->first_pending;
+    if (moment_is_earlier(moment, best->moment) && terms_rank(standings->terms, team))
+        *best = (Contender){team, moment, has_solved};
+}
+
+static Contender find_contender(const Standings *standings, uint32_t problem)
+{
+    Contender best = {0};
+    for (uint32_t team = 0; team < standings->team_count; team++)
+        contend(standings, team, problem, &best);
+    return best;
 }
 
 static void note_change(Standings *standings, uint32_t team)
@@ -140,41 +142,37 @@ static void note_change(Standings *standings, uint32_t team)
     g_hash_table_add(standings->changed_teams, GUINT_TO_POINTER(team));
 }
 
-static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t problem,
-                                  Attempt changed)
+static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t problem)
 {
     Contender before = standings->contenders[problem];
     Contender after = before;
-    if (before.attempt.run != changed.run) {
+    if (before.team == team)
+        after = find_contender(standings, problem);
+    else
         contend(standings, team, problem, &after);
-    } else {
-        after = (Contender){0};
-        for (uint32_t other = 0; other < standings->team_count; other++)
-            contend(standings, other, problem, &after);
-    }
     standings->contenders[problem] = after;
-    if (before.attempt.verdict == VERDICT_AC &&
-        !standings_is_first(standings, before.team, problem))
+    if (before.has_solved && after.has_solved && before.team == after.team)
+        return;
+    if (before.has_solved)
         note_change(standings, before.team);
-    bool was_first = before.attempt.verdict == VERDICT_AC && before.team == after.team;
-    if (after.attempt.verdict == VERDICT_AC && !was_first)
+    if (after.has_solved)
         note_change(standings, after.team);
 }
 
-static bool cells_are_equal(const Cell *a, const Cell *b)
+static bool cells_look_alike(const Cell *a, const Cell *b)
 {
     return a->rejected == b->rejected && a->pending == b->pending && a->is_solved == b->is_solved &&
-           a->solved_contest_ms == b->solved_contest_ms && a->has_score == b->has_score &&
+           a->solve.contest_ms == b->solve.contest_ms && a->has_score == b->has_score &&
            a->score == b->score && a->time_ms == b->time_ms && a->cases_ms == b->cases_ms;
 }
 
-void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
+bool standings_enter(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
 {
     const Terms *terms = standings->terms;
     bool is_hidden = attempt.contest_ms >= standings->hidden_from_contest_ms;
     if (!terms_count(terms, team, attempt.contest_ms) || terms->is_withdrawn[problem] ||
         (!is_hidden && terms_ignore(terms, attempt.run)))
-        return;
+        return false;
     /* Hidden verdicts never enter these standings, so nothing derived from them can leak one. */
     attempt = is_hidden ? (Attempt){.run = attempt.run, .contest_ms = attempt.contest_ms}
                         : terms_override(terms, problem, attempt);
@@ -182,14 +180,34 @@ void standings_record(Standings *standings, uint32_t team, uint32_t problem, Att
     size_t index = cell_index(standings, team, problem);
     if (!standings->attempts[index])
         standings->attempts[index] = g_array_new(false, false, sizeof(Attempt));
-    GArray *attempts = standings->attempts[index];
-    put_in_order(attempts, attempt);
-    update_first_to_solve(standings, team, problem, attempt);
+    put_in_order(standings->attempts[index], attempt);
+    return true;
+}
 
-    Cell cell = compute_cell(standings, team, problem, NULL);
-    if (cells_are_equal(&cell, &standings->cells[index]))
+void standings_settle(Standings *standings)
+{
+    for (uint32_t team = 0; team < standings->team_count; team++) {
+        for (uint32_t problem = 0; problem < standings->problem_count; problem++) {
+            size_t index = cell_index(standings, team, problem);
+            if (standings->attempts[index])
+                standings->cells[index] = compute_cell(standings, team, problem, NULL);
+        }
+        standings->totals[team] = compute_total(standings, team);
+    }
+    for (uint32_t problem = 0; problem < standings->problem_count; problem++)
+        standings->contenders[problem] = find_contender(standings, problem);
+}
+
+void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
+{
+    if (!standings_enter(standings, team, problem, attempt))
         return;
-    standings->cells[index] = cell;
+    Cell *cell = &standings->cells[cell_index(standings, team, problem)];
+    Cell before = *cell;
+    *cell = compute_cell(standings, team, problem, NULL);
+    update_first_to_solve(standings, team, problem);
+    if (cells_look_alike(cell, &before))
+        return;
     standings->totals[team] = compute_total(standings, team);
     note_change(standings, team);
 }
@@ -207,8 +225,7 @@ const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t p
 bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem)
 {
     const Contender *contender = &standings->contenders[problem];
-    return contender->team == team && contender->attempt.verdict == VERDICT_AC &&
-           standings_cell(standings, team, problem)->is_solved;
+    return contender->team == team && contender->has_solved;
 }
 
 char *standings_explain(const Standings *standings, uint32_t team, uint32_t problem)

@@ -18,6 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standings, standings_free)
 /* Adds the attempt, or gives its run a new verdict. The terms say whether and how it counts. */
 void standings_record(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt);
 
+/* The same for many attempts, at less cost: enter them oldest first, then settle once. No rows are
+ * reported as changed. Entering says whether the attempt counts. */
+bool standings_enter(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt);
+void standings_settle(Standings *standings);
+
 const Total *standings_total(const Standings *standings, uint32_t team);
 const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t problem);
 

@@ -1,5 +1,7 @@
 #include "shared/wire/board.h"
 
+#include "shared/base/error.h"
+#include "shared/base/text.h"
 #include "shared/wire/convert.h"
 
 #include <string.h>
@@ -60,7 +62,7 @@ static Wire__Cell *cell_to_wire(Arena *arena, const Standings *standings, uint32
     message->pending = cell->pending;
     message->is_solved = cell->is_solved;
     message->is_first = standings_is_first(standings, team, problem);
-    message->solved_contest_ms = cell->solved_contest_ms;
+    message->solved_contest_ms = cell->solve.contest_ms;
     message->has_score = cell->has_score;
     message->score = cell->score;
     message->time_ms = cell->time_ms;
@@ -113,6 +115,32 @@ void board_rank(const Wire__Contest *contest, GArray *placings)
                      .group_winners = contest->group_winners};
     ranking_sort(placings);
     ranking_award(placings, &awards);
+}
+
+static bool refuse_group(const GArray *placings, const char *group, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < placings->len; i++) {
+        const char *name = g_array_index(placings, Placing, i).group;
+        if (*name && g_hash_table_add(seen, login_fold(name)))
+            g_ptr_array_add(names, (void *)name);
+    }
+    g_autofree char *choices = text_list_choices((const char **)names->pdata, names->len);
+    return error_set(error, ERROR_INPUT, "no team is in the group \"%s\"; %s%s", group,
+                     names->len ? "choose " : "the roster has no groups", choices);
+}
+
+bool board_keep_group(GArray *placings, const char *group, GError **error)
+{
+    guint kept = 0;
+    for (guint i = 0; i < placings->len; i++)
+        if (logins_match(g_array_index(placings, Placing, i).group, group))
+            g_array_index(placings, Placing, kept++) = g_array_index(placings, Placing, i);
+    if (kept == 0)
+        return refuse_group(placings, group, error);
+    g_array_set_size(placings, kept);
+    return true;
 }
 
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell)

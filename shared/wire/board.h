@@ -15,5 +15,8 @@ Placing board_placing(const Wire__Row *row);
 /* Sorts the placings of all rows, and gives them their ranks, medals and wins in groups. */
 void board_rank(const Wire__Contest *contest, GArray *placings);
 
+/* Leaves the ranked placings of one group. Fails, and lists the groups, if it has no team. */
+bool board_keep_group(GArray *placings, const char *group, GError **error);
+
 /* Under icpc "+", "+2", "-1", "?2" or "."; else the score, as in "70", "70?", "?" or ".". */
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell);

@@ -1,0 +1,77 @@
+#include "broker/history/round.h"
+
+#include "broker/history/history.h"
+#include "broker/history/round_sum.h"
+#include "broker/ledger/ledger.h"
+
+static int64_t idle_time_ms(const Terms *terms)
+{
+    g_autoptr(Standings) empty = standings_new(terms, STANDINGS_TRUE);
+    return terms->accounts->len ? standings_total(empty, 0)->time_ms : 0;
+}
+
+static Round *round_of(Arena *arena, const Standings *standings, StandingsView view,
+                       int64_t now_contest_ms)
+{
+    const Terms *terms = standings_terms(standings);
+    int64_t hidden_from_contest_ms = clock_hidden_from_contest_ms(terms->clock);
+    Round *round = arena_alloc(arena, 1, sizeof *round);
+    round->contest = board_contest(arena, terms, BOARD_WITH_PROBLEMS);
+    round->idle_time_ms = idle_time_ms(terms);
+    if (view == STANDINGS_PUBLIC && now_contest_ms >= hidden_from_contest_ms) {
+        round->contest->are_rows_frozen = true;
+        round->contest->freeze_contest_ms = hidden_from_contest_ms;
+    }
+    for (uint32_t team = 0; team < terms->accounts->len; team++)
+        if (((const Account *)terms->accounts->pdata[team])->role == ROLE_TEAM)
+            wire_append(arena, round, rows, board_row(arena, standings, team, BOARD_WITH_PROBLEMS));
+    return round;
+}
+
+static Round *load_history(Arena *arena, RoundSource source, StandingsView view, GError **error)
+{
+    g_autoptr(History) history = history_load(source.folder, source.history, error);
+    if (!history)
+        return NULL;
+    g_autoptr(GPtrArray) rulings = rulings_new();
+    g_autoptr(Terms) terms =
+        terms_new(history->settings, history->accounts, history->problems, rulings);
+    g_autoptr(Standings) standings = history_score(history, terms, view);
+    return round_of(arena, standings, view, history->settings->duration_ms);
+}
+
+static Round *load_store(Arena *arena, const char *folder, StandingsView view, GError **error)
+{
+    g_autoptr(Premises) premises = premises_view(folder, error);
+    g_autoptr(Ledger) ledger = premises ? ledger_load(premises, error) : NULL;
+    if (!ledger)
+        return NULL;
+    return round_of(arena,
+                    view == STANDINGS_TRUE ? ledger->true_standings : ledger->public_standings,
+                    view, clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms));
+}
+
+Round *rounds_load(Arena *arena, const GArray *sources, StandingsView view, GError **error)
+{
+    g_autoptr(GPtrArray) rounds = g_ptr_array_new();
+    for (guint i = 0; i < sources->len; i++) {
+        RoundSource source = g_array_index(sources, RoundSource, i);
+        Round *round = source.history ? load_history(arena, source, view, error)
+                                      : load_store(arena, source.folder, view, error);
+        if (!round)
+            return NULL;
+        g_ptr_array_add(rounds, round);
+    }
+    return rounds->len == 1 ? rounds->pdata[0] : round_sum(arena, rounds, error);
+}
+
+GArray *round_rank(const Round *round)
+{
+    GArray *placings = g_array_new(false, false, sizeof(Placing));
+    for (size_t i = 0; i < round->n_rows; i++) {
+        Placing placing = board_placing(round->rows[i]);
+        g_array_append_val(placings, placing);
+    }
+    board_rank(round->contest, placings);
+    return placings;
+}
