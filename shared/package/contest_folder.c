@@ -2,6 +2,7 @@
 
 #include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/base/yaml_file.h"
 #include "shared/contest/roster.h"
 #include "shared/package/package.h"
 #include "shared/package/problem_list.h"
@@ -19,10 +20,24 @@ static bool has_file(const char *folder, const char *name)
 
 static bool is_contest(const char *path)
 {
-    return has_file(path, "contest.yaml") || has_file(path, "problems");
+    return has_file(path, "contest.yaml") || has_file(path, "problems.yaml") ||
+           has_file(path, "problems");
 }
 
-/* The contest that the path is or, as problems/ or problems/ID, lies in. Else NULL. */
+static GPtrArray *scan_quietly(const char *folder)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    return problem_list_scan(folder, unheard);
+}
+
+/* Juries that use BAPCtools keep the packages beside contest.yaml. */
+static char *folder_of_problems(const char *contest)
+{
+    g_autoptr(GPtrArray) beside = has_file(contest, "problems") ? NULL : scan_quietly(contest);
+    return beside && beside->len ? g_strdup(contest) : g_build_filename(contest, "problems", NULL);
+}
+
+/* The contest that the path is, or whose folder of problems it is or lies in. Else NULL. */
 static char *find_contest(const char *path)
 {
     if (is_contest(path))
@@ -31,7 +46,20 @@ static char *find_contest(const char *path)
     g_autofree char *parent = g_path_get_dirname(absolute);
     if (strcmp(name_base(absolute), "problems") == 0)
         return g_steal_pointer(&parent);
-    return strcmp(name_base(parent), "problems") == 0 ? g_path_get_dirname(parent) : NULL;
+    if (strcmp(name_base(parent), "problems") == 0)
+        return g_path_get_dirname(parent);
+    return is_contest(parent) && !has_file(parent, "problems") ? g_steal_pointer(&parent) : NULL;
+}
+
+/* Those tools have a file of the same name, whose languages have priorities. */
+static bool is_for_problemtools(const char *path)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    g_autoptr(Document) document = yaml_file_load(path, unheard);
+    const Value *first =
+        document && value_count(document->root) ? value_at(document->root, 0) : NULL;
+    return first && first->kind == VALUE_MAP && value_find(first, "priority") &&
+           value_find(first, "files");
 }
 
 GPtrArray *contest_folder_languages(const char *path, Findings *findings)
@@ -42,7 +70,12 @@ GPtrArray *contest_folder_languages(const char *path, Findings *findings)
     g_autofree char *contest = find_contest(path);
     if (contest && has_file(contest, "languages.yaml")) {
         g_autofree char *changes = g_build_filename(contest, "languages.yaml", NULL);
-        language_file_load(languages, changes, findings);
+        if (is_for_problemtools(changes))
+            findings_warn(
+                findings, changes, 0,
+                "this is for problemtools or BAPCtools, so Agon's own languages are used");
+        else
+            language_file_load(languages, changes, findings);
     }
     return languages;
 }
@@ -50,12 +83,6 @@ GPtrArray *contest_folder_languages(const char *path, Findings *findings)
 static gboolean has_id(const void *entry, const void *id)
 {
     return strcmp(((const ProblemEntry *)entry)->id, id) == 0;
-}
-
-static GPtrArray *scan_quietly(const char *folder)
-{
-    g_autoptr(Findings) unheard = findings_new();
-    return problem_list_scan(folder, unheard);
 }
 
 static GPtrArray *find_in_folder(const char *folder, Findings *findings)
@@ -82,7 +109,7 @@ static char *find_list(const char *contest)
 
 static GPtrArray *find_in_contest(const char *contest, Findings *findings)
 {
-    g_autofree char *folder = g_build_filename(contest, "problems", NULL);
+    g_autofree char *folder = folder_of_problems(contest);
     g_autofree char *list = find_list(contest);
     if (!list)
         return find_in_folder(folder, findings);
@@ -103,7 +130,7 @@ static GPtrArray *find_one(const char *path, const char *contest, Findings *find
     GPtrArray *entries = problem_list_of(id, path);
     if (!contest)
         return entries;
-    g_autofree char *folder = g_build_filename(contest, "problems", NULL);
+    g_autofree char *folder = folder_of_problems(contest);
     g_autofree char *list = find_list(contest);
     g_autoptr(GPtrArray) all =
         list ? problem_list_load(list, folder, findings) : scan_quietly(folder);

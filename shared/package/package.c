@@ -56,7 +56,7 @@ static void finish(Reader *reader, bool is_vetted)
     Pending *pending = reader->problem->pending;
     bool can_derive = false;
     for (guint i = 0; i < pending->timed->len; i++)
-        can_derive |= is_accepted(pending->timed->pdata[i]);
+        can_derive |= is_accepted(g_array_index(pending->timed, Timed, i).solution);
     if (can_derive && !reader->problem->limits.time_ms && !pending_count(pending, PENDING_LIMITS))
         pending_add(pending, PENDING_TIME_LIMIT, NULL);
     reader->vetting->timing = pending->timing;

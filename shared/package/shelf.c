@@ -70,8 +70,11 @@ static void hash_timing(Hasher *hasher, const Problem *problem, GError **error)
     hash_running(hasher, problem, error);
     hash_number(hasher, pending->timing.accepted_percent);
     hash_number(hasher, pending->timing.resolution_ms);
-    for (guint i = 0; i < pending->timed->len; i++)
-        hash_program(hasher, ((const Solution *)pending->timed->pdata[i])->program, error);
+    for (guint i = 0; i < pending->timed->len; i++) {
+        const Timed *timed = &g_array_index(pending->timed, Timed, i);
+        hash_program(hasher, timed->solution->program, error);
+        hasher_add_text(hasher, timed->scope ? g_regex_get_pattern(timed->scope) : NULL);
+    }
     for (guint i = 0; i < problem->tests->len; i++)
         hash_asset(hasher, ((const Test *)problem->tests->pdata[i])->input, error);
 }

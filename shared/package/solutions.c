@@ -76,6 +76,6 @@ void programs_read_solutions(Reader *reader, LabelRules rules)
     for (guint i = 0; i < problem->solutions->len; i++) {
         Solution *solution = problem->solutions->pdata[i];
         if (bounds_time_limit(solution, rules) && !g_hash_table_contains(untimed, solution))
-            g_ptr_array_add(problem->pending->timed, solution);
+            pending_time(problem->pending, solution, NULL);
     }
 }

@@ -13,7 +13,10 @@
 typedef struct {
     Demand demand;
     char *language;
+    char *entry;
     bool is_untimed;
+    bool is_upper_bound;
+    bool is_lower_bound;
     GPtrArray *parts; /* Clause, for some of the tests. */
     GRegex *solutions;
     const char *pattern;
@@ -28,6 +31,7 @@ static void clause_free(void *data)
     g_clear_pointer(&clause->solutions, g_regex_unref);
     g_ptr_array_unref(clause->parts);
     g_free(clause->language);
+    g_free(clause->entry);
     g_free(clause);
 }
 
@@ -44,7 +48,7 @@ static GRegex *compile_pattern(const Value *value)
             g_string_append(text, "(?:");
         else if (*next == '}' || (*next == ',' && depth > 0))
             g_string_append_c(text, *next == '}' ? ')' : '|');
-        else if (*next != '/' || next[1])
+        else if (*next != ' ' && (*next != '/' || next[1]))
             g_string_append_printf(text, "\\x%02x", (unsigned char)*next);
     }
     GRegex *regex = g_regex_new(g_string_append(text, ")(?:/|$)")->str, G_REGEX_RAW, 0, NULL);
@@ -77,10 +81,15 @@ static void read_score(const Value *value, const Key *key, void *target)
         value_error(value, "this is no score; write a number, or a range like [20, 50]");
 }
 
-static void read_timing(const Value *value, const Key *key, void *field)
+static void read_timing(const Value *value, const Key *key, void *target)
 {
+    enum { NEVER, UPPER, LOWER, AS_USUAL };
     static const char *const choices[] = {"false", "upper", "lower", "true"};
-    *(bool *)field = value_choose(value, choices, G_N_ELEMENTS(choices)) < 2;
+    Clause *clause = target;
+    int choice = value_choose(value, choices, G_N_ELEMENTS(choices));
+    clause->is_untimed = choice == NEVER;
+    clause->is_upper_bound = choice == UPPER;
+    clause->is_lower_bound = choice == LOWER;
 }
 
 static const Key keys[] = {
@@ -88,9 +97,9 @@ static const Key keys[] = {
     {"required", KEY_FIELD(read_verdicts, Clause, demand.required, VerdictSet)},
     {"message", KEY_TEXT(Clause, demand.message)},
     {"score", .read = read_score},
-    {"use_for_time_limit", KEY_FIELD(read_timing, Clause, is_untimed, bool)},
+    {"use_for_time_limit", .read = read_timing},
     {"language", KEY_LINE(Clause, language)},
-    {"entrypoint", KEY_IGNORED}, /* A solution starts where a team's would. */
+    {"entrypoint", KEY_LINE(Clause, entry)},
     {"authors", KEY_IGNORED},
     {"model_solution", KEY_IGNORED},
     {0},
@@ -117,6 +126,11 @@ static Clause *read_clause(const Value *map)
     Value own = *map;
     own.items = own_items;
     keys_read(map->kind == VALUE_MAP ? &own : map, keys, clause);
+    Demand *demand = &clause->demand;
+    if (clause->is_upper_bound && !demand->required)
+        demand->required = VERDICTS_SLOW;
+    if (clause->is_lower_bound)
+        demand->permitted = (demand->permitted ? demand->permitted : ANY_VERDICT) & ~VERDICTS_SLOW;
     return clause;
 }
 
@@ -144,13 +158,32 @@ static void narrow(Solution *solution, const Demand *demand)
         solution->expected &= allowed;
 }
 
+/* Of several scripts, the one called grader starts a program. A class is found by its method. */
+static void start_at(Program *program, const char *entry)
+{
+    for (guint i = 0; program->files->len > 1 && i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        g_autofree char *name = g_strconcat("grader", strrchr(entry, '.'), NULL);
+        if (strcmp(file->name, entry) == 0 && strcmp(name, entry) != 0) {
+            g_ptr_array_add(program->files, asset_copy(file, name));
+            return;
+        }
+    }
+}
+
 static void apply_clause(const Reader *reader, const Clause *clause, Solution *solution,
                          GHashTable *untimed)
 {
     narrow(solution, &clause->demand);
     add_demand(reader, solution, &clause->demand);
-    if (clause->is_untimed)
+    const Demand *demand = &clause->demand;
+    if (clause->is_untimed && !demand->scope)
         g_hash_table_add(untimed, solution);
+    if (!clause->is_untimed && demand->scope && demand->permitted &&
+        !(demand->permitted & VERDICTS_SLOW) && (solution->expected & VERDICTS_SLOW))
+        pending_time(reader->problem->pending, solution, demand->scope);
+    if (clause->entry)
+        start_at(solution->program, clause->entry);
     if (clause->language) {
         g_free(solution->program->language);
         solution->program->language =

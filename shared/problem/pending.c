@@ -11,15 +11,21 @@ static void step_free(void *data)
     g_free(step);
 }
 
+static void timed_clear(void *timed)
+{
+    g_clear_pointer(&((Timed *)timed)->scope, g_regex_unref);
+}
+
 Pending *pending_new(void)
 {
     Pending *pending = g_new(Pending, 1);
     *pending = (Pending){
         .steps = g_ptr_array_new_with_free_func(step_free),
         .programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free),
-        .timed = g_ptr_array_new(),
+        .timed = g_array_new(false, false, sizeof(Timed)),
         .timing = {.accepted_percent = 200, .too_slow_percent = 150, .resolution_ms = MS_PER_S},
     };
+    g_array_set_clear_func(pending->timed, timed_clear);
     return pending;
 }
 
@@ -27,7 +33,7 @@ void pending_free(Pending *pending)
 {
     g_ptr_array_unref(pending->steps);
     g_ptr_array_unref(pending->programs);
-    g_ptr_array_unref(pending->timed);
+    g_array_unref(pending->timed);
     g_free(pending->contest_shelf);
     g_free(pending);
 }
@@ -44,6 +50,12 @@ Program *pending_keep(Pending *pending, Program *program)
 {
     g_ptr_array_add(pending->programs, program);
     return program;
+}
+
+void pending_time(Pending *pending, const Solution *solution, GRegex *scope)
+{
+    Timed timed = {solution, scope ? g_regex_ref(scope) : NULL};
+    g_array_append_val(pending->timed, timed);
 }
 
 unsigned pending_count(const Pending *pending, PendingKind kind)

@@ -37,10 +37,16 @@ typedef struct {
     int64_t resolution_ms;
 } TimingRule;
 
+/* A solution that must not be too slow on some tests. */
+typedef struct {
+    const Solution *solution;
+    GRegex *scope; /* Of the tests' names; NULL for all. */
+} Timed;
+
 struct Pending {
     GPtrArray *steps;    /* PendingStep */
     GPtrArray *programs; /* Program: those that only steps need. */
-    GPtrArray *timed;    /* Solution, on loan: those that must never be too slow. */
+    GArray *timed;       /* Timed */
     TimingRule timing;
     char *contest_shelf; /* Where the contest that the problem lies in keeps results, or NULL. */
 };
@@ -50,6 +56,8 @@ Pending *pending_new(void);
 /* Gives the new step, on loan, to fill in. */
 PendingStep *pending_add(Pending *pending, PendingKind kind, const Program *program);
 Program *pending_keep(Pending *pending, Program *program); /* Takes it, and lends it back. */
+
+void pending_time(Pending *pending, const Solution *solution, GRegex *scope);
 
 /* Both take NULL for a problem that is ready. */
 unsigned pending_count(const Pending *pending, PendingKind kind);

@@ -60,13 +60,14 @@ bool make_limits(Slot *slot, const Order *order, GError **error)
 }
 
 /* Raises *slowest_ms to the solution's time, as it would be in a language with no time factor. */
-static bool time_solution(Workshop *workshop, const Problem *problem, const Solution *solution,
+static bool time_solution(Workshop *workshop, const Problem *problem, const Timed *timed,
                           int64_t *slowest_ms, GError **error)
 {
-    const Program *program = solution->program;
+    const Program *program = timed->solution->program;
+    SweepExtent extent = {timed->scope, .stops_when_too_slow = true};
     const Language *language = program_usable_language(workshop, program);
     g_autoptr(GPtrArray) results =
-        language ? sweep_run(workshop, problem, program, SWEEP_UNTIL_TOO_SLOW, error) : NULL;
+        language ? sweep_run(workshop, problem, program, extent, error) : NULL;
     if (language && !results)
         return false;
     const TestResult *slowest = results ? results_slowest(results) : NULL;
@@ -77,7 +78,7 @@ static bool time_solution(Workshop *workshop, const Problem *problem, const Solu
     print_note("warning: %s: the time limit is derived without %s, which %s", problem->id,
                program->name,
                !language  ? "is in no language that is installed"
-               : !slowest ? "does not compile"
+               : !slowest ? "does not compile, or has no tests to run"
                           : "did not finish");
     return true;
 }
@@ -90,9 +91,9 @@ bool make_time_limit(Slot *slot, const Order *order, GError **error)
     int64_t accepted_ms = -1;
     int64_t others_ms = -1;
     for (guint i = 0; i < pending->timed->len; i++) {
-        const Solution *solution = pending->timed->pdata[i];
-        bool is_accepted = solution->expected & VERDICT_BIT(VERDICT_AC);
-        if (!time_solution(slot->workshop, &generous, solution,
+        const Timed *timed = &g_array_index(pending->timed, Timed, i);
+        bool is_accepted = timed->solution->expected & VERDICT_BIT(VERDICT_AC);
+        if (!time_solution(slot->workshop, &generous, timed,
                            is_accepted ? &accepted_ms : &others_ms, error))
             return false;
     }

@@ -23,11 +23,13 @@ static void result_free(void *result)
 static bool run_test(Slot *slot, unsigned test, void *data, GError **error)
 {
     Sweep *sweep = data;
-    if (sweep->is_over)
+    const char *name = ((const Test *)sweep->trial->problem->tests->pdata[test])->name;
+    if (sweep->is_over ||
+        (sweep->extent.scope && !g_regex_match(sweep->extent.scope, name, 0, NULL)))
         return true;
     TestResult *result = trial_run_test(sweep->trial, slot, test, error);
     sweep->results->pdata[test] = result;
-    if (result && result->verdict == VERDICT_TLE && sweep->extent == SWEEP_UNTIL_TOO_SLOW)
+    if (result && result->verdict == VERDICT_TLE && sweep->extent.stops_when_too_slow)
         sweep->is_over = true;
     return result != NULL;
 }

@@ -5,7 +5,10 @@
 #include "shared/problem/problem.h"
 #include "tester/workshop.h"
 
-typedef enum { SWEEP_ALL, SWEEP_UNTIL_TOO_SLOW } SweepExtent;
+typedef struct {
+    const GRegex *scope; /* Of the tests' names; NULL for all. */
+    bool stops_when_too_slow;
+} SweepExtent;
 
 /* A TestResult for each test, or NULL for one that was not run, as none is of a program that does
  * not compile. Caller frees. */

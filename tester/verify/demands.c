@@ -75,7 +75,8 @@ bool review_demands(const Review *review, Workshop *workshop, Check *check,
         if (check->complaint || !(demand->permitted || demand->required || demand->message))
             continue;
         if (!results)
-            results = sweep_run(workshop, problem, check->solution->program, SWEEP_ALL, error);
+            results =
+                sweep_run(workshop, problem, check->solution->program, (SweepExtent){0}, error);
         if (!results)
             return false;
         check->complaint = check_tests(problem, demand, results);

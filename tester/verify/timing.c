@@ -78,7 +78,7 @@ static bool weigh_slow(Review *review, Workshop *workshop, const Check *check, G
         is_slow_again(workshop->slots->pdata[0], &longer, check))
         return true;
     g_autoptr(GPtrArray) results =
-        sweep_run(workshop, &longer, program, SWEEP_UNTIL_TOO_SLOW, error);
+        sweep_run(workshop, &longer, program, (SweepExtent){.stops_when_too_slow = true}, error);
     const TestResult *slowest = results ? results_slowest(results) : NULL;
     if (slowest && slowest->verdict != VERDICT_TLE)
         review_warn(review,

@@ -107,6 +107,21 @@ static void one_broken_problem_does_not_hide_the_rest(void **state)
     assert_string_equal(json_at(ran.json, "problems.2.solutions.0.matches"), "true");
 }
 
+static void a_contest_as_bapctools_keeps_it_is_verified(void **state)
+{
+    const char *folder = folder_with(
+        SUM_IN("sum/"), "problems.yaml", "- {id: sum, time_limit: 1.5}", "languages.yaml",
+        "c: {name: C, priority: 950, files: '*.c'}", "sum/submissions/accepted/b/main.py", "1 / 0",
+        "sum/submissions/accepted/b/go.py", SUM_RIGHT, "sum/submissions/submissions.yaml",
+        "accepted/b: {entrypoint: go.py}");
+    const char *paths[] = {folder, scratch_path(folder, "sum")};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        Ran ran = agon(*state, NULL, "verify", paths[i], "--json");
+        assert_status(ran, 0);
+        assert_string_equal(json_at(ran.json, "problems.0.time_limit_ms"), "1500");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +132,7 @@ int main(void)
         rig_test(a_solution_is_held_to_its_score),
         rig_test(a_tight_or_loose_limit_gets_a_warning),
         rig_test(one_broken_problem_does_not_hide_the_rest),
+        rig_test(a_contest_as_bapctools_keeps_it_is_verified),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

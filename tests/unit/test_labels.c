@@ -61,19 +61,20 @@ static void mistakes_in_submissions_yaml_are_named(void **state)
 #define SOLUTIONS                                                                      \
     "submissions/accepted/a.c", "", "submissions/accepted/b.c", "",                    \
         "submissions/wrong_answer/c.c", "", "submissions/time_limit_exceeded/d.c", "", \
-        "submissions/submissions.yaml", "accepted/b.c: {use_for_time_limit: false}"
+        "submissions/submissions.yaml",                                                \
+        "accepted/b.c: {use_for_time_limit: false}\n'*/d.c': {sample: {permitted: [AC]}}"
 
 static void each_version_of_the_format_has_its_own_rule_for_the_time_limit(void **state)
 {
     g_autoptr(Problem) current = load_package(folder_with(PACKAGE, SOLUTIONS), NULL);
-    assert_int_equal(current->pending->timed->len, 2);
+    assert_int_equal(current->pending->timed->len, 3);
     assert_int_equal(timing_rule_limit_ms(current->pending->timing, 0), 1000);
     assert_int_equal(timing_rule_limit_ms(current->pending->timing, 500), 1000);
     assert_int_equal(timing_rule_limit_ms(current->pending->timing, 501), 2000);
 
     g_autoptr(Problem) legacy =
         load_package(folder_with(PACKAGE, SOLUTIONS, "problem.yaml", ""), NULL);
-    assert_int_equal(legacy->pending->timed->len, 1);
+    assert_int_equal(legacy->pending->timed->len, 2);
     assert_int_equal(timing_rule_limit_ms(legacy->pending->timing, 500), 3000);
 
     g_autoptr(Problem) own = load_package(
