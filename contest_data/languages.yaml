@@ -182,17 +182,25 @@ rust:
           println!("{}", line.split_whitespace().map(|x| x.parse::<i32>().unwrap()).sum::<i32>());
       }
 
-# GOMEMLIMIT makes Go collect its garbage before that passes the limit.
+# GOMEMLIMIT makes Go collect its garbage before that passes the limit. Since 1.20, Go compiles
+# its standard library on demand; the speed-up holds the usual packages.
 go:
   name: Go
   extensions: [go]
   needs_utf8: true
-  compile: env CGO_ENABLED=0 GO111MODULE=off go build -buildmode=exe -o main {sources}
+  compile: >-
+    sh -ec 'export CGO_ENABLED=0 GO111MODULE=off GOCACHE="$HOME/.built";
+    [ ! -d {program}/built ] || cp -R {program}/built .built;
+    go build -buildmode=exe -o main "$@"; rm -rf .built' sh {sources}
   keep: [main]
   run: env GOMEMLIMIT={memory_mib}MiB {program}/main
   version: go version
   out_of_memory: out of memory
   extra_memory: 32 MiB
+  speed_up:
+    prepare: >-
+      sh -ec 'CGO_ENABLED=0 GO111MODULE=off GOCACHE="$HOME/built"
+      go build bufio container/heap container/list fmt math/big math/rand sort strings'
   probe:
     turn: last
     file: sum.go
