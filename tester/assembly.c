@@ -11,8 +11,8 @@ typedef struct {
 } Origin;
 
 /* A marker is `# LINE "FILE" FLAGS`. gcc sets flag 3 by where each token was spelled, so an
- * author's macro does not get it inside a system header. An author's own header can ask for the
- * flag, but has a relative name. */
+ * author's macro loses it amid a system header's code. An author's own header can ask for the flag,
+ * but has a relative name. */
 static void read_marker(Lexer *lexer, Token marker, Origin *origin)
 {
     const char *opening = memchr(marker.text, '"', marker.length);
@@ -32,7 +32,7 @@ static bool is_keyword(const Lexer *lexer, Token token)
             (lexer_is(lexer, token, "__asm") || lexer_is(lexer, token, "__asm__")));
 }
 
-static bool can_tell(Syntax syntax, const char *name, GBytes *content)
+bool assembly_may_be_in(Syntax syntax, const char *name, GBytes *content)
 {
     if (syntax == SYNTAX_C)
         return g_str_has_suffix(name, ".i") || g_str_has_suffix(name, ".ii");
@@ -44,8 +44,6 @@ static bool can_tell(Syntax syntax, const char *name, GBytes *content)
 
 char *assembly_find(Syntax syntax, const char *name, GBytes *content)
 {
-    if (!can_tell(syntax, name, content))
-        return NULL;
     Lexer lexer = lexer_start(syntax, content);
     Origin origin = {.file = {name, strlen(name)}};
     for (Token token; (token = lexer_next(&lexer)).length;) {

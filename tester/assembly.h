@@ -6,6 +6,8 @@
 /* Makes gcc leave what it really compiled, after macros, in files that end in .i or .ii. */
 #define ASSEMBLY_C_FLAG "-save-temps"
 
-/* Looks at a file that the compiler left in its folder, if that is one that can tell. Gives the
- * first place as FILE:LINE, or NULL. A NUL must follow the bytes. Caller frees. */
+/* Whether a file in the compiler's folder is one to look in. A NUL must follow the bytes. */
+bool assembly_may_be_in(Syntax syntax, const char *name, GBytes *content);
+
+/* The first place in such a file, as FILE:LINE; or NULL. Caller frees. */
 char *assembly_find(Syntax syntax, const char *name, GBytes *content);

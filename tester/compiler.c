@@ -123,17 +123,25 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
 
 static bool refuse_assembly(Build *build, const GPtrArray *paths, GError **error)
 {
+    Syntax syntax = build->language->syntax;
+    bool has_looked = false;
     for (guint i = 0; i < paths->len && build->has_succeeded; i++) {
-        const char *path = paths->pdata[i];
-        g_autoptr(GBytes) content = file_read(path, tool_limits.folder_bytes, error);
+        const char *name = (const char *)paths->pdata[i] + strlen(build->folder) + 1;
+        g_autoptr(GBytes) content = file_read(paths->pdata[i], tool_limits.folder_bytes, error);
         if (!content)
             return false;
-        g_autofree char *place =
-            assembly_find(build->language->syntax, path + strlen(build->folder) + 1, content);
+        if (!assembly_may_be_in(syntax, name, content))
+            continue;
+        has_looked = true;
+        g_autofree char *place = assembly_find(syntax, name, content);
         if (place)
             reject(build, "%s: inline assembly is not allowed in this contest.", place);
     }
-    return true;
+    return has_looked || !build->has_succeeded ||
+           error_set(error, ERROR_UNAVAILABLE,
+                     "refuse_assembly needs a compile command that takes " ASSEMBLY_C_FLAG
+                     " at its end; change that of %s",
+                     build->language->id);
 }
 
 static bool matches_any(const char *path, char *const *patterns)

@@ -137,6 +137,13 @@ static void assembly_is_allowed_until_it_is_refused(void **state)
     assert_contains(compile_error_of(*state, "a.c", source), "a.c:3: " REFUSAL);
 }
 
+static void a_command_that_hides_the_preprocessor_cannot_switch_the_rule_off(void **state)
+{
+    rig_write(*state, "languages.yaml",
+              "c: {refuse_assembly: true, compile: sh -c 'gcc a.c -o main'}");
+    assert_verdict(judge(*state, "\n", rig_source(*state, "a.c", C_ANSWER)), "JE");
+}
+
 static void macros_do_not_hide_assembly(void **state)
 {
     rig_write(*state, "languages.yaml", "c: {refuse_assembly: true}");
@@ -310,6 +317,7 @@ int main(int argc, char **argv)
         rig_test(a_cached_program_that_was_cut_short_is_built_again),
         rig_test(a_run_cannot_read_the_sources_of_its_binary),
         rig_test(assembly_is_allowed_until_it_is_refused),
+        rig_test(a_command_that_hides_the_preprocessor_cannot_switch_the_rule_off),
         rig_test(macros_do_not_hide_assembly),
         rig_test(comments_strings_and_system_headers_are_not_assembly),
         rig_test(pascal_assembly_is_refused_too),

@@ -1,6 +1,7 @@
 /* Each language has a program of two files under languages/. It reads a letter, does that task, and
  * prints 42. So a slow compiler runs once for all the tasks. */
 #include "shared/base/files.h"
+#include "shared/package/contest_folder.h"
 #include "tests/support/judge_rig.h"
 
 #include <string.h>
@@ -83,6 +84,15 @@ static GStrv copy_sources(const Sample *sample)
     return g_strv_builder_end(paths);
 }
 
+static void assert_probe_passes(Rig *rig, const char *id)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(GPtrArray) languages = contest_folder_languages(rig_folder(rig), findings);
+    const Language *language = language_find(languages, id);
+    const char *source = rig_source(rig, language->probe_file, language->probe_source);
+    assert_verdict(judge(rig, "19 23\n", "--language", id, source), "AC");
+}
+
 static void a_language_gets_every_verdict(void **state)
 {
     const Fixture *fixture = *state;
@@ -90,6 +100,7 @@ static void a_language_gets_every_verdict(void **state)
     Rig *rig = fixture->rig;
     if (sample->needs)
         skip_unless_full_run_has(sample->needs);
+    assert_probe_passes(rig, sample->id);
     g_auto(GStrv) files = copy_sources(sample);
 
     /* A list of two files ends at files[2]. */
@@ -194,8 +205,7 @@ static const char *install_toy(const char *folder)
 {
     scratch_file(folder, "lib/prelude", "answer=42\n");
     const char *program = scratch_file(folder, "bin/agon-toy",
-                                       "#!/bin/sh\nprelude=${0%/*}/../lib/prelude\n"
-                                       "[ ! -r $prelude ] || . $prelude\n. \"$1\"\n");
+                                       "#!/bin/sh\ncommand . ${0%/*}/../lib/prelude\n. \"$1\"\n");
     assert_int_equal(chmod(program, 0755), 0);
     g_autofree char *open_up = g_strdup_printf("chmod -R a+rX %s", folder);
     assert_true(g_spawn_command_line_sync(open_up, NULL, NULL, NULL, NULL));

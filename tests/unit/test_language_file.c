@@ -42,16 +42,17 @@ static void a_new_id_adds_a_language(void **state)
 static void each_mistake_is_named_with_its_line(void **state)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_ptr_array_unref(
-        load_over_built_in("c:\n  compiel: cc\n  run: a 'b\n  paths: [opt]\n  time_factor: nan\n"
-                           "  probe: {file: ../a.c}\npyton: {name: P}\nc: {name: C}\n",
-                           findings));
+    g_ptr_array_unref(load_over_built_in(
+        "c:\n  compiel: cc\n  run: a 'b\n  paths: [opt]\n  time_factor: nan\n"
+        "  probe: {file: ../a.c}\npyton: {name: P, refuse_assembly: yes}\nc: {name: C}\n",
+        findings));
     assert_found(findings, ":2: unknown key \"compiel\"; did you mean compile?");
     assert_found(findings, ":3: run is \"a 'b\"");
     assert_found(findings, ":4: the path opt is relative");
     assert_found(findings, ":5: time_factor is \"nan\"");
     assert_found(findings, ":1: the probe of c is incomplete");
     assert_found(findings, ":7: pyton has no run command");
+    assert_found(findings, ":7: assembly cannot be found in pyton");
     assert_found(findings, ":8: c is already given on line 1");
 }
 
