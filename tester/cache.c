@@ -48,13 +48,13 @@ void cache_free(Cache *cache)
 
 static bool is_verified(Cache *cache, const Asset *asset)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     return g_hash_table_contains(cache->verified, asset->digest.hex);
 }
 
 static void note_verified(Cache *cache, const Asset *asset)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     g_hash_table_add(cache->verified, g_strdup(asset->digest.hex));
 }
 

@@ -78,7 +78,9 @@ const Language *language_choose(const GPtrArray *languages, const char *id, GErr
         error_set(error, ERROR_INPUT, "there is no language \"%s\" here; choose %s", id, choices);
     else
         error_set(error, ERROR_INPUT,
-                  "the files' endings do not tell the language; add --language with %s", choices);
+                  "the files' endings fit none of this contest's languages, or several; "
+                  "add --language with %s",
+                  choices);
     return NULL;
 }
 
