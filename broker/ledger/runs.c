@@ -178,10 +178,15 @@ void run_score_as(const Ledger *ledger, const Run *run, const Result *result, St
 Standings *runs_score(const Ledger *ledger, StandingsView view)
 {
     Standings *standings = standings_new(ledger->terms, view);
-    for (guint i = 0; i < ledger->runs->len; i++) {
-        const Run *run = ledger->runs->pdata[i];
-        run_score_as(ledger, run, &run->result, standings);
+    /* Team by team, which keeps the cells in the processor's cache. */
+    for (guint team = 0; team < ledger->members->len; team++) {
+        const GPtrArray *runs = ((const Member *)ledger->members->pdata[team])->runs;
+        for (guint i = 0; i < runs->len; i++) {
+            const Run *run = runs->pdata[i];
+            standings_enter(standings, team, run->problem, attempt_of(ledger, run, &run->result));
+        }
     }
+    standings_settle(standings);
     return standings;
 }
 

@@ -113,6 +113,10 @@ static const Key keys[] = {
     {"banner", KEY_IGNORED, .also = "logo"},
     {"location", KEY_IGNORED},
     {"default_clars", KEY_IGNORED, .also = "clar_categories"},
+    /* Those that only the tools for writing problems read. */
+    {"title", KEY_IGNORED, .also = "subtitle year author source_url license rights_owner"},
+    {"test_session", KEY_IGNORED, .also = "blank_page_text print_time_limit languages_order order"},
+    {"api", KEY_IGNORED, .also = "contest_id"},
     {0},
 };
 
