@@ -13,6 +13,7 @@ Wire__Request *action_get_statement(Arena *arena, const char *problem)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_STATEMENT);
     request->get_statement->problem = arena_text(arena, problem);
+    request->get_statement->language = arena_text(arena, g_get_language_names()[0]);
     return request;
 }
 

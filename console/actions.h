@@ -7,6 +7,7 @@
 /* All that a screen shows, now and as it changes. */
 Wire__Request *action_watch(Arena *arena);
 
+/* In the language of the user's locale, unless the caller sets another. */
 Wire__Request *action_get_statement(Arena *arena, const char *problem);
 
 typedef enum { ANSWER_AT_ONCE, ANSWER_WHEN_DONE } Patience;

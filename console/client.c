@@ -1,6 +1,7 @@
 #include "console/client.h"
 
 #include "shared/base/error.h"
+#include "shared/base/print.h"
 
 Client *client_open_as(const Identity *identity, GError **error)
 {
@@ -13,8 +14,9 @@ Client *client_open(GError **error)
 {
     g_autoptr(Identity) identity = identity_require(IDENTITY_PERSON, error);
     Client *client = identity ? client_open_as(identity, error) : NULL;
-    if (client)
-        identity_remember(identity, IDENTITY_PERSON);
+    g_autoptr(GError) unsaved = NULL;
+    if (client && !identity_remember(identity, IDENTITY_PERSON, &unsaved))
+        print_note("agon: %s", unsaved->message);
     return client;
 }
 

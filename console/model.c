@@ -1,6 +1,7 @@
 #include "console/model.h"
 
 #include "shared/contest/clock.h"
+#include "shared/problem/problem.h"
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
@@ -109,7 +110,7 @@ static void rank_rows(Model *model)
         Placing placing = board_placing(item);
         g_array_append_val(model->standings, placing);
     }
-    ranking_sort(model->standings);
+    board_rank(model->contest, model->standings);
 }
 
 void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
@@ -133,7 +134,7 @@ void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
         g_ptr_array_add(model->rulings, update->rulings[i]);
     for (size_t i = 0; i < update->n_rows; i++)
         g_hash_table_replace(model->rows, update->rows[i]->team, update->rows[i]);
-    if (update->is_snapshot || update->n_rows)
+    if (model->contest && (update->is_snapshot || update->n_rows))
         rank_rows(model);
     update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rulings =
         update->n_rows = 0;
@@ -197,7 +198,36 @@ Wire__Limits model_limits(const Wire__ProblemSummary *problem)
 bool model_is_frozen(const Model *model)
 {
     const Wire__Contest *contest = model->contest;
-    return contest->phase == PHASE_FROZEN || (contest->phase == PHASE_ENDED && contest->has_freeze);
+    return contest->phase >= PHASE_FROZEN && contest->has_freeze && !contest->is_thawed;
+}
+
+bool model_has_results(const Model *model)
+{
+    return model->contest->phase >= PHASE_THAWED && !model_is_frozen(model);
+}
+
+bool model_counts_points(const Model *model, const Wire__ProblemSummary *problem)
+{
+    Scoring scoring = model->contest->scoring;
+    /* Only a runner's score is the number of cases passed. */
+    return problem && scoring != SCORING_ICPC &&
+           (scoring != SCORING_RUNTIME || problem->kind == KIND_RUNNER);
+}
+
+bool model_shows_score(const Model *model, const Wire__Run *run)
+{
+    return run->has_score && !verdict_is_pending(run->verdict) && run->verdict != VERDICT_CE &&
+           model_counts_points(model, model_problem(model, run->problem));
+}
+
+size_t model_count_subtasks(const Model *model, const Wire__Run *run)
+{
+    size_t count = run->n_subtask_scores;
+    /* The problem may have been reloaded with other subtasks since the run was judged. */
+    return count > 1 && model_shows_score(model, run) &&
+                   count == model_problem(model, run->problem)->n_subtasks
+               ? count
+               : 0;
 }
 
 const char *model_language_name(const Model *model, const char *id)

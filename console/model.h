@@ -45,5 +45,13 @@ Wire__Limits model_limits(const Wire__ProblemSummary *problem); /* Zeroes if it 
 /* Whether the public standings hide verdicts now, whatever this account's own show. */
 bool model_is_frozen(const Model *model);
 
+/* Whether the jury has published the results, by thawing or finalizing them. */
+bool model_has_results(const Model *model);
+
+/* Whether the standings count points on the problem, which may be NULL, or only its verdicts. */
+bool model_counts_points(const Model *model, const Wire__ProblemSummary *problem);
+bool model_shows_score(const Model *model, const Wire__Run *run); /* It has one that matters. */
+size_t model_count_subtasks(const Model *model, const Wire__Run *run); /* Those worth showing. */
+
 /* The language's name, or else its id. */
 const char *model_language_name(const Model *model, const char *id);

@@ -8,8 +8,9 @@
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
 #include "console/ui/frame/login.h"
+#include "console/ui/panes/news.h"
+#include "console/ui/panes/standings.h"
 #include "console/ui/terminal.h"
-#include "shared/contest/account.h"
 
 /* Updates that come closer together than this share a painting. */
 #define PAINT_DELAY_MS 25
@@ -34,6 +35,14 @@ struct Screens {
     guint paint_timer;
     int64_t paint_mono_ms;
 };
+
+const Suite *screens_suite(Role role)
+{
+    static const Suite spectator_suite = {.tabs = {&standings_view}, .report = news_of_phase};
+    if (role == ROLE_SPECTATOR)
+        return &spectator_suite;
+    return role_is_jury(role) ? &jury_suite : &contestant_suite;
+}
 
 static gboolean on_paint_timer(void *data);
 
@@ -76,10 +85,12 @@ static void on_link_state(Link *link, LinkState state, void *data)
     if (state != LINK_ONLINE || link_welcome(link)->role == ROLE_TESTER)
         return;
     const Wire__Welcome *welcome = link_welcome(link);
+    g_autoptr(GError) unsaved = NULL;
     if (!station->desk->me)
-        identity_remember(station->seat.identity, IDENTITY_PERSON);
-    desk_admit(station->desk, welcome,
-               role_is_jury(welcome->role) ? &jury_suite : &contestant_suite);
+        identity_remember(station->seat.identity, IDENTITY_PERSON, &unsaved);
+    desk_admit(station->desk, welcome, screens_suite(welcome->role));
+    if (unsaved)
+        desk_tell(station->desk, TONE_ODD, "%s", unsaved->message);
     g_autoptr(Arena) arena = arena_new();
     link_cancel(link, station);
     link_send(link, action_watch(arena), on_snapshot, station);

@@ -1,6 +1,8 @@
 /* The full-screen console and dashboard, as the commands start them. */
 #pragma once
 
+#include "console/ui/frame/desk.h"
+#include "shared/contest/account.h"
 #include "shared/wire/identity.h"
 
 /* One account's place at the terminal. Its role decides whether it gets the contestant's console or
@@ -13,3 +15,5 @@ typedef struct {
 /* Takes the terminal and runs GLib's default main loop, until the user quits or SIGTERM, SIGINT or
  * SIGHUP arrives. With two seats, both stay connected and one key switches between them. */
 bool screens_run(const Seat *seats, size_t count, GError **error);
+
+const Suite *screens_suite(Role role);

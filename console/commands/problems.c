@@ -2,7 +2,13 @@
 #include "console/actions.h"
 #include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/contestant/samples.h"
+#include "console/download.h"
+#include "console/ui/panes/booklet.h"
+#include "shared/base/error.h"
 #include "shared/base/print.h"
+
+#define PROSE_COLUMNS 80
 
 static json_t *problems_to_json(const Wire__Contest *contest)
 {
@@ -63,34 +69,112 @@ static char *sample_text(const Wire__Excerpt *excerpt)
     return g_strndup(excerpt->head.len ? (const char *)excerpt->head.data : "", excerpt->head.len);
 }
 
-static bool run_statement(Invocation *invocation, GError **error)
+static json_t *statement_to_json(const Wire__Statement *statement)
 {
-    g_autoptr(Client) client = client_open(error);
-    g_autoptr(Wire__Reply) reply =
-        client ? link_call(client->link,
-                           action_get_statement(client->arena, invocation->arguments[0]), error)
-               : NULL;
-    if (!reply)
-        return false;
-    const Wire__Statement *statement = reply->statement;
-    json_t *samples = invocation->json ? json_array() : NULL;
-    if (samples)
-        json_object_update_new(invocation->json,
-                               json_pack("{so so so}", "problem", json_text(statement->problem),
-                                         "text", json_text(statement->text), "samples", samples));
-    else
-        print_result("%s", statement->text);
+    json_t *samples = json_array();
     for (size_t i = 0; i < statement->n_samples; i++) {
         g_autofree char *input = sample_text(statement->samples[i]->input);
         g_autofree char *answer = sample_text(statement->samples[i]->answer);
-        if (samples)
-            json_array_append_new(samples, json_pack("{so so}", "input", json_text(input), "answer",
-                                                     json_text(answer)));
-        else
-            print_result("Sample %zu, input:\n%s\nSample %zu, output:\n%s", i + 1, input, i + 1,
-                         answer);
+        json_array_append_new(
+            samples, json_pack("{so so}", "input", json_text(input), "answer", json_text(answer)));
     }
+    json_t *languages = json_array();
+    for (size_t i = 0; i < statement->n_languages; i++)
+        json_array_append_new(languages, json_text(statement->languages[i]));
+    json_t *attachments = json_array();
+    for (size_t i = 0; i < statement->n_attachments; i++)
+        json_array_append_new(attachments, json_text(statement->attachments[i]->name));
+    return json_pack("{so so so so so so}", "problem", json_text(statement->problem), "text",
+                     json_text(statement->text), "samples", samples, "language",
+                     json_text(statement->language), "languages", languages, "attachments",
+                     attachments);
+}
+
+static void print_page(const Page *page)
+{
+    g_autofree char *text = page_text(page);
+    if (*text)
+        print_result("%s", text);
+}
+
+static void print_statement(const Wire__ProblemSummary *problem, const Wire__Statement *statement)
+{
+    g_autoptr(Page) prose = page_new(PROSE_COLUMNS);
+    page_write(prose, STYLE_PLAIN, "%s  %s · %s · %s\n\n", problem->label, problem->name,
+               format_limit(model_limits(problem).time_ms).text,
+               format_size(model_limits(problem).memory_kib * KIB).text);
+    booklet_write_text(prose, problem, statement);
+    print_page(prose);
+    g_autoptr(Page) samples = page_new(G_MAXINT);
+    booklet_write_samples(samples, problem, statement);
+    print_page(samples);
+}
+
+static bool save_attachment(Client *client, const Wire__Asset *asset, const char *folder,
+                            GError **error)
+{
+    g_autoptr(Download) download = download_new(asset, folder, error);
+    if (!download)
+        return false;
+    while (!download_is_done(download)) {
+        g_autoptr(Wire__Reply) reply =
+            link_call(client->link, download_request(download, client->arena), error);
+        if (!reply || !download_take(download, reply, error))
+            return false;
+    }
+    print_note("Saved %s", download->path);
     return true;
+}
+
+static bool save_files(Client *client, const Wire__Statement *statement, const char *folder,
+                       GError **error)
+{
+    g_autofree char *outcome =
+        folder_make(folder, error) ? samples_save(statement, folder, error) : NULL;
+    if (!outcome)
+        return false;
+    print_note("%s", outcome);
+    for (size_t i = 0; i < statement->n_attachments; i++)
+        if (!save_attachment(client, statement->attachments[i], folder, error))
+            return false;
+    return true;
+}
+
+static void note_more(const Wire__Statement *statement)
+{
+    if (statement->n_languages > 1) {
+        g_autofree char *choices =
+            text_list_choices((const char *const *)statement->languages, statement->n_languages);
+        print_note("This is in %s; --language takes %s.", statement->language, choices);
+    }
+    if (statement->n_attachments > 0)
+        print_note("It has %zu attachment%s; --save DIR saves the files.", statement->n_attachments,
+                   text_plural((int64_t)statement->n_attachments));
+}
+
+static bool run_statement(Invocation *invocation, GError **error)
+{
+    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CONTEST, error);
+    if (!client)
+        return false;
+    Wire__Request *request = action_get_statement(client->arena, invocation->arguments[0]);
+    if (invocation_has(invocation, "language"))
+        request->get_statement->language =
+            arena_text(client->arena, invocation_option(invocation, "language"));
+    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+    if (!reply)
+        return false;
+    const Wire__ProblemSummary *problem = model_problem(client->model, reply->statement->problem);
+    if (!problem)
+        return error_set(error, ERROR_UNAVAILABLE, "the problems have just changed; try again");
+    const char *folder = invocation_option(invocation, "save");
+    if (invocation->json) {
+        json_object_update_new(invocation->json, statement_to_json(reply->statement));
+    } else if (!folder) {
+        print_statement(problem, reply->statement);
+        note_more(reply->statement);
+    }
+    return !folder || save_files(client, reply->statement, folder, error);
 }
 
 const Command statement_command = {
@@ -98,6 +182,13 @@ const Command statement_command = {
     .usage = "PROBLEM",
     .summary = "Print a problem's statement and samples",
     .example = "agon statement A | less",
+    .options =
+        (const Option[]){
+            {"language", "CODE", "As in en or pt-BR, instead of the locale's"},
+            {"save", "DIR",
+             "Save the samples and the attachments there instead; nothing is overwritten"},
+            {0},
+        },
     .least_arguments = 1,
     .most_arguments = 1,
     .has_json = true,

@@ -1,30 +1,34 @@
 #include "console/actions.h"
 #include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/words.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 
-#include <inttypes.h>
-
 static json_t *place_to_json(const Wire__Place *place)
 {
-    return json_pack("{so* sI sI}", "rank", place->rank ? json_integer(place->rank) : NULL,
-                     "solved", (json_int_t)place->solved, "penalty",
-                     (json_int_t)place->penalty_min);
+    return json_pack("{so* sI sI so sI}", "rank", place->rank ? json_integer(place->rank) : NULL,
+                     "solved", (json_int_t)place->solved, "penalty", (json_int_t)place->penalty_min,
+                     "score", score_to_json(place->score), "time_ms", (json_int_t)place->time_ms);
+}
+
+static json_t *change_to_json(const Wire__VerdictChange *change)
+{
+    const Wire__Run *run = change->run;
+    bool has_score = run->has_score || change->score_after;
+    return json_pack("{sI so so ss? ss? so* so*}", "run", (json_int_t)run->id, "team",
+                     json_text(run->team), "problem", json_text(run->problem), "before",
+                     verdict_code(run->verdict), "after", verdict_code(change->after),
+                     "score_before", has_score ? score_to_json(run->score) : NULL, "score_after",
+                     has_score ? score_to_json(change->score_after) : NULL);
 }
 
 static void fill_json(json_t *json, const Wire__Rejudge *started, const Wire__Rejudge *rejudge)
 {
     json_t *runs = json_array();
-    for (size_t i = 0; i < rejudge->n_changes; i++) {
-        const Wire__Run *run = rejudge->changes[i]->run;
-        json_array_append_new(runs,
-                              json_pack("{sI so so ss? ss?}", "run", (json_int_t)run->id, "team",
-                                        json_text(run->team), "problem", json_text(run->problem),
-                                        "before", verdict_code(run->verdict), "after",
-                                        verdict_code(rejudge->changes[i]->after)));
-    }
+    for (size_t i = 0; i < rejudge->n_changes; i++)
+        json_array_append_new(runs, change_to_json(rejudge->changes[i]));
     json_t *moves = json_array();
     for (size_t i = 0; i < rejudge->n_moves; i++) {
         const Wire__Move *move = rejudge->moves[i];
@@ -41,27 +45,35 @@ static void fill_json(json_t *json, const Wire__Rejudge *started, const Wire__Re
                                      "runs", runs, "moves", moves, "skipped", skipped));
 }
 
-static void print_outcome(const Wire__Rejudge *started, const Wire__Rejudge *rejudge)
+static void print_move(const Model *model, const Wire__Move *move)
+{
+    Totals before = words_for_place(model, move->before);
+    Totals after = words_for_place(model, move->after);
+    g_autoptr(GString) steps = g_string_new(NULL);
+    for (size_t i = 0; i < before.count; i++)
+        g_string_append_printf(steps, ", %s %s -> %s", before.at[i].title, before.at[i].value.text,
+                               after.at[i].value.text);
+    print_result("%s: rank %s -> %s%s", move->team, words_for_rank(move->before->rank).text,
+                 words_for_rank(move->after->rank).text, g_string_ascii_down(steps)->str);
+}
+
+static void print_outcome(const Model *model, const Wire__Rejudge *started,
+                          const Wire__Rejudge *rejudge)
 {
     for (size_t i = 0; i < started->n_skipped_runs; i++)
         print_result("Run %u was skipped: it had no verdict yet.", started->skipped_runs[i]);
     unsigned changed = 0;
     for (size_t i = 0; i < rejudge->n_changes; i++) {
         const Wire__VerdictChange *change = rejudge->changes[i];
-        if (change->run->verdict == change->after)
+        if (!change_matters(model, change))
             continue;
         changed++;
         print_result("Run %u, %s on %s: %s -> %s", change->run->id, change->run->team,
-                     change->run->problem, verdict_words(change->run->verdict),
-                     verdict_words(change->after));
+                     change->run->problem, words_before_change(model, change).text,
+                     words_after_change(model, change).text);
     }
-    for (size_t i = 0; i < rejudge->n_moves; i++) {
-        const Wire__Place *before = rejudge->moves[i]->before;
-        const Wire__Place *after = rejudge->moves[i]->after;
-        print_result("%s: rank %u -> %u, solved %u -> %u, penalty %" PRId64 " -> %" PRId64,
-                     rejudge->moves[i]->team, before->rank, after->rank, before->solved,
-                     after->solved, before->penalty_min, after->penalty_min);
-    }
+    for (size_t i = 0; i < rejudge->n_moves; i++)
+        print_move(model, rejudge->moves[i]);
     print_result("%u run%s tried, %u with another verdict. %s", rejudge->run_count,
                  text_plural(rejudge->run_count), changed,
                  rejudge->state == WIRE__REJUDGE_STATE__APPLIED
@@ -89,7 +101,7 @@ static bool run_rejudge(Invocation *invocation, GError **error)
     const char *reason = invocation_option(invocation, "reason");
     if (applies && !reason)
         return error_set(error, ERROR_INPUT, "--apply needs --reason TEXT, for the record");
-    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CONTEST, error);
     if (!client)
         return false;
     g_autofree char *filter = filter_join(invocation->arguments);
@@ -101,7 +113,7 @@ static bool run_rejudge(Invocation *invocation, GError **error)
     if (decided && invocation->json)
         fill_json(invocation->json, started->rejudge, decided->rejudge);
     else if (decided)
-        print_outcome(started->rejudge, decided->rejudge);
+        print_outcome(client->model, started->rejudge, decided->rejudge);
     return decided != NULL;
 }
 

@@ -35,22 +35,29 @@ static char *choose_problem(const Invocation *invocation, const Model *model, GE
     return NULL;
 }
 
+static const char *choose_language(const Invocation *invocation, const Model *model,
+                                   const Submission *submission, const char *label, GError **error)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, label);
+    if (problem && *problem->fixed_language)
+        return problem->fixed_language;
+    const Language *guess = submission_guess_language(submission, model);
+    const char *named = invocation_option(invocation, "language");
+    const Language *language =
+        language_choose(model->languages, named || !guess ? named : guess->id, error);
+    return language ? language->id : NULL;
+}
+
 static Wire__Reply *submit(const Invocation *invocation, Client *client, Submission *submission,
                            GError **error)
 {
     g_autofree char *problem = choose_problem(invocation, client->model, error);
     if (!problem)
         return NULL;
-    const Language *guess = submission_guess_language(submission, client->model);
-    const char *named = invocation_option(invocation, "language");
-    const Language *language = language_choose(client->model->languages,
-                                               named   ? named
-                                               : guess ? guess->id
-                                                       : NULL,
-                                               error);
+    const char *language = choose_language(invocation, client->model, submission, problem, error);
     if (!language)
         return NULL;
-    submission_choose(submission, problem, language->id);
+    submission_choose(submission, problem, language);
     Wire__Reply *reply = link_call(client->link, submission->request, error);
     if (!reply && link_state(client->link) != LINK_ONLINE)
         g_prefix_error(error, "no receipt came, so see `agon runs` before you send it again: ");
@@ -60,8 +67,11 @@ static Wire__Reply *submit(const Invocation *invocation, Client *client, Submiss
 static void report_receipt(Invocation *invocation, const Model *model, const Wire__Receipt *receipt)
 {
     const Wire__Run *run = receipt->run;
+    const Wire__ProblemSummary *problem = model_problem(model, run->problem);
     if (invocation->json)
         json_object_update_new(invocation->json, run_to_json(run));
+    else if (problem && *problem->fixed_language)
+        print_result("Run %u received for problem %s.", run->id, run->problem);
     else
         print_result("Run %u received: %s for problem %s, in %s.", run->id, run->file_name,
                      run->problem, model_language_name(model, run->language));
@@ -71,6 +81,16 @@ static void report_receipt(Invocation *invocation, const Model *model, const Wir
         print_note("The contest is over: this run is late, and does not count.");
         invocation->exit_status = ERROR_REFUSED;
     }
+    if (run->counting == WIRE__COUNTING__PRACTICE)
+        print_note("The contest is over: this run is practice, and does not count.");
+}
+
+static void print_subtasks(const Model *model, const Wire__Run *run)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, run->problem);
+    for (size_t i = 0; i < model_count_subtasks(model, run); i++)
+        print_result("Subtask %zu: %s of %s", i + 1, format_score(run->subtask_scores[i]).text,
+                     format_score(problem->subtasks[i]->full_score).text);
 }
 
 static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, GError **error)
@@ -92,7 +112,9 @@ static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, G
     }
     if (detail->run->verdict == VERDICT_CE)
         print_result("%s", detail->compiler_output);
-    print_result("%s: %s", verdict_code(detail->run->verdict), words_for_run(detail->run).text);
+    print_result("%s: %s", verdict_code(detail->run->verdict),
+                 words_for_result(client->model, detail->run).text);
+    print_subtasks(client->model, detail->run);
     return true;
 }
 

@@ -9,7 +9,7 @@ static void fill(View *view)
     for (guint i = view->model->runs->len; i-- > 0;) {
         const Wire__Run *run = view->model->runs->pdata[i];
         const Wire__ProblemSummary *problem = model_problem(view->model, run->problem);
-        Phrase result = words_for_run(run);
+        Phrase result = words_for_result(view->model, run);
         const char *const texts[] = {problem ? problem->name : "", run->file_name, result.text};
         /* A label is one letter, which as a word would be found everywhere. */
         const Wire__ProblemSummary *wanted = model_problem(view->model, field_text(view->filter));
@@ -26,7 +26,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", format_clock_minutes(run->contest_ms).text);
     run_add_problem(grid, model, run->problem);
     grid_add(grid, STYLE_PLAIN, "%s", model_language_name(model, run->language));
-    grid_add_phrase(grid, words_for_run(run));
+    grid_add_phrase(grid, words_for_result(model, run));
     run_add_time(grid, run);
 }
 

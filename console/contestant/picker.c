@@ -7,6 +7,7 @@ typedef struct {
     PickFunc on_pick;
     char *folder;
     GPtrArray *entries; /* Candidate; an item is a place in it, from 1. */
+    GPtrArray *marks;   /* Paths, in the order of marking. */
 } Picker;
 
 static void enter_folder(View *view, const char *path)
@@ -40,10 +41,17 @@ static void fill(View *view)
     }
 }
 
+static bool find_mark(const View *view, const Candidate *entry, guint *out_place)
+{
+    return g_ptr_array_find_with_equal_func(((const Picker *)view->state)->marks, entry->path,
+                                            g_str_equal, out_place);
+}
+
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
     const Candidate *entry = entry_of(context, id);
     g_autofree char *name = g_path_get_basename(entry->path);
+    grid_add(grid, STYLE_KEY | STYLE_STRONG, find_mark(context, entry, NULL) ? "*" : "");
     if (entry->is_folder) {
         grid_add(grid, STYLE_KEY, "%s/", name);
         grid_skip(grid);
@@ -59,6 +67,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
+        {"", .width = 1},
         {"Name", 20, .most_width = 48},
         {"Size", .alignment = ALIGN_RIGHT},
         {"Saved", .alignment = ALIGN_RIGHT},
@@ -72,19 +81,52 @@ static void draw(View *view, Area body)
         view_draw_no_match(view, body, picker->entries->len, "name");
     else
         list_draw(view->list, body, columns, add_row, view);
+    if (picker->marks->len > 0)
+        view_note(view, "%u marked. Enter takes them all.", picker->marks->len);
+}
+
+static void toggle_mark(View *view, ItemId id)
+{
+    GPtrArray *marks = ((Picker *)view->state)->marks;
+    guint place = 0;
+    if (find_mark(view, entry_of(view, id), &place))
+        g_ptr_array_remove_index(marks, place);
+    else if (!entry_of(view, id)->is_folder)
+        g_ptr_array_add(marks, g_strdup(entry_of(view, id)->path));
+}
+
+static void toggle_selected(View *view)
+{
+    if (view->list->selected)
+        toggle_mark(view, view->list->selected);
+    list_move(view->list, PRESS_DOWN);
+}
+
+static void toggle_all(View *view)
+{
+    GPtrArray *marks = ((Picker *)view->state)->marks;
+    guint before = marks->len;
+    for (int i = 0; i < list_length(view->list); i++)
+        if (!find_mark(view, entry_of(view, list_item(view->list, i)), NULL))
+            toggle_mark(view, list_item(view->list, i));
+    if (marks->len == before)
+        g_ptr_array_set_size(marks, 0);
 }
 
 static void choose(View *view)
 {
-    if (!view->list->selected)
-        return;
-    const Candidate *entry = entry_of(view, view->list->selected);
-    if (entry->is_folder) {
-        enter_folder(view, entry->path);
-    } else {
-        ((const Picker *)view->state)->on_pick(view->below, entry->path);
-        desk_close(view);
+    const Picker *picker = view->state;
+    if (picker->marks->len == 0 && view->list->selected) {
+        const Candidate *entry = entry_of(view, view->list->selected);
+        if (entry->is_folder)
+            enter_folder(view, entry->path);
+        else
+            toggle_mark(view, view->list->selected);
     }
+    if (picker->marks->len == 0)
+        return;
+    picker->on_pick(view->below, (char **)picker->marks->pdata);
+    desk_close(view);
 }
 
 static void close_picker(View *view)
@@ -92,10 +134,14 @@ static void close_picker(View *view)
     Picker *picker = view->state;
     g_free(picker->folder);
     g_ptr_array_unref(picker->entries);
+    g_ptr_array_unref(picker->marks);
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, "Choose", "Take the file, or go into the folder", .act = choose},
+    {PRESS_ENTER, "Choose", "Take the marked files, or else this one; or go into the folder",
+     .act = choose},
+    {' ', "Mark", "Mark or unmark the file, to send several", .act = toggle_selected},
+    {'*', "All", "Mark all the files that are listed; again, none", .act = toggle_all},
     {'/', "Filter", "Show only the names that have these words", .act = view_edit_filter},
     {0},
 };
@@ -112,6 +158,7 @@ const ViewKind picker_view = {
 void picker_open(View *asker, PickFunc on_pick)
 {
     View *view = desk_open(asker->desk, &picker_view, 0);
-    ((Picker *)view->state)->on_pick = on_pick;
+    *(Picker *)view->state =
+        (Picker){on_pick, .marks = g_ptr_array_new_null_terminated(0, g_free, true)};
     enter_folder(view, ".");
 }

@@ -1,9 +1,9 @@
-/* Finding a file in any folder. */
+/* Finding files in any folder. */
 #pragma once
 
 #include "console/ui/frame/view.h"
 
-typedef void (*PickFunc)(View *asker, const char *path);
+typedef void (*PickFunc)(View *asker, char **paths); /* At least one, and then NULL. */
 void picker_open(View *asker, PickFunc on_pick);
 
 extern const ViewKind picker_view;

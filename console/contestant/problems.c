@@ -5,8 +5,6 @@
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/thread.h"
 
-#include <inttypes.h>
-
 #define TIME_COLUMNS 6
 #define SECTION_ROWS 3 /* A gap, a title and a line. */
 
@@ -16,21 +14,50 @@ static void fill(View *view)
         list_add(view->list, (ItemId)i + 1);
 }
 
-static void add_status(Grid *grid, Progress progress)
+static void add_verdict(Grid *grid, const Model *model, Progress progress)
 {
-    if (progress.solving && progress.rejected == 0)
-        grid_add(grid, STYLE_GOOD, "+ Solved at %s",
-                 format_clock_minutes(progress.solving->contest_ms).text);
-    else if (progress.solving)
-        grid_add(grid, STYLE_GOOD, "+ Solved at %s, try %u",
-                 format_clock_minutes(progress.solving->contest_ms).text, progress.rejected + 1);
+    Figure solved = format_clock_minutes(progress.cell.solve.contest_ms);
+    const Wire__Run *latest = progress.latest;
+    if (progress.cell.is_solved && progress.cell.rejected == 0)
+        grid_add(grid, STYLE_GOOD, "+ Solved at %s", solved.text);
+    else if (progress.cell.is_solved)
+        grid_add(grid, STYLE_GOOD, "+ Solved at %s, try %u", solved.text,
+                 progress.cell.rejected + 1);
+    else if (words_for_run(latest).tone == TONE_BAD && progress.cell.rejected > 1)
+        grid_add(grid, STYLE_BAD, "- %s, %u tries", verdict_words(latest->verdict),
+                 progress.cell.rejected);
+    else
+        grid_add_phrase(grid, words_for_result(model, latest));
+}
+
+static void add_score(Grid *grid, const Model *model, const Wire__ProblemSummary *problem,
+                      Progress progress)
+{
+    Phrase score = words_for_score(model, problem, progress.cell.score);
+    Tone tone = progress.cell.is_solved                               ? TONE_GOOD
+                : score.tone == TONE_GOOD && problem->full_score == 0 ? TONE_PARTLY
+                                                                      : score.tone;
+    if (progress.cell.pending)
+        grid_add(grid, STYLE_WAITING, "? %s so far", score.text);
+    else
+        grid_add(grid, (Style)tone, "%c %s, %u run%s", tone_sign(tone), score.text, progress.used,
+                 text_plural(progress.used));
+}
+
+static void add_status(Grid *grid, const Desk *desk, const Wire__ProblemSummary *problem)
+{
+    Progress progress = progress_on(desk, problem);
+    bool has_kept_run = desk->model->contest->scoring == SCORING_OLYMPIAD && progress.cell.pending;
+    if (problem->is_withdrawn)
+        grid_add(grid, STYLE_ODD, "! Withdrawn from scoring");
     else if (!progress.latest)
         grid_skip(grid);
-    else if (progress.latest->failed_test && progress.rejected > 1)
-        grid_add(grid, STYLE_BAD, "- %s, %u tries", verdict_words(progress.latest->verdict),
-                 progress.rejected);
+    else if (progress.cell.has_score && model_counts_points(desk->model, problem))
+        add_score(grid, desk->model, problem, progress);
+    else if (has_kept_run && words_for_run(progress.latest).tone != TONE_WAITING)
+        grid_add(grid, STYLE_WAITING, "? An earlier run counts");
     else
-        grid_add_phrase(grid, words_for_run(progress.latest));
+        add_verdict(grid, desk->model, progress);
 }
 
 static unsigned count_solvers(const Model *model, size_t problem)
@@ -52,7 +79,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", problem->name);
     grid_add(grid, STYLE_PLAIN, "%s", format_limit(limits.time_ms).text);
     grid_add(grid, STYLE_PLAIN, "%s", format_size(limits.memory_kib * KIB).text);
-    add_status(grid, progress_on(view->desk, problem->label));
+    add_status(grid, view->desk, problem);
     grid_add(grid, STYLE_PLAIN, "%u", count_solvers(view->model, id - 1));
 }
 
@@ -68,16 +95,21 @@ static void draw_team(const Desk *desk, Area *body)
     if (placing->rank)
         area_put(&line, STYLE_STRONG, "Rank %u of %u", placing->rank, desk->model->standings->len);
     else
-        area_put(&line, STYLE_STRONG, "Unranked");
-    area_put(&line, STYLE_PLAIN, " · %u solved · %" PRId64 " min penalty", row->solved,
-             row->penalty_min);
+        area_put(&line, STYLE_STRONG, row->is_disqualified ? "Disqualified" : "Unranked");
+    Totals totals = words_for_row(desk->model, row);
+    for (size_t i = 0; i < totals.count; i++)
+        area_put(&line, STYLE_PLAIN, " · %s %s", totals.at[i].value.text, totals.at[i].unit);
+    if (model_has_results(desk->model) && *words_for_awards(placing).text)
+        area_put(&line, STYLE_GOOD | STYLE_STRONG, " · %s", words_for_awards(placing).text);
+    else if (placing->group_rank)
+        area_put(&line, STYLE_PLAIN, " · rank %u in %s", placing->group_rank, row->group);
     if (desk->model->contest->are_rows_frozen)
         area_put(&line, STYLE_WAITING, " · as of the freeze");
 }
 
-static void write_run(Page *page, const Wire__Run *run)
+static void write_run(Page *page, const Model *model, const Wire__Run *run)
 {
-    Phrase result = words_for_run(run);
+    Phrase result = words_for_result(model, run);
     page_label(page, STYLE_FAINT, format_clock_minutes(run->contest_ms).text, TIME_COLUMNS);
     page_write(page, STYLE_PLAIN, "Run %u on %s: ", run->id, run->problem);
     page_write_cut(page, (Style)result.tone, "%s", result.text);
@@ -102,7 +134,7 @@ static void write_latest(Page *page, const View *view, int most_rows)
         const Wire__Run *run = runs_left ? view->model->runs->pdata[runs_left - 1] : NULL;
         const Wire__Clarification *thread = next < threads->len ? threads->pdata[next] : NULL;
         if (run && (!thread || run->contest_ms > thread_latest_contest_ms(thread))) {
-            write_run(page, run);
+            write_run(page, view->model, run);
             runs_left--;
         } else if (thread) {
             if (!thread_is_waiting(thread))

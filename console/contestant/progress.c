@@ -2,22 +2,63 @@
 
 #include <string.h>
 
-Progress progress_on(const Desk *desk, const char *problem)
+static const Rules *rules_for(const Model *model, const Wire__ProblemSummary *problem)
+{
+    if (!model_counts_points(model, problem))
+        return &icpc_rules;
+    if (model->contest->scoring == SCORING_KIROV)
+        return &kirov_rules;
+    return model->contest->scoring == SCORING_OLYMPIAD ? &olympiad_rules : &ioi_rules;
+}
+
+static Cell cell_of(const Model *model, const Wire__ProblemSummary *problem, const GArray *attempts)
+{
+    const Wire__Contest *contest = model->contest;
+    Settings settings = {
+        .penalty_min = contest->penalty_min,
+        .has_compile_error_penalty = contest->has_compile_error_penalty,
+        .attempt_penalty = contest->attempt_penalty,
+        .score_mode = contest->scoring == SCORING_RUNTIME ? SCORE_MODE_BEST : contest->score_mode,
+    };
+    Problem outline = {.root = &(Group){.points = problem->full_score}};
+    return rules_for(model, problem)
+        ->cell(&(Sheet){.settings = &settings,
+                        .problem = &outline,
+                        .attempts = (const Attempt *)attempts->data,
+                        .count = attempts->len});
+}
+
+/* `parts` owns what the attempt borrows. */
+static Attempt attempt_of(const Wire__Run *run, GPtrArray *parts)
+{
+    GArray *scores = g_array_new(false, false, sizeof(Score));
+    g_ptr_array_add(parts,
+                    g_array_append_vals(scores, run->subtask_scores, (guint)run->n_subtask_scores));
+    return (Attempt){.run = run->id,
+                     .contest_ms = run->contest_ms,
+                     .verdict = run->verdict,
+                     .has_score = run->has_score,
+                     .score = run->score,
+                     .parts = scores};
+}
+
+Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem)
 {
     const Model *model = desk->model;
+    g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(Attempt));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     Progress progress = {0};
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
-        if (strcmp(run->problem, problem) != 0 || strcmp(run->team, desk->me->login) != 0)
+        if (strcmp(run->problem, problem->label) != 0 || strcmp(run->team, desk->me->login) != 0)
             continue;
         progress.latest = run;
-        if (progress.solving || run->counting != WIRE__COUNTING__COUNTED ||
-            verdict_is_pending(run->verdict))
+        if (run->counting != WIRE__COUNTING__COUNTED)
             continue;
-        if (run->verdict == VERDICT_AC)
-            progress.solving = run;
-        else if (run->verdict != VERDICT_CE || model->contest->has_compile_error_penalty)
-            progress.rejected++;
+        progress.used += run->verdict != VERDICT_JE;
+        Attempt attempt = attempt_of(run, parts);
+        g_array_append_val(attempts, attempt);
     }
+    progress.cell = cell_of(model, problem, attempts);
     return progress;
 }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "console/ui/frame/desk.h"
+#include "shared/scoring/rules.h"
 
 typedef struct {
-    const Wire__Run *solving; /* Each may be NULL. */
-    const Wire__Run *latest;
-    unsigned rejected; /* Those before the solving run that cost a penalty. */
+    Cell cell;               /* As the true standings have it, but for the times of cases. */
+    const Wire__Run *latest; /* Or NULL. */
+    unsigned used;           /* Of the contest's runs for each problem. */
 } Progress;
 
-Progress progress_on(const Desk *desk, const char *problem);
+Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem);

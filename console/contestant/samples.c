@@ -47,13 +47,13 @@ static char *describe(const Tally *tally, const char *stem)
     return g_string_free(g_string_append_c(sentence, '.'), false);
 }
 
-char *samples_save(const Wire__Statement *statement, GError **error)
+char *samples_save(const Wire__Statement *statement, const char *folder, GError **error)
 {
     g_autofree char *stem = g_strdelimit(g_strdup(statement->problem), "/.", '_');
     Tally tally = {0};
     for (size_t i = 0; i < statement->n_samples; i++) {
-        g_autofree char *input = g_strdup_printf("%s-%zu.in", stem, i + 1);
-        g_autofree char *answer = g_strdup_printf("%s-%zu.ans", stem, i + 1);
+        g_autofree char *input = g_strdup_printf("%s/%s-%zu.in", folder, stem, i + 1);
+        g_autofree char *answer = g_strdup_printf("%s/%s-%zu.ans", folder, stem, i + 1);
         if (!save(input, statement->samples[i]->input, &tally, error) ||
             !save(answer, statement->samples[i]->answer, &tally, error))
             return NULL;

@@ -3,6 +3,6 @@
 
 #include "shared/wire/message.h"
 
-/* Writes C-1.in, C-1.ans and so on in the current folder, and never over a file that is there.
+/* Writes C-1.in, C-1.ans and so on in the folder, and never over a file that is there.
  * Returns a sentence on what was done. Caller frees. */
-char *samples_save(const Wire__Statement *statement, GError **error);
+char *samples_save(const Wire__Statement *statement, const char *folder, GError **error);

@@ -2,12 +2,12 @@
 #include "console/contestant/contestant.h"
 
 #include "console/actions.h"
+#include "console/contestant/attachments.h"
 #include "console/contestant/samples.h"
 #include "console/ui/frame/errand.h"
-#include "console/ui/markdown.h"
+#include "console/ui/panes/booklet.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/thread.h"
-#include "shared/problem/problem.h"
 
 #include <string.h>
 
@@ -25,8 +25,11 @@ static const Wire__Statement *follow_statement(View *view)
     if (!problem)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
-    const Wire__Reply *reply =
-        query_follow(view->state, view, action_get_statement(arena, problem->label), problem);
+    Wire__Request *request = action_get_statement(arena, problem->label);
+    if (view->desk->language)
+        request->get_statement->language = arena_text(arena, view->desk->language);
+    /* Every ruling and reload brings the contest anew, and may bring other files with it. */
+    const Wire__Reply *reply = query_follow(view->state, view, request, view->model->contest);
     return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : NULL;
 }
 
@@ -60,12 +63,7 @@ static void write_text(Page *page, const View *view, const Wire__Statement *stat
     g_autoptr(Page) prose = page_new(MIN(page->width - 2, MOST_PROSE_COLUMNS));
     prose->indent = 2;
     write_answers(prose, view);
-    if (!*statement->text)
-        page_write(prose, STYLE_FAINT, "This problem has no text here. Look for it on paper.");
-    else if (statement->format == STATEMENT_MARKDOWN)
-        markdown_write(prose, statement->text, problem_of(view)->name);
-    else
-        page_write(prose, STYLE_PLAIN, "%s", statement->text);
+    booklet_write_text(prose, problem_of(view), statement);
     page_beside(page, &prose, 1, "");
 }
 
@@ -73,10 +71,17 @@ static void write_statement(Page *page, const View *view, const Wire__Statement 
 {
     write_text(page, view, statement);
     for (size_t i = 0; i < statement->n_samples; i++) {
-        g_autofree char *title = g_strdup_printf("Sample %zu: input", i + 1);
+        const Wire__Sample *sample = statement->samples[i];
+        bool is_dialogue = sample_is_dialogue(problem_of(view), sample);
+        g_autofree char *title =
+            g_strdup_printf(is_dialogue ? DIALOGUE_TITLE : "Sample %zu: input", i + 1);
         page_gap(page);
-        excerpt_write_pair(page, title, statement->samples[i]->input, "output",
-                           statement->samples[i]->answer);
+        if (is_dialogue) {
+            page_rule(page, title);
+            excerpt_write(page, sample->input);
+        } else {
+            excerpt_write_pair(page, title, sample->input, "output", sample->answer);
+        }
     }
 }
 
@@ -98,7 +103,8 @@ static void draw_statement(View *view, Area body)
     if (page)
         write_statement(page, view, statement);
     pager_draw(&view->pager, body);
-    view_note(view, "Read from standard input, write to standard output.");
+    g_autofree char *kind = words_for_kind(problem);
+    view_note(view, "%s", kind);
 }
 
 /* NULL, after saying why, if there are no samples to be had. */
@@ -116,7 +122,7 @@ static void save_samples(View *view)
 {
     const Wire__Statement *statement = require_samples(view);
     g_autoptr(GError) error = NULL;
-    g_autofree char *outcome = statement ? samples_save(statement, &error) : NULL;
+    g_autofree char *outcome = statement ? samples_save(statement, ".", &error) : NULL;
     if (statement)
         desk_tell(view->desk, TONE_PLAIN, "%s", outcome ? outcome : error->message);
 }
@@ -125,6 +131,59 @@ static void view_samples(View *view)
 {
     if (require_samples(view))
         desk_open(view->desk, &samples_view, view->item);
+}
+
+/* As last drawn; an empty one until it has come. */
+static const Wire__Statement *shown_statement(const View *view)
+{
+    static const Wire__Statement none = WIRE__STATEMENT__INIT;
+    const Wire__Reply *reply = ((const Query *)view->state)->reply;
+    return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : &none;
+}
+
+static const char *label_for_language(const View *view)
+{
+    return shown_statement(view)->n_languages > 1 ? "Language" : NULL;
+}
+
+static void turn_language(View *view)
+{
+    const Wire__Statement *statement = shown_statement(view);
+    if (statement->n_languages < 2) {
+        desk_tell(view->desk, TONE_PLAIN, "There is no other language to show.");
+        return;
+    }
+    size_t next = (text_index_of(statement->language, (const char *const *)statement->languages,
+                                 statement->n_languages) +
+                   1) %
+                  statement->n_languages;
+    view->desk->language = g_intern_string(statement->languages[next]);
+    desk_tell(view->desk, TONE_PLAIN, "Language %zu of %zu: %s", next + 1, statement->n_languages,
+              view->desk->language);
+}
+
+static const char *label_for_attachments(const View *view)
+{
+    return shown_statement(view)->n_attachments > 0 ? "Files" : NULL;
+}
+
+static void list_attachments(View *view)
+{
+    if (label_for_attachments(view))
+        attachments_open(view, shown_statement(view));
+    else
+        desk_tell(view->desk, TONE_PLAIN, "There are no attachments to show.");
+}
+
+/* The key bar has no room for all, and submitting must stay on it. */
+static const char *label_for_saving(const View *view)
+{
+    return label_for_attachments(view) && label_for_language(view) ? "Samples" : "Save samples";
+}
+
+static const char *label_for_copying(const View *view)
+{
+    return label_for_attachments(view) || label_for_language(view) ? NULL : "Copy";
 }
 
 static const char *label_of_problem(const View *view)
@@ -139,9 +198,14 @@ static void close_statement(View *view)
 
 static const Binding keys[] = {
     {PRESS_LEFT, "Problem", "Read the previous or the next problem", .steer = view_step},
-    {'w', "Save samples", "Save the samples in the current folder; nothing is overwritten",
-     .act = save_samples},
-    {'v', "Copy", "Show the samples with no borders, for copying", .act = view_samples},
+    {'f', .label_now = label_for_attachments, .act = list_attachments,
+     .help = "List the attachments: pictures, the PDF, and in the analysis the tests"},
+    {'l', .label_now = label_for_language, .help = "Read it in its next language",
+     .act = turn_language},
+    {'w', .label_now = label_for_saving,
+     .help = "Save the samples in the current folder; nothing is overwritten", .act = save_samples},
+    {'v', .label_now = label_for_copying, .help = "Show the samples with no borders, for copying",
+     .act = view_samples},
     {0},
 };
 
@@ -159,13 +223,8 @@ static void draw_samples(View *view, Area body)
     const Wire__Statement *statement = follow_statement(view->below);
     area_plain_rule(&body);
     Page *page = pager_rewrite(&view->pager, body.width);
-    for (size_t i = 0; statement && i < statement->n_samples; i++) {
-        page_write(page, STYLE_STRONG, "Sample %zu: input\n", i + 1);
-        excerpt_write(page, statement->samples[i]->input);
-        page_write(page, STYLE_STRONG, "\nSample %zu: output\n", i + 1);
-        excerpt_write(page, statement->samples[i]->answer);
-        page_gap(page);
-    }
+    if (statement)
+        booklet_write_samples(page, problem_of(view), statement);
     pager_draw(&view->pager, body);
     view_note(view, "Select with the mouse to copy.");
 }

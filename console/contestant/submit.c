@@ -1,15 +1,13 @@
 #include "console/contestant/submit.h"
 
 #include "console/contestant/picker.h"
-#include "console/contestant/progress.h"
 #include "console/contestant/sources.h"
+#include "console/contestant/stakes.h"
 #include "console/submission.h"
 #include "console/ui/frame/errand.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/message.h"
-#include "shared/contest/clock.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define PREVIEW_LINES 3
@@ -17,6 +15,7 @@
 typedef struct {
     GPtrArray *files; /* Candidate */
     int file;
+    GStrv picked; /* NULL, or paths that go together. The first is that of the first file. */
     int problem;  /* From 1; 0 until it is known. */
     int language; /* Likewise, in `languages`. */
     /* Language: the model's as they were on opening. Its own list changes as testers come and go.
@@ -45,15 +44,40 @@ static const Wire__ProblemSummary *chosen_problem(const View *view)
     return model_problem_at(view->model, ((const Draft *)view->state)->problem - 1);
 }
 
+static bool takes_language(const Wire__ProblemSummary *problem)
+{
+    return !problem || !*problem->fixed_language;
+}
+
+/* NULL until it is known. */
+static const char *language_id(const View *view)
+{
+    if (!takes_language(chosen_problem(view)))
+        return chosen_problem(view)->fixed_language;
+    return chosen_language(view) ? chosen_language(view)->id : NULL;
+}
+
+static const Wire__ProblemSummary *problem_in_view(const View *view)
+{
+    return view_problem(view) ? model_problem(view->model, view_problem(view)) : NULL;
+}
+
+static const char *const *chosen_paths(const Draft *draft, const char *const *alone)
+{
+    return draft->picked && draft->file == 0 ? (const char *const *)draft->picked : alone;
+}
+
 static void guess(View *view)
 {
     Draft *draft = view->state;
     const Wire__ProblemSummary *named =
         submission_guess_problem(view->model, chosen_file(draft)->path);
-    const char *label = named ? named->label : view_problem(view);
+    /* An output such as b.out is named after its test, and says nothing of the problem. */
+    const char *label =
+        named && takes_language(problem_in_view(view)) ? named->label : view_problem(view);
     draft->problem = label ? model_problem_index(view->model, label) + 1 : 0;
-    const Language *language =
-        language_guess(draft->languages, (const char *[]){chosen_file(draft)->path, NULL});
+    const char *const alone[] = {chosen_file(draft)->path, NULL};
+    const Language *language = language_guess(draft->languages, chosen_paths(draft, alone));
     guint place = 0;
     draft->language = g_ptr_array_find(draft->languages, language, &place) ? (int)place + 1 : 0;
 }
@@ -74,19 +98,27 @@ static void read_file(View *view)
         draft->files->pdata[draft->file] = fresh;
     }
     forget_content(draft);
-    draft->submission =
-        submission_read((const char *[]){chosen_file(draft)->path, NULL}, &draft->read_error);
+    const char *const alone[] = {chosen_file(draft)->path, NULL};
+    draft->submission = submission_read(chosen_paths(draft, alone), &draft->read_error);
     if (draft->read_file != draft->file)
         guess(view);
     draft->read_file = draft->file;
-    if (draft->submission && chosen_problem(view) && chosen_language(view))
-        submission_choose(draft->submission, chosen_problem(view)->label,
-                          chosen_language(view)->id);
+    if (draft->submission && chosen_problem(view) && language_id(view))
+        submission_choose(draft->submission, chosen_problem(view)->label, language_id(view));
 }
 
 static const Wire__Source *source_of(const Draft *draft)
 {
     return draft->submission->request->submit->sources[0];
+}
+
+static int64_t total_bytes(const Draft *draft)
+{
+    const Wire__Submit *submit = draft->submission->request->submit;
+    int64_t total = 0;
+    for (size_t i = 0; i < submit->n_sources; i++)
+        total += (int64_t)submit->sources[i]->content.len;
+    return total;
 }
 
 /* Why it cannot be sent as it is, or NULL. Caller frees. */
@@ -95,14 +127,14 @@ static char *find_obstacle(const View *view)
     const Draft *draft = view->state;
     if (!draft->submission)
         return g_strdup(draft->read_error->message);
-    if (source_of(draft)->content.len == 0)
+    if (total_bytes(draft) == 0)
         return g_strdup("The file is empty. Save it in your editor first.");
     if (!chosen_problem(view))
         return g_strdup("The file's name does not tell the problem. Choose it with ←→.");
-    if (!chosen_language(view))
+    if (!language_id(view))
         return g_strdup("The file's name does not tell the language. Choose it with ←→.");
     int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
-    if (most_bytes > 0 && (int64_t)source_of(draft)->content.len > most_bytes)
+    if (most_bytes > 0 && total_bytes(draft) > most_bytes)
         return g_strdup_printf("The file is too large: this problem takes %s at most.",
                                format_size(most_bytes).text);
     return NULL;
@@ -125,12 +157,14 @@ static void submit(View *view)
         errand_send(view, ((Draft *)view->state)->submission->request, (Sequel){.go_on = show_run});
 }
 
-static void take_picked_file(View *view, const char *path)
+static void take_picked_files(View *view, char **paths)
 {
     Draft *draft = view->state;
-    Candidate *file = candidate_new(view->model, path);
+    Candidate *file = candidate_new(view->model, paths[0]);
     if (!file)
         return;
+    g_strfreev(draft->picked);
+    draft->picked = g_strdupv(paths);
     g_ptr_array_insert(draft->files, 0, file);
     draft->file = 0;
     draft->read_file = -1;
@@ -139,7 +173,25 @@ static void take_picked_file(View *view, const char *path)
 
 static void pick_file(View *view)
 {
-    picker_open(view, take_picked_file);
+    picker_open(view, take_picked_files);
+}
+
+static void write_facts(Form *form, const Draft *draft)
+{
+    const Wire__Submit *submit = draft->submission->request->submit;
+    int lines = excerpt_count_lines(source_of(draft)->content);
+    form_label(form, "");
+    if (submit->n_sources == 1) {
+        page_write(form->page, STYLE_PLAIN, "%s · %d line%s · saved %s ago",
+                   format_size(total_bytes(draft)).text, lines, text_plural(lines),
+                   format_age(candidate_age_ms(chosen_file(draft))).text);
+        return;
+    }
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < submit->n_sources; i++)
+        g_string_append_printf(names, " %s", submit->sources[i]->name);
+    page_write_cut(form->page, STYLE_PLAIN, "%zu files · %s ·%s", submit->n_sources,
+                   format_size(total_bytes(draft)).text, names->str);
 }
 
 static void compose_choices(View *view, Form *form)
@@ -151,16 +203,13 @@ static void compose_choices(View *view, Form *form)
     form_choice(form, "File", &draft->file, 0, (int)draft->files->len - 1, "%s", file->path);
     if (draft->files->len > 1)
         page_write(form->page, STYLE_FAINT, "  %d of %u", draft->file + 1, draft->files->len);
-    if (draft->submission) {
-        int lines = excerpt_count_lines(source_of(draft)->content);
-        form_label(form, "");
-        page_write(form->page, STYLE_PLAIN, "%s · %d line%s · saved %s ago",
-                   format_size(file->size_bytes).text, lines, text_plural(lines),
-                   format_age(candidate_age_ms(file)).text);
-    }
+    if (draft->submission)
+        write_facts(form, draft);
     if (!chosen_problem(view))
         form_start_here(form);
     message_choose_problem(form, view->model, "Problem", &draft->problem, NULL);
+    if (!takes_language(chosen_problem(view)))
+        return;
     if (chosen_problem(view) && !language)
         form_start_here(form);
     form_choice(form, "Language", &draft->language, 1, (int)draft->languages->len, "%s",
@@ -181,27 +230,6 @@ static void write_preview(Page *page, const Wire__Source *source)
     }
 }
 
-static void write_consequence(const View *view, Form *form, const Wire__Run *twin)
-{
-    const Wire__Contest *contest = view->model->contest;
-    const char *label = chosen_problem(view)->label;
-    Progress progress = progress_on(view->desk, label);
-    if (twin)
-        form_conclusion(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
-                        words_for_run(twin).text);
-    else if (desk_is_jury(view->desk))
-        form_conclusion(form, STYLE_PLAIN, "The jury's runs are judged, but do not count.");
-    else if (contest->phase >= PHASE_ENDED)
-        form_conclusion(form, STYLE_WAITING, "! The contest is over, so this will not count.");
-    else if (progress.solving)
-        form_conclusion(form, STYLE_WAITING, "! You have solved %s already. This changes nothing.",
-                        label);
-    else
-        form_conclusion(form, STYLE_PLAIN,
-                        "This is try %u. Each rejected try adds %" PRId64 " min if you solve %s.",
-                        progress.rejected + 1, contest->penalty_min, label);
-}
-
 static void compose_no_file(Form *form)
 {
     g_autofree char *folder = folder_for_display(".");
@@ -214,11 +242,23 @@ static void compose_no_file(Form *form)
     form_button(form, desk_close, "Cancel");
 }
 
+static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
+{
+    g_autofree char *kind = words_for_kind(problem);
+    form_paragraph(form, STYLE_STRONG, "%s  %s", problem->label, problem->name);
+    form_paragraph(form, STYLE_PLAIN, "%s", kind);
+    form_button(form, pick_file, "Choose the files");
+    form_button(form, desk_close, "Cancel");
+}
+
 static void compose(View *view, Form *form)
 {
     Draft *draft = view->state;
     if (!chosen_file(draft)) {
-        compose_no_file(form);
+        if (takes_language(problem_in_view(view)))
+            compose_no_file(form);
+        else
+            compose_no_pick(form, problem_in_view(view));
         return;
     }
     read_file(view);
@@ -231,10 +271,13 @@ static void compose(View *view, Form *form)
                  : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
     if (obstacle)
         form_conclusion(form, STYLE_BAD, "! %s", obstacle);
+    else if (twin)
+        form_conclusion(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
+                        words_for_result(view->model, twin).text);
     else
-        write_consequence(view, form, twin);
+        stakes_write(form, view->desk, chosen_problem(view));
     form_button(form, submit, twin ? "Submit again" : "Submit");
-    form_button(form, pick_file, "Other file");
+    form_button(form, pick_file, "Other files");
     form_button(form, desk_close, "Cancel");
 }
 
@@ -250,7 +293,7 @@ static void open_draft(View *view)
     for (guint i = 0; i < draft->files->len; i++) {
         const Candidate *file = draft->files->pdata[i];
         const Wire__ProblemSummary *named = submission_guess_problem(view->model, file->path);
-        if (!file->is_source)
+        if (!file->is_source || !takes_language(problem_in_view(view)))
             g_ptr_array_set_size(draft->files, (int)i);
         else if (named && label && strcmp(named->label, label) == 0)
             g_ptr_array_insert(draft->files, named_count++,
@@ -262,6 +305,7 @@ static void close_draft(View *view)
 {
     Draft *draft = view->state;
     forget_content(draft);
+    g_strfreev(draft->picked);
     g_ptr_array_unref(draft->files);
     g_ptr_array_unref(draft->languages);
 }
@@ -278,7 +322,7 @@ void submit_open(View *view)
 {
     if (view->model->contest->n_problems == 0)
         desk_tell(view->desk, TONE_PLAIN, "You can submit once the contest has started.");
-    else if (view->model->languages->len == 0)
+    else if (view->model->languages->len == 0 && takes_language(problem_in_view(view)))
         desk_tell(view->desk, TONE_PLAIN, "No language is on offer yet. Tell the jury.");
     else
         desk_open(view->desk, &submit_dialog, 0);

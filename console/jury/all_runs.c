@@ -43,7 +43,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
              run->team_name);
     grid_add(grid, STYLE_STRONG, "%s", run->problem);
     grid_add(grid, STYLE_PLAIN, "%s", run->language);
-    grid_add_phrase(grid, words_for_run(run));
+    grid_add_phrase(grid, words_for_result(view->model, run));
     run_add_time(grid, run);
 }
 

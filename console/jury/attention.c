@@ -1,6 +1,7 @@
 #include "console/jury/attention.h"
 
 #include "console/jury/jury.h"
+#include "console/jury/rulings.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/thread.h"
 #include "shared/contest/clock.h"
@@ -50,7 +51,8 @@ void attention_fill(View *view)
             add_matter(view, MATTER_REJUDGE, rejudge->id);
     }
     bool awaits_start = model->contest->phase == PHASE_BEFORE && !model->contest->has_start;
-    if (awaits_start || (model->contest->phase == PHASE_ENDED && model_is_frozen(model)))
+    if (awaits_start || model->contest->is_paused ||
+        (model->contest->phase >= PHASE_ENDED && model_is_frozen(model)))
         add_matter(view, MATTER_CLOCK, 0);
 }
 
@@ -73,6 +75,12 @@ static void describe_no_tester(Grid *grid, const Desk *desk, uint32_t subject)
 static void describe_tester(Grid *grid, const Desk *desk, uint32_t id)
 {
     const Wire__Tester *tester = testers_find(desk->model, id);
+    if (tester->is_online) {
+        grid_add(grid, STYLE_WAITING, "! Tester %s differs: %s", tester->login,
+                 tester->differences[0]);
+        grid_skip(grid);
+        return;
+    }
     grid_add(grid, STYLE_BAD, "! Tester %s is silent. The others have its work.", tester->login);
     add_age(grid, desk, "", tester->since_contest_ms);
 }
@@ -109,6 +117,8 @@ static void describe_clock(Grid *grid, const Desk *desk, uint32_t subject)
     grid_add(grid, STYLE_WAITING,
              desk->model->contest->phase == PHASE_BEFORE
                  ? "? The contest is waiting for you to start it."
+             : desk->model->contest->is_paused
+                 ? "? The clock is paused, and waits for you to resume it."
                  : "? The contest is over, and the public standings are still frozen.");
     grid_skip(grid);
 }
@@ -136,7 +146,7 @@ static void go_to_rejudge(View *view, uint32_t id)
 
 static void go_to_clock(View *view, uint32_t subject)
 {
-    contest_clock_open(view);
+    ruling_menu_open_for_clock(view);
 }
 
 static const struct {

@@ -3,6 +3,7 @@
 #include "console/actions.h"
 #include "console/contestant/contestant.h"
 #include "console/contestant/submit.h"
+#include "console/jury/rulings.h"
 #include "console/ui/panes/message.h"
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/run_detail.h"
@@ -62,13 +63,50 @@ static const char *label_for_submit(const View *view)
     return view->kind == &problems_view || view->kind == &statement_view ? "Submit" : NULL;
 }
 
+static const char *label_for_explain(const View *view)
+{
+    return view->kind == &standings_view ? "Explain" : NULL;
+}
+
+static void explain(View *view)
+{
+    if (label_for_explain(view))
+        view_open_selected(view, &explanation_view, "team");
+    else
+        desk_tell(view->desk, TONE_PLAIN, "Choose a team under Standings first.");
+}
+
+static const char *label_for_rulings(const View *view)
+{
+    return view->kind == &overview_view || view->kind == &ruling_menu_view ? "Rulings" : NULL;
+}
+
+static void list_rulings(View *view)
+{
+    if (view->kind != &rulings_view)
+        desk_open(view->desk, &rulings_view, 0);
+}
+
+static const char *label_for_reload(const View *view)
+{
+    return view->kind == &problems_view ? "Reload" : NULL;
+}
+
 static const Binding keys[] = {
     {'r', .label_now = label_for_rejudge, .act = all_runs_rejudge,
      .help = "Under Runs: rejudge the marked runs, or else this one"},
+    {'o', .label_now = ruling_menu_label, .act = ruling_menu_open_for_selection,
+     .help = "Rule on the run, the team or the problem in view"},
+    {'e', .label_now = label_for_explain, .act = explain,
+     .help = "Under Standings: explain the team's cells"},
+    {'u', .label_now = label_for_rulings, .act = list_rulings,
+     .help = "List the rulings, and undo one"},
     {'s', .label_now = label_for_submit, .act = submit_open,
      .help = "Submit a solution, which does not count"},
+    {'R', .label_now = label_for_reload, .act = reload_open,
+     .help = "Read the contest's folder again, after asking"},
     {'a', "Announce", "Make an announcement to all teams", .act = announce},
-    {'c', "Clock", "Start the contest, or freeze or thaw the standings", .act = contest_clock_open},
+    {'c', "Clock", "Change the clock or the phase", .act = ruling_menu_open_for_clock},
     {0},
 };
 

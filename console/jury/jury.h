@@ -9,8 +9,9 @@ extern const ViewKind overview_view;
 extern const ViewKind all_runs_view;
 extern const ViewKind inbox_view;
 extern const ViewKind testers_view;
+extern const ViewKind explanation_view; /* Its item is the quark of a login. */
 
-void contest_clock_open(View *view);
+void reload_open(View *view);
 void answer_open(View *view, ItemId question);
 
 unsigned inbox_count_waiting(const Model *model);
@@ -18,7 +19,7 @@ unsigned inbox_count_waiting(const Model *model);
 ItemId tester_id(const Wire__Tester *tester);
 const Wire__Tester *testers_find(const Model *model, ItemId id); /* Or NULL. */
 unsigned testers_count_online(const Model *model);
-bool tester_needs_attention(const Wire__Tester *tester);
+bool tester_needs_attention(const Wire__Tester *tester); /* It is silent, or differs. */
 
 /* Asks for a reason, starts the trial, and goes on to its preview. */
 void rejudge_open(View *view, const char *filter, unsigned run_count);

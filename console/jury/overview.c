@@ -55,7 +55,8 @@ static void write_clock(Page *page, const Desk *desk)
 {
     const Wire__Contest *contest = desk->model->contest;
     int64_t elapsed_ms = CLAMP(desk_contest_ms(desk), 0, contest->duration_ms);
-    page_label(page, STYLE_STRONG, phase_words(contest->phase), LABEL_COLUMNS);
+    page_label(page, STYLE_STRONG, contest->is_paused ? "Paused" : phase_words(contest->phase),
+               LABEL_COLUMNS);
     if (contest->phase == PHASE_BEFORE) {
         g_autofree char *wait = frame_describe_wait(desk);
         page_write(page, STYLE_PLAIN, "%s%sPress c to start it now.",

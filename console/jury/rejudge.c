@@ -5,7 +5,6 @@
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define BAR_COLUMNS 20
@@ -44,28 +43,23 @@ static const Wire__Rejudge *follow_rejudge(View *view)
     return reply && reply->body_case == WIRE__REPLY__BODY_REJUDGE ? reply->rejudge : NULL;
 }
 
-static bool changes_verdict(const Wire__VerdictChange *change)
-{
-    return change->run && change->run->verdict != change->after;
-}
-
-static unsigned count_changes(const Wire__Rejudge *rejudge)
+static unsigned count_changes(const Model *model, const Wire__Rejudge *rejudge)
 {
     unsigned count = 0;
     for (size_t i = 0; i < rejudge->n_changes; i++)
-        count += changes_verdict(rejudge->changes[i]);
+        count += change_matters(model, rejudge->changes[i]);
     return count;
 }
 
-static void write_trial(Form *form, const Wire__Rejudge *rejudge)
+static void write_trial(Form *form, const Model *model, const Wire__Rejudge *rejudge)
 {
-    unsigned changes = count_changes(rejudge);
+    unsigned changes = count_changes(model, rejudge);
     form_title(form, "Rejudge %u, of %s", rejudge->id, describe_filter(rejudge->filter));
     form_label(form, "Reason");
     page_write(form->page, STYLE_PLAIN, "%s", rejudge->reason);
     form_label(form, "Trial");
     page_bar(form->page, STYLE_KEY, BAR_COLUMNS, rejudge->tried_count, rejudge->run_count);
-    page_write(form->page, STYLE_PLAIN, "  %u of %u judged · %u verdict%s", rejudge->tried_count,
+    page_write(form->page, STYLE_PLAIN, "  %u of %u judged · %u result%s", rejudge->tried_count,
                rejudge->run_count, changes, changes == 1 ? " changes" : "s change");
 }
 
@@ -76,7 +70,7 @@ static void write_grid(Form *form, const Grid *grid)
     grid_write(grid, form->page);
 }
 
-static void write_changes(Form *form, const Wire__Rejudge *rejudge)
+static void write_changes(Form *form, const Model *model, const Wire__Rejudge *rejudge)
 {
     static const Column columns[] = {
         {"Run", .alignment = ALIGN_RIGHT},
@@ -89,56 +83,58 @@ static void write_changes(Form *form, const Wire__Rejudge *rejudge)
     g_autoptr(Grid) grid = grid_new(columns);
     for (size_t i = 0; i < rejudge->n_changes; i++) {
         const Wire__VerdictChange *change = rejudge->changes[i];
-        if (!changes_verdict(change))
+        if (!change_matters(model, change))
             continue;
         grid_add(grid, STYLE_PLAIN, "%u", change->run->id);
         grid_add(grid, STYLE_PLAIN, "%s", change->run->team_name);
         grid_add(grid, STYLE_STRONG, "%s", change->run->problem);
-        grid_add_phrase(grid, words_for_verdict(change->run->verdict));
-        grid_add_phrase(grid, words_for_verdict(change->after));
+        grid_add_phrase(grid, words_before_change(model, change));
+        grid_add_phrase(grid, words_after_change(model, change));
     }
     write_grid(form, grid);
 }
 
-static void add_step(Grid *grid, int64_t before, int64_t after)
+static void add_step(Grid *grid, const char *before, const char *after)
 {
-    if (before == after)
-        grid_add(grid, STYLE_FAINT, "%" PRId64, before);
+    if (strcmp(before, after) == 0)
+        grid_add(grid, STYLE_FAINT, "%s", before);
     else
-        grid_add(grid, STYLE_PLAIN, "%" PRId64 " → %" PRId64, before, after);
+        grid_add(grid, STYLE_PLAIN, "%s → %s", before, after);
 }
 
-static void write_moves(Form *form, const Wire__Rejudge *rejudge)
+static void add_move(Grid *grid, const Model *model, const Wire__Move *move)
 {
-    static const Column columns[] = {
-        {"Standings", 10, .most_width = 33},
-        {"Solved", .alignment = ALIGN_RIGHT},
-        {"Penalty", .alignment = ALIGN_RIGHT},
-        {"Rank", .alignment = ALIGN_RIGHT},
-        {0},
-    };
+    Totals before = words_for_place(model, move->before);
+    Totals after = words_for_place(model, move->after);
+    grid_add(grid, STYLE_PLAIN, "%s", move->name);
+    for (size_t i = 0; i < before.count; i++)
+        add_step(grid, before.at[i].value.text, after.at[i].value.text);
+    add_step(grid, words_for_rank(move->before->rank).text, words_for_rank(move->after->rank).text);
+}
+
+static void write_moves(Form *form, const Model *model, const Wire__Rejudge *rejudge)
+{
+    Totals totals = words_for_place(model, &(Wire__Place){0});
+    Column columns[G_N_ELEMENTS(totals.at) + 3] = {{"Standings", 10, .most_width = 33}};
+    for (size_t i = 0; i <= totals.count; i++)
+        columns[i + 1] =
+            (Column){i < totals.count ? totals.at[i].title : "Rank", .alignment = ALIGN_RIGHT};
     g_autoptr(Grid) grid = grid_new(columns);
-    for (size_t i = 0; i < rejudge->n_moves; i++) {
-        const Wire__Move *move = rejudge->moves[i];
-        if (!move->before || !move->after)
-            continue;
-        grid_add(grid, STYLE_PLAIN, "%s", move->name);
-        add_step(grid, move->before->solved, move->after->solved);
-        add_step(grid, move->before->penalty_min, move->after->penalty_min);
-        add_step(grid, move->before->rank, move->after->rank);
-    }
+    for (size_t i = 0; i < rejudge->n_moves; i++)
+        if (rejudge->moves[i]->before && rejudge->moves[i]->after)
+            add_move(grid, model, rejudge->moves[i]);
     write_grid(form, grid);
 }
 
-static void write_preview(Form *form, const Wire__Rejudge *rejudge)
+static void write_preview(Form *form, const Model *model, const Wire__Rejudge *rejudge)
 {
-    write_trial(form, rejudge);
+    write_trial(form, model, rejudge);
     form_conclusion(form, STYLE_PLAIN,
                     "Nothing has changed yet. Cancel leaves it open on the Overview.");
-    if (count_changes(rejudge) > 0)
-        write_changes(form, rejudge);
+    if (count_changes(model, rejudge) > 0)
+        write_changes(form, model, rejudge);
     if (rejudge->n_moves > 0)
-        write_moves(form, rejudge);
+        write_moves(form, model, rejudge);
 }
 
 static void apply(View *view)
@@ -169,9 +165,9 @@ static void compose_preview(View *view, Form *form)
         return;
     }
     const Wire__Rejudge *rejudge = follow_rejudge(view);
-    unsigned changes = rejudge ? count_changes(rejudge) : 0;
+    unsigned changes = rejudge ? count_changes(view->model, rejudge) : 0;
     if (rejudge)
-        write_preview(form, rejudge);
+        write_preview(form, view->model, rejudge);
     else
         form_paragraph(form, STYLE_PLAIN, "%s",
                        query_excuse(&((Preview *)view->state)->query, view->desk));

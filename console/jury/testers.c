@@ -30,9 +30,14 @@ unsigned testers_count_online(const Model *model)
 }
 
 /* An account that no machine has used is not a fault. */
-bool tester_needs_attention(const Wire__Tester *tester)
+static bool is_silent(const Wire__Tester *tester)
 {
     return !tester->is_online && tester->offer;
+}
+
+bool tester_needs_attention(const Wire__Tester *tester)
+{
+    return is_silent(tester) || (tester->is_online && tester->n_differences > 0);
 }
 
 static void fill(View *view)
@@ -43,10 +48,11 @@ static void fill(View *view)
 
 static Phrase state_of(const Wire__Tester *tester)
 {
+    if (tester->is_online && tester->n_differences > 0)
+        return (Phrase){TONE_ODD, "Differs"};
     if (tester->is_online)
         return tester->n_runs ? (Phrase){TONE_GOOD, "Busy"} : (Phrase){TONE_GOOD, "Ready"};
-    return tester_needs_attention(tester) ? (Phrase){TONE_ODD, "Silent"}
-                                          : (Phrase){TONE_PLAIN, "Not seen"};
+    return is_silent(tester) ? (Phrase){TONE_ODD, "Silent"} : (Phrase){TONE_PLAIN, "Not seen"};
 }
 
 static void add_work(Grid *grid, const Model *model, const Wire__Tester *tester)
@@ -68,6 +74,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
     add_work(grid, model, tester);
     grid_add(grid, STYLE_PLAIN, "%u", tester->offer ? tester->offer->slots : 0);
     grid_add(grid, STYLE_PLAIN, "%u", tester->judged_count);
+    grid_add(grid, STYLE_PLAIN, "%.0u", tester->offer ? tester->offer->speed : 0); /* Omits a 0. */
 }
 
 static void write_fact(Page *page, const char *label, Style style, const char *text)
@@ -80,7 +87,7 @@ static void write_fact(Page *page, const char *label, Style style, const char *t
 
 static void write_advice(Page *page, const Wire__Tester *tester)
 {
-    if (tester_needs_attention(tester))
+    if (is_silent(tester))
         page_write(page, STYLE_WAITING,
                    "Silent since %s. Its runs went back to the queue; nothing was lost. Check that "
                    "machine's power and cable, then start `agon tester` there again.",
@@ -96,11 +103,18 @@ static void write_advice(Page *page, const Wire__Tester *tester)
 static void write_tester(Page *page, const Model *model, const Wire__Tester *tester)
 {
     write_advice(page, tester);
+    for (size_t i = 0; i < tester->n_differences; i++)
+        write_fact(page, i ? "" : "Differs", STYLE_WAITING, tester->differences[i]);
     write_fact(page, "Last fault", STYLE_BAD, tester->last_fault);
     write_fact(page, "Address", STYLE_PLAIN, tester->address);
     if (!tester->offer)
         return;
     write_fact(page, "Sandbox", STYLE_PLAIN, tester->offer->sandbox);
+    if (tester->offer->speed) {
+        page_label(page, STYLE_FAINT, "Speed", LABEL_COLUMNS);
+        page_write(page, STYLE_PLAIN, "%u million steps a second, on one core",
+                   tester->offer->speed);
+    }
     for (size_t i = 0; i < tester->offer->n_toolchains; i++) {
         const Wire__Toolchain *toolchain = tester->offer->toolchains[i];
         page_label(page, STYLE_FAINT, model_language_name(model, toolchain->language),
@@ -116,9 +130,13 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"Tester", 8, .most_width = 16},      {.title = "State", .width = 10},
-        {"Doing", 12, .most_width = 40},      {"Slots", .alignment = ALIGN_RIGHT},
-        {"Judged", .alignment = ALIGN_RIGHT}, {0},
+        {"Tester", 8, .most_width = 16},
+        {.title = "State", .width = 10},
+        {"Doing", 12, .most_width = 40},
+        {"Slots", .alignment = ALIGN_RIGHT},
+        {"Judged", .alignment = ALIGN_RIGHT},
+        {"Speed", .alignment = ALIGN_RIGHT, .is_optional = true},
+        {0},
     };
     area_plain_rule(&body);
     const Wire__Tester *tester = testers_find(view->model, view->list->selected);

@@ -250,6 +250,20 @@ void page_beside(Page *page, Page *const *columns, size_t count, const char *sep
     }
 }
 
+char *page_text(const Page *page)
+{
+    GString *text = g_string_new(NULL);
+    for (int line = 0; line < page_height(page); line++) {
+        guint end = line_start(page, line + 1);
+        while (end > line_start(page, line) && glyph_at(page, end - 1)->character == ' ')
+            end--;
+        for (guint i = line_start(page, line); i < end; i++)
+            g_string_append_unichar(text, glyph_at(page, i)->character);
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free(text, false);
+}
+
 void page_draw(const Page *page, int first_line, Area area)
 {
     for (int line = first_line; area.height > 0; line++) {

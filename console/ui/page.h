@@ -40,6 +40,8 @@ void page_label(Page *page, Style style, const char *label, int column);
 /* Appends other pages as columns, each as wide as it was made. */
 void page_beside(Page *page, Page *const *columns, size_t count, const char *separator);
 
+char *
+page_text(const Page *page); /* Without its styles, or blanks at the ends of lines. Caller frees. */
 void page_draw(const Page *page, int first_line, Area area);
 
 /* As much as fits. If that is not all, the last row tells how to see more. */

@@ -190,8 +190,8 @@ static gboolean on_input(int fd, GIOCondition condition, void *data)
 static bool start_colors(void)
 {
     static const short colors[] = {
-        [STYLE_GOOD] = COLOR_GREEN, [STYLE_BAD] = COLOR_RED,  [STYLE_WAITING] = COLOR_YELLOW,
-        [STYLE_ODD] = COLOR_YELLOW, [STYLE_KEY] = COLOR_CYAN,
+        [STYLE_GOOD] = COLOR_GREEN, [STYLE_BAD] = COLOR_RED,       [STYLE_WAITING] = COLOR_YELLOW,
+        [STYLE_ODD] = COLOR_YELLOW, [STYLE_PARTLY] = COLOR_YELLOW, [STYLE_KEY] = COLOR_CYAN,
     };
     if (!text_is_empty(g_getenv("NO_COLOR")) || !has_colors() || start_color() == ERR)
         return false;

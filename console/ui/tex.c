@@ -54,6 +54,20 @@ static void convert_operand(const char **tex, GString *text, int depth)
         g_string_append_c(g_string_insert_c(text, (gssize)start, '('), ')');
 }
 
+/* Raises the whole number that follows the ^ at `start`, if that is all there is. A terminal
+ * without these characters gets the ^ back from glyphs.h. */
+static void raise_number(GString *text, size_t start)
+{
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    g_autofree char *number = g_strdup(text->str + start + 1);
+    const char *digits = number + (*number == '-');
+    if (!*digits || digits[strspn(digits, G_CSET_DIGITS)])
+        return;
+    g_string_truncate(text, start);
+    for (const char *at = number; *at; at++)
+        g_string_append(text, *at == '-' ? "⁻" : raised[*at - '0']);
+}
+
 static const char *find_command(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
@@ -100,10 +114,17 @@ static void convert_item(const char **tex, GString *text, int depth)
         ++*tex;
         convert_command(tex, text, depth);
     } else {
+        size_t start = text->len;
         g_string_append_c(text, first == '~' ? ' ' : first);
         ++*tex;
         if (may_nest && (first == '^' || first == '_') && **tex == '{')
             convert_operand(tex, text, depth);
+        /* Whoever writes 10^18 means all of the digits, though TeX would raise only the first. */
+        else
+            while (first == '^' && g_ascii_isdigit(**tex))
+                g_string_append_c(text, *(*tex)++);
+        if (first == '^')
+            raise_number(text, start);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/contest/account.h"
 
@@ -126,10 +125,10 @@ Identity *identity_require(IdentityKind kind, GError **error)
     return NULL;
 }
 
-void identity_remember(const Identity *identity, IdentityKind kind)
+bool identity_remember(const Identity *identity, IdentityKind kind, GError **error)
 {
     if (!identity->is_typed)
-        return;
+        return true;
     g_autoptr(GKeyFile) saved = g_key_file_new();
     g_key_file_set_string(saved, GROUP, "connect", identity->connect_path);
     g_key_file_set_string(saved, GROUP, "broker", key_format(&identity->connect->broker_key).hex);
@@ -138,9 +137,10 @@ void identity_remember(const Identity *identity, IdentityKind kind)
     g_autofree char *text = g_key_file_to_data(saved, NULL, NULL);
     g_autofree char *path = saved_path(kind);
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GError) error = NULL;
-    if (!folder_make(folder, &error) || !file_write(path, text, strlen(text), 0600, &error))
-        print_note("agon: the login could not be saved: %s", error->message);
+    if (folder_make(folder, error) && file_write(path, text, strlen(text), 0600, error))
+        return true;
+    g_prefix_error(error, "the login could not be saved: ");
+    return false;
 }
 
 void identity_forget(IdentityKind kind)

@@ -29,5 +29,5 @@ void identity_free(Identity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
 
 /* Saves the derived key, never the password, if it was typed. Call it once the broker admits it. */
-void identity_remember(const Identity *identity, IdentityKind kind);
+bool identity_remember(const Identity *identity, IdentityKind kind, GError **error);
 void identity_forget(IdentityKind kind);

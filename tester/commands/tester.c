@@ -42,8 +42,9 @@ static void on_online(Node *node)
                   welcome->login);
         return;
     }
-    if (!node->has_been_online)
-        identity_remember(node->identity, IDENTITY_TESTER);
+    g_autoptr(GError) unsaved = NULL;
+    if (!node->has_been_online && !identity_remember(node->identity, IDENTITY_TESTER, &unsaved))
+        print_log("%s", unsaved->message);
     node->has_been_online = true;
     print_log("connected to the broker as %s", welcome->login);
     g_autoptr(Arena) arena = arena_new();

@@ -31,29 +31,15 @@ static void starting_the_contest_begins_on_cancel(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     screen_push_phase(screen, PHASE_BEFORE, -1);
-    screen_press(screen, "c<Enter>");
+    screen_press(screen, "c<Enter><Enter>");
     assert_int_equal(screen_count_requests(screen), 0);
     assert_screen(screen, "overview-before-start");
 
-    screen_press(screen, "c");
+    screen_press(screen, "c<Enter>");
     assert_screen(screen, "clock");
     screen_press(screen, "<←><Enter>");
     const Wire__Request *request = screen_request(screen, WIRE__REQUEST__BODY_RULE);
     assert_int_equal(request->rule->kind, RULING_START);
-}
-
-static void the_clock_offers_the_one_change_that_the_phase_allows(void **state)
-{
-    g_autoptr(Screen) screen = screen_of_jury();
-    screen_press(screen, "c");
-    assert_shows(screen, "[ Freeze now ]");
-    screen_push_phase(screen, PHASE_ENDED, AT(5, 1));
-    assert_shows(screen, "[ Freeze now ]");
-    screen_press(screen, "<Esc>c");
-    assert_shows(screen, "[ Thaw now ]");
-    screen_push_phase(screen, PHASE_FROZEN, AT(4, 1));
-    screen_press(screen, "<Esc>c");
-    assert_shows(screen, "Thaw them after the end.");
 }
 
 static void the_true_standings_cannot_be_taken_for_the_public_ones(void **state)
@@ -294,12 +280,54 @@ static void a_silent_tester_comes_with_what_to_do(void **state)
     assert_screen(screen, "tester");
 }
 
+static void a_tester_that_differs_needs_attention(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    Wire__Update *update = sample_snapshot(screen);
+    Wire__Tester *tester = update->health->testers[0];
+    tester->offer->speed = 412;
+    tester->differences = arena_texts(screen->arena, (char *[]){(char[]){"it is 30% slower"}, NULL},
+                                      &tester->n_differences);
+    screen_update(screen, update);
+    assert_shows(screen, "! Tester lab-1 differs: it is 30% slower");
+    screen_press(screen, "<Enter>");
+    assert_screen(screen, "tester-differs");
+}
+
+static void a_reload_asks_first_and_tells_what_came_of_it(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    screen_press(screen, "6");
+    assert_shows(screen, "R Reload");
+    screen_press(screen, "R<Enter>");
+    assert_int_equal(screen_count_requests(screen), 0);
+    screen_press(screen, "R<←><Enter>");
+    screen_request(screen, WIRE__REQUEST__BODY_RELOAD);
+    screen_reply(screen, WIRE__REPLY__BODY_EXPLANATION, (char[]){"Problem C has changed."});
+    assert_shows(screen, "Problem C has changed.");
+}
+
+static void a_rejudge_preview_shows_a_score_that_changes_under_the_same_verdict(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    screen_update(screen, sample_scored_snapshot(screen, SCORING_IOI));
+    Wire__Rejudge *ready = sample_rejudge(screen, WIRE__REJUDGE_STATE__READY);
+    ready->changes[0]->run = sample_scored_run(screen, 110, 30, 0);
+    ready->changes[0]->score_after = POINTS(45);
+    ready->moves[0]->before->score = POINTS(130);
+    ready->moves[0]->after->score = POINTS(145);
+    ready->n_changes = ready->n_moves = 1;
+    push_rejudge(screen, ready);
+    screen_press(screen, "<End><Enter>");
+    screen_reply(screen, WIRE__REPLY__BODY_REJUDGE, ready);
+    assert_screen(screen, "rejudge-scores");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_overview_puts_first_what_needs_a_person_and_leads_to_it),
         cmocka_unit_test(starting_the_contest_begins_on_cancel),
-        cmocka_unit_test(the_clock_offers_the_one_change_that_the_phase_allows),
         cmocka_unit_test(the_true_standings_cannot_be_taken_for_the_public_ones),
         cmocka_unit_test(runs_narrow_as_the_filter_is_typed_and_half_a_word_changes_nothing),
         cmocka_unit_test(a_wrong_answer_opens_at_the_first_difference),
@@ -313,6 +341,9 @@ int main(void)
         cmocka_unit_test(an_answer_begun_before_a_colleagues_does_not_replace_it),
         cmocka_unit_test(an_announcement_asks_first_and_goes_to_all),
         cmocka_unit_test(a_silent_tester_comes_with_what_to_do),
+        cmocka_unit_test(a_tester_that_differs_needs_attention),
+        cmocka_unit_test(a_reload_asks_first_and_tells_what_came_of_it),
+        cmocka_unit_test(a_rejudge_preview_shows_a_score_that_changes_under_the_same_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,9 @@
 /* The manual's tables of keys and its pictures are those of the code. */
+#include "console/contestant/attachments.h"
 #include "console/contestant/contestant.h"
 #include "console/contestant/picker.h"
 #include "console/jury/jury.h"
+#include "console/jury/rulings.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/keymap.h"
 #include "console/ui/panes/run_detail.h"
@@ -51,9 +53,9 @@ static void assert_pictures(const char *manual, const char *screen)
 
 static void the_contestants_page_matches_the_console(void **state)
 {
-    assert_lists_keys(
-        "docs/console.md", &contestant_suite,
-        (const ViewKind *[]){&statement_view, &run_detail_view, &thread_view, &picker_view, NULL});
+    assert_lists_keys("docs/console.md", &contestant_suite,
+                      (const ViewKind *[]){&statement_view, &attachments_view, &run_detail_view,
+                                           &thread_view, &picker_view, NULL});
     assert_pictures("docs/console.md", "problems");
     assert_pictures("README.md", "problems");
 }
@@ -61,7 +63,8 @@ static void the_contestants_page_matches_the_console(void **state)
 static void the_jurys_page_matches_the_dashboard(void **state)
 {
     assert_lists_keys("docs/dashboard.md", &jury_suite,
-                      (const ViewKind *[]){&statement_view, &run_detail_view, NULL});
+                      (const ViewKind *[]){&statement_view, &run_detail_view, &explanation_view,
+                                           &ruling_menu_view, &rulings_view, NULL});
     assert_pictures("docs/dashboard.md", "overview");
     assert_pictures("docs/dashboard.md", "rejudge-preview");
 }

@@ -1,4 +1,5 @@
 /* The dialog that sends a solution. */
+#include "shared/problem/problem.h"
 #include "tests/support/screen_contest.h"
 
 #include <string.h>
@@ -178,6 +179,53 @@ static void a_file_in_another_folder_is_within_reach(void **state)
     assert_sent(screen, "main.py", "E", "py");
 }
 
+static void the_dialog_says_what_a_run_means_under_each_rule_set(void **state)
+{
+    static const char *const sentences[] = {
+        [SCORING_ICPC] = "This is try 2. Each rejected try adds 20 min",
+        [SCORING_IOI] = "You have 40 points. Your best on each subtask counts.",
+        [SCORING_KIROV] = "This is try 2, so it scores 1 less.",
+        [SCORING_OLYMPIAD] = "Only the samples are run now.",
+        [SCORING_RUNTIME] = "the most cases, then the least time",
+    };
+    save("c.cpp", SOURCE, 9);
+    for (Scoring scoring = 0; scoring < G_N_ELEMENTS(sentences); scoring++) {
+        g_autoptr(Screen) screen = screen_of_team();
+        Wire__Update *update = sample_scored_snapshot(screen, scoring);
+        update->contest->runs_per_problem = 2;
+        screen_update(screen, update);
+        screen_push_run(screen, sample_scored_run(screen, 1, 30, 10));
+        screen_push_run(screen, sample_run(screen, 2, "otters", "C", VERDICT_JE));
+        screen_press(screen, "s");
+        assert_shows(screen, "Runs left on C: 1 of 2.");
+        Wire__Run *ignored = sample_run(screen, 2, "otters", "C", VERDICT_WA);
+        ignored->counting = WIRE__COUNTING__IGNORED;
+        screen_push_run(screen, ignored);
+        assert_shows(screen, sentences[scoring]);
+        screen_push_run(screen, sample_scored_run(screen, 3, 0, 0));
+        assert_shows(screen, "You have no run left on C.");
+    }
+}
+
+static void outputs_go_together_to_the_problem_in_view_with_no_language(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    Wire__Update *update = sample_snapshot(screen);
+    update->contest->problems[2]->kind = KIND_OUTPUT_ONLY;
+    update->contest->problems[2]->fixed_language = arena_text(screen->arena, "output");
+    screen_update(screen, update);
+    save("a.out", "1\n", 3);
+    save("b.out", "2\n", 3);
+    save("solver.cpp", SOURCE, 3);
+    screen_press(screen, "jjs");
+    assert_shows(screen, "Output only");
+    screen_press(screen, "<Enter>/.out<Enter>*<Enter>");
+    assert_screen(screen, "submit-outputs");
+    screen_press(screen, "<Enter>");
+    assert_sent(screen, "a.out", "C", "output");
+    assert_int_equal(sent(screen)->n_sources, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +246,10 @@ int main(void)
         cmocka_unit_test_setup(leaving_with_an_unconfirmed_run_asks_first, enter_empty_folder),
         cmocka_unit_test_setup(a_refusal_after_the_dialog_has_closed_is_news, enter_empty_folder),
         cmocka_unit_test_setup(a_file_in_another_folder_is_within_reach, enter_empty_folder),
+        cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set,
+                               enter_empty_folder),
+        cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language,
+                               enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

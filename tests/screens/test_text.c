@@ -69,8 +69,9 @@ static void deep_nesting_still_shows_its_text(void **state)
 static void mathematics_keeps_its_meaning(void **state)
 {
     static const char *const cases[][2] = {
-        {"1 \\le a_{i+1} \\leq 10^{18}", "1 ≤ a_(i+1) ≤ 10^18"},
-        {"2^{n-1} \\cdot 10^{-6}", "2^(n-1) · 10^-6"},
+        {"1 \\le a_{i+1} \\leq 10^{18}", "1 ≤ a_(i+1) ≤ 10¹⁸"},
+        {"2^{n-1} \\cdot 10^{-6}", "2^(n-1) · 10⁻⁶"},
+        {"10^9+7, x^2y, 2^k, 10^18", "10⁹+7, x²y, 2^k, 10¹⁸"},
         {"\\frac{a+b}{2}", "((a+b)/2)"},
         {"1/\\frac{a}{b}c", "1/(a/b)c"},
         {"\\left(\\sqrt{x}\\right)", "(sqrt(x))"},

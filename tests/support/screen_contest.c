@@ -227,6 +227,58 @@ Wire__Update *sample_snapshot(Screen *screen)
     return update;
 }
 
+static void score_row(Screen *screen, Wire__Row *row, size_t place, Scoring scoring)
+{
+    row->group = text(screen, place % 2 ? "Juniors" : "Seniors");
+    for (size_t i = 0; i < row->n_cells; i++) {
+        Wire__Cell *cell = row->cells[i];
+        cell->has_score = cell->is_solved || cell->rejected;
+        cell->score = cell->is_solved ? POINTS(100) : POINTS(15) * cell->rejected;
+        if (scoring == SCORING_RUNTIME && cell->has_score) {
+            cell->score = POINTS(1 + cell->is_solved);
+            cell->n_cases_ms = 2;
+            cell->cases_ms = arena_alloc(screen->arena, 2, sizeof *cell->cases_ms);
+            cell->cases_ms[0] = 900 - 100 * (int64_t)place;
+            cell->cases_ms[1] = cell->is_solved ? 1200 + 100 * (int64_t)place : -1;
+            row->time_ms += 2100;
+        }
+        row->score += cell->score;
+    }
+    row->order[0] = -row->score;
+    row->order[1] = row->time_ms;
+}
+
+Wire__Update *sample_scored_snapshot(Screen *screen, Scoring scoring)
+{
+    Wire__Update *update = sample_snapshot(screen);
+    Wire__ProblemSummary *problem = update->contest->problems[2];
+    update->contest->scoring = scoring;
+    update->contest->attempt_penalty = 1;
+    update->n_runs = 0;
+    problem->full_score = POINTS(100);
+    for (int points = 30; points <= 70; points += 40) {
+        Wire__Subtask *subtask = wire_new(screen->arena, subtask);
+        subtask->full_score = POINTS(points);
+        wire_append(screen->arena, problem, subtasks, subtask);
+    }
+    for (size_t i = 0; i < update->n_rows; i++)
+        score_row(screen, update->rows[i], i, scoring);
+    return update;
+}
+
+Wire__Run *sample_scored_run(Screen *screen, uint32_t id, int first_points, int second_points)
+{
+    int points = first_points + second_points;
+    Wire__Run *run = sample_run(screen, id, "otters", "C", points == 100 ? VERDICT_AC : VERDICT_WA);
+    run->has_score = true;
+    run->score = POINTS(points);
+    run->n_subtask_scores = 2;
+    run->subtask_scores = arena_alloc(screen->arena, 2, sizeof *run->subtask_scores);
+    run->subtask_scores[0] = POINTS(first_points);
+    run->subtask_scores[1] = POINTS(second_points);
+    return run;
+}
+
 static Screen *screen_of(const char *login, const char *name, Role role)
 {
     Screen *screen = screen_new();
@@ -310,6 +362,8 @@ void screen_push_phase(Screen *screen, Phase phase, int64_t contest_ms)
     contest->phase = phase;
     contest->now_contest_ms = contest_ms;
     contest->has_start = contest_ms != -1;
+    contest->is_thawed = phase >= PHASE_THAWED;
+    contest->is_finalized = phase >= PHASE_FINALIZED;
     contest->are_rows_frozen = is_team && (phase == PHASE_FROZEN || phase == PHASE_ENDED);
     if (contest_ms <= 0)
         update->n_runs = update->n_clarifications = update->n_rows = 0;

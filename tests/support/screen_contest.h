@@ -21,6 +21,10 @@ Wire__Clarification *sample_question(Screen *screen, uint32_t id, const char *te
 Wire__Excerpt *sample_excerpt(Screen *screen, const char *content);
 Wire__RunDetail *sample_detail(Screen *screen, uint32_t id); /* Of a run in the model. */
 
+/* Under other rules: no runs, two groups, and on C the subtasks of 30 and 70 points. */
+Wire__Update *sample_scored_snapshot(Screen *screen, Scoring scoring);
+Wire__Run *sample_scored_run(Screen *screen, uint32_t id, int first_points, int second_points);
+
 void screen_push_run(Screen *screen, Wire__Run *run);
 void screen_push_clarification(Screen *screen, Wire__Clarification *clarification);
 void screen_push_phase(Screen *screen, Phase phase, int64_t contest_ms);

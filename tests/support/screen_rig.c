@@ -1,7 +1,6 @@
 #include "tests/support/screen_rig.h"
 
-#include "console/contestant/contestant.h"
-#include "console/jury/jury.h"
+#include "console/screens.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
 #include "shared/base/error.h"
@@ -71,7 +70,7 @@ void screen_admit(Screen *screen, const char *login, const char *name, Role role
     welcome->name = arena_text(screen->arena, name);
     welcome->role = role;
     screen->desk->link_state = LINK_ONLINE;
-    desk_admit(screen->desk, welcome, role_is_jury(role) ? &jury_suite : &contestant_suite);
+    desk_admit(screen->desk, welcome, screens_suite(role));
 }
 
 void screen_update(Screen *screen, const Wire__Update *update)
@@ -178,6 +177,16 @@ void screen_reply(Screen *screen, Wire__Reply__BodyCase body, void *message)
     reply.body_case = body;
     reply.update = message; /* The bodies share one union. */
     answer(screen, wire_clone(&reply), NULL);
+}
+
+void screen_reply_chunk(Screen *screen, const char *content)
+{
+    Wire__Reply reply = WIRE__REPLY__INIT;
+    reply.body_case = WIRE__REPLY__BODY_CHUNK;
+    reply.chunk =
+        (ProtobufCBinaryData){strlen(content), (uint8_t *)arena_text(screen->arena, content)};
+    answer(screen, wire_clone(&reply), NULL);
+    screen_text(screen);
 }
 
 void screen_refuse(Screen *screen, const char *reason)

@@ -48,6 +48,7 @@ struct Desk {
     GPtrArray *errands;
     GHashTable *drafts;
     GHashTable *read_answers;
+    const char *language; /* Of statements, interned; NULL until the user chooses one. */
 
     char *news; /* Or NULL. */
     Tone news_tone;

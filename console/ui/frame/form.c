@@ -2,6 +2,8 @@
 
 #include "console/ui/frame/errand.h"
 
+#include <string.h>
+
 #define MOST_COLUMNS 88
 #define BORDER_ROWS 2
 #define BORDER_COLUMNS 4
@@ -35,6 +37,7 @@ void form_free(Form *form)
     g_clear_pointer(&form->footer, page_free);
     g_free(form->title);
     g_free(form->complaint);
+    g_free(form->report);
     g_free(form);
 }
 
@@ -129,9 +132,10 @@ void form_restart(Form *form)
 void form_complain(Form *form, const char *format, ...)
 {
     g_autofree char *complaint = FORMATTED(format);
-    g_free(form->complaint);
-    form->complaint = g_steal_pointer(&complaint);
-    form->complaint[0] = g_ascii_toupper(form->complaint[0]);
+    char **place = strchr(complaint, '\n') ? &form->report : &form->complaint;
+    complaint[0] = g_ascii_toupper(complaint[0]);
+    g_free(*place);
+    *place = g_steal_pointer(&complaint);
 }
 
 Field *form_focused_field(const Form *form)
@@ -160,6 +164,7 @@ static const Control *button_for_enter(const Form *form)
 
 static void press_button(View *view)
 {
+    g_clear_pointer(&view->form->report, g_free);
     if (!errand_is_awaited(view))
         button_for_enter(view->form)->act(view);
 }
@@ -270,6 +275,8 @@ static void compose(View *view, int width)
     page_write(form->footer, STYLE_PLAIN, "\n");
     form_title(form, "%s", view->kind->title);
     view->kind->compose(view, form);
+    if (form->report)
+        form_paragraph(form, STYLE_BAD, "! %s", form->report);
     form->focus = MIN(form->focus, control_count(form) - 1);
     finish_footer(view, form->footer);
 }

@@ -13,6 +13,7 @@ struct Form {
     Page *footer; /* What stays in sight however long the page is. */
     char *title;
     char *complaint;
+    char *report; /* A complaint of several lines. */
     GArray *controls;
     int focus;
     bool has_started;
@@ -41,7 +42,8 @@ void form_button(Form *form, Action act, const char *format, ...) G_GNUC_PRINTF(
 void form_start_here(Form *form); /* The focus starts on whatever is added next. */
 void form_restart(Form *form);    /* The focus starts afresh at the next drawing. */
 
-/* Shows a cause and its cure above the buttons, until the next key. */
+/* Shows a cause and its cure above the buttons, until the next key. One of several lines
+ * goes at the end of the page instead, and stays there until a button is pressed. */
 void form_complain(Form *form, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* For the frame. */

@@ -29,10 +29,25 @@ char *frame_describe_wait(const Desk *desk)
                            format_countdown(-desk_contest_ms(desk)).text);
 }
 
+static void draw_time_left(const Wire__Contest *contest, int64_t left_ms, Area *line)
+{
+    if (contest->extra_ms > 0)
+        area_put_right(line, STYLE_PLAIN, " (%s extra)",
+                       format_clock_minutes(contest->extra_ms + MS_PER_MIN - 1).text);
+    area_put_right(line, STYLE_STRONG | (left_ms < LAST_MINUTES_MS ? STYLE_WAITING : 0), " %s left",
+                   format_countdown(left_ms).text);
+    if (contest->is_paused)
+        area_put_right(line, STYLE_STRONG | STYLE_WAITING, " PAUSED ·");
+    else if (contest->phase == PHASE_FROZEN)
+        area_put_right(line, STYLE_WAITING, " frozen ·");
+}
+
 static void draw_clock(const Desk *desk, Area *line)
 {
     const Wire__Contest *contest = desk->model->contest;
     int64_t left_ms = contest->duration_ms - desk_contest_ms(desk);
+    g_autofree char *afterwards =
+        g_ascii_strdown(phase_words(MAX(contest->phase, PHASE_ENDED)), -1);
     area_put_right(line, STYLE_FAINT, " · ");
     if (contest->phase == PHASE_BEFORE && !contest->has_start)
         area_put_right(line, STYLE_WAITING, " not started");
@@ -40,10 +55,9 @@ static void draw_clock(const Desk *desk, Area *line)
         area_put_right(line, STYLE_WAITING, " starts in %s",
                        format_countdown(-desk_contest_ms(desk)).text);
     else if (contest->phase >= PHASE_ENDED || left_ms <= 0)
-        area_put_right(line, STYLE_STRONG, " ended");
+        area_put_right(line, STYLE_STRONG, " %s", afterwards);
     else
-        area_put_right(line, STYLE_STRONG | (left_ms < LAST_MINUTES_MS ? STYLE_WAITING : 0),
-                       " %s left", format_countdown(left_ms).text);
+        draw_time_left(contest, left_ms, line);
 }
 
 static void draw_heading(const Desk *desk, Area line)

@@ -4,29 +4,57 @@
 
 #include <string.h>
 
-void news_of_phase(Desk *desk, const Wire__Update *update)
+static const char *describe_phase(const Wire__Contest *before, const Wire__Contest *now)
 {
     static const char *const sentences[] = {
         [PHASE_BEFORE] = "The contest has not started.",
         [PHASE_RUNNING] = "The contest has started.",
         [PHASE_FROZEN] = "The public standings are now frozen.",
         [PHASE_ENDED] = "The contest is over.",
-        [PHASE_THAWED] = "The final standings are out. Press 3 to see them.",
+        [PHASE_THAWED] = "The standings are thawed.",
+        [PHASE_FINALIZED] = "The results are final.",
+        [PHASE_ANALYSIS] = "The analysis has begun: the tests are open, and new runs are practice.",
     };
-    const Wire__Contest *contest = update->contest;
-    if (contest && contest->phase != desk->model->contest->phase &&
-        contest->phase < G_N_ELEMENTS(sentences))
-        desk_alert(desk, TONE_WAITING, "%s", sentences[contest->phase]);
+    if (now->phase < before->phase && now->phase != PHASE_BEFORE)
+        return now->phase >= PHASE_ENDED      ? "The results are no longer final."
+               : before->phase >= PHASE_ENDED ? "The contest goes on: there is more time."
+                                              : "The public standings are no longer frozen.";
+    return now->phase < G_N_ELEMENTS(sentences) ? sentences[now->phase] : "";
+}
+
+void news_of_phase(Desk *desk, const Wire__Update *update)
+{
+    const Wire__Contest *before = desk->model->contest;
+    const Wire__Contest *now = update->contest ? update->contest : before;
+    int64_t added_ms = now->duration_ms - before->duration_ms;
+    if (now->phase != before->phase)
+        desk_alert(desk, TONE_WAITING, "%s", describe_phase(before, now));
+    else if (now->is_paused != before->is_paused)
+        desk_alert(desk, TONE_WAITING, "The clock %s.", now->is_paused ? "is paused" : "goes on");
+    else if (added_ms != 0)
+        desk_alert(desk, TONE_WAITING, "The end is now %s %s.", format_clock(ABS(added_ms)).text,
+                   added_ms > 0 ? "later" : "sooner");
+    else if (now->is_thawed && !before->is_thawed)
+        desk_alert(desk, TONE_WAITING, "The standings are thawed.");
+}
+
+static const char *describe_change(const Wire__Run *before, const Wire__Run *run)
+{
+    bool is_ruled =
+        before->is_overridden != run->is_overridden || before->counting != run->counting;
+    return is_ruled ? " has changed" : " was judged again";
 }
 
 static void report_run(Desk *desk, const Wire__Run *run)
 {
     const Wire__Run *before = model_run(desk->model, run->id);
     bool had_verdict = before && before->stage == WIRE__STAGE__JUDGED;
-    Phrase result = words_for_run(run);
-    if (run->stage == WIRE__STAGE__JUDGED && !(had_verdict && before->verdict == run->verdict))
+    Phrase result = words_for_result(desk->model, run);
+    bool is_same = had_verdict && before->verdict == run->verdict &&
+                   strcmp(words_for_result(desk->model, before).text, result.text) == 0;
+    if (run->stage == WIRE__STAGE__JUDGED && !is_same)
         desk_alert(desk, result.tone, "Run %u on %s%s: %s.", run->id, run->problem,
-                   had_verdict ? " was judged again" : "", result.text);
+                   had_verdict ? describe_change(before, run) : "", result.text);
     else if (!before)
         desk_tell(desk, TONE_WAITING, "Run %u on %s is received. Its verdict will appear here.",
                   run->id, run->problem);

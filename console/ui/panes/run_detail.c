@@ -2,6 +2,7 @@
 
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/run_pane.h"
+#include "shared/contest/clock.h"
 
 #define MOST_SUMMARY_ROWS 5
 #define CONTEXT_ROWS 2 /* Above the first difference. */
@@ -10,10 +11,10 @@ typedef enum {
     PANE_SOURCE,
     PANE_COMPILER,
     PANE_TESTS,
-    PANE_OUTPUT, /* From here on, for the jury. */
+    PANE_OUTPUT, /* From here on, for the jury, and for teams during the analysis. */
     PANE_INPUT,
     PANE_ERRORS,
-    PANE_HISTORY,
+    PANE_HISTORY, /* For the jury alone. */
     PANE_COUNT,
 } Pane;
 
@@ -64,7 +65,7 @@ static void write_tests(Page *page, const Wire__RunDetail *detail)
     if (detail->n_tests > 0)
         grid_write(grid, page);
     else
-        page_write(page, STYLE_PLAIN, "No test has been run.");
+        page_write(page, STYLE_PLAIN, "There is no test to show.");
 }
 
 static void write_history(Page *page, const Wire__RunDetail *detail)
@@ -109,7 +110,9 @@ static const struct {
 
 static Pane pane_count(const View *view)
 {
-    return desk_is_jury(view->desk) ? PANE_COUNT : PANE_OUTPUT;
+    if (desk_is_jury(view->desk))
+        return PANE_COUNT;
+    return view->model->contest->phase == PHASE_ANALYSIS ? PANE_HISTORY : PANE_OUTPUT;
 }
 
 static Pane telling_pane(const View *view, const Wire__Run *run)
@@ -130,14 +133,15 @@ static void draw_summary(const View *view, const Wire__Run *run, const Wire__Run
     area_rule(body, STYLE_PLAIN, "Run %u · %s · %s %s", run->id, run->team_name, run->problem,
               problem ? problem->name : "");
     g_autoptr(Page) page = page_new(area_inset(*body, 2).width);
-    Phrase result = words_for_run(run);
+    Phrase result = words_for_result(view->model, run);
     page_write(page, (Style)result.tone | STYLE_STRONG, "%c %s", tone_sign(result.tone),
                result.text);
     page_write_cut(page, STYLE_PLAIN, " · sent %s · %s · %s%s%s",
                    format_clock_minutes(run->contest_ms).text, run->file_name,
                    model_language_name(view->model, run->language), *run->tester ? " · " : "",
                    run->tester);
-    run_write_tests(page, run);
+    run_write_subtasks(page, view->model, run);
+    run_write_tests(page, run, detail);
     run_write_remarks(page, detail);
     int rows = MIN(page_height(page), MIN(MOST_SUMMARY_ROWS, body->height / 3));
     page_draw(page, 0, area_inset(area_take_top(body, rows), 2));

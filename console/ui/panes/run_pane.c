@@ -27,9 +27,10 @@ void run_add_problem(Grid *grid, const Model *model, const char *label)
     grid_add(grid, STYLE_PLAIN, "%s %s", label, problem ? problem->name : "");
 }
 
+/* The contest's level of feedback may withhold them. */
 static bool has_measurements(const Wire__Run *run)
 {
-    return run->tests_passed > 0 || run->failed_test > 0;
+    return run->test_count > 0 && (run->tests_passed > 0 || run->failed_test > 0);
 }
 
 void run_add_time(Grid *grid, const Wire__Run *run)
@@ -47,18 +48,54 @@ const char *run_selected_problem(const View *view)
 }
 
 /* Of the tests from `first` to `last`, counted from 1. */
-static Tone tone_of_tests(const Wire__Run *run, uint64_t first, uint64_t last)
+static Tone tone_of_tests(const Wire__Run *run, const Wire__RunDetail *detail, uint64_t first,
+                          uint64_t last)
 {
+    /* Judging that goes on after a failure leaves gaps, which only the results show. */
+    bool has_results = detail && detail->n_tests > 0 && run->stage == WIRE__STAGE__JUDGED;
+    Tone tone = TONE_PLAIN;
+    for (size_t i = 0; has_results && tone != TONE_BAD && i < detail->n_tests; i++)
+        if (detail->tests[i]->test + 1 >= first && detail->tests[i]->test < last)
+            tone = detail->tests[i]->verdict == VERDICT_AC ? TONE_GOOD : TONE_BAD;
+    if (has_results)
+        return tone;
     if (run->failed_test >= first && run->failed_test <= last)
         return TONE_BAD;
-    if (last <= run->tests_passed)
+    if (last <= run->tests_passed && !(run->failed_test && last > run->failed_test))
         return TONE_GOOD;
     bool is_running = run->stage == WIRE__STAGE__TESTING && first <= run->tests_passed + 1;
     return is_running ? TONE_WAITING : TONE_PLAIN;
 }
 
-void run_write_tests(Page *page, const Wire__Run *run)
+void run_write_subtasks(Page *page, const Model *model, const Wire__Run *run)
 {
+    const Wire__ProblemSummary *problem = model_problem(model, run->problem);
+    if (model_count_subtasks(model, run) == 0)
+        return;
+    page_label(page, STYLE_FAINT, "Subtasks", LABEL_COLUMNS);
+    for (size_t i = 0; i < problem->n_subtasks; i++) {
+        Score score = run->subtask_scores[i];
+        Score full = problem->subtasks[i]->full_score;
+        Tone tone = score >= full ? TONE_GOOD : score > 0 ? TONE_PARTLY : TONE_BAD;
+        page_write(page, STYLE_FAINT, "%s%zu:", i ? "  " : "", i + 1);
+        page_write(page, (Style)tone, " %s/%s", format_score(score).text, format_score(full).text);
+    }
+}
+
+/* All that a team gets where the contest tells only each subtask's first failure. */
+static void write_failures(Page *page, const Wire__RunDetail *detail)
+{
+    for (size_t i = 0; i < detail->n_tests; i++) {
+        page_label(page, STYLE_FAINT, i ? "" : "Failed", LABEL_COLUMNS);
+        page_write(page, STYLE_BAD, "%s",
+                   words_for_outcome(detail->tests[i]->verdict, detail->tests[i]->test + 1).text);
+    }
+}
+
+void run_write_tests(Page *page, const Wire__Run *run, const Wire__RunDetail *detail)
+{
+    if (run->test_count == 0 && run->has_score && detail)
+        write_failures(page, detail);
     if (run->test_count == 0 || run->verdict == VERDICT_CE)
         return;
     page_label(page, STYLE_FAINT, "Tests", LABEL_COLUMNS);
@@ -66,8 +103,8 @@ void run_write_tests(Page *page, const Wire__Run *run)
     uint64_t room = MAX(page->width - LABEL_COLUMNS - COUNT_COLUMNS, 1);
     uint64_t signs = MIN(run->test_count, room);
     for (uint64_t i = 0; i < signs; i++) {
-        Tone tone =
-            tone_of_tests(run, i * run->test_count / signs + 1, (i + 1) * run->test_count / signs);
+        Tone tone = tone_of_tests(run, detail, i * run->test_count / signs + 1,
+                                  (i + 1) * run->test_count / signs);
         page_write(page, tone == TONE_PLAIN ? STYLE_FAINT : (Style)tone, "%c%s",
                    tone == TONE_PLAIN ? '.' : tone_sign(tone), 2 * signs <= room ? " " : "");
     }
@@ -114,21 +151,33 @@ static void write_meaning(Page *page, const Wire__Run *run)
         [VERDICT_SV] = "The program asked the system for something that is not allowed.",
         [VERDICT_JE] = "The fault is ours and costs you nothing. The jury can see it.",
     };
-    if (run->verdict < VERDICT_COUNT && meanings[run->verdict])
+    if (!run->is_overridden && run->verdict < VERDICT_COUNT && meanings[run->verdict])
         write_remark(page, "Meaning", meanings[run->verdict]);
+}
+
+static const char *describe_standing(const Wire__Run *run)
+{
+    if (run->counting == WIRE__COUNTING__LATE || run->counting == WIRE__COUNTING__PRACTICE)
+        return ": sent after the end, so it does not count";
+    if (run->counting == WIRE__COUNTING__IGNORED)
+        return ": the jury has left it out";
+    if (run->is_overridden)
+        return ": the jury has set this result";
+    bool awaits_end = run->is_samples_only && run->verdict == VERDICT_AC;
+    return awaits_end ? ": the last such run is scored after the end" : "";
 }
 
 static void write_summary(Page *page, const View *view, const Wire__Run *run,
                           const Wire__RunDetail *detail)
 {
-    Phrase result = words_for_run(run);
+    Phrase result = words_for_result(view->model, run);
     page_label(page, STYLE_FAINT, "Result", LABEL_COLUMNS);
     page_write(page, (Style)result.tone | STYLE_STRONG, "%s", result.text);
     if (run->verdict == VERDICT_CE && !view->model->contest->has_compile_error_penalty)
         page_write(page, STYLE_PLAIN, ", no penalty");
-    if (run->counting == WIRE__COUNTING__LATE)
-        page_write(page, STYLE_PLAIN, ": sent after the end, so it does not count");
-    run_write_tests(page, run);
+    page_write(page, STYLE_PLAIN, "%s", describe_standing(run));
+    run_write_subtasks(page, view->model, run);
+    run_write_tests(page, run, detail);
     write_usage(page, view->model, run);
     run_write_remarks(page, detail);
     if (!desk_is_jury(view->desk))
@@ -146,9 +195,10 @@ void run_pane_draw(View *view, Query *query, Area area)
     bool is_jury = desk_is_jury(view->desk);
     area_rule(&area, STYLE_PLAIN, "Run %u · %s · received at %s", run->id,
               is_jury ? run->team_name : run->file_name, format_clock(run->contest_ms).text);
-    /* The run itself tells all, unless the judging has left a message. */
-    bool has_message = run->stage == WIRE__STAGE__JUDGED &&
-                       (run->verdict == VERDICT_CE || (is_jury && run->verdict != VERDICT_AC));
+    /* The run itself tells all, unless the judging has left a message or went on after a failure.
+     */
+    bool has_message = run->stage == WIRE__STAGE__JUDGED && run->verdict != VERDICT_AC &&
+                       (run->verdict == VERDICT_CE || is_jury || run->has_score);
     area = area_inset(area, 2);
     g_autoptr(Page) page = page_new(area.width);
     write_summary(page, view, run, has_message ? run_follow(query, view, run) : NULL);

@@ -14,9 +14,10 @@ void run_add_time(Grid *grid, const Wire__Run *run);
 /* The label of the selected run's problem, for ViewKind. */
 const char *run_selected_problem(const View *view);
 
-/* Labelled lines: one sign for each test, and then what the judging found out. The detail may be
- * NULL. */
-void run_write_tests(Page *page, const Wire__Run *run);
+/* Labelled lines: each subtask's score, one sign for each test, and what the judging found out. The
+ * detail may be NULL. */
+void run_write_subtasks(Page *page, const Model *model, const Wire__Run *run);
+void run_write_tests(Page *page, const Wire__Run *run, const Wire__RunDetail *detail);
 void run_write_remarks(Page *page, const Wire__RunDetail *detail);
 
 /* The pane that follows the selection of a list of runs. */

@@ -1,19 +1,20 @@
 #include "console/ui/panes/standings.h"
 
 #include "console/ui/frame/desk.h"
+#include "console/ui/panes/lanes.h"
 #include "shared/contest/clock.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-/* What the rank, a readable name and the totals take, with their margins. */
-#define TEAM_COLUMNS 44
+#define LEAST_NAME_COLUMNS 16
+#define MARGIN_COLUMNS 3 /* Around a list. */
+#define GAP_COLUMNS 2
 #define LEGEND_ROWS 2
 
 typedef struct {
-    bool shows_times;
-    size_t first_problem;
-    size_t problem_count; /* As many as fitted when last drawn. */
+    LaneDetail detail;
+    const char *group; /* Interned; NULL for all teams. */
+    GArray *lanes;
+    guint first_lane;
+    guint lane_count; /* As many as fitted when last drawn. */
 } Board;
 
 static ItemId own_id(const View *view)
@@ -23,10 +24,14 @@ static ItemId own_id(const View *view)
 
 static void fill(View *view)
 {
+    Board *board = view->state;
     const GArray *standings = view->model->standings;
+    g_clear_pointer(&board->lanes, g_array_unref);
+    board->lanes = lanes_new(view->model, board->detail);
     for (guint i = 0; i < standings->len; i++) {
         const Wire__Row *row = g_array_index(standings, Placing, i).item;
-        if (view_filter_finds(view, (const char *[]){row->name, row->team}, 2))
+        if ((!board->group || logins_match(row->group, board->group)) &&
+            view_filter_finds(view, (const char *[]){row->name, row->team}, 2))
             list_add(view->list, g_quark_from_string(row->team));
     }
     view->list->pinned = own_id(view);
@@ -36,16 +41,19 @@ static void fill(View *view)
     }
 }
 
-static void add_cell(Grid *grid, const Wire__Cell *cell, bool shows_time)
+static const Lane *lane_at(const Board *board, guint index)
 {
-    Phrase phrase = words_for_cell(cell);
-    Style style = phrase.tone == TONE_PLAIN ? STYLE_FAINT : (Style)phrase.tone;
-    style |= cell->is_first ? STYLE_STRONG : 0;
-    if (shows_time && cell->is_solved)
-        grid_add(grid, style, "%s%s %s", cell->is_first ? "*" : "", phrase.text,
-                 format_clock_minutes(cell->solved_contest_ms).text);
-    else
-        grid_add(grid, style, "%s", phrase.text);
+    return &g_array_index(board->lanes, Lane, index);
+}
+
+/* What the rank does not say. */
+static Figure remark_on(const Model *model, const Placing *placing)
+{
+    if (((const Wire__Row *)placing->item)->is_disqualified)
+        return (Figure){"disqualified"};
+    if (!placing->is_ranked)
+        return (Figure){"unranked"};
+    return model_has_results(model) ? words_for_awards(placing) : (Figure){""};
 }
 
 static void add_row(const void *context, ItemId id, Grid *grid)
@@ -55,50 +63,84 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     const Placing *placing = model_placing(view->model, g_quark_to_string(id));
     const Wire__Row *row = placing->item;
     bool is_own = id == own_id(view);
-    Style style = is_own ? STYLE_STRONG : STYLE_PLAIN;
-    grid_add(grid, style, placing->rank ? "%u" : "-", placing->rank);
+    Style style = is_own ? STYLE_STRONG : placing->is_ranked ? STYLE_PLAIN : STYLE_FAINT;
+    grid_add(grid, style, "%s",
+             words_for_rank(board->group ? placing->group_rank : placing->rank).text);
     grid_add(grid, style, "%s%s", row->name, is_own ? " (you)" : "");
-    grid_add(grid, style, "%u", row->solved);
-    grid_add(grid, style, "%" PRId64, row->penalty_min);
-    for (size_t i = board->first_problem; i < board->first_problem + board->problem_count; i++) {
-        if (i < row->n_cells)
-            add_cell(grid, row->cells[i], board->shows_times);
-        else
-            grid_skip(grid);
-    }
+    grid_add(grid, placing->is_ranked ? STYLE_GOOD : STYLE_FAINT, "%s",
+             remark_on(view->model, placing).text);
+    Totals totals = words_for_row(view->model, row);
+    for (size_t i = 0; i < totals.count; i++)
+        grid_add(grid, style, "%s", totals.at[i].value.text);
+    for (guint i = 0; i < board->lane_count; i++)
+        lane_add_cell(lane_at(board, board->first_lane + i), view->model, row, grid);
 }
 
-/* Returns the width of a cell. */
-static int fit_problems(Board *board, const Wire__Contest *contest, int width)
+static void widen(Column *column, const char *text)
 {
-    int cell_width = (int)strlen(board->shows_times ? "+2 1:45" : "+2");
-    for (size_t i = 0; i < contest->n_problems; i++)
-        cell_width = MAX(cell_width, glyphs_width(contest->problems[i]->label));
-    size_t fitting = MAX((width - TEAM_COLUMNS) / (cell_width + 2), 1);
-    board->problem_count = MIN(contest->n_problems, fitting);
-    board->first_problem = MIN(board->first_problem, contest->n_problems - board->problem_count);
-    return cell_width;
+    column->width = MAX(column->width, glyphs_width(text));
+}
+
+/* Each is as wide as any team needs it. */
+static GArray *team_columns(const Model *model)
+{
+    Column columns[] = {{"Rank", .alignment = ALIGN_RIGHT},
+                        {"Team", LEAST_NAME_COLUMNS, .most_width = 32},
+                        {.title = ""},
+                        {.alignment = ALIGN_RIGHT},
+                        {.alignment = ALIGN_RIGHT}};
+    enum { REMARK = 2, TOTALS };
+    Totals totals = words_for_place(model, &(Wire__Place){0});
+    for (guint i = 0; i < model->standings->len; i++) {
+        const Placing *placing = &g_array_index(model->standings, Placing, i);
+        widen(&columns[REMARK], remark_on(model, placing).text);
+        totals = words_for_row(model, placing->item);
+        for (size_t j = 0; j < totals.count; j++) {
+            columns[TOTALS + j].title = totals.at[j].title;
+            widen(&columns[TOTALS + j], totals.at[j].value.text);
+        }
+    }
+    return g_array_append_vals(g_array_new(true, true, sizeof(Column)), columns,
+                               TOTALS + (guint)totals.count);
+}
+
+static int room_beside(GArray *columns, int width)
+{
+    for (guint i = 0; i < columns->len; i++) {
+        Column *column = &g_array_index(columns, Column, i);
+        widen(column, column->title);
+        width -= column->width ? column->width + GAP_COLUMNS : 0;
+    }
+    return width + GAP_COLUMNS - MARGIN_COLUMNS;
+}
+
+/* Returns the width that they all get. */
+static int fit_lanes(Board *board, int room)
+{
+    int width = 0;
+    for (guint i = 0; i < board->lanes->len; i++)
+        width = MAX(width, lane_at(board, i)->width);
+    board->lane_count = MIN(board->lanes->len, (guint)MAX(room / (width + GAP_COLUMNS), 1));
+    board->first_lane = MIN(board->first_lane, board->lanes->len - board->lane_count);
+    return width;
 }
 
 static void draw_rows(View *view, Area area)
 {
-    static const Column team_columns[] = {
-        {"Rank", .alignment = ALIGN_RIGHT},
-        {"Team", 10, .most_width = 32},
-        {"Solved", .alignment = ALIGN_RIGHT},
-        {"Penalty", .alignment = ALIGN_RIGHT},
-    };
     Board *board = view->state;
-    const Wire__Contest *contest = view->model->contest;
-    int cell_width = fit_problems(board, contest, area.width);
-    g_autoptr(GArray) columns = g_array_new(true, true, sizeof(Column));
-    g_array_append_vals(columns, team_columns, G_N_ELEMENTS(team_columns));
-    for (size_t i = 0; i < board->problem_count; i++) {
-        Column column = {contest->problems[board->first_problem + i]->label, cell_width,
+    g_autoptr(GArray) columns = team_columns(view->model);
+    int width = fit_lanes(board, room_beside(columns, area.width));
+    for (guint i = 0; i < board->lane_count; i++) {
+        Column column = {lane_at(board, board->first_lane + i)->title.text, width,
                          .alignment = ALIGN_RIGHT};
         g_array_append_val(columns, column);
     }
     list_draw(view->list, area, &g_array_index(columns, Column, 0), add_row, view);
+    if (board->lane_count < board->lanes->len)
+        view_note(view, "Columns %s to %s, of %u. ←→ shows the others.",
+                  lane_at(board, board->first_lane)->title.text,
+                  lane_at(board, board->first_lane + board->lane_count - 1)->title.text,
+                  board->lanes->len);
 }
 
 static void draw_banner(View *view, Area *body)
@@ -107,67 +149,56 @@ static void draw_banner(View *view, Area *body)
     Figure freeze = format_clock_minutes(contest->freeze_contest_ms);
     if (contest->are_rows_frozen) {
         area_rule(body, STYLE_WAITING, "FROZEN at %s", freeze.text);
-        view_note(view, "Your own verdicts still arrive under Runs.");
+        if (view->desk->me->role == ROLE_TEAM)
+            view_note(view, "Your own verdicts still arrive under Runs.");
     } else if (model_is_frozen(view->model)) {
         area_rule(body, STYLE_BAD, "TRUE STANDINGS · secret: teams see them frozen at %s",
                   freeze.text);
     } else if (contest->phase >= PHASE_ENDED) {
-        area_rule(body, STYLE_PLAIN, "Final standings");
+        area_rule(body, STYLE_PLAIN,
+                  contest->is_finalized ? "Final standings" : "Provisional standings");
     } else {
         area_plain_rule(body);
     }
 }
 
-static void explain(Area *line, Style style, const char *sign, const char *meaning)
+static void draw_group(const char *group, Area *body)
 {
-    if (glyphs_width(sign) + 1 + glyphs_width(meaning) > line->width)
-        return;
-    area_put(line, style, "%s", sign);
-    area_put(line, STYLE_FAINT, " %s", meaning);
-    area_take_left(line, 3);
-}
-
-static void draw_legend(const View *view, Area area)
-{
-    area_plain_rule(&area);
-    Area line = area_inset(area, 2);
-    bool shows_times = ((const Board *)view->state)->shows_times;
-    explain(&line, STYLE_GOOD, shows_times ? "*" : "+", shows_times ? "first" : "solved");
-    explain(&line, STYLE_GOOD, "+2", "solved on try 3");
-    explain(&line, STYLE_BAD, "-2", "rejected twice");
-    explain(&line, STYLE_WAITING, "?2",
-            view->model->contest->are_rows_frozen ? "two tries hidden" : "two being judged");
+    Area line = area_inset(area_take_top(body, 1), 2);
+    area_put(&line, STYLE_KEY, "Group  ");
+    area_put(&line, STYLE_STRONG, "%s", group);
 }
 
 static void draw(View *view, Area body)
 {
     const Board *board = view->state;
-    const Wire__Contest *contest = view->model->contest;
     draw_banner(view, &body);
+    if (board->group)
+        draw_group(board->group, &body);
     view_draw_filter(view, &body);
-    draw_legend(view, area_take_bottom(&body, LEGEND_ROWS));
+    Area legend = area_take_bottom(&body, LEGEND_ROWS);
+    area_plain_rule(&legend);
+    lanes_draw_legend(view->model, board->detail, area_inset(legend, 2));
     if (view->model->standings->len == 0)
         view_draw_message(body, "There are no standings yet. Teams will appear here.");
     else if (list_length(view->list) == 0)
         view_draw_no_match(view, body, view->model->standings->len, "team");
     else
         draw_rows(view, body);
-    if (list_length(view->list) > 0 && board->problem_count < contest->n_problems)
-        view_note(view, "Problems %s to %s, of %zu. ←→ shows the others.",
-                  contest->problems[board->first_problem]->label,
-                  contest->problems[board->first_problem + board->problem_count - 1]->label,
-                  contest->n_problems);
 }
 
 static void toggle_times(View *view)
 {
     Board *board = view->state;
-    board->shows_times = !board->shows_times;
+    board->detail = board->detail == LANES_PLAIN ? LANES_DETAILED : LANES_PLAIN;
+    view_expire_list(view);
 }
 
 static const char *label_for_times(const View *view)
 {
-    return ((const Board *)view->state)->shows_times ? "Hide times" : "Solve times";
+    if (((const Board *)view->state)->detail == LANES_DETAILED)
+        return "Hide times";
+    return view->model->contest->scoring == SCORING_RUNTIME ? "Case times" : "Solve times";
 }
 
 static void find_own_team(View *view)
@@ -178,22 +209,56 @@ static void find_own_team(View *view)
 
 static const char *label_for_own_team(const View *view)
 {
-    return desk_is_jury(view->desk) ? NULL : "My team";
+    return view->desk->me->role == ROLE_TEAM ? "My team" : NULL;
 }
 
 static void scroll_sideways(View *view, Press press)
 {
     Board *board = view->state;
     if (press == PRESS_RIGHT)
-        board->first_problem += board->problem_count;
+        board->first_lane += board->lane_count;
     else
-        board->first_problem -= MIN(board->first_problem, board->problem_count);
+        board->first_lane -= MIN(board->first_lane, board->lane_count);
+}
+
+/* The one that follows in the alphabet, or NULL. */
+static const char *next_group(const Model *model, const char *group)
+{
+    const char *next = NULL;
+    for (guint i = 0; i < model->standings->len; i++) {
+        const char *other = g_array_index(model->standings, Placing, i).group;
+        if (!text_is_empty(other) && (!group || g_ascii_strcasecmp(other, group) > 0) &&
+            (!next || g_ascii_strcasecmp(other, next) < 0))
+            next = other;
+    }
+    return g_intern_string(next);
+}
+
+static const char *label_for_group(const View *view)
+{
+    return next_group(view->model, NULL) ? "Group" : NULL;
+}
+
+static void turn_group(View *view)
+{
+    Board *board = view->state;
+    if (!label_for_group(view))
+        desk_tell(view->desk, TONE_PLAIN, "This contest has no groups.");
+    board->group = next_group(view->model, board->group);
+    view_expire_list(view);
+}
+
+static void close_board(View *view)
+{
+    g_clear_pointer(&((Board *)view->state)->lanes, g_array_unref);
 }
 
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_times, .act = toggle_times,
-     .help = "Show or hide when each problem was solved"},
+     .help = "Show or hide when each problem was solved; under runtime, each case's time"},
     {'m', .label_now = label_for_own_team, .help = "Go to your own row", .act = find_own_team},
+    {'g', .label_now = label_for_group, .help = "Show one group after another, and then all teams",
+     .act = turn_group},
     {'/', "Filter", "Show only the teams whose name has these words", .act = view_edit_filter},
     {PRESS_LEFT, .help = "Show the problems that do not fit", .steer = scroll_sideways},
     {0},
@@ -203,6 +268,7 @@ const ViewKind standings_view = {
     .title = "Standings",
     .keys = keys,
     .state_bytes = sizeof(Board),
+    .close = close_board,
     .fill = fill,
     .draw = draw,
 };

@@ -1,6 +1,6 @@
-/* The Standings tab of both sides. */
+/* The Standings tab of every role. */
 #pragma once
 
 #include "console/ui/frame/view.h"
 
-extern const ViewKind standings_view;
+extern const ViewKind standings_view; /* Its list's items are the quarks of logins. */

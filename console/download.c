@@ -1,0 +1,85 @@
+#include "console/download.h"
+
+#include "shared/base/error.h"
+#include "shared/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+char *download_safe_name(const char *name)
+{
+    g_autofree char *flat = g_strdelimit(text_defuse(name, -1, TEXT_ONE_LINE), "/\\", '_');
+    return g_strconcat(strchr(".-", *flat) ? "_" : "", flat, NULL); /* An empty one too. */
+}
+
+static bool has_content(const Download *download)
+{
+    Digest found;
+    return g_file_test(download->path, G_FILE_TEST_IS_REGULAR) &&
+           digest_of_file(download->path, &found, NULL) &&
+           strcmp(found.hex, download->digest.hex) == 0;
+}
+
+static bool create(Download *download, GError **error)
+{
+    download->fd = open(download->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (download->fd >= 0)
+        return true;
+    if (errno != EEXIST)
+        return error_from_errno(error, ERROR_INPUT, download->path);
+    return has_content(download) ||
+           error_set(error, ERROR_INPUT, "another %s is in the way; move it, and try again",
+                     download->path);
+}
+
+Download *download_new(const Wire__Asset *asset, const char *folder, GError **error)
+{
+    g_autofree char *name = download_safe_name(asset->name);
+    g_autoptr(Download) download = g_new(Download, 1);
+    *download = (Download){
+        .path = g_build_filename(folder, name, NULL), .size_bytes = asset->size_bytes, .fd = -1};
+    g_strlcpy(download->digest.hex, asset->digest, sizeof download->digest.hex);
+    return folder_make(folder, error) && create(download, error) ? g_steal_pointer(&download)
+                                                                 : NULL;
+}
+
+void download_free(Download *download)
+{
+    if (!download_is_done(download)) {
+        close(download->fd);
+        unlink(download->path);
+    }
+    g_free(download->path);
+    g_free(download);
+}
+
+bool download_is_done(const Download *download)
+{
+    return download->fd < 0;
+}
+
+Wire__Request *download_request(const Download *download, Arena *arena)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_FETCH);
+    request->fetch->digest = arena_text(arena, download->digest.hex);
+    request->fetch->offset_bytes = download->done_bytes;
+    return request;
+}
+
+bool download_take(Download *download, const Wire__Reply *reply, GError **error)
+{
+    ProtobufCBinaryData chunk =
+        reply->body_case == WIRE__REPLY__BODY_CHUNK ? reply->chunk : (ProtobufCBinaryData){0};
+    if (!file_write_all(download->fd, chunk.data, chunk.len))
+        return error_from_errno(error, ERROR_INPUT, download->path);
+    download->done_bytes += (int64_t)chunk.len;
+    if (chunk.len > 0 && download->done_bytes < download->size_bytes)
+        return true;
+    if (!has_content(download))
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "%s came damaged, and is not kept; tell the jury", download->path);
+    close(download->fd);
+    download->fd = -1;
+    return true;
+}

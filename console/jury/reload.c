@@ -1,0 +1,55 @@
+/* Asks the broker to read the contest's folder again, and shows what came of it. */
+#include "console/jury/jury.h"
+
+#include "console/actions.h"
+#include "console/ui/frame/errand.h"
+#include "console/ui/frame/form.h"
+
+static void compose_outcome(View *view, Form *form)
+{
+    form_paragraph(form, STYLE_PLAIN, "%s", *(char **)view->state);
+    form_button(form, desk_close, "Close");
+}
+
+static void close_outcome(View *view)
+{
+    g_free(*(char **)view->state);
+}
+
+static void show_outcome(Desk *desk, const Wire__Reply *reply)
+{
+    static const ViewKind outcome_dialog = {
+        .title = "Reloaded",
+        .state_bytes = sizeof(char *),
+        .close = close_outcome,
+        .compose = compose_outcome,
+    };
+    if (reply->body_case == WIRE__REPLY__BODY_EXPLANATION)
+        *(char **)desk_open(desk, &outcome_dialog, 0)->state =
+            g_strchomp(g_strdup(reply->explanation));
+}
+
+static void reload(View *view)
+{
+    g_autoptr(Arena) arena = arena_new();
+    errand_send(view, action_reload(arena),
+                (Sequel){.news = "The contest's folder is reloaded.", .go_on = show_outcome});
+}
+
+static void compose(View *view, Form *form)
+{
+    form_paragraph(
+        form, STYLE_PLAIN,
+        "The broker reads the contest's folder again, and teams see the changes at once. "
+        "Verdicts stay as they are until you rejudge. A folder with a mistake changes "
+        "nothing.");
+    form_button(form, reload, "Reload");
+    form_start_here(form);
+    form_button(form, desk_close, "Cancel");
+}
+
+void reload_open(View *view)
+{
+    static const ViewKind reload_dialog = {.title = "Reload the contest", .compose = compose};
+    desk_open(view->desk, &reload_dialog, 0);
+}

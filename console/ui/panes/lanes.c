@@ -1,0 +1,176 @@
+#include "console/ui/panes/lanes.h"
+
+#include "shared/wire/board.h"
+
+#include <string.h>
+
+#define LEAST_COLUMNS 2
+
+typedef struct {
+    Style style;
+    Figure figure;
+} Entry;
+
+static const Wire__Cell *cell_of(const Wire__Row *row, size_t problem)
+{
+    static const Wire__Cell untried = WIRE__CELL__INIT;
+    return problem < row->n_cells ? row->cells[problem] : &untried;
+}
+
+static const Wire__Row *row_at(const Model *model, guint index)
+{
+    return g_array_index(model->standings, Placing, index).item;
+}
+
+static Entry entry_for_case(const Lane *lane, const Wire__Cell *cell)
+{
+    if ((size_t)lane->case_index >= cell->n_cases_ms)
+        return (Entry){STYLE_FAINT, {"."}};
+    int64_t time_ms = cell->cases_ms[lane->case_index];
+    if (time_ms == CASE_FAILED)
+        return (Entry){STYLE_BAD, {"-"}};
+    bool is_fastest = time_ms == lane->fastest_ms;
+    Entry entry = {.style = is_fastest ? STYLE_GOOD | STYLE_STRONG : STYLE_PLAIN};
+    g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s", is_fastest ? "*" : "",
+               format_seconds(time_ms).text);
+    return entry;
+}
+
+static Style style_of(Scoring scoring, const Wire__Cell *cell)
+{
+    if (cell->is_solved)
+        return STYLE_GOOD | (cell->is_first ? STYLE_STRONG : 0);
+    if (cell->pending)
+        return STYLE_WAITING;
+    if (scoring != SCORING_ICPC)
+        return !cell->has_score ? STYLE_FAINT : cell->score > 0 ? STYLE_PLAIN : STYLE_BAD;
+    return cell->rejected ? STYLE_BAD : STYLE_FAINT;
+}
+
+static Entry entry_for(const Lane *lane, const Model *model, const Wire__Row *row)
+{
+    const Wire__Cell *cell = cell_of(row, lane->problem);
+    Scoring scoring = model->contest->scoring;
+    if (model->contest->problems[lane->problem]->is_withdrawn)
+        return (Entry){STYLE_FAINT, {"x"}};
+    if (lane->case_index >= 0)
+        return entry_for_case(lane, cell);
+    Figure text = board_cell_text(scoring, cell);
+    Entry entry = {style_of(scoring, cell), text};
+    if (lane->detail == LANES_DETAILED && cell->is_solved)
+        g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s %s",
+                   cell->is_first ? "*" : "", text.text,
+                   format_clock_minutes(cell->solved_contest_ms).text);
+    return entry;
+}
+
+void lane_add_cell(const Lane *lane, const Model *model, const Wire__Row *row, Grid *grid)
+{
+    Entry entry = entry_for(lane, model, row);
+    grid_add(grid, row->is_disqualified ? STYLE_FAINT : entry.style, "%s", entry.figure.text);
+}
+
+static int64_t find_fastest_ms(const Model *model, size_t problem, size_t case_index)
+{
+    int64_t fastest_ms = INT64_MAX;
+    for (guint i = 0; i < model->standings->len; i++) {
+        const Wire__Cell *cell = cell_of(row_at(model, i), problem);
+        if (row_at(model, i)->is_ranked && case_index < cell->n_cases_ms &&
+            cell->cases_ms[case_index] != CASE_FAILED)
+            fastest_ms = MIN(fastest_ms, cell->cases_ms[case_index]);
+    }
+    return fastest_ms;
+}
+
+static void add_lane(GArray *lanes, const Model *model, Lane lane)
+{
+    g_snprintf(lane.title.text, sizeof lane.title.text, lane.case_index < 0 ? "%s" : "%s.%d",
+               model->contest->problems[lane.problem]->label, lane.case_index + 1);
+    lane.width = MAX(glyphs_width(lane.title.text), LEAST_COLUMNS);
+    for (guint i = 0; i < model->standings->len; i++) {
+        int width = (int)strlen(entry_for(&lane, model, row_at(model, i)).figure.text);
+        lane.width = MAX(lane.width, width);
+    }
+    g_array_append_val(lanes, lane);
+}
+
+static size_t count_cases(const Model *model, size_t problem)
+{
+    size_t count = 0;
+    for (guint i = 0; i < model->standings->len; i++)
+        count = MAX(count, cell_of(row_at(model, i), problem)->n_cases_ms);
+    return count;
+}
+
+GArray *lanes_new(const Model *model, LaneDetail detail)
+{
+    GArray *lanes = g_array_new(false, false, sizeof(Lane));
+    for (size_t problem = 0; problem < model->contest->n_problems; problem++) {
+        size_t cases = detail == LANES_DETAILED ? count_cases(model, problem) : 0;
+        if (cases == 0)
+            add_lane(lanes, model, (Lane){.detail = detail, .problem = problem, .case_index = -1});
+        for (size_t i = 0; i < cases; i++)
+            add_lane(lanes, model,
+                     (Lane){.problem = problem,
+                            .case_index = (int)i,
+                            .fastest_ms = find_fastest_ms(model, problem, i)});
+    }
+    return lanes;
+}
+
+static void explain(Area *line, Style style, const char *sign, const char *meaning)
+{
+    if (glyphs_width(sign) + 1 + glyphs_width(meaning) > line->width)
+        return;
+    area_put(line, style, "%s", sign);
+    area_put(line, STYLE_FAINT, " %s", meaning);
+    area_take_left(line, 3);
+}
+
+static void explain_tries(const Wire__Contest *contest, LaneDetail detail, Area *line)
+{
+    explain(line, STYLE_GOOD, detail ? "*" : "+", detail ? "first" : "solved");
+    explain(line, STYLE_GOOD, "+2", "solved on try 3");
+    explain(line, STYLE_BAD, "-2", "rejected twice");
+    explain(line, STYLE_WAITING, "?2",
+            contest->are_rows_frozen ? "two tries hidden" : "two being judged");
+}
+
+static void explain_scores(const Wire__Contest *contest, LaneDetail detail, Area *line)
+{
+    bool is_runtime = contest->scoring == SCORING_RUNTIME;
+    if (detail)
+        explain(line, STYLE_GOOD, "*", "first to solve");
+    explain(line, STYLE_PLAIN, is_runtime ? "9" : "70", is_runtime ? "cases passed" : "points");
+    if (contest->are_rows_frozen)
+        explain(line, STYLE_WAITING, "?", "has hidden runs");
+    else
+        explain(line, STYLE_WAITING, "?",
+                contest->scoring == SCORING_OLYMPIAD ? "to be scored after the end"
+                                                     : "a run is being judged");
+    explain(line, STYLE_FAINT, ".", "no score");
+}
+
+static void explain_cases(Area *line)
+{
+    explain(line, STYLE_PLAIN, "A.2", "case 2 of A");
+    explain(line, STYLE_GOOD, "*", "fastest");
+    explain(line, STYLE_BAD, "-", "failed");
+    explain(line, STYLE_FAINT, ".", "no run");
+}
+
+void lanes_draw_legend(const Model *model, LaneDetail detail, Area line)
+{
+    const Wire__Contest *contest = model->contest;
+    bool has_withdrawn = false;
+    for (size_t i = 0; i < contest->n_problems; i++)
+        has_withdrawn |= contest->problems[i]->is_withdrawn;
+    if (has_withdrawn)
+        explain(&line, STYLE_PLAIN, "x", "withdrawn");
+    if (contest->scoring == SCORING_ICPC)
+        explain_tries(contest, detail, &line);
+    else if (contest->scoring == SCORING_RUNTIME && detail)
+        explain_cases(&line);
+    else
+        explain_scores(contest, detail, &line);
+}
