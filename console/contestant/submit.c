@@ -199,8 +199,10 @@ static void compose_choices(View *view, Form *form)
     Draft *draft = view->state;
     const Candidate *file = chosen_file(draft);
     const Language *language = chosen_language(view);
+    g_autofree char *path =
+        g_path_is_absolute(file->path) ? folder_for_display(file->path) : g_strdup(file->path);
     form_start_here(form);
-    form_choice(form, "File", &draft->file, 0, (int)draft->files->len - 1, "%s", file->path);
+    form_choice(form, "File", &draft->file, 0, (int)draft->files->len - 1, "%s", path);
     if (draft->files->len > 1)
         page_write(form->page, STYLE_FAINT, "  %d of %u", draft->file + 1, draft->files->len);
     if (draft->submission)

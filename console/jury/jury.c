@@ -105,8 +105,8 @@ static const Binding keys[] = {
      .help = "Submit a solution, which does not count"},
     {'R', .label_now = label_for_reload, .act = reload_open,
      .help = "Read the contest's folder again, after asking"},
-    {'a', "Announce", "Make an announcement to all teams", .act = announce},
     {'c', "Clock", "Change the clock or the phase", .act = ruling_menu_open_for_clock},
+    {'a', "Announce", "Make an announcement to all teams", .act = announce},
     {0},
 };
 

@@ -130,8 +130,8 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"Tester", 8, .most_width = 16},
-        {.title = "State", .width = 10},
+        {"Tester", 8, .most_width = 12},
+        {.title = "State", .width = 9},
         {"Doing", 12, .most_width = 40},
         {"Slots", .alignment = ALIGN_RIGHT},
         {"Judged", .alignment = ALIGN_RIGHT},

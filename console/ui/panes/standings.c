@@ -114,25 +114,32 @@ static int room_beside(GArray *columns, int width)
     return width + GAP_COLUMNS - MARGIN_COLUMNS;
 }
 
-/* Returns the width that they all get. */
-static int fit_lanes(Board *board, int room)
+static guint count_fitting(const Board *board, guint first, int room)
 {
-    int width = 0;
-    for (guint i = 0; i < board->lanes->len; i++)
-        width = MAX(width, lane_at(board, i)->width);
-    board->lane_count = MIN(board->lanes->len, (guint)MAX(room / (width + GAP_COLUMNS), 1));
-    board->first_lane = MIN(board->first_lane, board->lanes->len - board->lane_count);
-    return width;
+    guint end = first;
+    while (end < board->lanes->len && (room -= lane_at(board, end)->width + GAP_COLUMNS) >= 0)
+        end++;
+    return end - first;
+}
+
+static void fit_lanes(Board *board, int room)
+{
+    guint total = board->lanes->len;
+    guint first = MIN(board->first_lane, MAX(total, 1) - 1);
+    while (first > 0 && count_fitting(board, first - 1, room) == total - (first - 1))
+        first--;
+    board->first_lane = first;
+    board->lane_count = MIN(MAX(count_fitting(board, first, room), 1), total);
 }
 
 static void draw_rows(View *view, Area area)
 {
     Board *board = view->state;
     g_autoptr(GArray) columns = team_columns(view->model);
-    int width = fit_lanes(board, room_beside(columns, area.width));
+    fit_lanes(board, room_beside(columns, area.width));
     for (guint i = 0; i < board->lane_count; i++) {
-        Column column = {lane_at(board, board->first_lane + i)->title.text, width,
-                         .alignment = ALIGN_RIGHT};
+        const Lane *lane = lane_at(board, board->first_lane + i);
+        Column column = {lane->title.text, lane->width, .alignment = ALIGN_RIGHT};
         g_array_append_val(columns, column);
     }
     list_draw(view->list, area, &g_array_index(columns, Column, 0), add_row, view);
