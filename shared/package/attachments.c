@@ -87,7 +87,9 @@ static void add_used(Reader *reader, const char *folder, const char *text, Progr
 {
     static const char *const endings[] = {".tex", "", NULL};
     add_pictures(reader, folder, text);
-    g_auto(GStrv) mentions = find_mentions(sources ? text : "", inclusion_pattern);
+    if (!sources)
+        return;
+    g_auto(GStrv) mentions = find_mentions(text, inclusion_pattern);
     for (size_t i = 0; mentions[i] && sources->files->len < MOST_INCLUDED_FILES; i++) {
         g_autofree char *inner = complete(reader, folder, mentions[i], endings);
         g_autofree char *name = g_strconcat(folder, inner, NULL);

@@ -10,7 +10,8 @@
 #define SUM SUM_IN("")
 
 /* Spends so many seconds of processor time, however busy the machine is. */
-#define SUM_AFTER(seconds) "import time\nwhile time.process_time() < " #seconds ": pass\n" SUM_RIGHT
+#define SUM_AFTER(seconds) \
+    ("import time\nwhile time.process_time() < " #seconds ": pass\n" SUM_RIGHT)
 
 static void the_grid_shows_what_was_expected_and_what_came(void **state)
 {

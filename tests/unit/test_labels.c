@@ -37,9 +37,9 @@ static void submissions_yaml_redefines_folders_and_adds_to_them(void **state)
     g_autoptr(Problem) problem = load_package(
         folder_with(PACKAGE, "submissions/mixed/a.py", "", "submissions/mixed/b.py", "",
                     "submissions/time_limit_exceeded/c.py", "", "submissions/submissions.yaml",
-                    "time_limit_exceeded: {permitted: [AC, WA, TLE]}\n"
-                    "mixed: {permitted: [AC, WA]}\n"
-                    "'*/{b,x}.*': {language: pypy3, secret: {required: [WA]}}\n"),
+                    ("time_limit_exceeded: {permitted: [AC, WA, TLE]}\n"
+                     "mixed: {permitted: [AC, WA]}\n"
+                     "'*/{b,x}.*': {language: pypy3, secret: {required: [WA]}}\n")),
         NULL);
     assert_int_equal(expected_of(problem, 0), VERDICTS_ACCEPTED | VERDICTS_WRONG);
     assert_int_equal(expected_of(problem, 1), VERDICTS_WRONG);

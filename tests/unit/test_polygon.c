@@ -79,6 +79,19 @@ static void resources_go_to_the_programs_that_they_are_for(void **state)
     assert_null(problem_include(problem, "python3"));
 }
 
+static void pascal_is_compiled_in_delphis_mode_unless_it_names_another(void **state)
+{
+    const char *folder = polygon_with(.resources = "<file path='files/lib.pas'/>",
+                                      .assets = "<interactor><source path='i.dpr'/></interactor>");
+    add_files(folder, (const char *[]){"i.dpr", "uses lib;", "files/lib.pas", "{$MODE FPC}", NULL});
+    g_autoptr(Problem) problem = load_package(folder, NULL);
+    const GPtrArray *files = problem->interactor->files;
+    assert_string_equal(asset_names(files), "main.dpr lib.pas");
+    assert_int_equal(((const Asset *)files->pdata[0])->size_bytes,
+                     sizeof "{$mode delphi}uses lib;" - 1);
+    assert_int_equal(((const Asset *)files->pdata[1])->size_bytes, sizeof "{$MODE FPC}" - 1);
+}
+
 static void teams_get_the_statement_and_its_examples_but_no_tutorial(void **state)
 {
     const char *folder =
@@ -143,6 +156,7 @@ int main(void)
         cmocka_unit_test(groups_follow_what_they_depend_on_and_keep_their_policy),
         cmocka_unit_test(points_that_are_all_zero_count_only_if_the_checker_gives_some),
         cmocka_unit_test(resources_go_to_the_programs_that_they_are_for),
+        cmocka_unit_test(pascal_is_compiled_in_delphis_mode_unless_it_names_another),
         cmocka_unit_test(teams_get_the_statement_and_its_examples_but_no_tutorial),
         cmocka_unit_test(what_cannot_be_judged_as_polygon_would_is_refused_by_name),
         cmocka_unit_test(xml_that_expands_or_nests_without_end_is_refused),

@@ -26,8 +26,8 @@ static void only_what_a_statement_shows_and_attachments_become_public(void **sta
 {
     g_autoptr(Problem) problem =
         load_with("problem_statement/problem.tex",
-                  "\\includegraphics[width=2cm]{map}\\input{more} 5\\% % \\includegraphics{old}\n"
-                  "\\includegraphics{../data/secret/1.png}\\includegraphics{solution.tex}",
+                  ("\\includegraphics[width=2cm]{map}\\input{more} 5\\% % \\includegraphics{old}\n"
+                   "\\includegraphics{../data/secret/1.png}\\includegraphics{solution.tex}"),
                   "problem_statement/more.tex", "\\illustration{0.3}{img/cat.jpg}{A cat}",
                   "problem_statement/map.png", "", "problem_statement/img/cat.jpg", "",
                   "problem_statement/old.png", "", "problem_statement/solution.tex", "",

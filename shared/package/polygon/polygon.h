@@ -20,7 +20,7 @@ void polygon_read_validators(const Polygon *polygon); /* Once the tests are read
 /* The one that a test's command starts with; NULL after reporting why not. */
 const Program *polygon_generator(Polygon *polygon, const Value *test, const char *name);
 
-void polygon_read_tests(Polygon *polygon, const Value *testset);
+void polygon_read_tests(Polygon *polygon, const Value *element);
 void polygon_read_scoring(const Polygon *polygon, const Value *testset);
 void polygon_read_statements(const Polygon *polygon); /* With the name and the examples. */
 

@@ -24,6 +24,25 @@ static bool matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, 0, 0);
 }
 
+/* Polygon compiles Pascal in Delphi's mode, where classes exist and integers have 32 bits. */
+static void set_delphi_mode(const Reader *reader, const char *name, Asset **source)
+{
+    g_autoptr(GBytes) bytes = reader_bytes(reader, name, MOST_SOURCE_BYTES);
+    const char *text = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
+    if (!text || g_regex_match_simple("\\{\\$mode\\s", text, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        return;
+    text += g_str_has_prefix(text, "\ufeff") ? strlen("\ufeff") : 0;
+    g_autofree char *changed = g_strconcat("{$mode delphi}", text, NULL);
+    polygon_replace(source, reader_made_asset(reader, (*source)->name, changed));
+}
+
+/* For the file that was last added to the program, from this name. */
+static void adapt_source(const Reader *reader, const char *name, const Program *program)
+{
+    if (program->files->len && matches("(?i)\\.(pas|dpr|pp)$", name))
+        set_delphi_mode(reader, name, (Asset **)&program->files->pdata[program->files->len - 1]);
+}
+
 static Program *read_source(const Polygon *polygon, const Value *owner)
 {
     const char *path = xml_text(owner, "source/path");
@@ -32,6 +51,7 @@ static Program *read_source(const Polygon *polygon, const Value *owner)
         return program_new(owner->key);
     }
     Program *program = programs_read(polygon->reader, path);
+    adapt_source(polygon->reader, path, program);
     for (size_t i = 0; i < G_N_ELEMENTS(dialects); i++) {
         if (!matches(dialects[i][0], xml_text(owner, "source/type")))
             continue;
@@ -61,6 +81,7 @@ static void add_module(const Polygon *polygon, Program *program, const char *pat
     g_free(source->name);
     source->name = name;
     programs_add_files(polygon->reader, path, program);
+    adapt_source(polygon->reader, path, program);
 }
 
 /* A program of the jury's, with the resources that it may include, such as testlib.h. */
