@@ -14,7 +14,10 @@ duration: 5:00:00
 
 # The keys below are shown with their defaults.
 
-# Most problems solved wins, then least penalty time.
+# icpc: most problems solved wins, then least penalty time.
+# ioi: points by subtasks. kirov: points, less some for each earlier attempt.
+# olympiad: only samples during the round, and points after it.
+# runtime: most cases passed, then least time.
 # scoring: icpc
 
 # Minutes added for each rejected run on a problem that the team then solves.
@@ -29,11 +32,29 @@ duration: 5:00:00
 # Of equal teams, the one whose last solve came first wins; `none` shares the rank.
 # tie_break: last_solve
 
+# Under ioi, what a problem scores: best_subtasks over all runs, the best run, or the last.
+# score_mode: best_subtasks
+
+# Under kirov, the points taken for each earlier attempt.
+# attempt_penalty: 1
+
+# What a team sees of its run's tests: every_test, first_failure or none.
+# feedback: every_test
+
+# How many ranks get each medal, and how many of each group in teams.csv win.
+# gold_medals: 0
+# silver_medals: 0
+# bronze_medals: 0
+# group_winners: 1
+
 # The most runs that one team may send in a minute.
 # runs_per_minute: 10
 
 # The encoding of teams.csv, such as windows-1251.
 # encoding: utf-8
+
+# Teams may send any number of runs for a problem, unless you set a limit.
+# runs_per_problem: 50
 
 # Teams may use every language that the testers have, unless you list some.
 # languages: [c, cpp, java, python3]
