@@ -63,7 +63,8 @@ bool history_parse_time(const char *text, int64_t *out_ms)
 {
     bool is_negative = *text == '-';
     /* With one colon it could be hours and minutes, or minutes and seconds. */
-    if (strchr(text, ':') == strrchr(text, ':') || !duration_parse(text + is_negative, 0, out_ms))
+    if (strchr(text, ':') == strrchr(text, ':') || !g_str_is_ascii(text) ||
+        !duration_parse(text + is_negative, 0, out_ms))
         return false;
     *out_ms *= is_negative ? -1 : 1;
     return true;

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define MOST_TABLE_BYTES (32 * MIB)
 #define MOST_RUN_SCORE POINTS(1000000000)
 #define MOST_SUBTASKS 1000
 
@@ -123,13 +124,20 @@ static void warn_if_all_pending(const History *history, const char *path, Findin
 
 void table_history_read(History *history, const char *text, const char *path, Findings *findings)
 {
+    if (strlen(text) > MOST_TABLE_BYTES) {
+        findings_error(findings, path, 0,
+                       "a CSV of runs may have up to %s; leave out the columns that are not used",
+                       format_size(MOST_TABLE_BYTES).text);
+        return;
+    }
     /* A spreadsheet may group the thousands of a whole number, or give it decimals of zero. */
     g_autoptr(GRegex) whole_number = g_regex_new(
-        "^[-\\x{2212}]?(\\d{1,3}(?:[\\p{Zs},.'’]\\d{3}){1,4}|\\d{1,15})(?:[.,]00?)?$", 0, 0, NULL);
+        "^[-\\x{2212}]?([0-9]{1,3}(?:[\\p{Zs},.'’][0-9]{3}){1,4}|[0-9]{1,15})(?:[.,]00?)?$", 0, 0,
+        NULL);
     g_autoptr(GRegex) not_digit = g_regex_new("[^0-9]", 0, 0, NULL);
     /* A comma is a decimal sign unless it could group thousands. */
-    g_autoptr(GRegex) points =
-        g_regex_new("^-?(?![1-9]\\d{0,2},\\d{3}$)\\d*[.,]?\\d+(?:[eE]-?\\d+)?$", 0, 0, NULL);
+    g_autoptr(GRegex) points = g_regex_new(
+        "^-?(?![1-9][0-9]{0,2},[0-9]{3}$)[0-9]*[.,]?[0-9]+(?:[eE]-?[0-9]+)?$", 0, 0, NULL);
     g_autoptr(Document) table = csv_table_parse(text, columns, path, findings);
     guint count = table ? value_count(table->root) : 0;
     for (guint i = 0; i < count && !history_has_many_mistakes(findings); i++) {

@@ -100,13 +100,15 @@ Filter *filter_parse(const char *text, GError **error)
     filter->choices = g_array_new(false, false, sizeof(Choice));
     g_array_set_clear_func(filter->choices, choice_clear);
 
+    /* To a shell, # starts a comment; dropping words would widen the filter. */
+    g_autofree char *masked = g_strdelimit(g_strdup(text), "#", '\1');
     g_auto(GStrv) words = NULL;
-    if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &words, NULL)) {
+    if (text[strspn(text, " \t\n")] && !g_shell_parse_argv(masked, NULL, &words, NULL)) {
         error_set(error, ERROR_INPUT, "the filter has a quote that is not closed");
         return NULL;
     }
     for (size_t i = 0; words && words[i]; i++)
-        if (!parse_word(filter, words[i], error))
+        if (!parse_word(filter, g_strdelimit(words[i], "\1", '#'), error))
             return NULL;
     return g_steal_pointer(&filter);
 }

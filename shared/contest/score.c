@@ -17,7 +17,8 @@ bool score_parse(const char *text, Score *out)
 Figure format_score(Score score)
 {
     Figure figure;
-    size_t length = g_snprintf(figure.text, sizeof figure.text, "%.2f", score_to_points(score));
+    double points = ABS(score) < SCORE_PER_POINT / 200 ? 0 : score_to_points(score); /* Never -0. */
+    size_t length = g_snprintf(figure.text, sizeof figure.text, "%.2f", points);
     while (figure.text[length - 1] == '0')
         figure.text[--length] = '\0';
     if (figure.text[length - 1] == '.')
