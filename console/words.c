@@ -162,6 +162,11 @@ Figure words_for_awards(const Placing *placing)
     return awards;
 }
 
+const char *words_for_language(const char *code)
+{
+    return *code ? code : "default";
+}
+
 char *words_for_kind(const Wire__ProblemSummary *problem)
 {
     static const char *const sentences[KIND_COUNT] = {

@@ -49,5 +49,8 @@ Totals words_for_row(const Model *model, const Wire__Row *row);
 /* "gold", "group winner", both, or nothing. */
 Figure words_for_awards(const Placing *placing);
 
+/* A statement's code, or "default" if its package gives none. */
+const char *words_for_language(const char *code);
+
 /* How a solution gets its input and gives its answer, as a sentence. Caller frees. */
 char *words_for_kind(const Wire__ProblemSummary *problem);

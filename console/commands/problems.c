@@ -129,8 +129,10 @@ static bool save_attachment(Client *client, const Wire__Asset *asset, const char
 static bool save_files(Client *client, const Wire__Statement *statement, const char *folder,
                        GError **error)
 {
-    g_autofree char *outcome =
-        folder_make(folder, error) ? samples_save(statement, folder, error) : NULL;
+    g_autofree char *outcome = folder_make(folder, error)
+                                   ? samples_save(model_problem(client->model, statement->problem),
+                                                  statement, folder, error)
+                                   : NULL;
     if (!outcome)
         return false;
     print_note("%s", outcome);
@@ -140,13 +142,20 @@ static bool save_files(Client *client, const Wire__Statement *statement, const c
     return true;
 }
 
+static void note_languages(const Wire__Statement *statement)
+{
+    g_autofree const char **names = g_new(const char *, statement->n_languages);
+    for (size_t i = 0; i < statement->n_languages; i++)
+        names[i] = words_for_language(statement->languages[i]);
+    g_autofree char *choices = text_list_choices(names, statement->n_languages);
+    print_note("Language: %s. --language takes %s.", words_for_language(statement->language),
+               choices);
+}
+
 static void note_more(const Wire__Statement *statement)
 {
-    if (statement->n_languages > 1) {
-        g_autofree char *choices =
-            text_list_choices((const char *const *)statement->languages, statement->n_languages);
-        print_note("This is in %s; --language takes %s.", statement->language, choices);
-    }
+    if (statement->n_languages > 1)
+        note_languages(statement);
     if (statement->n_attachments > 0)
         print_note("It has %zu attachment%s; --save DIR saves the files.", statement->n_attachments,
                    text_plural((int64_t)statement->n_attachments));

@@ -1,5 +1,6 @@
 #include "console/contestant/samples.h"
 
+#include "console/ui/panes/booklet.h"
 #include "console/ui/panes/excerpt.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
@@ -11,6 +12,7 @@ typedef struct {
     unsigned saved;
     unsigned present;
     unsigned too_long; /* Only their heads were sent, and half a sample would mislead. */
+    bool has_dialogue;
 } Tally;
 
 static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, GError **error)
@@ -38,8 +40,9 @@ static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, G
 static char *describe(const Tally *tally, const char *stem)
 {
     GString *sentence = g_string_new(NULL);
-    g_string_printf(sentence, "Saved %u file%s as %s-N.in and %s-N.ans", tally->saved,
-                    text_plural(tally->saved), stem, stem);
+    g_string_printf(sentence, "Saved %u file%s as %s-N", tally->saved, text_plural(tally->saved),
+                    stem);
+    g_string_append_printf(sentence, tally->has_dialogue ? ".txt" : ".in and %s-N.ans", stem);
     if (tally->present)
         g_string_append_printf(sentence, "; kept %u already here", tally->present);
     if (tally->too_long)
@@ -47,15 +50,20 @@ static char *describe(const Tally *tally, const char *stem)
     return g_string_free(g_string_append_c(sentence, '.'), false);
 }
 
-char *samples_save(const Wire__Statement *statement, const char *folder, GError **error)
+char *samples_save(const Wire__ProblemSummary *problem, const Wire__Statement *statement,
+                   const char *folder, GError **error)
 {
     g_autofree char *stem = g_strdelimit(g_strdup(statement->problem), "/.", '_');
     Tally tally = {0};
     for (size_t i = 0; i < statement->n_samples; i++) {
-        g_autofree char *input = g_strdup_printf("%s/%s-%zu.in", folder, stem, i + 1);
+        const Wire__Sample *sample = statement->samples[i];
+        bool is_dialogue = sample_is_dialogue(problem, sample);
+        g_autofree char *input =
+            g_strdup_printf("%s/%s-%zu.%s", folder, stem, i + 1, is_dialogue ? "txt" : "in");
         g_autofree char *answer = g_strdup_printf("%s/%s-%zu.ans", folder, stem, i + 1);
-        if (!save(input, statement->samples[i]->input, &tally, error) ||
-            !save(answer, statement->samples[i]->answer, &tally, error))
+        tally.has_dialogue |= is_dialogue;
+        if (!save(input, sample->input, &tally, error) ||
+            (!is_dialogue && !save(answer, sample->answer, &tally, error)))
             return NULL;
     }
     return describe(&tally, stem);

@@ -122,7 +122,8 @@ static void save_samples(View *view)
 {
     const Wire__Statement *statement = require_samples(view);
     g_autoptr(GError) error = NULL;
-    g_autofree char *outcome = statement ? samples_save(statement, ".", &error) : NULL;
+    g_autofree char *outcome =
+        statement ? samples_save(problem_of(view), statement, ".", &error) : NULL;
     if (statement)
         desk_tell(view->desk, TONE_PLAIN, "%s", outcome ? outcome : error->message);
 }
@@ -159,7 +160,7 @@ static void turn_language(View *view)
                   statement->n_languages;
     view->desk->language = g_intern_string(statement->languages[next]);
     desk_tell(view->desk, TONE_PLAIN, "Language %zu of %zu: %s", next + 1, statement->n_languages,
-              view->desk->language);
+              words_for_language(view->desk->language));
 }
 
 static const char *label_for_attachments(const View *view)

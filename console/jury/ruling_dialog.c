@@ -30,9 +30,8 @@ const RulingWording ruling_wordings[RULING_KIND_COUNT] = {
          "The public standings hide new verdicts until the thaw. Teams see their own."},
     [RULING_THAW] = {"Thaw the standings", "Thaw now",
                      "Everyone sees the true standings, and nobody can get more time."},
-    [RULING_FINALIZE] =
-        {"Finalize the results", "Finalize",
-         "No ruling can change the results. Every run and question must be settled."},
+    [RULING_FINALIZE] = {"Finalize the results", "Finalize",
+                         "The results are locked. Every run and question must be settled first."},
     [RULING_ANALYSIS] = {"Begin the analysis", "Begin now",
                          "Teams see every test, and may submit runs that do not count."},
     [RULING_VERDICT] = {"Override the run's verdict", "Override",

@@ -129,11 +129,15 @@ static void a_statement_names_its_files_and_shows_a_dialogue_as_one_pane(void **
     Wire__Sample *sample = wire_new(screen->arena, sample);
     sample->input = sample_excerpt(screen, "<10\n>? 5\n<higher\n>! 6\n");
     sample->answer = sample_excerpt(screen, "");
+    statement->problem = arena_text(screen->arena, "A");
     statement->text = arena_text(screen->arena, "Guess the length of the string.");
     wire_append(screen->arena, statement, samples, sample);
     screen_press(screen, "<Enter>");
     screen_reply(screen, WIRE__REPLY__BODY_STATEMENT, statement);
     assert_screen(screen, "statement-interactive");
+    screen_press(screen, "w");
+    assert_holds("A-1.txt", "<10\n>? 5\n<higher\n>! 6\n");
+    assert_shows(screen, "Saved 1 file");
 
     screen_press(screen, "<→>");
     screen_reply(screen, WIRE__REPLY__BODY_STATEMENT, statement);

@@ -197,8 +197,9 @@ void run_pane_draw(View *view, Query *query, Area area)
               is_jury ? run->team_name : run->file_name, format_clock(run->contest_ms).text);
     /* The run itself tells all, unless the judging has left a message or went on after a failure.
      */
-    bool has_message = run->stage == WIRE__STAGE__JUDGED && run->verdict != VERDICT_AC &&
-                       (run->verdict == VERDICT_CE || is_jury || run->has_score);
+    bool has_message =
+        run->stage == WIRE__STAGE__JUDGED && (run->verdict != VERDICT_AC || run->is_overridden) &&
+        (run->verdict == VERDICT_CE || is_jury || run->has_score || run->is_overridden);
     area = area_inset(area, 2);
     g_autoptr(Page) page = page_new(area.width);
     write_summary(page, view, run, has_message ? run_follow(query, view, run) : NULL);
