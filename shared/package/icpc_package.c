@@ -60,7 +60,8 @@ void icpc_package_read(Reader *reader)
     g_autoptr(Constants) constants = constants_read(reader);
     g_auto(IcpcData) data = icpc_data_new(reader, yaml, constants, arguments);
     g_autoptr(GArray) places = icpc_tests_read(&data);
-    (yaml->is_legacy ? icpc_groups_read_legacy : icpc_groups_read)(&data, places);
+    bool has_legacy_groups = *data.scheme ? *data.scheme == SCHEME_LEGACY : yaml->is_legacy;
+    (has_legacy_groups ? icpc_groups_read_legacy : icpc_groups_read)(&data, places);
     examples_read_icpc(reader);
     programs_read_solutions(reader, yaml->is_legacy ? LABELS_LEGACY : LABELS_STRICT);
     constants_fill_problem(constants, reader);

@@ -11,16 +11,18 @@ typedef struct {
     const IcpcData *data;
 } Draft;
 
-/* A key of the other version would be passed over, and the scores be wrong. */
-static bool check_version(const Value *value, const Draft *draft, bool is_legacy_key)
+/* Packages keep the older keys under a newer version, so the keys say which scoring is meant. */
+static bool check_version(const Value *value, const Draft *draft, Scheme scheme)
 {
-    const ProblemYaml *yaml = draft->data->yaml;
-    if (yaml->is_legacy != is_legacy_key && yaml->types & TYPE_SCORING)
+    Scheme *chosen = draft->data->scheme;
+    if (*chosen == SCHEME_UNSTATED)
+        *chosen = scheme;
+    if (*chosen != scheme && draft->data->yaml->types & TYPE_SCORING)
         value_error(value,
-                    "%s is a key of another version of the format; write \"problem_format_version: "
-                    "%s\" in problem.yaml",
-                    value->key, is_legacy_key ? "legacy" : "2025-09");
-    return yaml->is_legacy == is_legacy_key;
+                    "%s belongs to another version of the format than the keys before it; use "
+                    "either accept_score and range, or max_score and score_aggregation",
+                    value->key);
+    return *chosen == scheme;
 }
 
 static void read_checker_arguments(const Value *value, const Key *key, void *target)
@@ -56,7 +58,7 @@ static void read_test_score(const Value *value, const Key *key, void *target)
     bool is_accept = g_str_has_prefix(key->name, "accept");
     Score *score =
         is_accept ? &draft->settings.legacy.accept_score : &draft->settings.legacy.reject_score;
-    if (check_version(value, draft, true) && !score_parse(value->text, score))
+    if (check_version(value, draft, SCHEME_LEGACY) && !score_parse(value->text, score))
         value_error(value, "%s is \"%s\"; write a number", value->key, value->text);
 }
 
@@ -66,7 +68,7 @@ static void read_range(const Value *value, const Key *key, void *target)
     Score *most = &draft->settings.legacy.most_score;
     g_auto(GStrv) ends = NULL;
     key_read_words(value, key, &ends);
-    if (!ends || !check_version(value, draft, true))
+    if (!ends || !check_version(value, draft, SCHEME_LEGACY))
         return;
     if (g_strv_length(ends) != 2)
         value_error(value, "range is not two numbers; write it like 0 100");
@@ -79,7 +81,7 @@ static void read_range(const Value *value, const Key *key, void *target)
 static void read_max_score(const Value *value, const Key *key, void *target)
 {
     Draft *draft = target;
-    if (!check_version(value, draft, false))
+    if (!check_version(value, draft, SCHEME_2025))
         return;
     if (spelling_matches(value->text, "unbounded"))
         draft->settings.max_score = SCORE_UNBOUNDED;
@@ -94,14 +96,14 @@ static void read_aggregation(const Value *value, const Key *key, void *target)
                                            AGGREGATION_ALL_OR_NOTHING};
     Draft *draft = target;
     int choice = value_choose(value, choices, G_N_ELEMENTS(choices));
-    if (choice >= 0 && check_version(value, draft, false))
+    if (choice >= 0 && check_version(value, draft, SCHEME_2025))
         draft->settings.aggregation = meanings[choice];
 }
 
 static void read_require_pass(const Value *value, const Key *key, void *target)
 {
     Draft *draft = target;
-    if (check_version(value, draft, false))
+    if (check_version(value, draft, SCHEME_2025))
         draft->settings.require_pass = value;
 }
 
@@ -212,11 +214,16 @@ IcpcData icpc_data_new(Reader *reader, const ProblemYaml *yaml, Constants *const
                        char *const *problem_arguments)
 {
     return (IcpcData){
-        reader, yaml, constants, problem_arguments,
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)icpc_settings_free)};
+        reader,
+        yaml,
+        constants,
+        problem_arguments,
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)icpc_settings_free),
+        g_new0(Scheme, 1)};
 }
 
 void icpc_data_clear(IcpcData *data)
 {
     g_hash_table_unref(data->by_folder);
+    g_free(data->scheme);
 }

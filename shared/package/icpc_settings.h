@@ -27,6 +27,9 @@ typedef struct {
     const Value *require_pass;
 } IcpcSettings;
 
+/* How scores add up. */
+typedef enum { SCHEME_UNSTATED, SCHEME_LEGACY, SCHEME_2025 } Scheme;
+
 /* What is needed to read any of them. */
 typedef struct {
     Reader *reader;
@@ -34,6 +37,7 @@ typedef struct {
     Constants *constants;
     char *const *problem_arguments; /* They come before a file's own for the checker. */
     GHashTable *by_folder;
+    Scheme *scheme; /* That of the keys read so far. */
 } IcpcData;
 
 IcpcData icpc_data_new(Reader *reader, const ProblemYaml *yaml, Constants *constants,

@@ -91,7 +91,8 @@ static bool join(Side *from, Side *to, GError **error)
 static void drain(Talk *talk, Side *gone, Side *staying)
 {
     char bytes[64 * KIB];
-    talk->flood_bytes -= MAX(read(gone->input_fd, bytes, sizeof bytes), 0);
+    ssize_t count = read(gone->input_fd, bytes, sizeof bytes);
+    talk->flood_bytes -= MAX(count, 0);
     staying->has_flooded = talk->flood_bytes < 0;
     if (staying->has_flooded)
         close_end(&gone->input_fd);

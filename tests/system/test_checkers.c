@@ -1,0 +1,168 @@
+/* The built-in checker and the three protocols. The solution echoes its test. */
+#include "tests/support/judging_rig.h"
+
+#include <string.h>
+
+#define LIMITS "limits: {time_limit: 10}\n"
+#define TEST(name, input, answer) "tests/" name ".in", input, "tests/" name ".ans", answer
+#define ECHO "import sys\nsys.stdout.write(sys.stdin.read())\n"
+
+/* A checker of any protocol that runs the answer file, which is the given argument, as a script. */
+#define OBEDIENT(answer) "checker.sh", "#!/bin/sh\n. \"$" #answer "\"\n"
+#define ICPC(yaml) "problem.yaml", LIMITS "checker_protocol: icpc\n" yaml, OBEDIENT(2)
+#define TESTLIB(yaml) "problem.yaml", LIMITS "checker_protocol: testlib\n" yaml, OBEDIENT(3)
+
+static void the_built_in_checker_takes_only_finite_decimals_and_no_extra_token(void **state)
+{
+    problem_has(*state, "problem.yaml", LIMITS "points: 70\nvalidator_flags: float_tolerance 1e-6",
+                TEST("1", "nan", "1.0"), TEST("2", "2.5xyz", "2.5"), TEST("3", "1 2 3", "1 2"),
+                TEST("4", "1 2 \n\n", "1 2"), TEST("5", "1\n2\n", "1\r\n2\r\n"),
+                TEST("6", "1.0000001", "1"), TEST("7", "7", "\ufeff7"));
+    Ran ran = judge_python(*state, ECHO);
+    assert_string_equal(verdicts_of(ran), "WA WA WA AC AC AC AC");
+    assert_json(ran, "tests.0.message", "line 1: expected \"1.0\", found \"nan\"");
+    assert_json(ran, "score", "40");
+}
+
+static void an_answer_in_utf16_is_named_before_anything_runs(void **state)
+{
+    problem_has(*state, "problem.yaml", LIMITS, TEST("1", "3", "\377\3763"));
+    Ran ran = judge_python(*state, ECHO);
+    assert_status(ran, 2);
+    assert_contains(ran.err, "1.ans: this file is in UTF-16");
+}
+
+static void wrong_line_breaks_can_be_a_presentation_error(void **state)
+{
+    problem_has(*state, "problem.yaml",
+                LIMITS "points: 3\nvalidator_flags: line_sensitive presentation_error",
+                TEST("1", "1  2 \n3", "1 2\n3\n"), TEST("2", "1 2 3\n", "1 2\n3\n"),
+                TEST("3", "1 2 4\n", "1 2\n3\n"));
+    assert_string_equal(verdicts_of(judge_python(*state, ECHO)), "AC PE WA");
+}
+
+static void an_icpc_validator_gives_points_or_a_share(void **state)
+{
+    problem_has(
+        *state, ICPC("points: 40"), TEST("sample", "", "echo 99 > $3/score.txt; exit 42"),
+        TEST("1", "x", "cmp - $1 && exit 42"), TEST("2", "", "echo 2.5 > $3/score.txt; exit 42"),
+        TEST("3", "", "echo 0.5 > $3/score_multiplier.txt; exit 42"),
+        TEST("4", "", "echo 9 > $3/score.txt; echo Too few. > $3/judgemessage.txt; exit 43"));
+    Ran ran = judge_python(*state, ECHO);
+    assert_string_equal(verdicts_of(ran), "AC AC AC AC WA");
+    assert_json(ran, "score", "17.5");
+    assert_json(ran, "tests.4.message", "Too few.");
+}
+
+static void assert_judge_error(Rig *rig, const char *script, const char *message)
+{
+    problem_has(rig, TEST("1", "", script));
+    Ran ran = judge_python(rig, ECHO);
+    assert_status(ran, 3);
+    assert_json(ran, "verdict", "JE");
+    assert_contains(json_at(ran.json, "error"), message);
+    assert_in_range(strlen(json_at(ran.json, "error")), 1, 1200);
+}
+
+static void a_checker_that_breaks_its_protocol_is_a_judge_error(void **state)
+{
+    static const char *const cases[][2] = {
+        {"exit 0", "the checker exited with status 0"},
+        {"kill -SEGV $$", "signal 11"},
+        {"while :; do :; done", "went past the time limit of 0.2 s"},
+        {"yes | head -c 999999; exit 1", "[cut here"},
+        {"echo nan > $3/score.txt; exit 42", "no number in score.txt"},
+        {"echo 2 > $3/score_multiplier.txt; exit 42", "from 0 to 1"},
+        {"echo 11 > $3/score.txt; exit 42", "got 11 points, but can have only 10"},
+    };
+    problem_has(
+        *state, ICPC(""), "problem.yaml",
+        "checker_protocol: icpc\npoints: 10\nlimits: {time_limit: 10, validation_time: 0.2}");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_judge_error(*state, cases[i][0], cases[i][1]);
+}
+
+static void a_failing_checker_costs_a_team_nothing_and_tells_only_the_jury(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, ICPC(""), TEST("1", "", "echo classified; exit 1"));
+    rig_start_contest(rig);
+
+    agon(rig, "team01", "submit", "--problem", "B", rig_source(rig, "b.py", ECHO));
+
+    await_json(rig, "admin", "runs.0.verdict", "JE", "runs");
+    assert_json(agon(rig, "team01", "standings", "--json"), "rows.0.penalty", "0");
+    assert_lacks(agon(rig, "team01", "runs", "--json").out, "classified");
+}
+
+static void a_testlib_checker_gets_three_files_and_answers_by_its_status(void **state)
+{
+    problem_has(*state, TESTLIB("points: 70"), TEST("1", "x", "cmp $1 $2"),
+                TEST("2", "", "echo wrong answer 1st differ >&2; exit 1"), TEST("3", "", "exit 2"),
+                TEST("4", "", "exit 4"), TEST("5", "", "exit 8"),
+                TEST("6", "", "echo note >&2; echo points 2.25 close >&2; exit 7"),
+                TEST("7", "", "echo points 10 >&2; exit 7"));
+    Ran ran = judge_python(*state, ECHO);
+    assert_string_equal(verdicts_of(ran), "AC WA PE PE PE WA AC");
+    assert_json(ran, "tests.1.message", "wrong answer 1st differ");
+    assert_json(ran, "score", "22.25");
+}
+
+static void a_subtask_is_worth_its_worst_share_in_a_contest(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig,
+                TESTLIB("checker_full_points: 100\nsubtasks: [{points: 40, tests: 1-3}, {points: "
+                        "60, tests: 3}]"),
+                TEST("1", "", "echo points 50 >&2; exit 7"),
+                TEST("2", "", "echo points 25 >&2; exit 7"),
+                TEST("3", "", "echo points 100 >&2; exit 7"));
+    Ran ran = submit_files(rig, rig_source(rig, "b.py", ECHO));
+    assert_json(ran, "runs.0.verdict", "WA");
+    assert_json(ran, "runs.0.score", "70");
+}
+
+static void testlibs_failures_are_judge_errors(void **state)
+{
+    problem_has(*state, TESTLIB(""));
+    assert_judge_error(*state, "echo FAIL better than the jury >&2; exit 3", "FAIL better");
+    assert_judge_error(*state, "echo 'partially correct (0) x' >&2; exit 0", "use quitp");
+    assert_judge_error(*state, "echo points 3 >&2; exit 7", "the problem has none");
+}
+
+static void a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_checker(void **state)
+{
+    problem_has(*state, TESTLIB(""), "problem.yaml",
+                "checker_protocol: testlib\npoints: 2\nlimits: {time_limit: 10, passes: 2}",
+                "interactor.sh", "#!/bin/sh\ncat $1; read reply; echo $reply > $2\n",
+                TEST("1", "3\n", "grep -x 12 $2"), TEST("2", "4\n", "grep -x 12 $2"));
+    assert_string_equal(verdicts_of(judge_python(*state, "print(2 * int(input()))")), "AC WA");
+}
+
+static void a_boca_script_gets_the_output_first_and_says_its_last_line(void **state)
+{
+    problem_has(*state, "problem.yaml", LIMITS "checker_protocol: boca\npoints: 3", "compare",
+                "#!/bin/sh\n. \"$2\"\n", TEST("1", "x", "cmp $1 $3 && exit 4"),
+                TEST("2", "", "exit 5"), TEST("3", "", "seq 9999; echo Differences; exit 6"));
+    Ran ran = judge_python(*state, ECHO);
+    assert_string_equal(verdicts_of(ran), "AC PE WA");
+    assert_json(ran, "tests.2.message", "Differences");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        rig_test(the_built_in_checker_takes_only_finite_decimals_and_no_extra_token),
+        rig_test(an_answer_in_utf16_is_named_before_anything_runs),
+        rig_test(wrong_line_breaks_can_be_a_presentation_error),
+        rig_test(an_icpc_validator_gives_points_or_a_share),
+        rig_test(a_checker_that_breaks_its_protocol_is_a_judge_error),
+        rig_test(a_failing_checker_costs_a_team_nothing_and_tells_only_the_jury),
+        rig_test(a_testlib_checker_gets_three_files_and_answers_by_its_status),
+        rig_test(a_subtask_is_worth_its_worst_share_in_a_contest),
+        rig_test(testlibs_failures_are_judge_errors),
+        rig_test(a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_checker),
+        rig_test(a_boca_script_gets_the_output_first_and_says_its_last_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
