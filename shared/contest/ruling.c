@@ -5,17 +5,17 @@
 #include <inttypes.h>
 
 const RulingForm ruling_forms[RULING_KIND_COUNT] = {
-    [RULING_START] = {"start"},
+    [RULING_START] = {.name = "start"},
     [RULING_HOLD] = {"hold", .can_be_undone = true},
-    [RULING_PAUSE] = {"pause"},
-    [RULING_RESUME] = {"resume"},
+    [RULING_PAUSE] = {.name = "pause"},
+    [RULING_RESUME] = {.name = "resume"},
     [RULING_EXTEND] = {"extend", ABOUT_CLOCK, AMOUNT_MS, false, true},
     [RULING_REMOVE_INTERVAL] = {"remove-interval", ABOUT_INTERVAL, AMOUNT_NONE, true, true},
     [RULING_EXTRA_TIME] = {"extra-time", ABOUT_TEAM_OR_ROOM, AMOUNT_MS, true, true},
     [RULING_FREEZE] = {"freeze", .can_be_undone = true},
-    [RULING_THAW] = {"thaw"},
+    [RULING_THAW] = {.name = "thaw"},
     [RULING_FINALIZE] = {"finalize", .can_be_undone = true},
-    [RULING_ANALYSIS] = {"analysis"},
+    [RULING_ANALYSIS] = {.name = "analysis"},
     [RULING_VERDICT] = {"override", ABOUT_RUN, AMOUNT_SCORE, true, true},
     [RULING_IGNORE] = {"ignore", ABOUT_RUN, AMOUNT_NONE, true, true},
     [RULING_PENALTY] = {"penalty", ABOUT_TEAM, AMOUNT_MINUTES, true, true},
