@@ -31,9 +31,19 @@ static bool add_once(const Reader *reader, GPtrArray *assets, const char *name, 
     return asset != NULL;
 }
 
+bool attachments_is_there(const Reader *reader, const char *name)
+{
+    g_autofree char *path = g_build_filename(reader->path, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    reader_warn(reader, name, "this link leads nowhere, so teams will not get the file");
+    return false;
+}
+
 void attachments_add(Reader *reader, const char *name, const char *as)
 {
-    add_once(reader, reader->problem->booklet.attachments, name, as);
+    if (attachments_is_there(reader, name))
+        add_once(reader, reader->problem->booklet.attachments, name, as);
 }
 
 void attachments_add_folder(Reader *reader)

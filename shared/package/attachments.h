@@ -8,6 +8,9 @@
     "\\\\begin\\{comment\\}(?s:.*?)\\\\end\\{comment\\}|\\\\iffalse\\b(?s:.*?)\\\\fi\\b|" \
     "\\\\.(*SKIP)(*FAIL)|%.*"
 
+/* False, with a warning, for a link to nowhere, as to a PDF that is still to be built. */
+bool attachments_is_there(const Reader *reader, const char *name);
+
 void attachments_add(Reader *reader, const char *name, const char *as);
 void attachments_add_folder(Reader *reader); /* All that is in attachments/. */
 

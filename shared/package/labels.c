@@ -8,9 +8,6 @@
 #define PARTIAL "partially_accepted"
 #define SEARCHED_SOURCE_BYTES (256 * KIB)
 
-/* Scores are written with two decimals. */
-#define SCORE_ROUNDING (SCORE_PER_POINT / 200)
-
 static const struct {
     const char *words;
     VerdictSet strict;
@@ -84,8 +81,7 @@ static void label_score(const Reader *reader, Solution *solution, const char *fo
     Score score = 0;
     Score full = reader->problem->root->points;
     if (tag && score_parse(tag, &score)) {
-        demand_score(reader, solution, "@EXPECTED_SCORE@", score - SCORE_ROUNDING,
-                     score + SCORE_ROUNDING);
+        demand_score(reader, solution, "@EXPECTED_SCORE@", score, score);
         solution->expected = VERDICTS_ACCEPTED | VERDICTS_REJECTED;
     } else if (full && spelling_matches(folder, PARTIAL)) {
         demand_score(reader, solution, PARTIAL, 0, full - 2 * SCORE_ROUNDING);

@@ -146,6 +146,8 @@ char *statement_read_files(Reader *reader, const StatementFile *files, size_t co
 {
     g_autoptr(GArray) known = g_array_new(false, false, sizeof(StatementFile));
     for (size_t i = 0; i < count; i++) {
+        if (!attachments_is_there(reader, files[i].name))
+            continue;
         if (kind_of(files[i].name))
             g_array_append_val(known, files[i]);
         else

@@ -9,6 +9,9 @@ typedef struct {
     GPtrArray *arguments; /* GStrv, for each test. */
 } InputValidator;
 
+/* Demanded scores are written with two decimals, so they are met within this much. */
+#define SCORE_ROUNDING (SCORE_PER_POINT / 200)
+
 /* A demand on a solution, beyond the verdict that it gets. */
 typedef struct {
     char *source;         /* Where it is written, as in "submissions.yaml:7". */

@@ -11,7 +11,8 @@ static bool covers(const Demand *demand, const char *name)
 
 static char *complain_of_score(const Demand *demand, const char *where, Score score)
 {
-    if (score >= demand->least_score && score <= demand->most_score)
+    if (score >= demand->least_score - SCORE_ROUNDING &&
+        score <= demand->most_score + SCORE_ROUNDING)
         return NULL;
     Figure least = format_score(demand->least_score);
     Figure most = format_score(demand->most_score);

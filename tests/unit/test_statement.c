@@ -40,6 +40,13 @@ static void only_what_a_statement_shows_and_attachments_become_public(void **sta
     assert_string_equal(asset_names(step->program->files), "problem.tex more.tex");
 }
 
+static void a_pdf_that_is_still_to_be_built_does_not_stop_the_problem(void **state)
+{
+    g_autoptr(Problem) problem =
+        load_with("problem.pdf", "-> build/problem.pdf", "problem.md", "Add.");
+    assert_string_equal(asset_names(problem->booklet.attachments), "");
+}
+
 static void the_jurys_comments_are_never_shown(void **state)
 {
     g_autoptr(Problem) problem = load_with(
@@ -65,6 +72,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_language_gets_its_best_file_and_english_is_the_default),
         cmocka_unit_test(only_what_a_statement_shows_and_attachments_become_public),
+        cmocka_unit_test(a_pdf_that_is_still_to_be_built_does_not_stop_the_problem),
         cmocka_unit_test(the_jurys_comments_are_never_shown),
         cmocka_unit_test(pictures_of_markdown_and_html_are_attached),
     };
