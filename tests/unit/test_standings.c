@@ -236,11 +236,11 @@ static bool plain_run(const Scene *scene, const SceneRun *run, Verdict *verdict,
 }
 
 typedef struct {
-    bool is_ranked;
     int64_t solved;
     int64_t penalty_min;
     int64_t last_min;
     int64_t rejected[PROBLEM_COUNT];
+    bool is_ranked;
     bool is_solved[PROBLEM_COUNT];
     bool is_first[PROBLEM_COUNT];
 } PlainRow;
