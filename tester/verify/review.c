@@ -58,10 +58,7 @@ static char *reason_to_skip(Workshop *workshop, const Problem *problem, const So
 static int64_t limit_for(const Problem *problem, const GPtrArray *languages, const Program *program)
 {
     const Language *language = language_find(languages, program->language);
-    const Limits *own = language ? problem_language_limits(problem, language->id) : NULL;
-    if (own)
-        return own->time_ms;
-    return problem->limits.time_ms * (language ? language->time_percent : 100) / 100;
+    return language ? problem_limits_for(problem, language).time_ms : problem->limits.time_ms;
 }
 
 static char *explain(const Problem *problem, const Judging *judging)

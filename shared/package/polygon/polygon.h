@@ -23,6 +23,3 @@ const Program *polygon_generator(Polygon *polygon, const Value *test, const char
 void polygon_read_tests(Polygon *polygon, const Value *element);
 void polygon_read_scoring(const Polygon *polygon, const Value *testset);
 void polygon_read_statements(const Polygon *polygon); /* With the name and the examples. */
-
-/* Puts a file in the place of a test's input or answer, unless it is NULL. */
-void polygon_replace(Asset **slot, Asset *asset);

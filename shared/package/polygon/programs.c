@@ -33,7 +33,7 @@ static void set_delphi_mode(const Reader *reader, const char *name, Asset **sour
         return;
     text += g_str_has_prefix(text, "\ufeff") ? strlen("\ufeff") : 0;
     g_autofree char *changed = g_strconcat("{$mode delphi}", text, NULL);
-    polygon_replace(source, reader_made_asset(reader, (*source)->name, changed));
+    test_set_file(source, reader_made_asset(reader, (*source)->name, changed));
 }
 
 /* For the file that was last added to the program, from this name. */

@@ -40,7 +40,7 @@ static void take_example_file(const Reader *reader, const char *name, Asset **sl
     g_autoptr(GBytes) bytes = reader_bytes(reader, name, LARGEST_EXAMPLE_BYTES);
     g_autoptr(GString) text = g_string_new(bytes ? g_bytes_get_data(bytes, NULL) : "");
     g_string_replace(text, "\r\n", "\n", 0);
-    polygon_replace(slot, reader_made_asset(reader, (*slot)->name, text->str));
+    test_set_file(slot, reader_made_asset(reader, (*slot)->name, text->str));
 }
 
 /* The jury may have written them by hand, as it must for an interactive problem. */

@@ -30,14 +30,6 @@ static char *fill_pattern(const char *pattern, unsigned number)
                            strchr(place, 'd') + 1);
 }
 
-void polygon_replace(Asset **slot, Asset *asset)
-{
-    if (!asset)
-        return;
-    asset_free(*slot);
-    *slot = asset;
-}
-
 /* On Windows, where such tests were proved, programs never see the carriage returns. A long first
  * line still shows by the end of the last. */
 static bool has_windows_line_ends(const Asset *input)
@@ -83,7 +75,7 @@ static void compute_answer(const Polygon *polygon, Test *test)
     add_step(polygon, PENDING_ANSWER, polygon->main_solution);
     /* An interactor is given the answer even in the run that makes it. */
     if (polygon->reader->problem->interactor)
-        polygon_replace(&test->answer, reader_made_asset(polygon->reader, "answer", ""));
+        test_set_file(&test->answer, reader_made_asset(polygon->reader, "answer", ""));
 }
 
 static void read_test(const Testset *testset, const Value *element, unsigned number)
@@ -97,13 +89,13 @@ static void read_test(const Testset *testset, const Value *element, unsigned num
     g_ptr_array_add(reader->problem->tests, test);
     g_ptr_array_add(polygon->test_elements, (void *)element);
     if (reader_has(reader, input))
-        polygon_replace(&test->input, reader_asset(reader, input, "input"));
+        test_set_file(&test->input, reader_asset(reader, input, "input"));
     else
         generate_input(polygon, element, input);
     if (has_windows_line_ends(test->input))
         add_step(polygon, PENDING_LINE_ENDS, NULL);
     if (reader_has(reader, answer))
-        polygon_replace(&test->answer, reader_asset(reader, answer, "answer"));
+        test_set_file(&test->answer, reader_asset(reader, answer, "answer"));
     else
         compute_answer(polygon, test);
 }
