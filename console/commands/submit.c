@@ -81,6 +81,8 @@ static void report_receipt(Invocation *invocation, const Model *model, const Wir
         print_note("The contest is over: this run is late, and does not count.");
         invocation->exit_status = ERROR_REFUSED;
     }
+    if (run->counting == WIRE__COUNTING__BY_JURY)
+        print_note("This run was sent as %s; it does not count.", run->team);
     if (run->counting == WIRE__COUNTING__PRACTICE)
         print_note("The contest is over: this run is practice, and does not count.");
 }

@@ -13,6 +13,7 @@ typedef enum {
     MATTER_QUESTIONS,
     MATTER_REJUDGE,
     MATTER_CLOCK,
+    MATTER_WARNING,
     MATTER_LIMIT,
 } Matter;
 
@@ -38,6 +39,8 @@ void attention_fill(View *view)
 {
     const Model *model = view->model;
     add_testers(view);
+    for (uint32_t i = 0; model->health && i < model->health->n_warnings; i++)
+        add_matter(view, MATTER_WARNING, i);
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
         if (run->verdict == VERDICT_JE)
@@ -123,6 +126,29 @@ static void describe_clock(Grid *grid, const Desk *desk, uint32_t subject)
     grid_skip(grid);
 }
 
+static void describe_warning(Grid *grid, const Desk *desk, uint32_t index)
+{
+    grid_add(grid, STYLE_WAITING, "! %s", desk->model->health->warnings[index]);
+    grid_skip(grid);
+}
+
+static void draw_warnings(View *view, Area body)
+{
+    const Wire__Health *health = view->model->health;
+    area_rule(&body, STYLE_PLAIN, "Warnings");
+    body = area_inset(body, 2);
+    Page *page = pager_rewrite(&view->pager, body.width);
+    for (size_t i = 0; health && i < health->n_warnings; i++)
+        page_write(page, STYLE_PLAIN, "%s\n\n", health->warnings[i]);
+    pager_draw(&view->pager, body);
+}
+
+static void go_to_warnings(View *view, uint32_t index)
+{
+    static const ViewKind warnings_view = {.title = "Warnings", .draw = draw_warnings};
+    desk_open(view->desk, &warnings_view, 0);
+}
+
 static void go_to_tester(View *view, uint32_t id)
 {
     desk_visit(view->desk, &testers_view, id);
@@ -159,6 +185,7 @@ static const struct {
     [MATTER_QUESTIONS] = {describe_questions, go_to_inbox},
     [MATTER_REJUDGE] = {describe_rejudge, go_to_rejudge},
     [MATTER_CLOCK] = {describe_clock, go_to_clock},
+    [MATTER_WARNING] = {describe_warning, go_to_warnings},
 };
 
 static void add_row(const void *desk, ItemId id, Grid *grid)

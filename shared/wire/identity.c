@@ -55,7 +55,7 @@ static Identity *open_connect_file(GKeyFile *saved, GError **error)
         return identity_new(g_getenv("AGON_CONNECT"), error);
     g_autofree char *remembered = g_key_file_get_string(saved, GROUP, "connect", NULL);
     g_autofree char *beside_program = installed_program("connect");
-    const char *const places[] = {remembered, "connect", beside_program, "/etc/agon/connect"};
+    const char *const places[] = {"connect", beside_program, "/etc/agon/connect", remembered};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
         if (places[i] && g_file_test(places[i], G_FILE_TEST_IS_REGULAR))
             return identity_new(places[i], error);

@@ -16,8 +16,8 @@ typedef struct {
 /* Kept apart, so that one machine can hold a console's login and a tester's. */
 typedef enum { IDENTITY_PERSON, IDENTITY_TESTER } IdentityKind;
 
-/* Fails only for want of a connect file. It looks at $AGON_CONNECT, then the saved one, then
- * `connect` in the current folder, beside the program, and in /etc/agon. */
+/* Fails only for want of a connect file. It looks at $AGON_CONNECT, then `connect` in the current
+ * folder, beside the program and in /etc/agon, and last at the one that was saved. */
 Identity *identity_find(IdentityKind kind, GError **error);
 
 /* The same, and asks on the terminal for what is still missing. */

@@ -294,6 +294,19 @@ static void a_tester_that_differs_needs_attention(void **state)
     assert_screen(screen, "tester-differs");
 }
 
+static void the_brokers_warnings_need_attention(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    Wire__Update *update = sample_snapshot(screen);
+    update->health->warnings =
+        arena_texts(screen->arena, (char *[]){(char[]){"The disk is nearly full."}, NULL},
+                    &update->health->n_warnings);
+    screen_update(screen, update);
+    assert_shows(screen, "! The disk is nearly full.");
+    screen_press(screen, "j<Enter>");
+    assert_shows(screen, "Warnings");
+}
+
 static void a_reload_asks_first_and_tells_what_came_of_it(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
@@ -342,6 +355,7 @@ int main(void)
         cmocka_unit_test(an_announcement_asks_first_and_goes_to_all),
         cmocka_unit_test(a_silent_tester_comes_with_what_to_do),
         cmocka_unit_test(a_tester_that_differs_needs_attention),
+        cmocka_unit_test(the_brokers_warnings_need_attention),
         cmocka_unit_test(a_reload_asks_first_and_tells_what_came_of_it),
         cmocka_unit_test(a_rejudge_preview_shows_a_score_that_changes_under_the_same_verdict),
     };

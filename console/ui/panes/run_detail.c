@@ -52,11 +52,18 @@ static void write_tests(Page *page, const Wire__RunDetail *detail)
         {"", 4, .most_width = 40, .is_optional = true},
         {0},
     };
-    g_autoptr(Grid) grid = grid_new(columns);
+    /* A team is told no figures for single tests, and a test that ran has used some memory. */
+    bool has_figures = false;
+    for (size_t i = 0; i < detail->n_tests; i++)
+        has_figures |= detail->tests[i]->memory_kib > 0 || detail->tests[i]->wall_ms > 0;
+    const Column bare_columns[] = {columns[0], columns[1], {0}};
+    g_autoptr(Grid) grid = grid_new(has_figures ? columns : bare_columns);
     for (size_t i = 0; i < detail->n_tests; i++) {
         const Wire__TestResult *test = detail->tests[i];
         grid_add(grid, STYLE_PLAIN, "%u", test->test + 1);
         grid_add_phrase(grid, words_for_verdict(test->verdict));
+        if (!has_figures)
+            continue;
         grid_add(grid, STYLE_PLAIN, "%s", format_seconds(test->cpu_ms).text);
         grid_add(grid, STYLE_PLAIN, "%s", format_seconds(test->wall_ms).text);
         grid_add(grid, STYLE_PLAIN, "%s", format_size(test->memory_kib * KIB).text);

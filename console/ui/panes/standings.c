@@ -95,7 +95,7 @@ static GArray *team_columns(const Model *model)
         const Placing *placing = &g_array_index(model->standings, Placing, i);
         widen(&columns[REMARK], remark_on(model, placing).text);
         totals = words_for_row(model, placing->item);
-        for (size_t j = 0; j < totals.count; j++) {
+        for (size_t j = 0; j < MIN(totals.count, G_N_ELEMENTS(totals.at)); j++) {
             columns[TOTALS + j].title = totals.at[j].title;
             widen(&columns[TOTALS + j], totals.at[j].value.text);
         }
