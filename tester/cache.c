@@ -173,3 +173,16 @@ GPtrArray *cache_list_files(const char *folder)
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }
+
+bool cache_check_room(const Cache *cache, GError **error)
+{
+    if (!folder_make(cache->files_dir, error) || !folder_make(cache->programs_dir, error) ||
+        !folder_make(cache->scratch_dir, error))
+        return false;
+    g_autofree char *path = g_build_filename(cache->scratch_dir, "XXXXXX", NULL);
+    g_auto(Descriptor) fd = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0600);
+    if (fd < 0 || unlink(path) != 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, cache->root);
+    int cause = posix_fallocate(fd, 0, 16 * MIB);
+    return cause == 0 || error_set(error, ERROR_UNAVAILABLE, "%s: %s", cache->root, g_strerror(cause));
+}

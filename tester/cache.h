@@ -32,3 +32,6 @@ void cache_trim_programs(const Cache *cache);
 
 /* The paths of all files under a folder of ours, hidden ones too, in a fixed order. */
 GPtrArray *cache_list_files(const char *folder);
+
+/* Whether a program could be built now. It makes the cache's folders again if they have gone. */
+bool cache_check_room(const Cache *cache, GError **error);

@@ -9,6 +9,7 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
     Wire__Tester *message = wire_new(arena, tester);
     message->login = arena_text(arena, tester->member->account->login);
     message->is_online = tester->is_online;
+    message->is_withdrawn = tester->is_withdrawn;
     message->since_contest_ms =
         clock_contest_ms(audience->ledger->terms->clock, tester->since_unix_ms);
     message->address = arena_text(arena, tester->address);
@@ -32,6 +33,24 @@ static uint32_t count_teams_online(GHashTable *sessions)
     return g_hash_table_size(teams);
 }
 
+static void add_warnings(const Audience *audience, Wire__Health *health)
+{
+    Arena *arena = audience->arena;
+    const GPtrArray *testers = scheduler_testers(audience->scheduler);
+    for (guint i = 0; i < testers->len; i++) {
+        const Tester *tester = testers->pdata[i];
+        if (!tester->is_online || !tester->is_withdrawn)
+            continue;
+        g_autofree char *warning = g_strdup_printf("Tester %s has withdrawn: %s", tester->member->account->login, tester->last_fault);
+        wire_append(arena, health, warnings, arena_text(arena, warning));
+    }
+    uint32_t run = 0;
+    const char *language = scheduler_missing_language(audience->scheduler, &run);
+    g_autofree char *warning = language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
+    if (warning)
+        wire_append(arena, health, warnings, arena_text(arena, warning));
+}
+
 Wire__Health *audience_health(const Audience *audience, GHashTable *sessions)
 {
     if (!audience_is_jury(audience))
@@ -44,12 +63,7 @@ Wire__Health *audience_health(const Audience *audience, GHashTable *sessions)
     const GPtrArray *testers = scheduler_testers(audience->scheduler);
     for (guint i = 0; i < testers->len; i++)
         wire_append(audience->arena, health, testers, tester_to_wire(audience, testers->pdata[i]));
-    uint32_t run = 0;
-    const char *language = scheduler_missing_language(audience->scheduler, &run);
-    g_autofree char *warning =
-        language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
-    if (warning)
-        wire_append(audience->arena, health, warnings, arena_text(audience->arena, warning));
+    add_warnings(audience, health);
     return health;
 }
 

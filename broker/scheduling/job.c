@@ -47,7 +47,7 @@ static const char *lacking_language(const Job *job, const Tester *tester)
 
 static bool is_able(const Job *job, const Tester *tester)
 {
-    return tester->is_online && !lacking_language(job, tester);
+    return tester->is_online && !tester->is_withdrawn && !lacking_language(job, tester);
 }
 
 const char *job_missing_language(const Job *job, const GPtrArray *testers)

@@ -270,6 +270,12 @@ static Lease *find_lease(const Scheduler *scheduler, const Tester *tester, uint6
 
 void scheduler_take_report(Scheduler *scheduler, Tester *tester, const Wire__Report *report)
 {
+    if (tester && !report->lease) {
+        tester->is_withdrawn = *report->fault;
+        if (tester->is_withdrawn)
+            wire_read_text(&tester->last_fault, report->fault);
+        scheduler->ledger->news.has_health = true;
+    }
     Lease *lease = find_lease(scheduler, tester, report->lease);
     if (!lease)
         return;

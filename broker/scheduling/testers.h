@@ -13,7 +13,8 @@ typedef struct {
     bool is_online;
     int64_t since_unix_ms;
     uint32_t judged_count;
-    char *last_fault; /* Or NULL. */
+    char *last_fault;  /* Or NULL. */
+    bool is_withdrawn; /* It is online, but has said that it cannot work. */
 } Tester;
 
 GPtrArray *testers_new(void);

@@ -13,12 +13,12 @@ static json_t *tester_to_json(const Wire__Tester *tester)
     json_t *differences = json_array();
     for (size_t i = 0; i < tester->n_differences; i++)
         json_array_append_new(differences, json_text(tester->differences[i]));
-    return json_pack("{so sb so sI sI sI so so sI so}", "tester", json_text(tester->login),
+    return json_pack("{so sb so sI sI sI so so sI so sb}", "tester", json_text(tester->login),
                      "online", tester->is_online, "address", json_text(tester->address), "slots",
                      (json_int_t)tester->offer->slots, "busy", (json_int_t)tester->n_runs, "judged",
                      (json_int_t)tester->judged_count, "sandbox", json_text(tester->offer->sandbox),
                      "languages", languages, "speed", (json_int_t)tester->offer->speed,
-                     "differences", differences);
+                     "differences", differences, "withdrawn", tester->is_withdrawn);
 }
 
 static void print_tester(const Wire__Tester *tester)

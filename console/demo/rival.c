@@ -29,12 +29,12 @@ static bool plan_run(Rival *rival, const Stage *stage, const Wire__ProblemSummar
     return true;
 }
 
-/* It solves the first few problems, with some stumbles, and then fails on the next. */
+/* It solves the first few problems, with some stumbles, and then fails on any next one. */
 static bool plan_contest(Rival *rival, const Stage *stage, GError **error)
 {
     const Wire__Contest *contest = stage->jury->model->contest;
-    size_t solved_count = g_rand_int_range(rival->random, 1, (gint32)contest->n_problems);
-    for (size_t i = 0; i <= solved_count; i++) {
+    size_t solved_count = g_rand_int_range(rival->random, 2, (gint32)contest->n_problems + 1);
+    for (size_t i = 0; i <= solved_count && i < contest->n_problems; i++) {
         bool stumbles = i == solved_count || g_rand_int_range(rival->random, 0, 3) == 0;
         if (stumbles && !plan_run(rival, stage, contest->problems[i], SOLUTIONS_WRONG, error))
             return false;

@@ -1,7 +1,9 @@
 /* The program and the interactor run side by side, in two sandboxes, joined by two pipes.
  *
- * Which of them happens to end first must not decide the verdict. So we hold every end of both
- * pipes: nobody meets the end of input or a broken pipe until we have seen why the other left.
+ * Which of them happens to end first must not decide the verdict. So we hold the ends of the
+ * pipes: nobody meets a broken pipe, nor the interactor the end of its input, until we have seen
+ * why the other left. Only the interactor's output is its own to close, since some say so that
+ * they have finished.
  *
  * The hard case is a program that fails. Was it already rejected, and merely choked on the
  * farewell? We keep its output open, and once the interactor has read all of it we add one byte, as
@@ -132,7 +134,6 @@ static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *a
     bool is_rejected = said != VERDICT_AC && result->credit.value == 0;
     if (talk->program.is_running && is_rejected && !side_stop(&talk->program, error))
         return false;
-    close_end(&talk->interactor.output_fd);
     if (talk->program.is_running && !see_out(talk, &talk->interactor, &talk->program, error))
         return false;
     if (talk->program.has_flooded)
@@ -178,12 +179,14 @@ static bool converse(Talk *talk, Attempt *attempt, GError **error)
 {
     g_auto(SolutionRun) run = solution_run_new(attempt);
     attempt->hearing->job.limits.wall_ms += run.job.limits.wall_ms;
+    attempt->hearing->job.may_close_stdout = true;
     talk->flood_bytes = run.job.limits.output_bytes;
     if (!join(&talk->program, &talk->interactor, error) ||
         !join(&talk->interactor, &talk->program, error) ||
         !side_start(&talk->interactor, &attempt->hearing->job, error) ||
         !side_start(&talk->program, &run.job, error))
         return false;
+    close_end(&talk->interactor.output_fd);
     bool has_interactor_left = false;
     job_await(talk->program.slot, sandbox_fd(talk->interactor.slot->sandbox), -1,
               &has_interactor_left);

@@ -140,6 +140,32 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
     return true;
 }
 
+static void report_health(const Worker *worker, const char *trouble)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_REPORT);
+    request->report->fault = arena_text(arena, trouble);
+    relay_post(worker->relay, request);
+}
+
+/* A tester with a full disk would turn every run that it is given into a judge error. */
+static void withdraw_until_well(const Worker *worker)
+{
+    bool has_withdrawn = false;
+    while (!relay_is_closed(worker->relay)) {
+        g_autoptr(GError) trouble = NULL;
+        if (cache_check_room(worker->slot->workshop->cache, &trouble))
+            break;
+        if (!has_withdrawn)
+            print_log("taking no work until this is mended: %s", trouble->message);
+        has_withdrawn = true;
+        report_health(worker, trouble->message);
+        g_usleep(500 * US_PER_MS);
+    }
+    if (has_withdrawn)
+        report_health(worker, NULL);
+}
+
 static void pull_and_serve(const Worker *worker)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -156,7 +182,8 @@ static void pull_and_serve(const Worker *worker)
     if (!error || relay_is_closed(worker->relay))
         return;
     print_log("%s", error->message);
-    /* Leave the retry to a tester that is well, if there is one. */
+    withdraw_until_well(worker);
+    /* A fault that comes at once must not make this loop spin. */
     g_usleep(200 * US_PER_MS);
 }
 

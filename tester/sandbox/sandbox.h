@@ -78,6 +78,7 @@ typedef struct {
     int stdin_fd;           /* Descriptors stay the caller's. -1 is /dev/null. */
     int stdout_fd;
     int stderr_fd;
+    bool may_close_stdout; /* The slot keeps no copy, so a reader sees when the job closes it. */
 } SandboxJob;
 
 /* How a job ended. A limit that was passed comes before the exit status. */

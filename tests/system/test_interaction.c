@@ -16,6 +16,7 @@ static const Scene endings[] = {
     {"say | hear nap:5 say exit:42", "AC", NULL},
     {"say nap:5 say | hear exit:42", "AC", NULL},
     {"say drain | hear exit:42", "AC", NULL},
+    {"drain say | say close hear exit:42", "AC", NULL},
     /* Rejected, and then it fails. */
     {"say drain abort | hear exit:43", "WA", NULL},
     {"say drain spin | hear exit:43", "WA", NULL},

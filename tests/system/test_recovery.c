@@ -139,6 +139,22 @@ static void a_run_that_cannot_be_stored_gets_no_receipt(void **state)
                         "20");
 }
 
+static void a_tester_that_cannot_write_withdraws_until_it_can(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    GSubprocess *tester = rig_add_tester(rig, NULL, 1);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+
+    limit_file_size(tester, 1);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    await_json(rig, "admin", "testers.0.withdrawn", "true", "jury", "testers");
+    limit_file_size(tester, RLIM_INFINITY);
+
+    await_json(rig, "team01", "runs.1.verdict", "AC", "runs");
+}
+
 static void a_second_broker_and_a_newer_store_are_refused(void **state)
 {
     Rig *rig = *state;
@@ -162,6 +178,7 @@ int main(void)
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
         rig_test(a_damaged_cached_file_is_fetched_again),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
+        rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
         rig_test(a_second_broker_and_a_newer_store_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -179,6 +179,8 @@ bool slot_run(Slot *slot, const SlotOrder *order, SandboxResult *result, Sandbox
         !streams_open(&streams, job, &slot->identity, slot->null_fd, error) ||
         !launch(&child, slot, job, &streams, error))
         return false;
+    if (job->may_close_stdout && job->stdout_fd >= 0)
+        dup3(slot->null_fd, job->stdout_fd, O_CLOEXEC);
 
     identity_lower(&slot->identity);
     bool is_watched = watch_job(slot, order, &child, result, error);

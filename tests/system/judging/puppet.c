@@ -98,6 +98,7 @@ static void act(const char *word)
     ON("say", puts("ok"));
     ON("hear", hear());
     ON("drain", drain());
+    ON("close", close(STDOUT_FILENO));
     ON("flood", flood(number));
     ON("exit", exit(number));
     ON("abort", assert(!"aborted"));
