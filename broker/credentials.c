@@ -14,7 +14,7 @@ static bool load_key(const char *path, KeyPair *keys, GError **error)
     if (!data)
         return false;
     g_autofree char *text = g_strdup(g_bytes_get_data(data, NULL));
-    Key secret;
+    CurveKey secret;
     if (!key_parse(g_strstrip(text), &secret))
         return error_set(
             error, ERROR_INPUT,
@@ -68,7 +68,7 @@ static Digest origin_of(const Premises *premises, const char *login, const char 
 {
     Hasher hasher;
     hasher_start(&hasher);
-    hasher_add(&hasher, premises->keys.secret.bytes, KEY_BYTES);
+    hasher_add(&hasher, premises->keys.secret.bytes, CURVE_KEY_BYTES);
     hasher_add_text(&hasher, login);
     hasher_add_text(&hasher, password);
     return hasher_finish(&hasher);

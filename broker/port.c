@@ -29,9 +29,9 @@ static gboolean on_handshake(void *data)
     zmq_msg_t frames[FRAME_COUNT];
     for (size_t i = 0; i < FRAME_COUNT; i++)
         socket_receive(port->doorman, &frames[i]);
-    Key key = {0};
+    CurveKey key = {0};
     memcpy(key.bytes, zmq_msg_data(&frames[CLIENT_KEY]),
-           MIN(zmq_msg_size(&frames[CLIENT_KEY]), KEY_BYTES));
+           MIN(zmq_msg_size(&frames[CLIENT_KEY]), CURVE_KEY_BYTES));
     KeyText user_id = key_format(&key);
     bool is_known = port->handlers.admits(user_id.hex, port->user_data);
 
@@ -85,7 +85,7 @@ static void *open_router(const KeyPair *keys)
 {
     void *router = socket_new(ZMQ_ROUTER);
     socket_set_int(router, ZMQ_CURVE_SERVER, 1);
-    zmq_setsockopt(router, ZMQ_CURVE_SECRETKEY, keys->secret.bytes, KEY_BYTES);
+    zmq_setsockopt(router, ZMQ_CURVE_SECRETKEY, keys->secret.bytes, CURVE_KEY_BYTES);
     zmq_setsockopt(router, ZMQ_ZAP_DOMAIN, "agon", strlen("agon"));
     zmq_setsockopt(router, ZMQ_MAXMSGSIZE, &(int64_t){WIRE_MOST_REQUEST_BYTES}, sizeof(int64_t));
     socket_set_int(router, ZMQ_ROUTER_MANDATORY, 1);

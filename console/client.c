@@ -10,12 +10,14 @@ Client *client_open_as(const Identity *identity, GError **error)
     return link_await_online(client->link, error) ? g_steal_pointer(&client) : NULL;
 }
 
-Client *client_open(GError **error)
+Client *client_open(const Invocation *invocation, GError **error)
 {
-    g_autoptr(Identity) identity = identity_require(IDENTITY_PERSON, error);
+    IdentityKind kind =
+        g_str_has_prefix(invocation->name, "jury ") ? IDENTITY_JURY : IDENTITY_PERSON;
+    g_autoptr(Identity) identity = identity_require(kind, error);
     Client *client = identity ? client_open_as(identity, error) : NULL;
     g_autoptr(GError) unsaved = NULL;
-    if (client && !identity_remember(identity, IDENTITY_PERSON, &unsaved))
+    if (client && !identity_remember(identity, link_welcome(client->link)->role, &unsaved))
         print_note("agon: %s", unsaved->message);
     return client;
 }
@@ -42,15 +44,15 @@ bool client_look(Client *client, LookFlags flags, GError **error)
     return reply != NULL;
 }
 
-Client *client_open_and_look(LookFlags flags, GError **error)
+Client *client_open_and_look(const Invocation *invocation, LookFlags flags, GError **error)
 {
-    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Client) client = client_open(invocation, error);
     return client && client_look(client, flags, error) ? g_steal_pointer(&client) : NULL;
 }
 
-Client *client_open_as_jury(GError **error)
+Client *client_open_as_jury(const Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_OPERATIONS, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_OPERATIONS, error);
     if (!client || client->model->health)
         return g_steal_pointer(&client);
     error_set(error, ERROR_REFUSED, "that is for the jury, and %s is not in it",

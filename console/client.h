@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/model.h"
+#include "shared/base/command.h"
 #include "shared/wire/link.h"
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
 } Client;
 
 /* As this machine's user, whose login is remembered if it had to be typed. */
-Client *client_open(GError **error);
+Client *client_open(const Invocation *invocation, GError **error);
 Client *client_open_as(const Identity *identity, GError **error);
 void client_free(Client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
@@ -29,7 +30,7 @@ typedef enum {
 bool client_look(Client *client, LookFlags flags, GError **error);
 
 /* client_open and client_look in one. */
-Client *client_open_and_look(LookFlags flags, GError **error);
+Client *client_open_and_look(const Invocation *invocation, LookFlags flags, GError **error);
 
 /* With a look at the operations. Refuses anyone but the jury. */
-Client *client_open_as_jury(GError **error);
+Client *client_open_as_jury(const Invocation *invocation, GError **error);

@@ -87,7 +87,7 @@ static void on_link_state(Link *link, LinkState state, void *data)
     const Wire__Welcome *welcome = link_welcome(link);
     g_autoptr(GError) unsaved = NULL;
     if (!station->desk->me)
-        identity_remember(station->seat.identity, IDENTITY_PERSON, &unsaved);
+        identity_remember(station->seat.identity, welcome->role, &unsaved);
     desk_admit(station->desk, welcome, screens_suite(welcome->role));
     if (unsaved)
         desk_tell(station->desk, TONE_ODD, "%s", unsaved->message);
@@ -135,7 +135,7 @@ static void close_station(Station *station)
 
 static void log_out(Station *station)
 {
-    identity_forget(IDENTITY_PERSON);
+    identity_forget();
     station->seat.identity->has_keys = false;
     g_clear_pointer(&station->seat.identity->login, g_free);
     close_station(station);

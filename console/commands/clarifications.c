@@ -44,7 +44,7 @@ static void print_clarification(const Wire__Clarification *item)
 
 static bool run_messages(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CLARIFICATIONS, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CLARIFICATIONS, error);
     if (!client)
         return false;
     const GPtrArray *items = client->model->clarifications;
@@ -71,7 +71,7 @@ const Command messages_command = {
 
 static bool send_and_show(Invocation *invocation, const Wire__Request *request, GError **error)
 {
-    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Client) client = client_open(invocation, error);
     g_autoptr(Wire__Reply) reply = client ? link_call(client->link, request, error) : NULL;
     if (reply && invocation->json)
         json_object_update_new(invocation->json, clarification_to_json(reply->clarification));

@@ -43,7 +43,7 @@ static void print_problems(const Wire__Contest *contest)
 
 static bool run_problems(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CONTEST, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
     if (!client)
         return false;
     const Wire__Contest *contest = client->model->contest;
@@ -163,7 +163,7 @@ static void note_more(const Wire__Statement *statement)
 
 static bool run_statement(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CONTEST, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
     if (!client)
         return false;
     Wire__Request *request = action_get_statement(client->arena, invocation->arguments[0]);

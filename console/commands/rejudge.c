@@ -101,7 +101,7 @@ static bool run_rejudge(Invocation *invocation, GError **error)
     const char *reason = invocation_option(invocation, "reason");
     if (applies && !reason)
         return error_set(error, ERROR_INPUT, "--apply needs --reason TEXT, for the record");
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_CONTEST, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
     if (!client)
         return false;
     g_autofree char *filter = filter_join(invocation->arguments);

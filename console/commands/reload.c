@@ -5,7 +5,7 @@
 
 static bool run_reload(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Client) client = client_open(invocation, error);
     g_autoptr(Wire__Reply) reply =
         client ? link_call(client->link, action_reload(client->arena), error) : NULL;
     if (reply && invocation->json)

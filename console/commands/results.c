@@ -9,7 +9,8 @@ static bool run_runs(Invocation *invocation, GError **error)
 {
     g_autofree char *words = filter_join(invocation->arguments);
     g_autoptr(Filter) filter = filter_parse(words, error);
-    g_autoptr(Client) client = filter ? client_open_and_look(LOOK_AT_RUNS, error) : NULL;
+    g_autoptr(Client) client =
+        filter ? client_open_and_look(invocation, LOOK_AT_RUNS, error) : NULL;
     if (!client)
         return false;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
@@ -46,7 +47,7 @@ static bool run_standings(Invocation *invocation, GError **error)
     if (invocation_has(invocation, "contest") || invocation_has(invocation, "history"))
         return invocation_hand_over(invocation, "agon-broker", error);
     LookFlags view = invocation_has(invocation, "public") ? LOOK_AS_PUBLIC : 0;
-    g_autoptr(Client) client = client_open_and_look(LOOK_AT_STANDINGS | view, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_STANDINGS | view, error);
     return client &&
            board_report(client->model->contest, client->model->standings, invocation, error);
 }

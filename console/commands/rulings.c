@@ -78,7 +78,7 @@ static bool run_ruling(Invocation *invocation, GError **error)
     RulingKind kind = ruling_kind_parse(invocation->name + strlen("jury "));
     Wire__Request *request = action_rule(arena, kind, invocation_option(invocation, "reason"));
     g_autoptr(Client) client =
-        parse_ruling(invocation, request->rule, error) ? client_open(error) : NULL;
+        parse_ruling(invocation, request->rule, error) ? client_open(invocation, error) : NULL;
     g_autoptr(Wire__Reply) reply = client ? link_call(client->link, request, error) : NULL;
     if (reply && invocation->json)
         json_object_update_new(invocation->json, ruling_to_json(reply->ruling));
@@ -152,7 +152,7 @@ static void print_rulings(const GPtrArray *rulings)
 
 static bool run_rulings(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_as_jury(error);
+    g_autoptr(Client) client = client_open_as_jury(invocation, error);
     if (!client)
         return false;
     const GPtrArray *rulings = client->model->rulings;
@@ -175,7 +175,7 @@ const Command rulings_command = {
 
 static bool run_explain(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open(error);
+    g_autoptr(Client) client = client_open(invocation, error);
     char *const *words = invocation->arguments;
     g_autoptr(Wire__Reply) reply =
         client ? link_call(client->link, action_explain(client->arena, words[0], words[1]), error)

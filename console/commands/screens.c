@@ -5,7 +5,8 @@
 
 static bool run_screens(Invocation *invocation, GError **error)
 {
-    g_autoptr(Identity) identity = identity_find(IDENTITY_PERSON, error);
+    IdentityKind kind = *invocation->name ? IDENTITY_JURY : IDENTITY_CONTESTANT;
+    g_autoptr(Identity) identity = identity_find(kind, error);
     return identity && screens_run(&(Seat){.identity = identity}, 1, error);
 }
 
@@ -28,7 +29,7 @@ const Command dashboard_command = {
 
 static bool run_logout(Invocation *invocation, GError **error)
 {
-    identity_forget(IDENTITY_PERSON);
+    identity_forget();
     print_note("Logged out.");
     return true;
 }

@@ -124,7 +124,8 @@ static bool run_submit(Invocation *invocation, GError **error)
 {
     g_autoptr(Submission) submission =
         submission_read((const char *const *)invocation->arguments, error);
-    g_autoptr(Client) client = submission ? client_open_and_look(LOOK_AT_CONTEST, error) : NULL;
+    g_autoptr(Client) client =
+        submission ? client_open_and_look(invocation, LOOK_AT_CONTEST, error) : NULL;
     g_autoptr(Wire__Reply) reply = client ? submit(invocation, client, submission, error) : NULL;
     if (!reply)
         return false;

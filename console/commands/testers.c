@@ -38,7 +38,7 @@ static void print_tester(const Wire__Tester *tester)
 
 static bool run_testers(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open_as_jury(error);
+    g_autoptr(Client) client = client_open_as_jury(invocation, error);
     if (!client)
         return false;
     const Wire__Health *health = client->model->health;

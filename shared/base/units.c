@@ -55,8 +55,8 @@ static bool parse_terms(const char *text, const Unit *units, int64_t bare_factor
 {
     if (strlen(text) > LONGEST_TEXT)
         return false;
-    g_autoptr(GRegex) term =
-        g_regex_new("\\G\\s*(\\d+(?:\\.\\d*|,\\d{1,2})?|\\.\\d+)\\s*([a-z]*)\\s*", 0, 0, NULL);
+    g_autoptr(GRegex) term = g_regex_new(
+        "\\G\\s*([0-9]+(?:\\.[0-9]*|,[0-9]{1,2})?|\\.[0-9]+)\\s*([a-z]*)\\s*", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     double sum = 0;
     int end = 0;
@@ -84,7 +84,7 @@ bool duration_parse(const char *text, int64_t bare_unit_ms, int64_t *out_ms)
 {
     g_autofree char *lower = lower_case(text);
     g_autoptr(GRegex) clock =
-        g_regex_new("^\\s*(\\d+):([0-5]\\d)(?::([0-5]\\d(?:\\.\\d+)?))?\\s*$", 0, 0, NULL);
+        g_regex_new("^\\s*([0-9]+):([0-5][0-9])(?::([0-5][0-9](?:\\.[0-9]+)?))?\\s*$", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(clock, lower, 0, &match))
         return parse_terms(lower, time_units, bare_unit_ms, out_ms);

@@ -5,7 +5,7 @@
 
 typedef struct {
     GStrv addresses; /* HOST:PORT, tried in turn. */
-    Key broker_key;
+    CurveKey broker_key;
 } ConnectFile;
 
 ConnectFile *connect_file_load(const char *path, GError **error);

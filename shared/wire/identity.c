@@ -3,7 +3,6 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
-#include "shared/contest/account.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +11,9 @@
 
 static char *saved_path(IdentityKind kind)
 {
-    return g_build_filename(g_get_user_config_dir(), "agon",
-                            kind == IDENTITY_TESTER ? "tester" : "login", NULL);
+    static const char *const names[] = {
+        [IDENTITY_CONTESTANT] = "login", [IDENTITY_JURY] = "jury", [IDENTITY_TESTER] = "tester"};
+    return g_build_filename(g_get_user_config_dir(), "agon", names[kind], NULL);
 }
 
 Identity *identity_new(const char *connect_path, GError **error)
@@ -71,7 +71,7 @@ static void take_saved_key(Identity *identity, GKeyFile *saved)
     g_autofree char *login = g_key_file_get_string(saved, GROUP, "login", NULL);
     g_autofree char *broker = g_key_file_get_string(saved, GROUP, "broker", NULL);
     g_autofree char *key = g_key_file_get_string(saved, GROUP, "key", NULL);
-    Key secret;
+    CurveKey secret;
     if (!login || !key || !key_parse(key, &secret) ||
         g_strcmp0(broker, key_format(&identity->connect->broker_key).hex) != 0 ||
         (identity->login && !logins_match(identity->login, login)))
@@ -81,7 +81,7 @@ static void take_saved_key(Identity *identity, GKeyFile *saved)
     set_login(identity, login);
 }
 
-Identity *identity_find(IdentityKind kind, GError **error)
+static Identity *find_saved(IdentityKind kind, GError **error)
 {
     g_autofree char *path = saved_path(kind);
     g_autoptr(GKeyFile) saved = g_key_file_new();
@@ -96,6 +96,15 @@ Identity *identity_find(IdentityKind kind, GError **error)
     else
         take_saved_key(identity, saved);
     return identity;
+}
+
+Identity *identity_find(IdentityKind kind, GError **error)
+{
+    if (kind != IDENTITY_PERSON)
+        return find_saved(kind, error);
+    g_autoptr(Identity) contestant = find_saved(IDENTITY_CONTESTANT, NULL);
+    return contestant && contestant->has_keys ? g_steal_pointer(&contestant)
+                                              : find_saved(IDENTITY_JURY, error);
 }
 
 static bool ask(Identity *identity)
@@ -125,7 +134,7 @@ Identity *identity_require(IdentityKind kind, GError **error)
     return NULL;
 }
 
-bool identity_remember(const Identity *identity, IdentityKind kind, GError **error)
+bool identity_remember(const Identity *identity, Role role, GError **error)
 {
     if (!identity->is_typed)
         return true;
@@ -135,7 +144,8 @@ bool identity_remember(const Identity *identity, IdentityKind kind, GError **err
     g_key_file_set_string(saved, GROUP, "login", identity->login);
     g_key_file_set_string(saved, GROUP, "key", key_format(&identity->keys.secret).hex);
     g_autofree char *text = g_key_file_to_data(saved, NULL, NULL);
-    g_autofree char *path = saved_path(kind);
+    IdentityKind person = role_is_jury(role) ? IDENTITY_JURY : IDENTITY_CONTESTANT;
+    g_autofree char *path = saved_path(role == ROLE_TESTER ? IDENTITY_TESTER : person);
     g_autofree char *folder = g_path_get_dirname(path);
     if (folder_make(folder, error) && file_write(path, text, strlen(text), 0600, error))
         return true;
@@ -143,8 +153,10 @@ bool identity_remember(const Identity *identity, IdentityKind kind, GError **err
     return false;
 }
 
-void identity_forget(IdentityKind kind)
+void identity_forget(void)
 {
-    g_autofree char *path = saved_path(kind);
-    unlink(path);
+    for (IdentityKind kind = IDENTITY_CONTESTANT; kind <= IDENTITY_JURY; kind++) {
+        g_autofree char *path = saved_path(kind);
+        unlink(path);
+    }
 }

@@ -2,6 +2,7 @@
  * in $XDG_CONFIG_HOME/agon/, else by asking. */
 #pragma once
 
+#include "shared/contest/account.h"
 #include "shared/wire/connect_file.h"
 
 typedef struct {
@@ -13,8 +14,13 @@ typedef struct {
     bool is_typed; /* The password was typed just now, so the key is worth saving once it works. */
 } Identity;
 
-/* Kept apart, so that one machine can hold a console's login and a tester's. */
-typedef enum { IDENTITY_PERSON, IDENTITY_TESTER } IdentityKind;
+/* Saved apart, so that a contestant never becomes the judge who last used the machine. */
+typedef enum {
+    IDENTITY_CONTESTANT,
+    IDENTITY_JURY,
+    IDENTITY_TESTER,
+    IDENTITY_PERSON, /* The contestant's if one is saved, else the jury's. */
+} IdentityKind;
 
 /* Fails only for want of a connect file. It looks at $AGON_CONNECT, then `connect` in the current
  * folder, beside the program and in /etc/agon, and last at the one that was saved. */
@@ -29,5 +35,5 @@ void identity_free(Identity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
 
 /* Saves the derived key, never the password, if it was typed. Call it once the broker admits it. */
-bool identity_remember(const Identity *identity, IdentityKind kind, GError **error);
-void identity_forget(IdentityKind kind);
+bool identity_remember(const Identity *identity, Role role, GError **error);
+void identity_forget(void); /* The contestant's and the jury's. */

@@ -5,30 +5,30 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define KEY_BYTES 32
+#define CURVE_KEY_BYTES 32
 
 typedef struct {
-    uint8_t bytes[KEY_BYTES];
-} Key;
+    uint8_t bytes[CURVE_KEY_BYTES];
+} CurveKey;
 
 typedef struct {
-    Key public;
-    Key secret;
+    CurveKey public;
+    CurveKey secret;
 } KeyPair;
 
 typedef struct {
-    char hex[2 * KEY_BYTES + 1];
+    char hex[2 * CURVE_KEY_BYTES + 1];
 } KeyText;
 
-KeyText key_format(const Key *key);
-bool key_parse(const char *text, Key *out);
+KeyText key_format(const CurveKey *key);
+bool key_parse(const char *text, CurveKey *out);
 
-KeyPair key_pair_from_secret(const Key *secret);
+KeyPair key_pair_from_secret(const CurveKey *secret);
 KeyPair key_pair_random(void);
 
 /* Argon2id with one pass over 1 MiB, salted with the login and the broker's key. That is cheap on
  * purpose: the strength lies in the 64 bits of a generated password. */
-KeyPair key_pair_derive(const char *login, const char *password, const Key *broker_key);
+KeyPair key_pair_derive(const char *login, const char *password, const CurveKey *broker_key);
 
 /* As in "k7mw-qx3ht-fa9r": 64 bits, with no look-alike characters. Caller frees. */
 char *password_generate(void);

@@ -20,7 +20,7 @@ struct Link {
     char *connect_path;
     GStrv addresses;
     size_t address_index;
-    Key broker_key;
+    CurveKey broker_key;
     KeyPair keys;
     LinkHandlers handlers;
     void *user_data;
@@ -206,9 +206,10 @@ static void *open_curve_socket(const Link *link)
     uint8_t routing_id[17] = {'c'};
     randombytes_buf(routing_id + 1, sizeof routing_id - 1);
     zmq_setsockopt(socket, ZMQ_ROUTING_ID, routing_id, sizeof routing_id);
-    if (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, link->broker_key.bytes, KEY_BYTES) != 0 ||
-        zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, link->keys.public.bytes, KEY_BYTES) != 0 ||
-        zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, link->keys.secret.bytes, KEY_BYTES) != 0)
+    if (zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, link->broker_key.bytes, CURVE_KEY_BYTES) != 0 ||
+        zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, link->keys.public.bytes, CURVE_KEY_BYTES) !=
+            0 ||
+        zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, link->keys.secret.bytes, CURVE_KEY_BYTES) != 0)
         g_error("this libzmq cannot encrypt");
     socket_set_int(socket, ZMQ_SNDHWM, 0);
     socket_set_int(socket, ZMQ_IPV6, *link->addresses[link->address_index] == '[');

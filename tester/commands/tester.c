@@ -18,7 +18,7 @@ typedef struct {
 static void on_contest(Wire__Reply *reply, const GError *error, void *data)
 {
     Node *node = data;
-    g_autoptr(Wire__Reply) owned = reply;
+    G_GNUC_UNUSED g_autoptr(Wire__Reply) owned = reply;
     if (error)
         return;
     if (node->shift && !shift_fits(node->shift, reply->update->contest)) {
@@ -43,7 +43,7 @@ static void on_online(Node *node)
         return;
     }
     g_autoptr(GError) unsaved = NULL;
-    if (!node->has_been_online && !identity_remember(node->identity, IDENTITY_TESTER, &unsaved))
+    if (!node->has_been_online && !identity_remember(node->identity, welcome->role, &unsaved))
         print_log("%s", unsaved->message);
     node->has_been_online = true;
     print_log("connected to the broker as %s", welcome->login);

@@ -119,6 +119,22 @@ static void a_login_is_remembered_once_it_works_and_until_logging_out(void **sta
     assert_contains(agon(rig, NULL, "runs").err, "not logged in");
 }
 
+static void a_contestant_does_not_inherit_the_jurys_login(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    Tmux *jury = run_in_window(rig, NULL, "agon jury");
+    log_in(jury, "admin", rig_password(rig, "admin"));
+    tmux_await(jury, "Overview");
+
+    Tmux *team = run_in_window(rig, NULL, "agon");
+    log_in(team, "team01", rig_password(rig, "team01"));
+    tmux_await(team, "Welcome, ");
+
+    assert_status(agon(rig, NULL, "jury", "start"), 0);
+    assert_contains(agon(rig, NULL, "ask", "Who am I?").out, "team01 asked");
+}
+
 static void a_run_sent_while_the_broker_is_away_arrives_once(void **state)
 {
     Rig *rig = *state;
@@ -194,6 +210,8 @@ int main(void)
                                         rig_setup, close_all),
         cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out,
                                         rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup,
+                                        close_all),
         cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup,
                                         close_all),
         cmocka_unit_test_setup_teardown(

@@ -33,9 +33,9 @@ static ConnectFile *load_connect_file(Rig *rig)
 static uint16_t handshake_event(const ConnectFile *connect, const KeyPair *keys)
 {
     void *socket = socket_new(ZMQ_DEALER);
-    zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, connect->broker_key.bytes, KEY_BYTES);
-    zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, keys->public.bytes, KEY_BYTES);
-    zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, keys->secret.bytes, KEY_BYTES);
+    zmq_setsockopt(socket, ZMQ_CURVE_SERVERKEY, connect->broker_key.bytes, CURVE_KEY_BYTES);
+    zmq_setsockopt(socket, ZMQ_CURVE_PUBLICKEY, keys->public.bytes, CURVE_KEY_BYTES);
+    zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, keys->secret.bytes, CURVE_KEY_BYTES);
     g_autofree char *watch = g_strconcat("inproc://", key_format(&keys->public).hex, NULL);
     zmq_socket_monitor(socket, watch,
                        ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH);
