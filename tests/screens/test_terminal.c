@@ -35,7 +35,7 @@ static void start_contest(Tmux *jury, Tmux *team)
 {
     tmux_await(team, "The jury has not started the contest yet.");
     tmux_await(jury, "1 of 1 tester");
-    tmux_press(jury, "c", "Left", "Enter");
+    tmux_press(jury, "c", "Enter", "Left", "Enter");
     tmux_await(team, "The contest has started.");
 }
 
@@ -200,7 +200,7 @@ static void an_unknown_terminal_without_utf8_or_colour_works_at_any_size(void **
     tmux_await(plain, "This window is 58x14.");
     tmux_do(plain, "resize-window", "-x", "100", "-y", "30");
     tmux_press(plain, "C-M-S-Up", "Down", "Enter");
-    tmux_await(plain, "Start now");
+    tmux_await(plain, "Extend or shorten the contest");
 }
 
 int main(void)
