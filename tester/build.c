@@ -49,6 +49,8 @@ static char *locate(Slot *slot, const Language *language, const Compilation *com
     hasher_add_text(&hasher, version);
     hash_language(&hasher, language);
     hasher_add(&hasher, &compilation->refuses_assembly, sizeof compilation->refuses_assembly);
+    if (compilation->data_prefix)
+        hasher_add_text(&hasher, compilation->data_prefix);
     for (guint i = 0; i < compilation->program->files->len; i++) {
         const Asset *file = compilation->program->files->pdata[i];
         Digest content = file->digest;
@@ -183,6 +185,13 @@ Build *build_program(Slot *slot, const Program *program, GError **error)
 {
     const Language *language = language_of(slot, program, error);
     return language ? obtain(slot, language, (Compilation){.program = program}, error) : NULL;
+}
+
+Build *build_runner(Slot *slot, const Program *program, GError **error)
+{
+    const Language *language = language_of(slot, program, error);
+    Compilation compilation = {.program = program, .data_prefix = CASES_FOLDER "/"};
+    return language ? obtain(slot, language, compilation, error) : NULL;
 }
 
 Build *build_solution(Slot *slot, const Program *program, GError **error)

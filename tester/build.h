@@ -17,6 +17,9 @@ typedef struct {
 Build *build_program(Slot *slot, const Program *program, GError **error);
 /* The same for a solution, which is also held to the language's rule on assembly. */
 Build *build_solution(Slot *slot, const Program *program, GError **error);
+
+/* Keeps the cases beside the program, and does not compile them. */
+Build *build_runner(Slot *slot, const Program *program, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 

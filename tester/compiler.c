@@ -93,13 +93,23 @@ static bool run_command(Slot *slot, const Compilation *compilation, const Source
     return build->output != NULL;
 }
 
+/* The sandbox does not see a signal end a compiler's child, but gcc tells. */
+static bool was_killed(const SandboxResult *result, const char *output)
+{
+    return job_was_killed(result) ||
+           (result->ending == SANDBOX_EXITED && result->exit_code != 0 &&
+            g_regex_match_simple("^[-+.\\w]+: fatal error: (Killed signal terminated program|ld "
+                                 "terminated with signal 9 )",
+                                 output, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
+}
+
 static bool compile(Slot *slot, Compilation compilation, const Sources *sources, Build *build,
                     GError **error)
 {
     SandboxResult result = {0};
     if (!run_command(slot, &compilation, sources, build, &result, error))
         return false;
-    if (result.ending == SANDBOX_SIGNALED && result.signal == SIGKILL)
+    if (was_killed(&result, build->output))
         return error_set(error, ERROR_UNAVAILABLE,
                          "the compiler was killed; this machine may be out of memory");
     bool has_ended_itself = result.ending == SANDBOX_EXITED || result.ending == SANDBOX_SIGNALED;
@@ -152,11 +162,19 @@ static bool matches_any(const char *path, char *const *patterns)
     return false;
 }
 
+static bool is_data(const Compilation *compilation, const char *name)
+{
+    return compilation->data_prefix && g_str_has_prefix(name, compilation->data_prefix);
+}
+
 /* A run can read all that is left, and the sources may include the jury's. */
-static bool drop_unneeded(Build *build, const GPtrArray *paths, GError **error)
+static bool drop_unneeded(const Compilation *compilation, Build *build, const GPtrArray *paths,
+                          GError **error)
 {
     bool is_any_kept = false;
     for (guint i = 0; i < paths->len; i++) {
+        if (is_data(compilation, (const char *)paths->pdata[i] + strlen(build->folder) + 1))
+            continue;
         if (matches_any(paths->pdata[i], build->language->keep))
             is_any_kept = true;
         else if (unlink(paths->pdata[i]) != 0)
@@ -167,11 +185,26 @@ static bool drop_unneeded(Build *build, const GPtrArray *paths, GError **error)
     return true;
 }
 
+static Sources *gather_sources(const Compilation *compilation, const Language *language,
+                               GError **error)
+{
+    g_autoptr(Program) code = program_new(compilation->program->name);
+    g_autoptr(GPtrArray) data = asset_list_new();
+    for (guint i = 0; i < compilation->program->files->len; i++) {
+        const Asset *file = compilation->program->files->pdata[i];
+        g_ptr_array_add(is_data(compilation, file->name) ? data : code->files,
+                        asset_copy(file, file->name));
+    }
+    Sources *sources = sources_prepare(code, language, compilation->scratch_dir, error);
+    if (sources)
+        g_ptr_array_extend_and_steal(sources->files, g_steal_pointer(&data));
+    return sources;
+}
+
 bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GError **error)
 {
     const Language *language = build->language;
-    g_autoptr(Sources) sources =
-        sources_prepare(compilation->program, language, compilation->scratch_dir, error);
+    g_autoptr(Sources) sources = gather_sources(compilation, language, error);
     if (!sources)
         return false;
     build->has_succeeded = true;
@@ -184,5 +217,6 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
     g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
     if (compilation->refuses_assembly && !refuse_assembly(build, paths, error))
         return false;
-    return !build->has_succeeded || !language->keep[0] || drop_unneeded(build, paths, error);
+    return !build->has_succeeded || !language->keep[0] ||
+           drop_unneeded(compilation, build, paths, error);
 }

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -58,6 +59,25 @@ bool job_await(const Slot *slot, int other_fd, int timeout_ms, bool *out_is_othe
 bool job_has_succeeded(const SandboxResult *result)
 {
     return result->ending == SANDBOX_EXITED && result->exit_code == 0;
+}
+
+bool job_was_killed(const SandboxResult *result)
+{
+    return result->ending == SANDBOX_SIGNALED && result->signal == SIGKILL;
+}
+
+bool job_check_sandbox(Slot *slot, GError **error)
+{
+    SandboxJob job = {.profile = SANDBOX_PROFILE_TOOL,
+                      .limits = tool_limits,
+                      .argv = (const char *const[]){"sh", "-c", "echo > file", NULL},
+                      .stdin_fd = -1,
+                      .stdout_fd = -1,
+                      .stderr_fd = -1};
+    SandboxResult ending;
+    return slot_run(slot, &job, &ending, error) &&
+           (job_has_succeeded(&ending) ||
+            error_set(error, ERROR_UNAVAILABLE, "a job in the sandbox cannot write a file"));
 }
 
 void job_blame(const char *who, const SandboxJob *job, const SandboxResult *ending,

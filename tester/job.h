@@ -20,6 +20,11 @@ bool job_await(const Slot *slot, int other_fd, int timeout_ms, bool *out_is_othe
 
 bool job_has_succeeded(const SandboxResult *result); /* It exited with 0. */
 
+bool job_was_killed(const SandboxResult *result); /* By a SIGKILL that the sandbox did not send. */
+
+/* Runs a trivial job that writes a file. */
+bool job_check_sandbox(Slot *slot, GError **error);
+
 /* Makes the result's message say how a program of the jury's ended, and quote its standard error.
  */
 void job_blame(const char *who, const SandboxJob *job, const SandboxResult *ending,

@@ -18,7 +18,8 @@ static bool build_tools(Trial *trial, Slot *slot, GError **error)
     g_autoptr(GPtrArray) programs = problem_programs(trial->problem);
     for (guint i = 0; i < programs->len; i++) {
         Program *program = programs->pdata[i];
-        Build *tool = build_program(slot, program, error);
+        bool is_runner = trial->problem->runner && program == trial->problem->runner->program;
+        Build *tool = (is_runner ? build_runner : build_program)(slot, program, error);
         if (!tool)
             return false;
         g_hash_table_insert(trial->tools, program, tool);
@@ -31,6 +32,8 @@ static bool build_tools(Trial *trial, Slot *slot, GError **error)
 
 Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program, GError **error)
 {
+    /* The core may be on loan to a test that is being timed. */
+    G_GNUC_UNUSED g_autoptr(Berth) berth = berth_take(slot, 1);
     g_autoptr(Trial) trial = g_new(Trial, 1);
     *trial = (Trial){
         .problem = problem,
@@ -85,7 +88,9 @@ TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError
     g_autoptr(Attempt) attempt = attempt_new(trial, berth_slot(berth), test, error);
     if (!attempt || !run_passes(attempt, error))
         return NULL;
-    if (attempt->result->verdict == VERDICT_TLE && attempt->is_narrow_miss)
+    Verdict verdict = attempt->result->verdict;
+    if ((verdict == VERDICT_TLE && attempt->is_narrow_miss) ||
+        (verdict == VERDICT_RTE && attempt->was_killed))
         return run_again(attempt, error);
     return attempt_take_result(attempt);
 }

@@ -56,12 +56,11 @@ static void read_icpc_validators(Reader *reader, const ProblemYaml *yaml)
     }
 }
 
-/* The file that the key names; or in a plain folder, the one with a usual name. Caller frees. */
-static char *find_program(Reader *reader, const ProblemYaml *yaml, const Value *key,
-                          const char *pattern)
+/* The file that the key names; or else the one with a usual name. Caller frees. */
+static char *find_program(Reader *reader, const Value *key, const char *pattern)
 {
-    if (key || !yaml->is_plain)
-        return key && value_expect(key, VALUE_TEXT) ? g_strdup(key->text) : NULL;
+    if (key)
+        return value_expect(key, VALUE_TEXT) ? g_strdup(key->text) : NULL;
     g_auto(GStrv) names = reader_list(reader, "");
     const char *found = NULL;
     const char *litter = NULL;
@@ -138,9 +137,12 @@ static void read_named_programs(Reader *reader, const ProblemYaml *yaml)
     g_autofree char *checker =
         problem->validators->len && !yaml->checker
             ? NULL
-            : find_program(reader, yaml, yaml->checker, "^(check|checker|compare)(\\.\\w+)?$");
+            : find_program(reader, yaml->checker, "^(check|checker|compare)(\\.\\w+)?$");
     g_autofree char *interactor =
-        find_program(reader, yaml, yaml->interactor, "^interactor(\\.\\w+)?$");
+        problem->validators->len && !yaml->is_plain && problem->kind == KIND_INTERACTIVE &&
+                !yaml->interactor
+            ? NULL
+            : find_program(reader, yaml->interactor, "^interactor(\\.\\w+)?$");
     if (checker && problem->validators->len)
         reader_error(reader, checker, "there is also %s; remove one of the two",
                      ((const Program *)problem->validators->pdata[0])->name);

@@ -164,6 +164,9 @@ void icpc_groups_read_legacy(const IcpcData *data, const GArray *places)
     }
     problem->is_scored = data->yaml->types & TYPE_SCORING;
     if (problem->is_scored) {
+        /* accept_score is only what a test gets if the validator does not say. */
+        if (problem->protocol == PROTOCOL_ICPC)
+            problem->checker_full_points = SCORE_UNBOUNDED;
         settle_points(data, root);
         mark_subtasks(&tree, root);
     }

@@ -5,7 +5,6 @@
 #include "shared/package/problem_yaml.h"
 
 #define SCORE_UNSTATED INT64_MIN
-#define SCORE_UNBOUNDED INT64_MAX
 
 /* Of a folder or of one test. */
 typedef struct {

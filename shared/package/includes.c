@@ -27,11 +27,17 @@ static bool add_include(Reader *reader, const char *folder, const char *language
 void includes_read(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "include");
-    for (size_t i = 0; names[i]; i++)
+    for (size_t i = 0; names[i]; i++) {
+        const char *id = name_base(names[i]);
         if (!reader_has_folder(reader, names[i]))
             reader_error(reader, names[i],
                          "this file is for no language; move it into a folder such as include/cpp/ "
                          "or include/default/");
+        else if (g_strcmp0(id, "default") != 0 && !language_find(reader->languages, id))
+            reader_warn(reader, names[i],
+                        "this is not used; call it default, or after a language's id such as cpp "
+                        "or python3");
+    }
     for (guint i = 0; names[0] && i < reader->languages->len; i++) {
         const Language *language = reader->languages->pdata[i];
         if (!add_include(reader, language->id, language->id))

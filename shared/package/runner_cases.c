@@ -3,7 +3,6 @@
 #include "shared/package/checkers.h"
 #include "shared/package/name_ranges.h"
 
-#define CASES_FOLDER "cases"
 #define DEFAULT_PROCESSES 64
 
 typedef struct {

@@ -5,6 +5,8 @@
 
 #include <glib.h>
 
+#define SCORE_UNBOUNDED INT64_MAX
+
 /* The numbers of these enums travel in messages: add at the end. */
 typedef enum {
     AGGREGATION_SUM,

@@ -83,9 +83,11 @@ typedef enum {
 /* How validators and the interactor are called, and how they answer. */
 typedef enum { PROTOCOL_ICPC, PROTOCOL_TESTLIB, PROTOCOL_BOCA, PROTOCOL_COUNT } Protocol;
 
+#define CASES_FOLDER "cases"
+
 /* The submission is a small project, of which ninja or make builds the target. */
 typedef struct {
-    Program *program; /* With the cases' data among its files. */
+    Program *program; /* With the cases' data among its files, in CASES_FOLDER. */
     char *target;
     GStrv required_files;
     GPtrArray *default_files; /* Asset: for those that a submission may leave out. */
@@ -131,7 +133,8 @@ typedef struct {
     Protocol protocol;
     CheckerLimits checker_limits;
     Score checker_full_points; /* What a testlib checker gives for all of a test's points, such as
-                                  100 or 1. With 0, what it gives are the points themselves. */
+                                  100 or 1. With 0, what it gives are the points themselves.
+                                  SCORE_UNBOUNDED lets an ICPC one exceed a test's points. */
     Group *root;               /* NULL: all tests, in order, until one fails. */
     bool is_scored;            /* Needs a root, whose `points` are the full score. */
     Program *grader;           /* For groups with AGGREGATION_GRADER, or NULL. */

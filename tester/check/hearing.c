@@ -110,6 +110,16 @@ void hearing_free(Hearing *hearing)
     g_free(hearing);
 }
 
+bool hearing_check_points(const Hearing *hearing, Score points, const char *cure, GError **error)
+{
+    const Problem *problem = hearing->matter.problem;
+    Score worth = group_test_points(problem->root, hearing->matter.test);
+    if (worth <= 0 || points <= worth || problem->checker_full_points == SCORE_UNBOUNDED)
+        return true;
+    return error_set(error, ERROR_UNAVAILABLE, "gave %s points for a test that is worth %s; %s",
+                     format_score(points).text, format_score(worth).text, cure);
+}
+
 /* It is worth nothing, whatever a checker would give for it. */
 static bool is_free_sample(const Matter *matter)
 {

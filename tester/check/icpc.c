@@ -37,6 +37,10 @@ static bool read_credit(const Hearing *hearing, Credit *credit, GError **error)
         return error_set(error, ERROR_UNAVAILABLE, "left no score.txt");
     if (points && !read_number(points, &credit->value))
         return error_set(error, ERROR_UNAVAILABLE, "left no number in score.txt");
+    if (points &&
+        !hearing_check_points(hearing, credit->value,
+                              "have it write a share from 0 to 1 to score_multiplier.txt", error))
+        return false;
     if (fraction && !(read_number(fraction, &credit->value) && credit->value >= 0 &&
                       credit->value <= POINTS(1)))
         return error_set(error, ERROR_UNAVAILABLE,

@@ -21,4 +21,7 @@ typedef struct {
     bool (*read_verdict)(Hearing *hearing, int status, TestResult *result, GError **error);
 } ProtocolOps;
 
+/* Refuses points above the test's worth, if it has one: they would make up for other tests. */
+bool hearing_check_points(const Hearing *hearing, Score points, const char *cure, GError **error);
+
 extern const ProtocolOps icpc_protocol, testlib_protocol, boca_protocol;

@@ -55,6 +55,12 @@ static bool read_points(const Hearing *hearing, TestResult *result, GError **err
                          format_score(full).text);
     if (!full && !problem->is_scored)
         return error_set(error, ERROR_UNAVAILABLE, "gave points, but the problem has none");
+    if (!full &&
+        !hearing_check_points(
+            hearing, points,
+            "write what it gives for a perfect output as checker_full_points in problem.yaml",
+            error))
+        return false;
     result->credit =
         full ? (Credit){CREDIT_FRACTION, (Score)((long double)points * SCORE_PER_POINT / full)}
              : (Credit){CREDIT_POINTS, points};

@@ -15,6 +15,7 @@ typedef struct {
     int output_fd;      /* These two are empty when a pass begins. */
     int errors_fd;
     bool awaits_check;
+    bool was_killed;        /* Perhaps by a machine out of memory, so it deserves a second try. */
     bool is_narrow_miss;    /* A TLE deserves a second try. */
     int64_t missed_wall_ms; /* The extra_wall_ms for that try. */
 

@@ -129,7 +129,8 @@ static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *a
 {
     TestResult *result = attempt->result;
     hearing_conclude(attempt->hearing, &talk->interactor.ending, result);
-    Verdict said = result->verdict;
+    /* testlib has one status for a malformed reply and for a missing one. */
+    Verdict said = result->verdict == VERDICT_PE ? VERDICT_WA : result->verdict;
     g_autofree char *message = g_steal_pointer(&result->message);
     bool is_rejected = said != VERDICT_AC && result->credit.value == 0;
     if (talk->program.is_running && is_rejected && !side_stop(&talk->program, error))

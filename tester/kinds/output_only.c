@@ -11,11 +11,16 @@ static char *essence(const char *name)
 {
     static GRegex *noise;
     if (g_once_init_enter(&noise))
-        g_once_init_leave(&noise,
-                          g_regex_new("^(output|out|answer|ans|in)[-_.]?(?=\\d)|(?<!\\d)0+(?=\\d)",
-                                      G_REGEX_RAW, 0, NULL));
+        g_once_init_leave(
+            &noise, g_regex_new("^(output|out|answer|ans|input|in)[-_.]?(?=\\d)|(?<!\\d)0+(?=\\d)",
+                                G_REGEX_RAW, 0, NULL));
     g_autofree char *lower = g_ascii_strdown(name, -1);
     return g_strdelimit(g_regex_replace_literal(noise, lower, -1, 0, "", 0, NULL), "_", '-');
+}
+
+static bool is_input(const char *name)
+{
+    return g_regex_match_simple("\\.in$|^input(?!.*\\.(out|ans)$)", name, G_REGEX_RAW, 0);
 }
 
 /* With its ending or without. A name that is exact comes before one that only means the same. */
@@ -28,7 +33,7 @@ static const Asset *find_output(const Problem *problem, const Program *submissio
     const Asset *found = NULL;
     for (guint i = 0; i < submission->files->len; i++) {
         const Asset *file = submission->files->pdata[i];
-        if (g_str_has_suffix(file->name, ".in") || g_str_has_prefix(file->name, "input"))
+        if (is_input(file->name))
             continue;
         const char *dot = strrchr(file->name, '.');
         g_autofree char *stem =

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#define WALL_MARGIN_PERCENT 10
+
 /* The language "scripts" runs `build`, and then wants a file `run`. */
 static Asset *make_build_script(const char *tool, const char *target, GError **error)
 {
@@ -172,6 +174,7 @@ static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError *
     g_autofree SandboxFile *seeds = job_files(call->seeds);
     SandboxJob job = solution_job_within(limits);
     job.limits.cpu_ms *= MAX(limits->cores, 1);
+    job.limits.wall_ms = limits->time_ms + limits->time_ms * WALL_MARGIN_PERCENT / 100;
     job.argv = (const char *const *)call->command->pdata;
     job.envp = (const char *const *)call->variables->pdata;
     job.program_dir = attempt->trial->solution->folder;
@@ -185,6 +188,7 @@ static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError *
     if (errors < 0 || !slot_run(attempt->slot, &job, &ending, error))
         return false;
     write_outcome(call, &job, &ending, line_fd);
+    attempt->was_killed |= job_was_killed(&ending);
     TestResult *result = attempt->result;
     result->cpu_ms += ending.cpu_us / US_PER_MS;
     result->wall_ms += ending.wall_us / US_PER_MS;

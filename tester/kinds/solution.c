@@ -25,6 +25,16 @@ static void rename_only_file(Program *program, const char *stem)
     file->name = name;
 }
 
+/* A file of the jury's would replace it, or it would be started in place of the jury's. */
+static bool clashes(const Asset *file, const Program *include)
+{
+    for (guint i = 0; include && i < include->files->len; i++)
+        if (g_ascii_strcasecmp(file->name, ((const Asset *)include->files->pdata[i])->name) == 0)
+            return true;
+    return include && g_regex_match_simple("(^|/)grader(\\.\\w+)?$", file->name,
+                                           G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
 void solution_add_includes(const Problem *problem, Program *program)
 {
     const Program *include = problem_include(problem, program->language);
@@ -43,6 +53,9 @@ Build *solution_build(Slot *slot, const Problem *problem, const Program *submiss
     g_autoptr(Program) whole = program_copy(submission);
     if (problem->source_stem && whole->files->len == 1)
         rename_only_file(whole, problem->source_stem);
+    else if (whole->files->len == 1 &&
+             clashes(whole->files->pdata[0], problem_include(problem, whole->language)))
+        rename_only_file(whole, "submission");
     solution_add_includes(problem, whole);
     return build_solution(slot, whole, error);
 }
@@ -141,6 +154,7 @@ void solution_run_conclude(const SolutionRun *run, SandboxResult ending, Attempt
         attempt->is_narrow_miss = job_has_succeeded(&ending);
         ending.ending = SANDBOX_CPU_LIMIT;
     }
+    attempt->was_killed = job_was_killed(&ending);
     result->verdict = solution_verdict(&ending);
     if (result->verdict == VERDICT_AC)
         return;

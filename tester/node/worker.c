@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/wire/convert.h"
+#include "tester/job.h"
 #include "tester/trial.h"
 
 /* A lease ends with the test during which this much time has passed. So a slot is soon free for a
@@ -29,7 +30,7 @@ static GBytes *fetch_chunk(const Asset *asset, int64_t offset_bytes, void *relay
 static bool obtain(const Worker *worker, const Asset *asset, GError **error)
 {
     Workshop *workshop = worker->slot->workshop;
-    g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
+    G_GNUC_UNUSED g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
     return cache_obtain(workshop->cache, asset, fetch_chunk, worker->relay, error);
 }
 
@@ -148,13 +149,15 @@ static void report_health(const Worker *worker, const char *trouble)
     relay_post(worker->relay, request);
 }
 
-/* A tester with a full disk would turn every run that it is given into a judge error. */
+/* A tester with a full disk or no sandbox would turn every run that it is given into a judge error.
+ */
 static void withdraw_until_well(const Worker *worker)
 {
     bool has_withdrawn = false;
     while (!relay_is_closed(worker->relay)) {
         g_autoptr(GError) trouble = NULL;
-        if (cache_check_room(worker->slot->workshop->cache, &trouble))
+        if (cache_check_room(worker->slot->workshop->cache, &trouble) &&
+            job_check_sandbox(worker->slot, &trouble))
             break;
         if (!has_withdrawn)
             print_log("taking no work until this is mended: %s", trouble->message);

@@ -73,7 +73,7 @@ static void a_checker_that_breaks_its_protocol_is_a_judge_error(void **state)
         {"yes | head -c 999999; exit 1", "[cut here"},
         {"echo nan > $3/score.txt; exit 42", "no number in score.txt"},
         {"echo 2 > $3/score_multiplier.txt; exit 42", "from 0 to 1"},
-        {"echo 11 > $3/score.txt; exit 42", "got 11 points, but can have only 10"},
+        {"echo 11 > $3/score.txt; exit 42", "gave 11 points for a test that is worth 10"},
     };
     problem_has(
         *state, ICPC(""), "problem.yaml",
@@ -149,6 +149,38 @@ static void a_boca_script_gets_the_output_first_and_says_its_last_line(void **st
     assert_json(ran, "tests.2.message", "Differences");
 }
 
+static void points_above_a_tests_worth_do_not_make_up_for_another_test(void **state)
+{
+    problem_has(*state, TESTLIB("points: 100"), TEST("2", "", "exit 1"));
+    assert_judge_error(*state, "echo points 99 >&2; exit 7", "checker_full_points");
+    problem_has(*state, ICPC("points: 100"), TEST("2", "", "exit 43"));
+    assert_judge_error(*state, "echo 99 > $3/score.txt; exit 42", "that is worth 50");
+}
+
+static void a_legacy_validator_may_give_more_than_accept_score(void **state)
+{
+    problem_has(*state, "problem.yaml", (LIMITS "type: scoring\nvalidation: custom score"),
+                "output_validators/v/run", "#!/bin/sh\necho 7 > $3/score.txt; exit 42\n",
+                "data/secret/1.in", "", "data/secret/1.ans", "");
+    assert_json(submit_files(*state, rig_source(*state, "b.py", ECHO)), "runs.0.score", "7");
+}
+
+static void a_checker_or_an_interactor_beside_icpc_data_is_used(void **state)
+{
+    problem_has(*state, TESTLIB(""), "data/secret/1.in", "x", "data/secret/1.ans", "exit 0");
+    assert_json(judge_python(*state, ECHO), "verdict", "AC");
+    problem_has(*state, "interactor.sh", "#!/bin/sh\necho refused >&2; exit 1\n");
+    assert_json(judge_python(*state, ECHO), "tests.0.message", "refused");
+}
+
+static void leaving_a_testlib_interactor_too_early_is_a_wrong_answer(void **state)
+{
+    problem_has(*state, "problem.yaml", LIMITS "checker_protocol: testlib\npoints: 2",
+                "interactor.sh", "#!/bin/sh\nread reply || exit $(cat $1)\n", TEST("1", "2", ""),
+                TEST("2", "8", ""));
+    assert_string_equal(verdicts_of(judge_python(*state, "pass")), "WA WA");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +195,10 @@ int main(void)
         rig_test(testlibs_failures_are_judge_errors),
         rig_test(a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_checker),
         rig_test(a_boca_script_gets_the_output_first_and_says_its_last_line),
+        rig_test(points_above_a_tests_worth_do_not_make_up_for_another_test),
+        rig_test(a_legacy_validator_may_give_more_than_accept_score),
+        rig_test(a_checker_or_an_interactor_beside_icpc_data_is_used),
+        rig_test(leaving_a_testlib_interactor_too_early_is_a_wrong_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

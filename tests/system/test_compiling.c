@@ -1,10 +1,12 @@
 #include "shared/base/files.h"
 #include "shared/package/contest_folder.h"
 #include "tester/build.h"
+#include "tester/job.h"
 #include "tester/probe.h"
 #include "tests/support/judge_rig.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 
 #define C_ANSWER "int puts(const char *);\nint main(void) { puts(\"42\"); }\n"
@@ -297,6 +299,32 @@ static void a_slow_probe_does_not_delay_judging(void **state)
     assert_lacks(testers.out, "cpp20");
 }
 
+static void a_killed_child_of_gcc_is_a_fault_but_a_source_that_says_so_is_not(void **state)
+{
+    compile_error_of(*state, "a.c", "#error gcc: fatal error: Killed signal terminated program\n");
+    rig_write(*state, "languages.yaml", "c:\n  compile: gcc -wrapper 'sh,-c,kill -KILL $$' a.c");
+    Ran ran = judge(*state, "\n", rig_source(*state, "a.c", C_ANSWER));
+    assert_verdict(ran, "JE");
+    assert_contains(ran.out, "may be out of memory");
+}
+
+static void the_health_check_fails_where_no_sandbox_opens(void **state)
+{
+    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    assert_true(job_check_sandbox(workshop->slots->pdata[0], NULL));
+    Slot *on_absent_core = slot_new(workshop, CPU_SETSIZE - 1);
+    assert_false(job_check_sandbox(on_absent_core, NULL));
+    slot_free(on_absent_core);
+}
+
+static void the_jury_sees_the_layers_of_a_testers_sandbox(void **state)
+{
+    rig_start_contest(*state);
+    assert_string_equal(rig_judge(*state, "team01", SUM_RIGHT), "AC");
+    Ran testers = agon(*state, "admin", "jury", "testers", "--json");
+    assert_contains(json_at(testers.json, "testers.0.sandbox"), "seccomp");
+}
+
 int main(int argc, char **argv)
 {
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
@@ -327,6 +355,9 @@ int main(int argc, char **argv)
         rig_test(a_probe_tells_of_a_runtime_too_large_for_small_limits),
         rig_test(the_benchmark_gives_a_speed),
         rig_test(a_slow_probe_does_not_delay_judging),
+        rig_test(a_killed_child_of_gcc_is_a_fault_but_a_source_that_says_so_is_not),
+        rig_test(the_health_check_fails_where_no_sandbox_opens),
+        rig_test(the_jury_sees_the_layers_of_a_testers_sandbox),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

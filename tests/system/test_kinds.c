@@ -224,6 +224,92 @@ static void only_the_jurys_rerun_passes_debug(void **state)
     await_json(rig, "admin", "runs.0.verdict", "WA", "runs");
 }
 
+static void a_teams_only_file_neither_replaces_the_jurys_entry_nor_is_replaced(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, PAIR("tests/1", "3", "6"), "problem.yaml", LIMITS);
+    problem_has(rig, "include/c/main.c",
+                "#include <stdio.h>\nint twice(int);\nint main() { printf(\"%d\", twice(3)); }",
+                "include/python3/main.py", "print(0)", "include/pyton/main.py", "print(0)");
+    assert_json(judge_files(rig, rig_source(rig, "main.c", "int twice(int n) { return 2 * n; }")),
+                "verdict", "AC");
+    assert_json(judge_files(rig, rig_source(rig, "Main.py", DOUBLER)), "verdict", "WA");
+    Ran ran = judge_files(rig, rig_source(rig, "grader.py", DOUBLER));
+    assert_json(ran, "verdict", "WA");
+    assert_contains(ran.err, "include/pyton: this is not used");
+}
+
+static void an_output_may_be_named_after_an_input_called_input(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, "problem.yaml", "type: output-only\npoints: 2", PAIR("tests/input1", "", "1"),
+                PAIR("tests/input2", "", "2"));
+    assert_string_equal(verdicts_of(judge_files(rig, rig_source(rig, "input1.out", "1"),
+                                                rig_source(rig, "input2.txt", "2"))),
+                        "AC WA");
+}
+
+static void a_runner_reads_its_cases_and_they_are_not_its_sources(void **state)
+{
+    Rig *rig = *state;
+    make_runner_problem(rig, "cases: ['01']");
+    problem_has(rig, "cases/main.py", "print(", "cases/gen.c", "int main() {}");
+    const char *source = rig_source(rig, "hw.c", homework);
+    assert_json(judge_files(rig, source), "verdict", "AC");
+    problem_has(rig, "problem.yaml",
+                "runner: runner.c\ntarget: hw\nfailed_case_seconds: 30\ncases: ['01']\n"
+                "files: [hw.c, {name: Makefile, default: usual.mk}]",
+                "runner.c",
+                "#include <stdio.h>\nint main() { if (fopen(\"cases/01\", \"r\"))\n"
+                "    puts(\"{\\\"passed\\\": true, \\\"time\\\": 0}\"); }");
+    assert_json(judge_files(rig, source), "verdict", "AC");
+}
+
+static void a_case_that_waits_is_stopped_soon_after_the_time_limit(void **state)
+{
+    Rig *rig = *state;
+    make_runner_problem(rig, "");
+    problem_has(rig, "problem.yaml",
+                "runner: runner.py\ntarget: hw\nfailed_case_seconds: 0.5\ncases: ['01']\n"
+                "files: [hw.c, {name: Makefile, default: usual.mk}]");
+    Ran ran =
+        judge_files(rig, rig_source(rig, "hw.c", "#include <unistd.h>\nint main() { pause(); }"));
+    assert_json(ran, "tests.0.message",
+                "the program went past the time limit of 0.55 s by the wall clock");
+}
+
+static void a_project_with_a_ninja_file_is_built_by_ninja(void **state)
+{
+    g_autofree char *tool = g_find_program_in_path("ninja");
+    skip_unless(tool != NULL, "it needs ninja");
+    Rig *rig = *state;
+    problem_has(rig, "problem.yaml",
+                "runner: runner.py\ntarget: hw\nfailed_case_seconds: 30\ncases: ['01']\n"
+                "files: [hw.c, {name: build.ninja, default: usual.ninja}]");
+    problem_has(rig, "runner.py", runner, "cases/01", "work 21", "usual.ninja",
+                "rule cc\n  command = cc -o $out $in\nbuild hw: cc hw.c\n");
+    assert_json(judge_files(rig, rig_source(rig, "hw.c", homework)), "verdict", "AC");
+}
+
+static void a_program_that_is_killed_is_run_once_more(void **state)
+{
+    problem_has(*state, PAIR("tests/1", "3", "6"), "problem.yaml", LIMITS);
+    Ran ran = judge_python(*state, "import signal\nsignal.raise_signal(signal.SIGKILL)");
+    assert_json(ran, "verdict", "RTE");
+    assert_contains(json_at(ran.json, "tests.0.message"), "run twice");
+}
+
+static void a_languages_time_factor_changes_a_verdict(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, PAIR("tests/1", "3", "6"), "problem.yaml", "limits: {time_limit: 0.2}");
+    const char *slow = "import time\nwhile time.process_time() < 0.3: pass\n" DOUBLER;
+    rig_write(rig, "languages.yaml", "python3: {time_factor: 1}");
+    assert_json(judge_python(rig, slow), "verdict", "TLE");
+    rig_write(rig, "languages.yaml", "python3: {time_factor: 10}");
+    assert_json(judge_python(rig, slow), "verdict", "AC");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,6 +324,13 @@ int main(void)
         rig_test(a_project_needs_its_files_and_may_replace_the_defaults),
         rig_test(a_case_gets_the_cores_that_the_problem_names),
         rig_test(only_the_jurys_rerun_passes_debug),
+        rig_test(a_teams_only_file_neither_replaces_the_jurys_entry_nor_is_replaced),
+        rig_test(an_output_may_be_named_after_an_input_called_input),
+        rig_test(a_runner_reads_its_cases_and_they_are_not_its_sources),
+        rig_test(a_case_that_waits_is_stopped_soon_after_the_time_limit),
+        rig_test(a_project_with_a_ninja_file_is_built_by_ninja),
+        rig_test(a_program_that_is_killed_is_run_once_more),
+        rig_test(a_languages_time_factor_changes_a_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
