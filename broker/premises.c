@@ -141,7 +141,7 @@ Premises *premises_open(const char *path, GError **error)
         !edition_complete(premises, premises->edition, error) ||
         !premises_enter(premises, premises->edition, error))
         return NULL;
-    wall_clock_anchor(premises->store);
+    wall_clock_keep(premises->store, wall_clock_boot_unix_ms(premises->store));
     return store_commit(premises->store, error) ? g_steal_pointer(&premises) : NULL;
 }
 

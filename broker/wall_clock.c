@@ -37,10 +37,9 @@ int64_t wall_clock_boot_unix_ms(Store *store)
     return rows_next(latest) ? MAX(boot_unix_ms, rows_number(latest, 0) - uptime_ms) : boot_unix_ms;
 }
 
-void wall_clock_anchor(Store *store)
+void wall_clock_keep(Store *store, int64_t boot_unix_ms)
 {
     g_autofree char *boot_id = read_boot_id();
-    int64_t boot_unix_ms = wall_clock_boot_unix_ms(store);
     store_write(store, "UPDATE contest SET boot_id = ?, boot_unix_ms = ?", TEXT(boot_id),
                 NUMBER(boot_unix_ms));
 }

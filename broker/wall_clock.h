@@ -11,4 +11,4 @@ int64_t wall_clock_uptime_ms(void);
 int64_t wall_clock_boot_unix_ms(Store *store);
 
 /* Keeps the moment in the store, with the next commit. */
-void wall_clock_anchor(Store *store);
+void wall_clock_keep(Store *store, int64_t boot_unix_ms);

@@ -41,12 +41,14 @@ static void add_warnings(const Audience *audience, Wire__Health *health)
         const Tester *tester = testers->pdata[i];
         if (!tester->is_online || !tester->is_withdrawn)
             continue;
-        g_autofree char *warning = g_strdup_printf("Tester %s has withdrawn: %s", tester->member->account->login, tester->last_fault);
+        g_autofree char *warning = g_strdup_printf(
+            "Tester %s has withdrawn: %s", tester->member->account->login, tester->last_fault);
         wire_append(arena, health, warnings, arena_text(arena, warning));
     }
     uint32_t run = 0;
     const char *language = scheduler_missing_language(audience->scheduler, &run);
-    g_autofree char *warning = language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
+    g_autofree char *warning =
+        language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
     if (warning)
         wire_append(arena, health, warnings, arena_text(arena, warning));
 }
@@ -91,8 +93,7 @@ static bool bears_on_cell(const Ledger *ledger, const Ruling *ruling, const Memb
     RulingSubject subject = ruling_forms[ruling->kind].subject;
     const Run *run = subject == ABOUT_RUN ? runs_find(ledger, ruling->target) : NULL;
     return subject == ABOUT_INTERVAL || (run && run->team == team && run->problem == problem) ||
-           g_strcmp0(ruling->team, team->login) == 0 ||
-           (ruling->room && logins_match(ruling->room, team->account->room)) ||
+           ruling_names_team(ruling, team->login) ||
            ledger_problem_by_id(ledger, ruling->problem) == (int)problem;
 }
 

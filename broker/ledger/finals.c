@@ -10,7 +10,7 @@ static bool is_olympiad(const Ledger *ledger)
 bool finals_spare(const Ledger *ledger, const Run *run, const Rejudge *rejudge)
 {
     bool is_final = rejudge && (!rejudge->author || run->result.is_in_full);
-    bool is_open_to_all = !run_counts(ledger, run) && timekeeping_phase(ledger) >= PHASE_ENDED;
+    bool is_open_to_all = !run_counts(ledger, run) && timekeeping_phase(ledger) == PHASE_ANALYSIS;
     return is_olympiad(ledger) && run->team->account->role == ROLE_TEAM && !is_final &&
            !is_open_to_all;
 }
@@ -33,6 +33,7 @@ GPtrArray *finals_waiting(const Ledger *ledger)
     for (guint i = 0; is_olympiad(ledger) && i < ledger->runs->len; i++) {
         Run *run = ledger->runs->pdata[i];
         if (run->result.judging && !run->result.is_in_full &&
+            !ledger->terms->is_withdrawn[run->problem] &&
             !run_ruled_attempt(ledger, run).has_score &&
             finalist(ledger, run->team, run->problem) == run)
             g_ptr_array_add(runs, run);

@@ -164,6 +164,9 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
     if (!rejudge_is_open(rejudge))
         return error_set(error, ERROR_REFUSED, "rejudge %u has already been %s", rejudge->id,
                          rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
+    if (author && !rejudge->author)
+        return error_set(error, ERROR_REFUSED,
+                         "the full judging is applied by itself when it is done");
     if (applies && !may_apply(ledger, rejudge, error))
         return false;
     store_write(ledger->store, "INSERT INTO rejudge_decisions VALUES (NULL, ?, ?, ?, ?)",

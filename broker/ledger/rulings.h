@@ -9,6 +9,6 @@ void rulings_load(Ledger *ledger);
  * refused. */
 const Ruling *rulings_make(Ledger *ledger, Ruling *ruling, const Member *author, GError **error);
 
-/* Makes a scheduled start a fact, once something depends on it. Until then contest.yaml may move
- * it. */
-void rulings_fix_start(Ledger *ledger);
+/* Makes facts of a scheduled start and freeze that have come, since a run now depends on them.
+ * Until then contest.yaml may move them. */
+void rulings_fix_schedule(Ledger *ledger);

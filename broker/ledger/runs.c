@@ -79,7 +79,7 @@ Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *langua
 {
     if (terms_count(ledger->terms, team->index,
                     clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms)))
-        rulings_fix_start(ledger);
+        rulings_fix_schedule(ledger);
     Run fields = {
         .team = team,
         .problem = problem,

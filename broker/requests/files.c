@@ -42,11 +42,14 @@ static bool handle_fetch(Call *call, GError **error)
 
 static bool is_reload_ready(const Call *call)
 {
-    return reload_is_read(call->reload, call->arrival_mono_ms);
+    return call->ledger->terms->clock->is_finalized ||
+           reload_is_read(call->reload, call->arrival_mono_ms);
 }
 
 static bool handle_reload(Call *call, GError **error)
 {
+    if (call->ledger->terms->clock->is_finalized)
+        return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
     g_autofree char *changes = reload_enter(call->reload, error);
     call->reply->explanation = arena_text(call->audience.arena, changes);
     return changes != NULL;

@@ -25,11 +25,15 @@ static bool read_team(const Call *call, const char *login, Ruling *ruling, GErro
 
 static bool read_room(const Call *call, const char *room, Ruling *ruling, GError **error)
 {
-    for (guint i = 0; !ruling->room && i < call->ledger->accounts->len; i++) {
-        const Account *account = call->ledger->accounts->pdata[i];
-        if (account->role == ROLE_TEAM && logins_match(account->room, room))
-            ruling->room = g_strdup(account->room);
+    GString *logins = g_string_new(NULL);
+    for (guint i = 0; i < call->ledger->members->len; i++) {
+        const Member *member = call->ledger->members->pdata[i];
+        if (member->account->role != ROLE_TEAM || !logins_match(member->account->room, room))
+            continue;
+        g_string_append_printf(logins, "%s%s", logins->len ? " " : "", member->login);
+        wire_read_text(&ruling->room, member->account->room);
     }
+    ruling->team = g_string_free(logins, false);
     return ruling->room || error_set(error, ERROR_INPUT, "no team is in the room \"%.64s\"", room);
 }
 

@@ -29,7 +29,9 @@ static bool handle_pull(Call *call, GError **error)
 
 static bool handle_report(Call *call, GError **error)
 {
-    scheduler_take_report(call->scheduler, call->session->tester, call->request->report);
+    /* One from an earlier session may arrive before this one's offer. */
+    if (call->session->tester)
+        scheduler_take_report(call->scheduler, call->session->tester, call->request->report);
     return true;
 }
 

@@ -270,7 +270,7 @@ static Lease *find_lease(const Scheduler *scheduler, const Tester *tester, uint6
 
 void scheduler_take_report(Scheduler *scheduler, Tester *tester, const Wire__Report *report)
 {
-    if (tester && !report->lease) {
+    if (!report->lease) {
         tester->is_withdrawn = *report->fault;
         if (tester->is_withdrawn)
             wire_read_text(&tester->last_fault, report->fault);

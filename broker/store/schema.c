@@ -9,7 +9,7 @@ const char *const schema_steps[] = {
     "CREATE TABLE problems (id TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL,"
     " version TEXT NOT NULL);\n"
     "CREATE TABLE rulings (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, at_unix_ms INTEGER NOT NULL,"
-    " author TEXT REFERENCES accounts, reason TEXT, target INTEGER, team TEXT REFERENCES accounts,"
+    " author TEXT REFERENCES accounts, reason TEXT, target INTEGER, team TEXT,"
     " room TEXT, problem TEXT REFERENCES problems, verdict TEXT, amount INTEGER,"
     " from_unix_ms INTEGER, to_unix_ms INTEGER);\n"
 

@@ -43,9 +43,7 @@ static void give_extra_time(Clock *clock, const Ruling *ruling, const GPtrArray 
 {
     for (guint i = 0; i < accounts->len; i++) {
         const Account *account = accounts->pdata[i];
-        bool is_meant = ruling->room ? logins_match(account->room, ruling->room)
-                                     : logins_match(account->login, ruling->team);
-        if (is_meant && account->role == ROLE_TEAM)
+        if (ruling_names_team(ruling, account->login))
             clock->extra_ms[i] += ruling->amount;
         clock->most_extra_ms = MAX(clock->most_extra_ms, clock->extra_ms[i]);
     }
@@ -70,6 +68,7 @@ static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
         clock->analysis_unix_ms = ruling->at_unix_ms;
     clock->is_start_recorded |= kind == RULING_START;
     clock->is_paused = kind == RULING_PAUSE || (clock->is_paused && kind != RULING_RESUME);
+    clock->is_freeze_recorded |= kind == RULING_FREEZE;
     clock->is_thawed |= kind == RULING_THAW;
     clock->is_finalized |= kind == RULING_FINALIZE;
 }

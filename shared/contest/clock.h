@@ -27,6 +27,7 @@ typedef struct {
     int64_t freeze_contest_ms; /* CLOCK_NEVER without a freeze. */
     int64_t analysis_unix_ms;  /* CLOCK_NEVER until it begins. */
     bool is_start_recorded;    /* From then on the settings cannot move it. */
+    bool is_freeze_recorded;   /* Likewise, they can only make it earlier. */
     bool is_paused;
     bool is_thawed;
     bool is_finalized;

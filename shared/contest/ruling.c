@@ -1,6 +1,7 @@
 #include "shared/contest/ruling.h"
 
 #include "shared/base/error.h"
+#include "shared/contest/account.h"
 
 #include <inttypes.h>
 
@@ -76,6 +77,13 @@ void rulings_add(GPtrArray *rulings, Ruling *ruling)
 Ruling *rulings_find(const GPtrArray *rulings, uint32_t id)
 {
     return id >= 1 && id <= rulings->len ? rulings->pdata[id - 1] : NULL;
+}
+
+bool ruling_names_team(const Ruling *ruling, const char *login)
+{
+    g_autofree char *folded = login_fold(login);
+    g_auto(GStrv) logins = g_strsplit(ruling->team ? ruling->team : "", " ", -1);
+    return g_strv_contains((const char *const *)logins, folded);
 }
 
 static char *describe_verdict(const Ruling *ruling)

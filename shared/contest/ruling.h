@@ -62,11 +62,11 @@ typedef struct {
     uint32_t id;
     RulingKind kind;
     int64_t at_unix_ms;
-    char *author; /* NULL for a start that the schedule made. */
+    char *author; /* NULL for a start or a freeze that the schedule made. */
     char *reason;
 
     uint32_t target; /* A run, or the ruling to undo. */
-    char *team;      /* A folded login. */
+    char *team;      /* A folded login; with a room, those then in it, separated by spaces. */
     char *room;
     char *problem; /* An id. */
     Verdict verdict;
@@ -85,6 +85,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ruling, ruling_free)
 GPtrArray *rulings_new(void);
 void rulings_add(GPtrArray *rulings, Ruling *ruling);
 Ruling *rulings_find(const GPtrArray *rulings, uint32_t id); /* Or NULL. */
+
+bool ruling_names_team(const Ruling *ruling, const char *login);
 
 /* What it does, as in "team01 gets 20 min of penalty". Caller frees. */
 char *ruling_describe(const Ruling *ruling);

@@ -173,6 +173,11 @@ bool standings_enter(Standings *standings, uint32_t team, uint32_t problem, Atte
     if (!terms_count(terms, team, attempt.contest_ms) || terms->is_withdrawn[problem] ||
         (!is_hidden && terms_ignore(terms, attempt.run)))
         return false;
+    /* Which of a team's runs is judged in full depends on its hidden ones. */
+    if (terms->settings->scoring == SCORING_OLYMPIAD && attempt.has_score &&
+        standings->hidden_from_contest_ms != CLOCK_NEVER)
+        attempt =
+            (Attempt){.run = attempt.run, .contest_ms = attempt.contest_ms, .verdict = VERDICT_AC};
     /* Hidden verdicts never enter these standings, so nothing derived from them can leak one. */
     attempt = is_hidden ? (Attempt){.run = attempt.run, .contest_ms = attempt.contest_ms}
                         : terms_override(terms, problem, attempt);

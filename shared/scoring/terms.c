@@ -60,7 +60,10 @@ void terms_free(Terms *terms)
 Attempt terms_override(const Terms *terms, uint32_t problem, Attempt attempt)
 {
     const Ruling *ruling = g_hash_table_lookup(terms->verdicts, GUINT_TO_POINTER(attempt.run));
-    if (!ruling)
+    /* Under olympiad a bare AC says only that the samples were passed, which a score implies. */
+    bool adds_nothing = ruling && terms->settings->scoring == SCORING_OLYMPIAD &&
+                        attempt.has_score && ruling->verdict == VERDICT_AC && !ruling->has_amount;
+    if (!ruling || adds_nothing)
         return attempt;
     Attempt ruled = {attempt.run,        attempt.contest_ms, ruling->verdict,
                      ruling->has_amount, ruling->amount,     NULL};

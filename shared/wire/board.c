@@ -114,7 +114,8 @@ void board_rank(const Wire__Contest *contest, GArray *placings)
                                 [MEDAL_BRONZE] = contest->bronze_medals},
                      .group_winners = contest->group_winners};
     ranking_sort(placings);
-    ranking_award(placings, &awards);
+    /* Frozen standings would name the wrong winners. */
+    ranking_award(placings, contest->are_rows_frozen ? &(Awards){0} : &awards);
 }
 
 static bool refuse_group(const GArray *placings, const char *group, GError **error)

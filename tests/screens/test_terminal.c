@@ -74,7 +74,7 @@ static void rejudge(Tmux *jury)
     tmux_press(jury, "2", "Enter");
     tmux_await(jury, "print(sum(");
     tmux_press(jury, "r", "A doubt about the tester", "Enter");
-    tmux_await(jury, "1 of 1 judged · 0 verdicts change");
+    tmux_await(jury, "1 of 1 judged · 0 results change");
     tmux_press(jury, "Right", "Enter");
     tmux_await(jury, "The rejudge is applied.");
     tmux_press(jury, "BTab");

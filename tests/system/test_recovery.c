@@ -60,6 +60,24 @@ static void a_restart_moves_no_run_in_time(void **state)
     assert_contains(agon(rig, "team01", "runs").out, "1:30");
 }
 
+/* The system's clock is not the test's to set, so the store is made to remember another. */
+static void a_step_of_the_system_clock_does_not_move_the_contests(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    query_store(rig, "UPDATE contest SET boot_unix_ms = boot_unix_ms + 3 * 3600000");
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    rig_stop(rig_broker(rig), SIGKILL);
+
+    query_store(rig, "UPDATE contest SET boot_unix_ms = boot_unix_ms - 2 * 3600000");
+    query_store(rig, "UPDATE rulings SET at_unix_ms = at_unix_ms - 2 * 3600000");
+    rig_serve(rig);
+
+    Ran receipt = agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT), "--json");
+    assert_in_range(g_ascii_strtoll(json_at(receipt.json, "contest_time_ms"), NULL, 10), 1,
+                    10 * MS_PER_MIN);
+}
+
 static void a_retry_gets_the_first_receipt(void **state)
 {
     Rig *rig = *state;
@@ -174,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         rig_test(every_run_with_a_receipt_outlives_the_broker),
         rig_test(a_restart_moves_no_run_in_time),
+        rig_test(a_step_of_the_system_clock_does_not_move_the_contests),
         rig_test(a_retry_gets_the_first_receipt),
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
         rig_test(a_damaged_cached_file_is_fetched_again),

@@ -48,6 +48,16 @@ static const Wire__Contest *contest_for(Rig *rig, const char *login)
     return client->model->contest;
 }
 
+static void end_now(Rig *rig)
+{
+    RULE(rig, "pause");
+    const Wire__Contest *contest = contest_for(rig, "admin");
+    g_autofree char *nearly_all =
+        g_strdup_printf("%dms", (int)(contest->duration_ms - contest->now_contest_ms - 1));
+    RULE(rig, "extend", "--less", nearly_all);
+    RULE(rig, "resume");
+}
+
 static void a_removed_interval_moves_runs_and_can_be_put_back(void **state)
 {
     Rig *rig = *state;
@@ -96,6 +106,57 @@ static void extra_time_counts_for_its_room_and_delays_the_thaw(void **state)
     assert_string_equal(standing(rig, "admin", "rows.0.team"), "team02");
     assert_string_equal(standing(rig, "admin", "rows.1.solved"), "0");
     assert_contains(agon(rig, "admin", "jury", "thaw").err, "extra time");
+
+    rig_write(rig, "teams.csv", "login,name,room\nteam01,One,Lab 2\nteam02,Two,Lab 1\n");
+    assert_status(agon(rig, "admin", "jury", "reload"), 0);
+    assert_string_equal(standing(rig, "admin", "rows.0.team"), "team02");
+}
+
+static void editing_the_settings_does_not_lift_a_freeze(void **state)
+{
+    Rig *rig = *state;
+    serve_since(rig, 70, "scoreboard_freeze_duration: 1h\n");
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+
+    rig_write(rig, "contest.yaml", "name: Test\nduration: 3h\nscoreboard_freeze_duration: 1h\n");
+    assert_status(agon(rig, "admin", "jury", "reload"), 0);
+
+    assert_int_equal(contest_for(rig, "team02")->duration_ms, 3 * MS_PER_HOUR);
+    assert_string_equal(standing(rig, "team02", "rows.0.solved"), "0");
+}
+
+static void an_olympiads_full_scores_wait_for_the_thaw(void **state)
+{
+    Rig *rig = *state;
+    serve_since(rig, 10, "scoring: olympiad\n");
+    assert_string_equal(rig_judge(rig, "team01", PASSES(2)), "AC");
+    RULE(rig, "freeze");
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+
+    end_now(rig);
+    await_json(rig, "admin", "rows.0.score", "25", "standings");
+
+    assert_string_equal(standing(rig, "team02", "rows.0.score"), "0");
+    assert_status(agon(rig, "admin", "jury", "extend", "5m"), 1);
+    assert_contains(agon(rig, "admin", "jury", "override", "1", "WA", "500", "--reason=x").err,
+                    "between 0 and 100");
+    RULE(rig, "thaw");
+    assert_string_equal(standing(rig, "team02", "rows.0.score"), "25");
+}
+
+static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    RULE(rig, "start");
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    end_now(rig);
+    assert_contains(agon(rig, "admin", "jury", "finalize").err, "run 1 has no verdict yet");
+
+    RULE(rig, "withdraw", "A");
+
+    RULE(rig, "finalize");
+    assert_contains(agon(rig, "admin", "jury", "reload").err, "final");
 }
 
 static void rulings_change_the_standings_and_are_explained(void **state)
@@ -198,11 +259,7 @@ static void an_olympiad_scores_the_last_run_that_passed_the_samples_afterwards(v
     assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
     assert_string_equal(standing(rig, "admin", "rows.0.score"), "0");
 
-    RULE(rig, "pause");
-    int64_t left_ms = 2 * MS_PER_HOUR - contest_for(rig, "admin")->now_contest_ms;
-    g_autofree char *nearly_all = g_strdup_printf("%dms", (int)(left_ms - 1));
-    RULE(rig, "extend", "--less", nearly_all);
-    RULE(rig, "resume");
+    end_now(rig);
 
     await_json(rig, "team02", "rows.0.score", "25", "standings");
     json_t *runs = agon(rig, "team01", "runs", "--json").json;
@@ -232,6 +289,9 @@ int main(void)
         rig_test(a_removed_interval_moves_runs_and_can_be_put_back),
         rig_test(a_pause_stops_the_clock_and_an_extension_moves_end_and_freeze),
         rig_test(extra_time_counts_for_its_room_and_delays_the_thaw),
+        rig_test(editing_the_settings_does_not_lift_a_freeze),
+        rig_test(an_olympiads_full_scores_wait_for_the_thaw),
+        rig_test(a_withdrawn_problem_does_not_hold_up_the_results),
         rig_test(rulings_change_the_standings_and_are_explained),
         rig_test(finalizing_lists_what_is_open_and_the_analysis_shows_the_tests),
         rig_test(ioi_scores_a_plain_problem_by_its_tests_and_limits_the_runs),

@@ -169,12 +169,10 @@ static void the_jurys_freeze_stays_with_the_runs_when_an_interval_is_removed(voi
 static void extra_time_goes_to_a_team_or_a_room_and_holds_up_the_thaw(void **state)
 {
     Scene *scene = *state;
-    for (uint32_t team = TEAM_X; team <= TEAM_Y; team++) {
-        Account *account = scene->accounts->pdata[team];
-        g_free(account->room);
-        account->room = g_strdup("Lab 2");
-    }
-    Ruling extra = {.kind = RULING_EXTRA_TIME, .room = (char *)"lab 2", .amount = AT(0, 10, 0)};
+    Ruling extra = {.kind = RULING_EXTRA_TIME,
+                    .team = (char *)"x y",
+                    .room = (char *)"Lab 2",
+                    .amount = AT(0, 10, 0)};
     given_ruling(scene, AT(1, 0, 0), extra);
     given_ruling(scene, AT(1, 0, 0),
                  (Ruling){.kind = RULING_EXTRA_TIME, .team = (char *)"x", .amount = AT(0, 5, 0)});

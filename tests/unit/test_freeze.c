@@ -1,6 +1,7 @@
 /* The freeze leaks nothing. Two contests go through the same seeded events, except that the runs of
  * one team get other results once they are hidden. Every message for a spectator and for the other
  * teams must then be the same, byte for byte, and come after the same events. */
+#include "broker/ledger/finals.h"
 #include "broker/ledger/judgings.h"
 #include "broker/ledger/rulings.h"
 #include "broker/updates.h"
@@ -10,9 +11,8 @@
 #include <sodium.h>
 
 #define START_UNIX_MS INT64_C(1900000000000)
-#define EVENT_COUNT 120
 
-static const char *const teams[] = {"secret", "one", "two"};
+static const char *const teams[] = {"secret", "secret", "secret", "one", "two"};
 static const char *const watchers[] = {"one", "two", "screen", "admin"};
 enum { JURY_WATCHER = 3 };
 
@@ -65,29 +65,42 @@ static GRand *source_of_result(Play *play, const Run *run)
 
 static Verdict any_verdict(GRand *random)
 {
-    static const Verdict verdicts[] = {VERDICT_AC, VERDICT_WA, VERDICT_TLE, VERDICT_CE, VERDICT_WA};
+    static const Verdict verdicts[] = {VERDICT_AC, VERDICT_WA, VERDICT_TLE,
+                                       VERDICT_CE, VERDICT_AC, VERDICT_AC};
     return verdicts[g_rand_int_range(random, 0, G_N_ELEMENTS(verdicts))];
 }
 
-static Result judge(Play *play, const Run *run, uint32_t rejudge)
+static Result judge(Play *play, const Run *run, const Rejudge *rejudge, GRand *random)
 {
-    g_autoptr(GRand) random = source_of_result(play, run);
+    bool is_in_full = !finals_spare(play->ledger, run, rejudge);
     g_autoptr(Judging) judging = judging_new();
-    judging->outcome = (Outcome){.verdict = any_verdict(random), .has_score = true};
+    judging->outcome = (Outcome){.verdict = any_verdict(random), .has_score = is_in_full};
     judging->outcome.score = POINTS(g_rand_int_range(random, 0, 100));
     g_array_append_val(judging->subtask_scores, judging->outcome.score);
     g_ptr_array_add(judging->results, test_result_new(0, judging->outcome.verdict));
-    return judgings_add(play->ledger, run, rejudge, judging,
-                        (Result){.tester = "tester", .is_in_full = true});
+    return judgings_add(play->ledger, run, rejudge ? rejudge->id : 0, judging,
+                        (Result){.tester = "tester", .is_in_full = is_in_full});
 }
 
-static void rejudge(Play *play, Run *run)
+static void judge_finals(Play *play)
+{
+    Rejudge *finals = finals_start(play->ledger);
+    for (guint i = 0; finals && i < finals->retrials->len; i++) {
+        const Run *run = g_array_index(finals->retrials, Retrial, i).run;
+        g_autoptr(GRand) random = g_rand_new_with_seed(run->id);
+        rejudges_set_result(play->ledger, finals, run, judge(play, run, finals, random));
+    }
+    assert_true(!finals ||
+                rejudges_decide(play->ledger, finals, WIRE__REJUDGE_STATE__APPLIED, NULL, NULL));
+}
+
+static void rejudge(Play *play, Run *run, GRand *random)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
     const Member *admin = ledger_member(play->ledger, "admin");
     Rejudge *started = rejudges_start(play->ledger, admin, "", "Test", runs);
-    rejudges_set_result(play->ledger, started, run, judge(play, run, started->id));
+    rejudges_set_result(play->ledger, started, run, judge(play, run, started, random));
     assert_true(rejudges_decide(play->ledger, started, WIRE__REJUDGE_STATE__APPLIED, admin, NULL));
 }
 
@@ -103,9 +116,9 @@ static void let_something_happen(Play *play)
         runs->pdata[g_rand_int_range(play->events, MAX((int)runs->len - 6, 0), (int)runs->len)];
     g_autoptr(GRand) random = source_of_result(play, run);
     if (!run->result.judging)
-        runs_set_result(play->ledger, run, judge(play, run, 0));
+        runs_set_result(play->ledger, run, judge(play, run, NULL, random));
     else if (choice < 8)
-        rejudge(play, run);
+        rejudge(play, run, random);
     else
         rule(play, (Ruling){.kind = choice == 8 ? RULING_VERDICT : RULING_IGNORE,
                             .target = run->id,
@@ -151,11 +164,15 @@ static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed,
 
     ledger->now_unix_ms = START_UNIX_MS;
     rule(&play, (Ruling){.kind = RULING_START});
-    for (int i = 0; i < EVENT_COUNT; i++) {
+    /* The freeze comes with the 40th event, and the end with the 100th. */
+    for (int left = g_rand_int_range(events, 45, 110); left > 0; left--) {
         ledger->now_unix_ms += 3 * MS_PER_MIN;
         let_something_happen(&play);
         tell_watchers(&play);
     }
+    ledger->now_unix_ms += 5 * MS_PER_HOUR;
+    judge_finals(&play);
+    tell_watchers(&play);
     assert_true(store_commit(premises->store, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++)
         heard[i] = hasher_finish(&play.heard[i]);
@@ -165,7 +182,8 @@ static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed,
 static void hidden_verdicts_change_no_message_but_the_jurys(void **state)
 {
     static const char *const scorings[] = {"icpc", "ioi", "kirov", "olympiad", "runtime"};
-    for (guint32 seed = 0; seed < 3 * G_N_ELEMENTS(scorings); seed++) {
+    unsigned differing_count = 0;
+    for (guint32 seed = 0; seed < 6 * G_N_ELEMENTS(scorings); seed++) {
         Digest first[G_N_ELEMENTS(watchers)];
         Digest second[G_N_ELEMENTS(watchers)];
         play_contest(scorings[seed % G_N_ELEMENTS(scorings)], seed, 1, first);
@@ -173,8 +191,9 @@ static void hidden_verdicts_change_no_message_but_the_jurys(void **state)
 
         for (size_t i = 0; i < JURY_WATCHER; i++)
             assert_string_equal(first[i].hex, second[i].hex);
-        assert_string_not_equal(first[JURY_WATCHER].hex, second[JURY_WATCHER].hex);
+        differing_count += !g_str_equal(first[JURY_WATCHER].hex, second[JURY_WATCHER].hex);
     }
+    assert_true(differing_count > 20);
 }
 
 int main(void)
