@@ -49,8 +49,7 @@ static Edition *finish_reading(Reload *reload, GError **error)
 
 static void discard_reading(Reload *reload)
 {
-    G_GNUC_UNUSED g_autoptr(Edition) unwanted =
-        reload->thread ? finish_reading(reload, NULL) : NULL;
+    g_autoptr(Edition) unwanted = reload->thread ? finish_reading(reload, NULL) : NULL;
 }
 
 void reload_free(Reload *reload)

@@ -168,7 +168,7 @@ static Build *obtain(Slot *slot, const Language *language, Compilation compilati
     g_autofree char *entry_dir = locate(slot, language, &compilation, error);
     if (!entry_dir)
         return NULL;
-    G_GNUC_UNUSED g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, entry_dir);
+    g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, entry_dir);
     Build *build = take_from_cache(slot, language, entry_dir);
     return build ? build : compile_into_cache(slot, language, compilation, entry_dir, error);
 }

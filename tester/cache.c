@@ -48,13 +48,13 @@ void cache_free(Cache *cache)
 
 static bool is_verified(Cache *cache, const Asset *asset)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     return g_hash_table_contains(cache->verified, asset->digest.hex);
 }
 
 static void note_verified(Cache *cache, const Asset *asset)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     g_hash_table_add(cache->verified, g_strdup(asset->digest.hex));
 }
 
@@ -184,5 +184,6 @@ bool cache_check_room(const Cache *cache, GError **error)
     if (fd < 0 || unlink(path) != 0)
         return error_from_errno(error, ERROR_UNAVAILABLE, cache->root);
     int cause = posix_fallocate(fd, 0, 16 * MIB);
-    return cause == 0 || error_set(error, ERROR_UNAVAILABLE, "%s: %s", cache->root, g_strerror(cause));
+    return cause == 0 ||
+           error_set(error, ERROR_UNAVAILABLE, "%s: %s", cache->root, g_strerror(cause));
 }

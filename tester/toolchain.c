@@ -195,7 +195,7 @@ static char *ask_version(Slot *slot, const Toolchain *toolchain, char *const *co
 const char *toolchain_version(Slot *slot, const Language *language, GError **error)
 {
     Toolchain *toolchain = toolchain_of(slot->workshop, language);
-    G_GNUC_UNUSED g_autoptr(WorkshopKey) key = workshop_key_hold(slot->workshop, language->id);
+    g_autoptr(WorkshopKey) key = workshop_key_hold(slot->workshop, language->id);
     if (!toolchain->version)
         toolchain->version = ask_version(slot, toolchain, language->version, error);
     if (!toolchain->version)

@@ -33,7 +33,7 @@ static bool build_tools(Trial *trial, Slot *slot, GError **error)
 Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program, GError **error)
 {
     /* The core may be on loan to a test that is being timed. */
-    G_GNUC_UNUSED g_autoptr(Berth) berth = berth_take(slot, 1);
+    g_autoptr(Berth) berth = berth_take(slot, 1);
     g_autoptr(Trial) trial = g_new(Trial, 1);
     *trial = (Trial){
         .problem = problem,

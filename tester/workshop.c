@@ -161,7 +161,7 @@ WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name)
 {
     WorkshopKey *key = g_new(WorkshopKey, 1);
     *key = (WorkshopKey){workshop, g_strdup(name)};
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workshop->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workshop->lock);
     while (g_hash_table_contains(workshop->held_keys, name))
         g_cond_wait(&workshop->key_released, &workshop->lock);
     g_hash_table_add(workshop->held_keys, key->name);
@@ -170,7 +170,7 @@ WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name)
 
 void workshop_key_release(WorkshopKey *key)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&key->workshop->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&key->workshop->lock);
     g_hash_table_remove(key->workshop->held_keys, key->name);
     g_cond_broadcast(&key->workshop->key_released);
     g_free(key->name);

@@ -51,6 +51,6 @@ Wire__Excerpt *vault_excerpt(Arena *arena, const char *vault_dir, const Digest *
                              int64_t limit_bytes)
 {
     Excerpt excerpt = vault_read(vault_dir, digest->hex, 0, limit_bytes);
-    G_GNUC_UNUSED g_autoptr(GBytes) head = excerpt.head;
+    g_autoptr(GBytes) head = excerpt.head;
     return excerpt_to_wire(arena, excerpt);
 }

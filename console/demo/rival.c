@@ -50,7 +50,7 @@ static void think(Rival *rival, double pauses);
 static void on_reply(Wire__Reply *reply, const GError *error, void *data)
 {
     Rival *rival = data;
-    G_GNUC_UNUSED g_autoptr(Wire__Reply) owned = reply;
+    g_autoptr(Wire__Reply) owned = reply;
     g_autoptr(Arena) arena = arena_new();
     if (error) {
         rival->failure = g_error_copy(error);

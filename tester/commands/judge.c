@@ -40,6 +40,7 @@ static Problem *load_problem(const Invocation *invocation, const GPtrArray *lang
     g_autoptr(Problem) problem = entry ? problem_entry_load(entry, languages, findings) : NULL;
     if (!findings_report(findings, error))
         return NULL;
+    g_assert(problem);
     if (given.memory_kib)
         problem->limits.memory_kib = given.memory_kib;
     if (invocation_option(invocation, "time-limit") || given.memory_kib)

@@ -18,7 +18,7 @@ typedef struct {
 static void on_contest(Wire__Reply *reply, const GError *error, void *data)
 {
     Node *node = data;
-    G_GNUC_UNUSED g_autoptr(Wire__Reply) owned = reply;
+    g_autoptr(Wire__Reply) owned = reply;
     if (error)
         return;
     if (node->shift && !shift_fits(node->shift, reply->update->contest)) {

@@ -25,14 +25,20 @@ static void rename_only_file(Program *program, const char *stem)
     file->name = name;
 }
 
-/* A file of the jury's would replace it, or it would be started in place of the jury's. */
-static bool clashes(const Asset *file, const Program *include)
+static bool is_replaced(const Asset *file, const Program *include)
 {
     for (guint i = 0; include && i < include->files->len; i++)
         if (g_ascii_strcasecmp(file->name, ((const Asset *)include->files->pdata[i])->name) == 0)
             return true;
-    return include && g_regex_match_simple("(^|/)grader(\\.\\w+)?$", file->name,
-                                           G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return false;
+}
+
+/* Whether it would be started in place of the jury's file. */
+static gboolean usurps(const void *file, const void *include)
+{
+    return include && !is_replaced(file, include) &&
+           g_regex_match_simple("(^|/)grader(\\.\\w+)?$", ((const Asset *)file)->name,
+                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
 void solution_add_includes(const Problem *problem, Program *program)
@@ -51,10 +57,15 @@ Build *solution_build(Slot *slot, const Problem *problem, const Program *submiss
                                 g_strdup_printf("This problem must be solved in %s.", choices));
     }
     g_autoptr(Program) whole = program_copy(submission);
+    const Program *include = problem_include(problem, whole->language);
+    bool has_usurper = g_ptr_array_find_with_equal_func(whole->files, include, usurps, NULL);
+    if (whole->files->len > 1 && has_usurper)
+        return solution_unbuilt(
+            false, g_strdup("The name grader is kept for the jury's file; rename yours."));
     if (problem->source_stem && whole->files->len == 1)
         rename_only_file(whole, problem->source_stem);
     else if (whole->files->len == 1 &&
-             clashes(whole->files->pdata[0], problem_include(problem, whole->language)))
+             (has_usurper || is_replaced(whole->files->pdata[0], include)))
         rename_only_file(whole, "submission");
     solution_add_includes(problem, whole);
     return build_solution(slot, whole, error);

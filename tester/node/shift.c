@@ -44,7 +44,7 @@ static const char *describe_layers(SandboxLayers layers)
 
 static const Language *take_first_language(Shift *shift)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     const GPtrArray *languages = shift->workshop->languages;
     while (shift->next_language < languages->len) {
         const Language *language = languages->pdata[shift->next_language++];
@@ -65,7 +65,7 @@ static void prove(Shift *shift, Slot *slot, const Language *language)
     if (error)
         print_log("%s is left to other testers: %s", language->name, error->message);
 
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     Wire__Toolchain *toolchain = wire_new(shift->arena, toolchain);
     toolchain->language = arena_text(shift->arena, language->id);
     toolchain->version = arena_text(shift->arena, version);
@@ -77,7 +77,7 @@ static void prove(Shift *shift, Slot *slot, const Language *language)
 static void measure_speed(Shift *shift, Slot *slot)
 {
     uint32_t speed = probe_speed(slot);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     shift->offer->offer->speed = speed;
     relay_post(shift->relay, shift->offer);
 }
@@ -172,6 +172,6 @@ bool shift_fits(const Shift *shift, const Wire__Contest *contest)
 
 void shift_offer(Shift *shift)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     relay_post(shift->relay, shift->offer);
 }

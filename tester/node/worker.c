@@ -30,7 +30,7 @@ static GBytes *fetch_chunk(const Asset *asset, int64_t offset_bytes, void *relay
 static bool obtain(const Worker *worker, const Asset *asset, GError **error)
 {
     Workshop *workshop = worker->slot->workshop;
-    G_GNUC_UNUSED g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
+    g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
     return cache_obtain(workshop->cache, asset, fetch_chunk, worker->relay, error);
 }
 

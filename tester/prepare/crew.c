@@ -20,7 +20,7 @@ typedef struct {
 static void *work(void *data)
 {
     Crew *crew = data;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
     Slot *slot = crew->workshop->slots->pdata[crew->next_slot++];
     while (!crew->failure && crew->started < crew->count) {
         unsigned number = crew->started++;

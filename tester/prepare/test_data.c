@@ -43,7 +43,7 @@ static bool take_generated_file(Slot *slot, const Order *order, GError **error)
         hasher_add_text(&hasher, *word);
     g_autofree char *folder =
         g_build_filename(order->scratch_dir, hasher_finish(&hasher).hex, NULL);
-    G_GNUC_UNUSED g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, folder);
+    g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, folder);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !generate_files(slot, order, folder, error))
         return false;
     g_autofree char *path = g_build_filename(folder, step->file, NULL);

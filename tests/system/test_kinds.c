@@ -237,6 +237,9 @@ static void a_teams_only_file_neither_replaces_the_jurys_entry_nor_is_replaced(v
     Ran ran = judge_files(rig, rig_source(rig, "grader.py", DOUBLER));
     assert_json(ran, "verdict", "WA");
     assert_contains(ran.err, "include/pyton: this is not used");
+    assert_json(
+        judge_files(rig, rig_source(rig, "grader.py", DOUBLER), rig_source(rig, "b.py", "pass")),
+        "verdict", "CE");
 }
 
 static void an_output_may_be_named_after_an_input_called_input(void **state)
