@@ -2,7 +2,6 @@
  *
  * As a solution it reads that line from standard input. As an ICPC interactor it has arguments: it
  * sends the solution what its test has before a bar, and acts on what comes after. */
-#define _GNU_SOURCE
 #include <assert.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -44,7 +43,7 @@ static int toss(void)
 
 static void touch(void)
 {
-    volatile char *memory = malloc(number << 20);
+    volatile char *memory = malloc((number << 20) + 1);
     for (long i = 0; i < number << 20; i += 4096)
         memory[i] = 1;
 }
@@ -99,10 +98,10 @@ static void act(const char *word)
     ON("hear", hear());
     ON("drain", drain());
     ON("close", close(STDOUT_FILENO));
-    ON("flood", flood(number));
-    ON("exit", exit(number));
-    ON("abort", assert(!"aborted"));
-    ON("nap", usleep(number * 1000));
+    ON("flood", flood((int)number));
+    ON("exit", exit((int)number));
+    ON("abort", assert(word == NULL));
+    ON("nap", usleep((useconds_t)number * 1000));
     ON("sleep", pause());
     ON("spin", for (;;));
     ON("burn", burn(NULL));
@@ -132,8 +131,8 @@ int main(int argc, char **argv)
     /* A word may have a number after a colon. */
     for (char *word = strtok(is_interactor ? NULL : line, " \n"); word;
          word = strtok(NULL, " \n")) {
-        char *colon = strchrnul(word, ':');
-        number = *colon ? atol(colon + 1) : 0;
+        char *colon = word + strcspn(word, ":");
+        number = *colon ? strtol(colon + 1, NULL, 10) : 0;
         *colon = '\0';
         act(word);
     }
