@@ -81,9 +81,9 @@ pypy3:
   name: PyPy 3
   extensions: [py, py3]
   needs_utf8: true
-  compile: pypy3 -I -m py_compile {sources}
+  compile: env PYPY_GC_NURSERY=4MB pypy3 -I -m py_compile {sources}
   run: env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB pypy3 -B -X utf8 {program}/{entry}
-  version: pypy3 -I -c "import sys; print(*sys.version.split())"
+  version: env PYPY_GC_NURSERY=4MB pypy3 -I -c "import sys; print(*sys.version.split())"
   out_of_memory: MemoryError
   extra_memory: 128 MiB
   probe:

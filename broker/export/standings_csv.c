@@ -43,7 +43,7 @@ static void add_header(GString *csv, const Wire__Contest *contest)
 static void add_cell(GString *csv, Scoring scoring, const Wire__Cell *cell)
 {
     if (scoring == SCORING_ICPC) {
-        add_number(csv, cell->is_solved, cell->solved_contest_ms / MS_PER_MIN);
+        add_number(csv, cell->is_solved, cell->solved_minute);
         add_number(csv, cell->rejected, cell->rejected);
     } else {
         g_string_append_printf(csv, ",%s", cell->has_score ? format_score(cell->score).text : "");

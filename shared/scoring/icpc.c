@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms)
+int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms)
 {
     switch (rounding) {
     case ROUNDING_SUM_THEN_FLOOR:

@@ -74,6 +74,8 @@ extern const Rules runtime_rules;
  * millionths, so this looks no finer than thousandths. */
 int64_t score_order(Score score);
 
+int64_t round_solve_ms(TimeRounding rounding, int64_t contest_ms);
+
 /* The rest is for rule sets. */
 
 /* Adds a line to the story, about the attempt or, with NULL, about the cell. */

@@ -63,6 +63,8 @@ static Wire__Cell *cell_to_wire(Arena *arena, const Standings *standings, uint32
     message->is_solved = cell->is_solved;
     message->is_first = standings_is_first(standings, team, problem);
     message->solved_contest_ms = cell->solve.contest_ms;
+    TimeRounding rounding = standings_terms(standings)->settings->time_rounding;
+    message->solved_minute = round_solve_ms(rounding, message->solved_contest_ms) / MS_PER_MIN;
     message->has_score = cell->has_score;
     message->score = cell->score;
     message->time_ms = cell->time_ms;

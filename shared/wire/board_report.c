@@ -33,8 +33,8 @@ static json_t *cells_to_json(const Wire__Contest *contest, const Wire__Row *row)
                              json_text(contest->problems[i]->label), "solved", cell->is_solved,
                              "first", cell->is_first, "rejected", (json_int_t)cell->rejected,
                              "pending", (json_int_t)cell->pending, "minute",
-                             integer_if(cell->is_solved, cell->solved_contest_ms / MS_PER_MIN),
-                             "score", score_if(cell->has_score, cell->score), "time_ms",
+                             integer_if(cell->is_solved, cell->solved_minute), "score",
+                             score_if(cell->has_score, cell->score), "time_ms",
                              integer_if(contest->scoring == SCORING_RUNTIME, cell->time_ms)));
     }
     return cells;

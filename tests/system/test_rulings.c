@@ -112,6 +112,17 @@ static void extra_time_counts_for_its_room_and_delays_the_thaw(void **state)
     assert_string_equal(standing(rig, "admin", "rows.0.team"), "team02");
 }
 
+static void a_solves_minute_is_rounded_like_its_penalty(void **state)
+{
+    Rig *rig = *state;
+    serve_since(rig, 10, "time_rounding: ceil\n");
+
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+
+    assert_string_equal(standing(rig, "team01", "rows.0.penalty"), "11");
+    assert_string_equal(standing(rig, "team01", "rows.0.problems.0.minute"), "11");
+}
+
 static void editing_the_settings_does_not_lift_a_freeze(void **state)
 {
     Rig *rig = *state;
@@ -289,6 +300,7 @@ int main(void)
         rig_test(a_removed_interval_moves_runs_and_can_be_put_back),
         rig_test(a_pause_stops_the_clock_and_an_extension_moves_end_and_freeze),
         rig_test(extra_time_counts_for_its_room_and_delays_the_thaw),
+        rig_test(a_solves_minute_is_rounded_like_its_penalty),
         rig_test(editing_the_settings_does_not_lift_a_freeze),
         rig_test(an_olympiads_full_scores_wait_for_the_thaw),
         rig_test(a_withdrawn_problem_does_not_hold_up_the_results),

@@ -171,9 +171,30 @@ static void the_manual_has_every_flag_that_help_lists(void **state)
     }
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#define LIBRARY_FLAGS "-fsanitize=address,undefined"
+#else
+#define LIBRARY_FLAGS ""
+#endif
+
+static void the_manuals_example_runs_on_the_installed_library(void **state)
+{
+    const char *script =
+        "cmake --install '" AGON_BIN_DIR "/..' --prefix \"$PWD\" >log &&"
+        " sed -n '/^```c$/,/^```$/p' '" AGON_SOURCE_DIR "/docs/sandbox.md' |"
+        " sed -e '/^```/d' -e \"s|/usr/local|$PWD|\" >example.c &&"
+        " gcc " LIBRARY_FLAGS " -Iinclude example.c $(find . -name libagon_sandbox.a) && ./a.out";
+    g_autofree char *out = NULL;
+    assert_true(g_spawn_sync(scratch_folder(),
+                             (char **)(const char *[]){"/bin/sh", "-c", script, NULL}, NULL, 0,
+                             NULL, NULL, &out, NULL, NULL, NULL));
+    assert_string_equal(out, "hello\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_manuals_example_runs_on_the_installed_library),
         cmocka_unit_test(a_program_runs_with_its_streams_arguments_and_variables),
         cmocka_unit_test(endings_have_judgers_results_and_signals),
         cmocka_unit_test(failures_have_judgers_errors_and_their_cause_is_logged),
