@@ -16,3 +16,6 @@ foreach(source ${sources})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
+
+# Beside the floods of other tests, its programs would meet the wall limit first.
+set_tests_properties(system.verdicts PROPERTIES RUN_SERIAL ON)

@@ -79,9 +79,6 @@ static void a_large_input_is_streamed_for_free_from_a_cold_or_a_warm_cache(void 
 
 static void processor_time_decides_and_threads_add_up(void **state)
 {
-    double load = 0;
-    skip_unless(getloadavg(&load, 1) == 1 && load < 3.0 * g_get_num_processors(),
-                "the machine is so busy that the wall limit would come first");
     static const Scene scenes[] = {
         {"burn:1300 say", "AC", NULL},
         {"burn:1700 say", "TLE", "time limit of 1.5 s"},
