@@ -28,7 +28,7 @@ static void set_verdict(const Audience *audience, const Run *run, Wire__Run *mes
     message->is_overridden = terms_overrule(audience->ledger->terms, run->id);
     message->stage = message->is_overridden ? WIRE__STAGE__JUDGED : run->stage;
     message->verdict = ruled.verdict;
-    message->has_score = ruled.has_score;
+    message->has_score = ruled.has_score && !verdict_is_pending(ruled.verdict);
     message->score = ruled.score;
     message->is_rejudged = run->result.is_rejudged;
     message->is_samples_only = run->result.judging && !run->result.is_in_full;

@@ -161,7 +161,7 @@ static bool is_sound_override(const Ledger *ledger, const Ruling *ruling, GError
                  : problem->root            ? problem->root->points
                                             : 0;
     if (!ruling->has_amount)
-        return scoring != SCORING_OLYMPIAD || !run->result.outcome.has_score ||
+        return scoring != SCORING_OLYMPIAD || !run->result.is_in_full ||
                error_set(error, ERROR_INPUT,
                          "this run has been scored in full, so give its new score too");
     if (scoring == SCORING_ICPC)

@@ -151,10 +151,12 @@ GBytes *runs_source(const Ledger *ledger, const char *digest)
 static Attempt attempt_of(const Ledger *ledger, const Run *run, const Result *result)
 {
     bool is_timed = ledger->settings->scoring == SCORING_RUNTIME;
+    /* An olympiad's run has passed the samples even if its full judging ends in a judge error. */
+    bool is_final = ledger->settings->scoring == SCORING_OLYMPIAD && result->is_in_full;
     return (Attempt){run->id,
                      run_contest_ms(ledger, run),
                      result->outcome.verdict,
-                     result->outcome.has_score,
+                     result->outcome.has_score || is_final,
                      result->outcome.score,
                      is_timed ? result->cases_ms : result->subtask_scores};
 }

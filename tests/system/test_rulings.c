@@ -155,6 +155,24 @@ static void an_olympiads_full_scores_wait_for_the_thaw(void **state)
     assert_string_equal(standing(rig, "team02", "rows.0.score"), "25");
 }
 
+static void a_judge_error_in_the_full_judging_does_not_show_through_the_freeze(void **state)
+{
+    Rig *rig = *state;
+    serve_since(rig, 10, "scoring: olympiad\n");
+    rig_write(rig, "problems/four/output_validator/check.py",
+              "import sys\nsys.exit(42 if open(sys.argv[1]).read(1) == '0' else 7)\n");
+    assert_status(agon(rig, "admin", "jury", "reload"), 0);
+    assert_string_equal(rig_judge(rig, "team01", PASSES(1)), "AC");
+    assert_string_equal(rig_judge(rig, "team01", PASSES(2)), "AC");
+    RULE(rig, "freeze");
+    const char *before = standing(rig, "team02", "rows");
+
+    end_now(rig);
+    await_json(rig, "admin", "runs.1.verdict", "JE", "runs");
+
+    assert_string_equal(standing(rig, "team02", "rows"), before);
+}
+
 static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
 {
     Rig *rig = *state;
@@ -303,6 +321,7 @@ int main(void)
         rig_test(a_solves_minute_is_rounded_like_its_penalty),
         rig_test(editing_the_settings_does_not_lift_a_freeze),
         rig_test(an_olympiads_full_scores_wait_for_the_thaw),
+        rig_test(a_judge_error_in_the_full_judging_does_not_show_through_the_freeze),
         rig_test(a_withdrawn_problem_does_not_hold_up_the_results),
         rig_test(rulings_change_the_standings_and_are_explained),
         rig_test(finalizing_lists_what_is_open_and_the_analysis_shows_the_tests),

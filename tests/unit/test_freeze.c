@@ -75,6 +75,8 @@ static Result judge(Play *play, const Run *run, const Rejudge *rejudge, GRand *r
     bool is_in_full = !finals_spare(play->ledger, run, rejudge);
     g_autoptr(Judging) judging = judging_new();
     judging->outcome = (Outcome){.verdict = any_verdict(random), .has_score = is_in_full};
+    if (rejudge && !rejudge->author && g_rand_boolean(random))
+        judging->outcome = (Outcome){.verdict = VERDICT_JE};
     judging->outcome.score = POINTS(g_rand_int_range(random, 0, 100));
     g_array_append_val(judging->subtask_scores, judging->outcome.score);
     g_ptr_array_add(judging->results, test_result_new(0, judging->outcome.verdict));
