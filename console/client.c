@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/print.h"
+#include "shared/base/translation.h"
 
 Client *client_open_as(const Identity *identity, GError **error)
 {

@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/text.h"
+#include "shared/base/translation.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +30,7 @@ static bool create(Download *download, GError **error)
     if (errno != EEXIST)
         return error_from_errno(error, ERROR_INPUT, download->path);
     return has_content(download) ||
-           error_set(error, ERROR_INPUT, "another %s is in the way; move it, and try again",
+           error_set(error, ERROR_INPUT, _("another %s is in the way; move it, and try again"),
                      download->path);
 }
 
@@ -78,7 +79,7 @@ bool download_take(Download *download, const Wire__Reply *reply, GError **error)
         return true;
     if (!has_content(download))
         return error_set(error, ERROR_UNAVAILABLE,
-                         "%s came damaged, and is not kept; tell the jury", download->path);
+                         _("%s came damaged, and is not kept; tell the jury"), download->path);
     close(download->fd);
     download->fd = -1;
     return true;

@@ -1,5 +1,7 @@
 #include "console/commands/commands.h"
 
+#include "shared/base/translation.h"
+
 #define SIBLING(program_name, command_name, text)                            \
     &(const Command)                                                         \
     {                                                                        \
@@ -39,5 +41,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(commands); i++)
         commands[i] =
             i < G_N_ELEMENTS(listed) ? listed[i] : &ruling_commands[i - G_N_ELEMENTS(listed)];
+    translation_start();
+    translation_switch(g_strcmp0(argv[1], "jury") != 0);
     return command_main(commands, argc, argv);
 }

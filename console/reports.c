@@ -25,13 +25,13 @@ json_t *run_to_json(const Wire__Run *run)
 void print_runs(const Model *model, const GPtrArray *runs)
 {
     g_autoptr(Table) table = table_new();
-    table_add_column(table, "Run", ALIGN_RIGHT);
-    table_add_column(table, "At", ALIGN_RIGHT);
-    table_add_column(table, "Team", ALIGN_LEFT);
-    table_add_column(table, "Problem", ALIGN_LEFT);
-    table_add_column(table, "Language", ALIGN_LEFT);
-    table_add_column(table, "Result", ALIGN_LEFT);
-    table_add_column(table, "Time", ALIGN_RIGHT);
+    table_add_column(table, _("Run"), ALIGN_RIGHT);
+    table_add_column(table, _("At"), ALIGN_RIGHT);
+    table_add_column(table, _("Team"), ALIGN_LEFT);
+    table_add_column(table, _("Problem"), ALIGN_LEFT);
+    table_add_column(table, _("Language"), ALIGN_LEFT);
+    table_add_column(table, _("Result"), ALIGN_LEFT);
+    table_add_column(table, _("Time"), ALIGN_RIGHT);
     for (guint i = 0; i < runs->len; i++) {
         const Wire__Run *run = runs->pdata[i];
         bool has_time = run->tests_passed || run->failed_test;

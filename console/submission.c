@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/translation.h"
 #include "shared/problem/problem.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static bool add_file(Submission *submission, const char *path, int64_t *total_by
     *total_bytes += (int64_t)g_bytes_get_size(content);
     if (*total_bytes > MOST_SOURCE_BYTES ||
         submission->request->submit->n_sources >= MOST_SOURCE_FILES)
-        return error_set(error, ERROR_INPUT, "a run may have %d files and %s at most",
+        return error_set(error, ERROR_INPUT, _("a run may have %d files and %s at most"),
                          MOST_SOURCE_FILES, format_size(MOST_SOURCE_BYTES).text);
     g_autofree char *name = g_path_get_basename(path);
     Wire__Source *source = wire_new(submission->arena, source);

@@ -6,8 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-G_GNUC_PRINTF(2, 3)
-static Phrase phrase(Tone tone, const char *format, ...)
+Phrase phrase_of(Tone tone, const char *format, ...)
 {
     Phrase result = {.tone = tone};
     va_list arguments;
@@ -25,22 +24,22 @@ char tone_sign(Tone tone)
 static Phrase words_for_progress(const Wire__Run *run)
 {
     if (run->stage == WIRE__STAGE__TESTING && run->test_count == 0)
-        return phrase(TONE_WAITING, "Testing");
+        return phrase_of(TONE_WAITING, _("Testing"));
     if (run->stage == WIRE__STAGE__TESTING)
-        return phrase(TONE_WAITING, "Testing, %u of %u",
-                      MIN(run->tests_passed + 1, run->test_count), run->test_count);
-    return phrase(TONE_WAITING,
-                  run->stage == WIRE__STAGE__COMPILING ? "Compiling" : "In the queue");
+        return phrase_of(TONE_WAITING, _("Testing, %u of %u"),
+                         MIN(run->tests_passed + 1, run->test_count), run->test_count);
+    return phrase_of(TONE_WAITING,
+                     run->stage == WIRE__STAGE__COMPILING ? _("Compiling") : _("In the queue"));
 }
 
 Phrase words_for_outcome(Verdict verdict, uint32_t failed_test)
 {
-    const char *words = verdict_words(verdict);
+    const char *words = _(verdict_words(verdict));
     if (verdict == VERDICT_CE || verdict == VERDICT_JE)
-        return phrase(TONE_ODD, "%s", words);
+        return phrase_of(TONE_ODD, "%s", words);
     if (failed_test)
-        return phrase(TONE_BAD, "%s on test %u", words, failed_test);
-    return phrase(verdict == VERDICT_AC ? TONE_GOOD : TONE_BAD, "%s", words);
+        return phrase_of(TONE_BAD, _("%s on test %u"), words, failed_test);
+    return phrase_of(verdict == VERDICT_AC ? TONE_GOOD : TONE_BAD, "%s", words);
 }
 
 Phrase words_for_verdict(Verdict verdict)
@@ -51,12 +50,12 @@ Phrase words_for_verdict(Verdict verdict)
 static Phrase with_remark(Phrase result, const Wire__Run *run)
 {
     if (run->counting == WIRE__COUNTING__IGNORED)
-        return phrase(TONE_PLAIN, "%s (ignored)", result.text);
-    const char *remark = run->is_overridden                          ? " (ruling)"
-                         : run->counting == WIRE__COUNTING__LATE     ? " (late)"
-                         : run->counting == WIRE__COUNTING__PRACTICE ? " (practice)"
+        return phrase_of(TONE_PLAIN, _("%s (ignored)"), result.text);
+    const char *remark = run->is_overridden                          ? _(" (ruling)")
+                         : run->counting == WIRE__COUNTING__LATE     ? _(" (late)")
+                         : run->counting == WIRE__COUNTING__PRACTICE ? _(" (practice)")
                                                                      : "";
-    return phrase(result.tone, "%s%s", result.text, remark);
+    return phrase_of(result.tone, "%s%s", result.text, remark);
 }
 
 static Phrase words_for_judging(const Wire__Run *run)
@@ -64,7 +63,7 @@ static Phrase words_for_judging(const Wire__Run *run)
     if (run->stage != WIRE__STAGE__JUDGED)
         return words_for_progress(run);
     if (run->is_samples_only && run->verdict == VERDICT_AC && !run->is_overridden)
-        return phrase(TONE_WAITING, "Passed the samples");
+        return phrase_of(TONE_WAITING, _("Passed the samples"));
     return words_for_outcome(run->verdict, run->failed_test);
 }
 
@@ -73,13 +72,21 @@ Phrase words_for_run(const Wire__Run *run)
     return with_remark(words_for_judging(run), run);
 }
 
+/* What follows a score. A fraction has one form, whatever its value. */
+static const char *unit_of_score(const Model *model, Score score)
+{
+    bool counts_cases = model->contest->scoring == SCORING_RUNTIME;
+    unsigned long whole = (unsigned long)ABS(score / POINTS(1));
+    if (score % POINTS(1) != 0)
+        return counts_cases ? _("cases") : _("points");
+    return counts_cases ? ngettext("case", "cases", whole) : ngettext("point", "points", whole);
+}
+
 Phrase words_for_score(const Model *model, const Wire__ProblemSummary *problem, Score score)
 {
     Score full = problem->full_score;
     Tone tone = score <= 0 ? TONE_BAD : score < full ? TONE_PARTLY : TONE_GOOD;
-    return phrase(tone, "%s %s%s", format_score(score).text,
-                  model->contest->scoring == SCORING_RUNTIME ? "case" : "point",
-                  score == POINTS(1) ? "" : "s");
+    return phrase_of(tone, "%s %s", format_score(score).text, unit_of_score(model, score));
 }
 
 static Phrase words_with_score(const Model *model, const Wire__Run *run)
@@ -87,7 +94,7 @@ static Phrase words_with_score(const Model *model, const Wire__Run *run)
     if (!model_shows_score(model, run))
         return words_for_judging(run);
     Phrase score = words_for_score(model, model_problem(model, run->problem), run->score);
-    return phrase(score.tone, "%s, %s", verdict_words(run->verdict), score.text);
+    return phrase_of(score.tone, "%s, %s", _(verdict_words(run->verdict)), score.text);
 }
 
 Phrase words_for_result(const Model *model, const Wire__Run *run)
@@ -134,14 +141,14 @@ Totals words_for_place(const Model *model, const Wire__Place *place)
 {
     if (model->contest->scoring == SCORING_ICPC)
         return (Totals){2,
-                        {{"Solved", format_number(place->solved), "solved"},
-                         {"Penalty", format_number(place->penalty_min), "min penalty"}}};
-    bool is_one = place->score == POINTS(1);
+                        {{_("Solved"), format_number(place->solved), _("solved")},
+                         {_("Penalty"), format_number(place->penalty_min), _("min penalty")}}};
+    const char *unit = unit_of_score(model, place->score);
     if (model->contest->scoring == SCORING_RUNTIME)
         return (Totals){2,
-                        {{"Cases", format_score(place->score), is_one ? "case" : "cases"},
-                         {"Time", format_seconds(place->time_ms), "in all"}}};
-    return (Totals){1, {{"Score", format_score(place->score), is_one ? "point" : "points"}}};
+                        {{_("Cases"), format_score(place->score), unit},
+                         {_("Time"), format_seconds(place->time_ms), _("in all")}}};
+    return (Totals){1, {{_("Score"), format_score(place->score), unit}}};
 }
 
 Totals words_for_row(const Model *model, const Wire__Row *row)
@@ -152,32 +159,40 @@ Totals words_for_row(const Model *model, const Wire__Row *row)
                                                  .time_ms = row->time_ms});
 }
 
-Figure words_for_awards(const Placing *placing)
+Phrase words_for_awards(const Placing *placing)
 {
-    const char *medal = medal_name(placing->medal);
-    Figure awards;
-    g_snprintf(awards.text, sizeof awards.text, "%s%s%s", medal ? medal : "",
-               medal && placing->is_group_winner ? ", " : "",
-               placing->is_group_winner ? "group winner" : "");
-    return awards;
+    static const char *const medals[MEDAL_COUNT] = {
+        [MEDAL_GOLD] = N_("gold"), [MEDAL_SILVER] = N_("silver"), [MEDAL_BRONZE] = N_("bronze")};
+    const char *medal = medals[placing->medal];
+    return phrase_of(TONE_GOOD, "%s%s%s", medal ? _(medal) : "",
+                     medal && placing->is_group_winner ? ", " : "",
+                     placing->is_group_winner ? _("group winner") : "");
+}
+
+char *words_as_sentence(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    char capital[8] = {0};
+    g_unichar_to_utf8(g_unichar_toupper(g_utf8_get_char(valid)), capital);
+    return g_strconcat(capital, *valid ? g_utf8_next_char(valid) : "", NULL);
 }
 
 const char *words_for_language(const char *code)
 {
-    return *code ? code : "default";
+    return *code ? code : _("default");
 }
 
 char *words_for_kind(const Wire__ProblemSummary *problem)
 {
     static const char *const sentences[KIND_COUNT] = {
         [KIND_INTERACTIVE] =
-            "Interactive: talk through standard input and output; flush each line.",
-        [KIND_OUTPUT_ONLY] = "Output only: send one file for each test, named after the test.",
-        [KIND_RUNNER] = "Send the files of a project. It is built, and then run on each case.",
+            N_("Interactive: talk through standard input and output; flush each line."),
+        [KIND_OUTPUT_ONLY] = N_("Output only: send one file for each test, named after the test."),
+        [KIND_RUNNER] = N_("Send the files of a project. It is built, and then run on each case."),
     };
     if (problem->kind < KIND_COUNT && sentences[problem->kind])
-        return g_strdup(sentences[problem->kind]);
-    return g_strdup_printf("Read from %s, write to %s.",
-                           *problem->input_file ? problem->input_file : "standard input",
-                           *problem->output_file ? problem->output_file : "standard output");
+        return g_strdup(_(sentences[problem->kind]));
+    return g_strdup_printf(_("Read from %s, write to %s."),
+                           *problem->input_file ? problem->input_file : _("standard input"),
+                           *problem->output_file ? problem->output_file : _("standard output"));
 }

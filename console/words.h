@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/model.h"
+#include "shared/base/translation.h"
 #include "shared/contest/score.h"
 #include "shared/contest/verdict.h"
 
@@ -10,7 +11,7 @@ typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_WAITING, TONE_ODD, TONE_PAR
 
 typedef struct {
     Tone tone;
-    char text[64];
+    char text[160];
 } Phrase;
 
 char tone_sign(Tone tone); /* One of " +-?!~". */
@@ -28,6 +29,8 @@ Phrase words_for_score(const Model *model, const Wire__ProblemSummary *problem, 
 Phrase words_before_change(const Model *model, const Wire__VerdictChange *change);
 Phrase words_after_change(const Model *model, const Wire__VerdictChange *change);
 bool change_matters(const Model *model, const Wire__VerdictChange *change);
+
+Phrase phrase_of(Tone tone, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 Phrase words_for_verdict(Verdict verdict);
 Phrase words_for_outcome(Verdict verdict, uint32_t failed_test); /* From 1; 0 for none. */
@@ -47,7 +50,10 @@ Totals words_for_place(const Model *model, const Wire__Place *place);
 Totals words_for_row(const Model *model, const Wire__Row *row);
 
 /* "gold", "group winner", both, or nothing. */
-Figure words_for_awards(const Placing *placing);
+Phrase words_for_awards(const Placing *placing);
+
+/* With a capital, in any alphabet. Caller frees. */
+char *words_as_sentence(const char *text);
 
 /* A statement's code, or "default" if its package gives none. */
 const char *words_for_language(const char *code);

@@ -4,6 +4,7 @@
 #include "console/commands/commands.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
+#include "shared/base/translation.h"
 
 static json_t *text_or_null(const char *text)
 {
@@ -28,17 +29,17 @@ static void print_indented(const char *text)
 
 static void print_clarification(const Wire__Clarification *item)
 {
-    print_result("%u. %s%s, at %s", item->id, *item->problem ? "Problem " : "General",
+    print_result(_("%u. %s%s, at %s"), item->id, *item->problem ? _("Problem ") : _("General"),
                  item->problem, format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
     if (*item->question) {
-        print_result("  %s asked:", *item->team ? item->team : "A team");
+        print_result(_("  %s asked:"), *item->team ? item->team : _("A team"));
         print_indented(item->question);
     }
     if (!*item->answer) {
-        print_result("  No answer yet.");
+        print_result(_("  No answer yet."));
         return;
     }
-    print_result("  The jury%s:", item->is_public ? ", to all teams" : "");
+    print_result(_("  The jury%s:"), item->is_public ? _(", to all teams") : "");
     print_indented(item->answer);
 }
 
@@ -57,13 +58,13 @@ static bool run_messages(Invocation *invocation, GError **error)
             print_clarification(items->pdata[i]);
     }
     if (!list && items->len == 0)
-        print_note("No questions or announcements yet.");
+        print_note(_("No questions or announcements yet."));
     return true;
 }
 
 const Command messages_command = {
     .name = "messages",
-    .summary = "Print questions, answers and announcements",
+    .summary = N_("Print questions, answers and announcements"),
     .example = "agon messages",
     .has_json = true,
     .run = run_messages,
@@ -90,7 +91,8 @@ static bool send_text(Invocation *invocation, TextAction action, GError **error)
                          error);
 }
 
-static const Option subject_options[] = {{"problem", "LABEL", "The problem that it is about"}, {0}};
+static const Option subject_options[] = {{"problem", "LABEL", N_("The problem that it is about")},
+                                         {0}};
 
 static bool run_ask(Invocation *invocation, GError **error)
 {
@@ -100,7 +102,7 @@ static bool run_ask(Invocation *invocation, GError **error)
 const Command ask_command = {
     .name = "ask",
     .usage = "TEXT",
-    .summary = "Ask the jury a question",
+    .summary = N_("Ask the jury a question"),
     .example = "agon ask --problem C 'May the fence touch a tree?'",
     .options = subject_options,
     .least_arguments = 1,

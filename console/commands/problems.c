@@ -28,9 +28,9 @@ static void print_problems(const Wire__Contest *contest)
 {
     g_autoptr(Table) table = table_new();
     table_add_column(table, "", ALIGN_LEFT);
-    table_add_column(table, "Problem", ALIGN_LEFT);
-    table_add_column(table, "Time", ALIGN_RIGHT);
-    table_add_column(table, "Memory", ALIGN_RIGHT);
+    table_add_column(table, _("Problem"), ALIGN_LEFT);
+    table_add_column(table, _("Time"), ALIGN_RIGHT);
+    table_add_column(table, _("Memory"), ALIGN_RIGHT);
     for (size_t i = 0; i < contest->n_problems; i++) {
         const Wire__ProblemSummary *problem = contest->problems[i];
         table_add_cell(table, "%s", problem->label);
@@ -52,13 +52,13 @@ static bool run_problems(Invocation *invocation, GError **error)
     else if (contest->n_problems)
         print_problems(contest);
     else
-        print_note("The contest has not started.");
+        print_note(_("The contest has not started."));
     return true;
 }
 
 const Command problems_command = {
     .name = "problems",
-    .summary = "List the problems",
+    .summary = N_("List the problems"),
     .example = "agon problems",
     .has_json = true,
     .run = run_problems,
@@ -122,7 +122,7 @@ static bool save_attachment(Client *client, const Wire__Asset *asset, const char
         if (!reply || !download_take(download, reply, error))
             return false;
     }
-    print_note("Saved %s", download->path);
+    print_note(_("Saved %s"), download->path);
     return true;
 }
 
@@ -148,7 +148,7 @@ static void note_languages(const Wire__Statement *statement)
     for (size_t i = 0; i < statement->n_languages; i++)
         names[i] = words_for_language(statement->languages[i]);
     g_autofree char *choices = text_list_choices(names, statement->n_languages);
-    print_note("Language: %s. --language takes %s.", words_for_language(statement->language),
+    print_note(_("Language: %s. --language takes %s."), words_for_language(statement->language),
                choices);
 }
 
@@ -157,8 +157,10 @@ static void note_more(const Wire__Statement *statement)
     if (statement->n_languages > 1)
         note_languages(statement);
     if (statement->n_attachments > 0)
-        print_note("It has %zu attachment%s; --save DIR saves the files.", statement->n_attachments,
-                   text_plural((int64_t)statement->n_attachments));
+        print_note(ngettext("It has %zu attachment; --save DIR saves the files.",
+                            "It has %zu attachments; --save DIR saves the files.",
+                            statement->n_attachments),
+                   statement->n_attachments);
 }
 
 static bool run_statement(Invocation *invocation, GError **error)
@@ -175,7 +177,7 @@ static bool run_statement(Invocation *invocation, GError **error)
         return false;
     const Wire__ProblemSummary *problem = model_problem(client->model, reply->statement->problem);
     if (!problem)
-        return error_set(error, ERROR_UNAVAILABLE, "the problems have just changed; try again");
+        return error_set(error, ERROR_UNAVAILABLE, _("the problems have just changed; try again"));
     const char *folder = invocation_option(invocation, "save");
     if (invocation->json) {
         json_object_update_new(invocation->json, statement_to_json(reply->statement));
@@ -189,13 +191,13 @@ static bool run_statement(Invocation *invocation, GError **error)
 const Command statement_command = {
     .name = "statement",
     .usage = "PROBLEM",
-    .summary = "Print a problem's statement and samples",
+    .summary = N_("Print a problem's statement and samples"),
     .example = "agon statement A | less",
     .options =
         (const Option[]){
-            {"language", "CODE", "As in en or pt-BR, instead of the locale's"},
+            {"language", "CODE", N_("As in en or pt-BR, instead of the locale's")},
             {"save", "DIR",
-             "Save the samples and the attachments there instead; nothing is overwritten"},
+             N_("Save the samples and the attachments there instead; nothing is overwritten")},
             {0},
         },
     .least_arguments = 1,

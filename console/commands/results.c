@@ -3,6 +3,7 @@
 #include "console/commands/commands.h"
 #include "console/reports.h"
 #include "shared/base/print.h"
+#include "shared/base/translation.h"
 #include "shared/wire/board_report.h"
 
 static bool run_runs(Invocation *invocation, GError **error)
@@ -26,7 +27,7 @@ static bool run_runs(Invocation *invocation, GError **error)
     } else if (runs->len) {
         print_runs(client->model, runs);
     } else {
-        print_note(*words ? "No run matches." : "No runs yet.");
+        print_note(*words ? _("No run matches.") : _("No runs yet."));
     }
     return true;
 }
@@ -34,7 +35,7 @@ static bool run_runs(Invocation *invocation, GError **error)
 const Command runs_command = {
     .name = "runs",
     .usage = "[FILTER…]",
-    .summary = "List your runs; for the jury, everyone's",
+    .summary = N_("List your runs; for the jury, everyone's"),
     .about = "Lists your runs; for the jury, everyone's.\n\n" FILTER_HELP,
     .example = "agon runs problem:A,B verdict:rejected",
     .most_arguments = ANY_NUMBER,

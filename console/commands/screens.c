@@ -2,6 +2,7 @@
 #include "console/screens.h"
 #include "console/commands/commands.h"
 #include "shared/base/print.h"
+#include "shared/base/translation.h"
 
 static bool run_screens(Invocation *invocation, GError **error)
 {
@@ -13,9 +14,9 @@ static bool run_screens(Invocation *invocation, GError **error)
 const Command console_command = {
     .name = "",
     .usage = "[COMMAND]",
-    .about = "Agon runs programming contests in terminals. With no command, it opens the "
-             "contestant's\nconsole. AGON_CONNECT, AGON_LOGIN and AGON_PASSWORD replace what is "
-             "saved or asked for.",
+    .about = N_("Agon runs programming contests in terminals. With no command, it opens the "
+                "contestant's\nconsole. AGON_CONNECT, AGON_LOGIN and AGON_PASSWORD replace what is "
+                "saved or asked for."),
     .example = "agon demo",
     .run = run_screens,
 };
@@ -30,13 +31,13 @@ const Command dashboard_command = {
 static bool run_logout(Invocation *invocation, GError **error)
 {
     identity_forget();
-    print_note("Logged out.");
+    print_note(_("Logged out."));
     return true;
 }
 
 const Command logout_command = {
     .name = "logout",
-    .summary = "Forget the login that is saved on this machine",
+    .summary = N_("Forget the login that is saved on this machine"),
     .example = "agon logout",
     .run = run_logout,
 };

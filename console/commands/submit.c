@@ -16,7 +16,7 @@ static char *choose_problem(const Invocation *invocation, const Model *model, GE
         return g_strdup(invocation_option(invocation, "problem"));
     const Wire__Contest *contest = model->contest;
     if (contest->n_problems == 0) {
-        error_set(error, ERROR_REFUSED, "the contest has not started");
+        error_set(error, ERROR_REFUSED, _("the contest has not started"));
         return NULL;
     }
     const Wire__ProblemSummary *guess = submission_guess_problem(model, invocation->arguments[0]);
@@ -26,11 +26,11 @@ static char *choose_problem(const Invocation *invocation, const Model *model, GE
     const char *first = contest->problems[0]->label;
     const char *last = contest->problems[contest->n_problems - 1]->label;
     char typed[64];
-    if (isatty(STDIN_FILENO) && fprintf(stderr, "Problem (%s to %s): ", first, last) > 0 &&
+    if (isatty(STDIN_FILENO) && fprintf(stderr, _("Problem (%s to %s): "), first, last) > 0 &&
         fgets(typed, sizeof typed, stdin))
         return g_strdup(g_strstrip(typed));
     error_set(error, ERROR_INPUT,
-              "the file's name does not tell the problem; add --problem with %s to %s", first,
+              _("the file's name does not tell the problem; add --problem with %s to %s"), first,
               last);
     return NULL;
 }
@@ -60,7 +60,7 @@ static Wire__Reply *submit(const Invocation *invocation, Client *client, Submiss
     submission_choose(submission, problem, language);
     Wire__Reply *reply = link_call(client->link, submission->request, error);
     if (!reply && link_state(client->link) != LINK_ONLINE)
-        g_prefix_error(error, "no receipt came, so see `agon runs` before you send it again: ");
+        g_prefix_error(error, _("no receipt came, so see `agon runs` before you send it again: "));
     return reply;
 }
 
@@ -71,27 +71,27 @@ static void report_receipt(Invocation *invocation, const Model *model, const Wir
     if (invocation->json)
         json_object_update_new(invocation->json, run_to_json(run));
     else if (problem && *problem->fixed_language)
-        print_result("Run %u received for problem %s.", run->id, run->problem);
+        print_result(_("Run %u received for problem %s."), run->id, run->problem);
     else
-        print_result("Run %u received: %s for problem %s, in %s.", run->id, run->file_name,
+        print_result(_("Run %u received: %s for problem %s, in %s."), run->id, run->file_name,
                      run->problem, model_language_name(model, run->language));
     if (receipt->repeats_run)
-        print_note("warning: this is the same source as run %u", receipt->repeats_run);
+        print_note(_("warning: this is the same source as run %u"), receipt->repeats_run);
     if (run->counting == WIRE__COUNTING__LATE) {
-        print_note("The contest is over: this run is late, and does not count.");
+        print_note(_("The contest is over: this run is late, and does not count."));
         invocation->exit_status = ERROR_REFUSED;
     }
     if (run->counting == WIRE__COUNTING__BY_JURY)
-        print_note("This run was sent as %s; it does not count.", run->team);
+        print_note(_("This run was sent as %s; it does not count."), run->team);
     if (run->counting == WIRE__COUNTING__PRACTICE)
-        print_note("The contest is over: this run is practice, and does not count.");
+        print_note(_("The contest is over: this run is practice, and does not count."));
 }
 
 static void print_subtasks(const Model *model, const Wire__Run *run)
 {
     const Wire__ProblemSummary *problem = model_problem(model, run->problem);
     for (size_t i = 0; i < model_count_subtasks(model, run); i++)
-        print_result("Subtask %zu: %s of %s", i + 1, format_score(run->subtask_scores[i]).text,
+        print_result(_("Subtask %zu: %s of %s"), i + 1, format_score(run->subtask_scores[i]).text,
                      format_score(problem->subtasks[i]->full_score).text);
 }
 
@@ -100,7 +100,7 @@ static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, G
     g_autoptr(Wire__Reply) reply =
         link_call(client->link, action_get_run(client->arena, id, ANSWER_WHEN_DONE), error);
     if (!reply) {
-        g_prefix_error(error, "run %u is safe and will be judged, but now: ", id);
+        g_prefix_error(error, _("run %u is safe and will be judged, but now: "), id);
         return false;
     }
     const Wire__RunDetail *detail = reply->run;
@@ -137,15 +137,15 @@ static bool run_submit(Invocation *invocation, GError **error)
 const Command submit_command = {
     .name = "submit",
     .usage = "FILE…",
-    .summary = "Submit a solution",
-    .about = "Submits a solution. A file or a folder named after the problem, as in c.cpp or "
-             "C/main.py,\nneeds no options.",
+    .summary = N_("Submit a solution"),
+    .about = N_("Submits a solution. A file or a folder named after the problem, as in c.cpp or "
+                "C/main.py,\nneeds no options."),
     .example = "agon submit c.cpp --wait",
     .options =
         (const Option[]){
-            {"problem", "LABEL", "Instead of the one that the file's name suggests"},
-            {"language", "ID", "Instead of the one that its ending suggests"},
-            {"wait", NULL, "Wait for the verdict, not just the receipt"},
+            {"problem", "LABEL", N_("Instead of the one that the file's name suggests")},
+            {"language", "ID", N_("Instead of the one that its ending suggests")},
+            {"wait", NULL, N_("Wait for the verdict, not just the receipt")},
             {0},
         },
     .least_arguments = 1,

@@ -38,7 +38,7 @@ static void open_viewer(Desk *desk, char *path)
         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
     if (!g_spawn_async(NULL, (char *[]){(char[]){"xdg-open"}, path, NULL}, NULL, flags,
                        leave_terminal, NULL, NULL, NULL))
-        desk_tell(desk, TONE_PLAIN, "Saved as %s. Without xdg-open, open it yourself.", path);
+        desk_tell(desk, TONE_PLAIN, _("Saved as %s. Without xdg-open, open it yourself."), path);
 }
 
 static void finish_file(View *view)
@@ -47,7 +47,7 @@ static void finish_file(View *view)
     g_autoptr(Download) download = g_steal_pointer(&shelf->download);
     shelf->are_saved[shelf->current++ - 1] = true;
     if (shelf->current > shelf->last)
-        desk_tell(view->desk, TONE_PLAIN, "Saved in the folder %s.", shelf->folder);
+        desk_tell(view->desk, TONE_PLAIN, _("Saved in the folder %s."), shelf->folder);
     if (shelf->wants_viewer && can_be_shown(download->path))
         open_viewer(view->desk, download->path);
 }
@@ -86,7 +86,8 @@ static void advance(View *view)
         continue;
     if (!error && !shelf->query.failure)
         return;
-    desk_tell(view->desk, TONE_BAD, "Not saved: %s", error ? error->message : shelf->query.failure);
+    desk_tell(view->desk, TONE_BAD, _("Not saved: %s"),
+              error ? error->message : shelf->query.failure);
     stop(shelf);
     query_clear(&shelf->query);
 }
@@ -104,22 +105,25 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", asset->name);
     grid_add(grid, STYLE_PLAIN, "%s", format_size(asset->size_bytes).text);
     if (shelf->download && id == shelf->current)
-        grid_add(grid, STYLE_WAITING, "? %s so far", format_size(shelf->download->done_bytes).text);
+        grid_add(grid, STYLE_WAITING, _("? %s so far"),
+                 format_size(shelf->download->done_bytes).text);
     else
-        grid_add(grid, STYLE_GOOD, "%s", shelf->are_saved[id - 1] ? "+ Saved" : "");
+        grid_add(grid, STYLE_GOOD, "%s", shelf->are_saved[id - 1] ? _("+ Saved") : "");
 }
 
 static void draw(View *view, Area body)
 {
-    static const Column columns[] = {
-        {"Name", 20, .most_width = 48}, {"Size", .alignment = ALIGN_RIGHT}, {"", .width = 20}, {0}};
+    static const Column columns[] = {{N_("Name"), 20, .most_width = 48},
+                                     {N_("Size"), .alignment = ALIGN_RIGHT},
+                                     {"", .width = 20},
+                                     {0}};
     const Shelf *shelf = view->state;
     advance(view);
-    area_rule(&body, STYLE_PLAIN, "Attachments of %s", shelf->statement->problem);
+    area_rule(&body, STYLE_PLAIN, _("Attachments of %s"), shelf->statement->problem);
     list_draw(view->list, body, columns, add_row, shelf);
     view_note(view,
-              shelf->download ? "Saving in %s. Stay here until it is done; Esc stops it."
-                              : "They are saved in the folder %s; nothing is overwritten.",
+              shelf->download ? _("Saving in %s. Stay here until it is done; Esc stops it.")
+                              : _("They are saved in the folder %s; nothing is overwritten."),
               shelf->folder);
 }
 
@@ -127,7 +131,7 @@ static void save_range(View *view, ItemId first, ItemId last, bool wants_viewer)
 {
     Shelf *shelf = view->state;
     if (shelf->download) {
-        desk_tell(view->desk, TONE_PLAIN, "Wait for the file that is being saved.");
+        desk_tell(view->desk, TONE_PLAIN, _("Wait for the file that is being saved."));
         return;
     }
     shelf->current = first;
@@ -148,7 +152,7 @@ static void save_all(View *view)
 static const char *label_for_enter(const View *view)
 {
     const Wire__Statement *statement = ((const Shelf *)view->state)->statement;
-    return can_be_shown(statement->attachments[view->list->cursor]->name) ? "Open" : "Save";
+    return can_be_shown(statement->attachments[view->list->cursor]->name) ? _("Open") : _("Save");
 }
 
 static void close_shelf(View *view)
@@ -163,13 +167,13 @@ static void close_shelf(View *view)
 
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .act = save_selected,
-     .help = "Save the file; where there is a display, also open a picture or a PDF"},
-    {'w', "Save all", "Save all the files", .act = save_all},
+     .help = N_("Save the file; where there is a display, also open a picture or a PDF")},
+    {'w', N_("Save all"), N_("Save all the files"), .act = save_all},
     {0},
 };
 
 const ViewKind attachments_view = {
-    .title = "Attachments",
+    .title = N_("Attachments"),
     .keys = keys,
     .state_bytes = sizeof(Shelf),
     .close = close_shelf,

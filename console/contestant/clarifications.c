@@ -20,22 +20,25 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", thread_about(thread));
     grid_add(grid, is_unread ? STYLE_STRONG : STYLE_PLAIN, "%s", thread_subject(thread));
     grid_add_phrase(grid, thread_state(desk, thread));
-    grid_add(grid, STYLE_WAITING | STYLE_STRONG, is_unread ? "new" : " ");
+    grid_add(grid, STYLE_WAITING | STYLE_STRONG, is_unread ? _("new") : " ");
 }
 
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"At", .alignment = ALIGN_RIGHT},   {.title = "About", .width = 7},
-        {"Subject", 16, .most_width = 100}, {.title = "State", .width = 17},
-        {.title = "", .width = 3},          {0},
+        {N_("At"), .alignment = ALIGN_RIGHT},
+        {.title = N_("About"), .width = 7},
+        {N_("Subject"), 16, .most_width = 100},
+        {.title = N_("State"), .width = 17},
+        {.title = "", .width = 3},
+        {0},
     };
     area_plain_rule(&body);
     view_draw_filter(view, &body);
     if (view->model->clarifications->len == 0) {
-        view_draw_message(body, "No questions or announcements yet. Press a to ask the jury.");
+        view_draw_message(body, _("No questions or announcements yet. Press a to ask the jury."));
     } else if (list_length(view->list) == 0) {
-        view_draw_no_match(view, body, view->model->clarifications->len, "clarification");
+        view_draw_no_match(view, body, view->model->clarifications->len, N_("clarification"));
     } else {
         thread_pane_draw(view, view_take_pane(&body));
         list_draw(view->list, body, columns, add_row, view->desk);
@@ -52,17 +55,17 @@ static Badge count_unread(const Desk *desk)
 
 static void read_in_full(View *view)
 {
-    view_open_selected(view, &thread_view, "clarification");
+    view_open_selected(view, &thread_view, N_("clarification"));
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, "Read in full", "Read it on the whole screen", .act = read_in_full},
-    {'/', "Filter", "Show only those with these words", .act = view_edit_filter},
+    {PRESS_ENTER, N_("Read in full"), N_("Read it on the whole screen"), .act = read_in_full},
+    {'/', N_("Filter"), N_("Show only those with these words"), .act = view_edit_filter},
     {0},
 };
 
 const ViewKind clarifications_view = {
-    .title = "Clarifications",
+    .title = N_("Clarifications"),
     .keys = keys,
     .fill = fill,
     .draw = draw,

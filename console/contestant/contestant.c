@@ -14,11 +14,14 @@ static void report_answer(Desk *desk, const Wire__Clarification *thread)
     const Wire__Clarification *before = model_clarification(desk->model, thread->id);
     if (thread_is_waiting(thread) || (before && strcmp(before->answer, thread->answer) == 0))
         return;
-    const char *deed = "made an announcement";
+    const char *deed = _("The jury has made an announcement");
     if (*thread->question)
-        deed = *thread->team ? "answered your question" : "answered a question";
-    desk_alert(desk, TONE_WAITING, "The jury has %s%s%s. Press 4 to read it.", deed,
-               *thread->problem ? " on " : "", thread->problem);
+        deed = *thread->team ? _("The jury has answered your question")
+                             : _("The jury has answered a question");
+    if (*thread->problem)
+        desk_alert(desk, TONE_WAITING, _("%s on %s. Press 4 to read it."), deed, thread->problem);
+    else
+        desk_alert(desk, TONE_WAITING, _("%s. Press 4 to read it."), deed);
 }
 
 static void report(Desk *desk, const Wire__Update *update)
@@ -32,20 +35,20 @@ static void report(Desk *desk, const Wire__Update *update)
 static void ask(View *view)
 {
     static const MessageKind question = {
-        .title = "Ask the jury",
-        .noun = "Question",
-        .verb = "Send",
+        .title = N_("Ask the jury"),
+        .noun = N_("Question"),
+        .verb = N_("Send"),
         .advice =
-            "Only the jury sees who asked. It may show the question, with its answer, to all.",
-        .news = "The jury has your question. Its answer will come under Clarifications.",
+            N_("Only the jury sees who asked. It may show the question, with its answer, to all."),
+        .news = N_("The jury has your question. Its answer will come under Clarifications."),
         .action = action_ask,
     };
     message_open(view, &question);
 }
 
 static const Binding keys[] = {
-    {'s', "Submit", "Submit a solution from the current folder", .act = submit_open},
-    {'a', "Ask", "Ask the jury a question", .act = ask},
+    {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open},
+    {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask},
     {0},
 };
 

@@ -33,20 +33,20 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
-        {"Run", .alignment = ALIGN_RIGHT},
-        {"At", .alignment = ALIGN_RIGHT},
-        {"Problem", 12, .most_width = 32},
-        {"Language", .is_optional = true},
-        {.title = "Result", .width = 26},
-        {"Time", 6, .alignment = ALIGN_RIGHT, .is_optional = true},
+        {N_("Run"), .alignment = ALIGN_RIGHT},
+        {N_("At"), .alignment = ALIGN_RIGHT},
+        {N_("Problem"), 12, .most_width = 32},
+        {N_("Language"), .is_optional = true},
+        {.title = N_("Result"), .width = 26},
+        {N_("Time"), 6, .alignment = ALIGN_RIGHT, .is_optional = true},
         {0},
     };
     area_plain_rule(&body);
     view_draw_filter(view, &body);
     if (view->model->runs->len == 0) {
-        view_draw_message(body, "No runs yet. Press s to submit a solution.");
+        view_draw_message(body, _("No runs yet. Press s to submit a solution."));
     } else if (list_length(view->list) == 0) {
-        view_draw_no_match(view, body, view->model->runs->len, "run");
+        view_draw_no_match(view, body, view->model->runs->len, N_("run"));
     } else {
         run_pane_draw(view, view->state, view_take_pane(&body));
         list_draw(view->list, body, columns, add_row, view->model);
@@ -55,7 +55,7 @@ static void draw(View *view, Area body)
 
 static void open_run(View *view)
 {
-    view_open_selected(view, &run_detail_view, "run");
+    view_open_selected(view, &run_detail_view, N_("run"));
 }
 
 static void close_runs(View *view)
@@ -64,14 +64,15 @@ static void close_runs(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, "Open", "See the source, the compiler's message and the tests", .act = open_run},
-    {'/', "Filter", "Show only the runs on one problem, or with these words",
+    {PRESS_ENTER, N_("Open"), N_("See the source, the compiler's message and the tests"),
+     .act = open_run},
+    {'/', N_("Filter"), N_("Show only the runs on one problem, or with these words"),
      .act = view_edit_filter},
     {0},
 };
 
 const ViewKind own_runs_view = {
-    .title = "Runs",
+    .title = N_("Runs"),
     .keys = keys,
     .state_bytes = sizeof(Query),
     .close = close_runs,

@@ -61,28 +61,28 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     Style style = entry->is_source ? STYLE_PLAIN : STYLE_FAINT;
     grid_add(grid, style, "%s", name);
     grid_add(grid, style, "%s", format_size(entry->size_bytes).text);
-    grid_add(grid, style, "%s ago", format_age(candidate_age_ms(entry)).text);
+    grid_add(grid, style, _("%s ago"), format_age(candidate_age_ms(entry)).text);
 }
 
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
         {"", .width = 1},
-        {"Name", 20, .most_width = 48},
-        {"Size", .alignment = ALIGN_RIGHT},
-        {"Saved", .alignment = ALIGN_RIGHT},
+        {N_("Name"), 20, .most_width = 48},
+        {N_("Size"), .alignment = ALIGN_RIGHT},
+        {N_("Saved"), .alignment = ALIGN_RIGHT},
         {0},
     };
     const Picker *picker = view->state;
     g_autofree char *folder = folder_for_display(picker->folder);
-    area_rule(&body, STYLE_PLAIN, "Choose a file in %s", folder);
+    area_rule(&body, STYLE_PLAIN, _("Choose a file in %s"), folder);
     view_draw_filter(view, &body);
     if (list_length(view->list) == 0)
-        view_draw_no_match(view, body, picker->entries->len, "name");
+        view_draw_no_match(view, body, picker->entries->len, N_("name"));
     else
         list_draw(view->list, body, columns, add_row, view);
     if (picker->marks->len > 0)
-        view_note(view, "%u marked. Enter takes them all.", picker->marks->len);
+        view_note(view, _("%u marked. Enter takes them all."), picker->marks->len);
 }
 
 static void toggle_mark(View *view, ItemId id)
@@ -138,16 +138,16 @@ static void close_picker(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, "Choose", "Take the marked files, or else this one; or go into the folder",
-     .act = choose},
-    {' ', "Mark", "Mark or unmark the file, to send several", .act = toggle_selected},
-    {'*', "All", "Mark all the files that are listed; again, none", .act = toggle_all},
-    {'/', "Filter", "Show only the names that have these words", .act = view_edit_filter},
+    {PRESS_ENTER, N_("Choose"),
+     N_("Take the marked files, or else this one; or go into the folder"), .act = choose},
+    {' ', N_("Mark"), N_("Mark or unmark the file, to send several"), .act = toggle_selected},
+    {'*', N_("All"), N_("Mark all the files that are listed; again, none"), .act = toggle_all},
+    {'/', N_("Filter"), N_("Show only the names that have these words"), .act = view_edit_filter},
     {0},
 };
 
 const ViewKind picker_view = {
-    .title = "Files",
+    .title = N_("Files"),
     .keys = keys,
     .state_bytes = sizeof(Picker),
     .close = close_picker,

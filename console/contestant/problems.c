@@ -19,13 +19,14 @@ static void add_verdict(Grid *grid, const Model *model, Progress progress)
     Figure solved = format_clock_minutes(progress.cell.solve.contest_ms);
     const Wire__Run *latest = progress.latest;
     if (progress.cell.is_solved && progress.cell.rejected == 0)
-        grid_add(grid, STYLE_GOOD, "+ Solved at %s", solved.text);
+        grid_add(grid, STYLE_GOOD, _("+ Solved at %s"), solved.text);
     else if (progress.cell.is_solved)
-        grid_add(grid, STYLE_GOOD, "+ Solved at %s, try %u", solved.text,
+        grid_add(grid, STYLE_GOOD, _("+ Solved at %s, try %u"), solved.text,
                  progress.cell.rejected + 1);
     else if (words_for_run(latest).tone == TONE_BAD && progress.cell.rejected > 1)
-        grid_add(grid, STYLE_BAD, "- %s, %u tries", verdict_words(latest->verdict),
-                 progress.cell.rejected);
+        grid_add(grid, STYLE_BAD,
+                 ngettext("- %s, %u try", "- %s, %u tries", progress.cell.rejected),
+                 _(verdict_words(latest->verdict)), progress.cell.rejected);
     else
         grid_add_phrase(grid, words_for_result(model, latest));
 }
@@ -38,10 +39,10 @@ static void add_score(Grid *grid, const Model *model, const Wire__ProblemSummary
                 : score.tone == TONE_GOOD && problem->full_score == 0 ? TONE_PARTLY
                                                                       : score.tone;
     if (progress.cell.pending)
-        grid_add(grid, STYLE_WAITING, "? %s so far", score.text);
+        grid_add(grid, STYLE_WAITING, _("? %s so far"), score.text);
     else
-        grid_add(grid, (Style)tone, "%c %s, %u run%s", tone_sign(tone), score.text, progress.used,
-                 text_plural(progress.used));
+        grid_add(grid, (Style)tone, ngettext("%c %s, %u run", "%c %s, %u runs", progress.used),
+                 tone_sign(tone), score.text, progress.used);
 }
 
 static void add_status(Grid *grid, const Desk *desk, const Wire__ProblemSummary *problem)
@@ -49,13 +50,13 @@ static void add_status(Grid *grid, const Desk *desk, const Wire__ProblemSummary 
     Progress progress = progress_on(desk, problem);
     bool has_kept_run = desk->model->contest->scoring == SCORING_OLYMPIAD && progress.cell.pending;
     if (problem->is_withdrawn)
-        grid_add(grid, STYLE_ODD, "! Withdrawn from scoring");
+        grid_add(grid, STYLE_ODD, _("! Withdrawn from scoring"));
     else if (!progress.latest)
         grid_skip(grid);
     else if (progress.cell.has_score && model_counts_points(desk->model, problem))
         add_score(grid, desk->model, problem, progress);
     else if (has_kept_run && words_for_run(progress.latest).tone != TONE_WAITING)
-        grid_add(grid, STYLE_WAITING, "? An earlier run counts");
+        grid_add(grid, STYLE_WAITING, _("? An earlier run counts"));
     else
         add_verdict(grid, desk->model, progress);
 }
@@ -90,28 +91,29 @@ static void draw_team(const Desk *desk, Area *body)
         return;
     const Wire__Row *row = placing->item;
     area_take_top(body, 1);
-    area_rule(body, STYLE_PLAIN, "Your team");
+    area_rule(body, STYLE_PLAIN, _("Your team"));
     Area line = area_inset(area_take_top(body, 1), 2);
     if (placing->rank)
-        area_put(&line, STYLE_STRONG, "Rank %u of %u", placing->rank, desk->model->standings->len);
+        area_put(&line, STYLE_STRONG, _("Rank %u of %u"), placing->rank,
+                 desk->model->standings->len);
     else
-        area_put(&line, STYLE_STRONG, row->is_disqualified ? "Disqualified" : "Unranked");
+        area_put(&line, STYLE_STRONG, row->is_disqualified ? _("Disqualified") : _("Unranked"));
     Totals totals = words_for_row(desk->model, row);
     for (size_t i = 0; i < totals.count; i++)
         area_put(&line, STYLE_PLAIN, " · %s %s", totals.at[i].value.text, totals.at[i].unit);
     if (model_has_results(desk->model) && *words_for_awards(placing).text)
         area_put(&line, STYLE_GOOD | STYLE_STRONG, " · %s", words_for_awards(placing).text);
     else if (placing->group_rank)
-        area_put(&line, STYLE_PLAIN, " · rank %u in %s", placing->group_rank, row->group);
+        area_put(&line, STYLE_PLAIN, _(" · rank %u in %s"), placing->group_rank, row->group);
     if (desk->model->contest->are_rows_frozen)
-        area_put(&line, STYLE_WAITING, " · as of the freeze");
+        area_put(&line, STYLE_WAITING, _(" · as of the freeze"));
 }
 
 static void write_run(Page *page, const Model *model, const Wire__Run *run)
 {
     Phrase result = words_for_result(model, run);
     page_label(page, STYLE_FAINT, format_clock_minutes(run->contest_ms).text, TIME_COLUMNS);
-    page_write(page, STYLE_PLAIN, "Run %u on %s: ", run->id, run->problem);
+    page_write(page, STYLE_PLAIN, _("Run %u on %s: "), run->id, run->problem);
     page_write_cut(page, (Style)result.tone, "%s", result.text);
 }
 
@@ -120,8 +122,8 @@ static void write_answer(Page *page, const Desk *desk, const Wire__Clarification
     page_label(page, STYLE_FAINT, format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text,
                TIME_COLUMNS);
     if (thread_is_unread(desk, thread))
-        page_write(page, STYLE_WAITING | STYLE_STRONG, "(new) ");
-    page_write_cut(page, STYLE_PLAIN, "Jury%s%s: %s", *thread->problem ? ", on " : "",
+        page_write(page, STYLE_WAITING | STYLE_STRONG, _("(new) "));
+    page_write_cut(page, STYLE_PLAIN, _("Jury%s%s: %s"), *thread->problem ? _(", on ") : "",
                    thread->problem, thread->answer);
 }
 
@@ -153,7 +155,7 @@ static void draw_latest(const View *view, Area body)
     if (page_height(page) == 0)
         return;
     area_take_top(&body, 1);
-    area_rule(&body, STYLE_PLAIN, "Latest");
+    area_rule(&body, STYLE_PLAIN, _("Latest"));
     page_draw(page, 0, area_inset(body, 2));
 }
 
@@ -161,20 +163,20 @@ static void draw_wait(const Desk *desk, Area area)
 {
     const Wire__Welcome *me = desk->me;
     g_autofree char *wait = frame_describe_wait(desk);
-    view_draw_message(area, "Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.", me->name,
-                      *me->room ? ", room " : "", me->room, *me->seat ? ", seat " : "", me->seat,
-                      wait);
+    view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here."), me->name,
+                      *me->room ? _(", room ") : "", me->room, *me->seat ? _(", seat ") : "",
+                      me->seat, wait);
 }
 
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
         {.title = ""},
-        {"Problem", 16, .most_width = 36},
-        {"Time", .alignment = ALIGN_RIGHT},
-        {"Memory", .alignment = ALIGN_RIGHT, .is_optional = true},
-        {"Your status", 24, .most_width = 30},
-        {"Solved by", .alignment = ALIGN_RIGHT, .is_optional = true},
+        {N_("Problem"), 16, .most_width = 36},
+        {N_("Time"), .alignment = ALIGN_RIGHT},
+        {N_("Memory"), .alignment = ALIGN_RIGHT, .is_optional = true},
+        {N_("Your status"), 24, .most_width = 30},
+        {N_("Solved by"), .alignment = ALIGN_RIGHT, .is_optional = true},
         {0},
     };
     area_plain_rule(&body);
@@ -191,7 +193,7 @@ static void draw(View *view, Area body)
 
 static void read_statement(View *view)
 {
-    view_open_selected(view, &statement_view, "problem");
+    view_open_selected(view, &statement_view, N_("problem"));
 }
 
 static const char *selected_problem(const View *view)
@@ -202,12 +204,12 @@ static const char *selected_problem(const View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, "Read", "Read the statement", .act = read_statement},
+    {PRESS_ENTER, N_("Read"), N_("Read the statement"), .act = read_statement},
     {0},
 };
 
 const ViewKind problems_view = {
-    .title = "Problems",
+    .title = N_("Problems"),
     .keys = keys,
     .fill = fill,
     .draw = draw,

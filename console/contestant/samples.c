@@ -4,6 +4,7 @@
 #include "console/ui/panes/excerpt.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/translation.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,7 @@ static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, G
         tally->saved++;
         return true;
     }
-    g_autofree char *subject = g_strconcat("Cannot save ", name, NULL);
+    g_autofree char *subject = g_strdup_printf(_("Cannot save %s"), name);
     error_from_errno(error, ERROR_INPUT, subject);
     if (fd >= 0)
         unlink(name);
@@ -40,13 +41,14 @@ static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, G
 static char *describe(const Tally *tally, const char *stem)
 {
     GString *sentence = g_string_new(NULL);
-    g_string_printf(sentence, "Saved %u file%s as %s-N", tally->saved, text_plural(tally->saved),
-                    stem);
-    g_string_append_printf(sentence, tally->has_dialogue ? ".txt" : ".in and %s-N.ans", stem);
+    g_string_printf(sentence,
+                    ngettext("Saved %u file as %s-N", "Saved %u files as %s-N", tally->saved),
+                    tally->saved, stem);
+    g_string_append_printf(sentence, tally->has_dialogue ? ".txt" : _(".in and %s-N.ans"), stem);
     if (tally->present)
-        g_string_append_printf(sentence, "; kept %u already here", tally->present);
+        g_string_append_printf(sentence, _("; kept %u already here"), tally->present);
     if (tally->too_long)
-        g_string_append_printf(sentence, "; %u too long to save", tally->too_long);
+        g_string_append_printf(sentence, _("; %u too long to save"), tally->too_long);
     return g_string_free(g_string_append_c(sentence, '.'), false);
 }
 

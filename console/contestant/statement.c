@@ -40,8 +40,8 @@ static void write_answers(Page *page, const View *view)
         if (thread_is_waiting(thread) || strcmp(thread->problem, problem_of(view)->label) != 0)
             continue;
         if (*thread->question)
-            page_write(page, STYLE_FAINT, "Asked: %s\n", thread->question);
-        page_write(page, STYLE_WAITING, "Jury, %s: %s",
+            page_write(page, STYLE_FAINT, _("Asked: %s\n"), thread->question);
+        page_write(page, STYLE_WAITING, _("Jury, %s: %s"),
                    format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text, thread->answer);
         page_gap(page);
     }
@@ -74,13 +74,13 @@ static void write_statement(Page *page, const View *view, const Wire__Statement 
         const Wire__Sample *sample = statement->samples[i];
         bool is_dialogue = sample_is_dialogue(problem_of(view), sample);
         g_autofree char *title =
-            g_strdup_printf(is_dialogue ? DIALOGUE_TITLE : "Sample %zu: input", i + 1);
+            g_strdup_printf(is_dialogue ? DIALOGUE_TITLE : _("Sample %zu: input"), i + 1);
         page_gap(page);
         if (is_dialogue) {
             page_rule(page, title);
             excerpt_write(page, sample->input);
         } else {
-            excerpt_write_pair(page, title, sample->input, "output", sample->answer);
+            excerpt_write_pair(page, title, sample->input, _("output"), sample->answer);
         }
     }
 }
@@ -114,7 +114,8 @@ static const Wire__Statement *require_samples(View *view)
     if (statement && statement->n_samples > 0)
         return statement;
     desk_tell(view->desk, TONE_PLAIN, "%s",
-              statement ? "This problem has no samples." : query_excuse(view->state, view->desk));
+              statement ? _("This problem has no samples.")
+                        : query_excuse(view->state, view->desk));
     return NULL;
 }
 
@@ -144,14 +145,14 @@ static const Wire__Statement *shown_statement(const View *view)
 
 static const char *label_for_language(const View *view)
 {
-    return shown_statement(view)->n_languages > 1 ? "Language" : NULL;
+    return shown_statement(view)->n_languages > 1 ? _("Language") : NULL;
 }
 
 static void turn_language(View *view)
 {
     const Wire__Statement *statement = shown_statement(view);
     if (statement->n_languages < 2) {
-        desk_tell(view->desk, TONE_PLAIN, "There is no other language to show.");
+        desk_tell(view->desk, TONE_PLAIN, _("There is no other language to show."));
         return;
     }
     size_t next = (text_index_of(statement->language, (const char *const *)statement->languages,
@@ -159,13 +160,13 @@ static void turn_language(View *view)
                    1) %
                   statement->n_languages;
     view->desk->language = g_intern_string(statement->languages[next]);
-    desk_tell(view->desk, TONE_PLAIN, "Language %zu of %zu: %s", next + 1, statement->n_languages,
-              words_for_language(view->desk->language));
+    desk_tell(view->desk, TONE_PLAIN, _("Language %zu of %zu: %s"), next + 1,
+              statement->n_languages, words_for_language(view->desk->language));
 }
 
 static const char *label_for_attachments(const View *view)
 {
-    return shown_statement(view)->n_attachments > 0 ? "Files" : NULL;
+    return shown_statement(view)->n_attachments > 0 ? _("Files") : NULL;
 }
 
 static void list_attachments(View *view)
@@ -173,18 +174,19 @@ static void list_attachments(View *view)
     if (label_for_attachments(view))
         attachments_open(view, shown_statement(view));
     else
-        desk_tell(view->desk, TONE_PLAIN, "There are no attachments to show.");
+        desk_tell(view->desk, TONE_PLAIN, _("There are no attachments to show."));
 }
 
 /* The key bar has no room for all, and submitting must stay on it. */
 static const char *label_for_saving(const View *view)
 {
-    return label_for_attachments(view) && label_for_language(view) ? "Samples" : "Save samples";
+    return label_for_attachments(view) && label_for_language(view) ? _("Samples")
+                                                                   : _("Save samples");
 }
 
 static const char *label_for_copying(const View *view)
 {
-    return label_for_attachments(view) || label_for_language(view) ? NULL : "Copy";
+    return label_for_attachments(view) || label_for_language(view) ? NULL : _("Copy");
 }
 
 static const char *label_of_problem(const View *view)
@@ -198,20 +200,21 @@ static void close_statement(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_LEFT, "Problem", "Read the previous or the next problem", .steer = view_step},
+    {PRESS_LEFT, N_("Problem"), N_("Read the previous or the next problem"), .steer = view_step},
     {'f', .label_now = label_for_attachments, .act = list_attachments,
-     .help = "List the attachments: pictures, the PDF, and in the analysis the tests"},
-    {'l', .label_now = label_for_language, .help = "Read it in its next language",
+     .help = N_("List the attachments: pictures, the PDF, and in the analysis the tests")},
+    {'l', .label_now = label_for_language, .help = N_("Read it in its next language"),
      .act = turn_language},
     {'w', .label_now = label_for_saving,
-     .help = "Save the samples in the current folder; nothing is overwritten", .act = save_samples},
-    {'v', .label_now = label_for_copying, .help = "Show the samples with no borders, for copying",
-     .act = view_samples},
+     .help = N_("Save the samples in the current folder; nothing is overwritten"),
+     .act = save_samples},
+    {'v', .label_now = label_for_copying,
+     .help = N_("Show the samples with no borders, for copying"), .act = view_samples},
     {0},
 };
 
 const ViewKind statement_view = {
-    .title = "Statement",
+    .title = N_("Statement"),
     .keys = keys,
     .state_bytes = sizeof(Query),
     .close = close_statement,
@@ -227,7 +230,7 @@ static void draw_samples(View *view, Area body)
     if (statement)
         booklet_write_samples(page, problem_of(view), statement);
     pager_draw(&view->pager, body);
-    view_note(view, "Select with the mouse to copy.");
+    view_note(view, _("Select with the mouse to copy."));
 }
 
-const ViewKind samples_view = {.title = "Samples", .draw = draw_samples};
+const ViewKind samples_view = {.title = N_("Samples"), .draw = draw_samples};

@@ -128,14 +128,14 @@ static char *find_obstacle(const View *view)
     if (!draft->submission)
         return g_strdup(draft->read_error->message);
     if (total_bytes(draft) == 0)
-        return g_strdup("The file is empty. Save it in your editor first.");
+        return g_strdup(_("The file is empty. Save it in your editor first."));
     if (!chosen_problem(view))
-        return g_strdup("The file's name does not tell the problem. Choose it with ←→.");
+        return g_strdup(_("The file's name does not tell the problem. Choose it with ←→."));
     if (!language_id(view))
-        return g_strdup("The file's name does not tell the language. Choose it with ←→.");
+        return g_strdup(_("The file's name does not tell the language. Choose it with ←→."));
     int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
     if (most_bytes > 0 && total_bytes(draft) > most_bytes)
-        return g_strdup_printf("The file is too large: this problem takes %s at most.",
+        return g_strdup_printf(_("The file is too large: this problem takes %s at most."),
                                format_size(most_bytes).text);
     return NULL;
 }
@@ -152,7 +152,7 @@ static void submit(View *view)
 {
     g_autofree char *obstacle = find_obstacle(view);
     if (obstacle)
-        desk_tell(view->desk, TONE_PLAIN, "Nothing was sent.");
+        desk_tell(view->desk, TONE_PLAIN, _("Nothing was sent."));
     else
         errand_send(view, ((Draft *)view->state)->submission->request, (Sequel){.go_on = show_run});
 }
@@ -182,16 +182,18 @@ static void write_facts(Form *form, const Draft *draft)
     int lines = excerpt_count_lines(source_of(draft)->content);
     form_label(form, "");
     if (submit->n_sources == 1) {
-        page_write(form->page, STYLE_PLAIN, "%s · %d line%s · saved %s ago",
-                   format_size(total_bytes(draft)).text, lines, text_plural(lines),
+        page_write(form->page, STYLE_PLAIN,
+                   ngettext("%s · %d line · saved %s ago", "%s · %d lines · saved %s ago", lines),
+                   format_size(total_bytes(draft)).text, lines,
                    format_age(candidate_age_ms(chosen_file(draft))).text);
         return;
     }
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < submit->n_sources; i++)
         g_string_append_printf(names, " %s", submit->sources[i]->name);
-    page_write_cut(form->page, STYLE_PLAIN, "%zu files · %s ·%s", submit->n_sources,
-                   format_size(total_bytes(draft)).text, names->str);
+    page_write_cut(form->page, STYLE_PLAIN,
+                   ngettext("%zu file · %s ·%s", "%zu files · %s ·%s", submit->n_sources),
+                   submit->n_sources, format_size(total_bytes(draft)).text, names->str);
 }
 
 static void compose_choices(View *view, Form *form)
@@ -202,20 +204,20 @@ static void compose_choices(View *view, Form *form)
     g_autofree char *path =
         g_path_is_absolute(file->path) ? folder_for_display(file->path) : g_strdup(file->path);
     form_start_here(form);
-    form_choice(form, "File", &draft->file, 0, (int)draft->files->len - 1, "%s", path);
+    form_choice(form, _("File"), &draft->file, 0, (int)draft->files->len - 1, "%s", path);
     if (draft->files->len > 1)
-        page_write(form->page, STYLE_FAINT, "  %d of %u", draft->file + 1, draft->files->len);
+        page_write(form->page, STYLE_FAINT, _("  %d of %u"), draft->file + 1, draft->files->len);
     if (draft->submission)
         write_facts(form, draft);
     if (!chosen_problem(view))
         form_start_here(form);
-    message_choose_problem(form, view->model, "Problem", &draft->problem, NULL);
+    message_choose_problem(form, view->model, _("Problem"), &draft->problem, NULL);
     if (!takes_language(chosen_problem(view)))
         return;
     if (chosen_problem(view) && !language)
         form_start_here(form);
-    form_choice(form, "Language", &draft->language, 1, (int)draft->languages->len, "%s",
-                language ? language->name : "choose one");
+    form_choice(form, _("Language"), &draft->language, 1, (int)draft->languages->len, "%s",
+                language ? language->name : _("choose one"));
 }
 
 /* The first lines give away the wrong file. */
@@ -237,11 +239,11 @@ static void compose_no_file(Form *form)
     g_autofree char *folder = folder_for_display(".");
     form_paragraph(
         form, STYLE_PLAIN,
-        "There is no source file in the folder %s\n\nSave your solution there, named after its "
-        "problem as in A.cpp, or find it in another folder.",
+        _("There is no source file in the folder %s\n\nSave your solution there, named after its "
+          "problem as in A.cpp, or find it in another folder."),
         folder);
-    form_button(form, pick_file, "Find a file");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, pick_file, _("Find a file"));
+    form_button(form, desk_close, _("Cancel"));
 }
 
 static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
@@ -249,8 +251,8 @@ static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
     g_autofree char *kind = words_for_kind(problem);
     form_paragraph(form, STYLE_STRONG, "%s  %s", problem->label, problem->name);
     form_paragraph(form, STYLE_PLAIN, "%s", kind);
-    form_button(form, pick_file, "Choose the files");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, pick_file, _("Choose the files"));
+    form_button(form, desk_close, _("Cancel"));
 }
 
 static void compose(View *view, Form *form)
@@ -274,13 +276,13 @@ static void compose(View *view, Form *form)
     if (obstacle)
         form_conclusion(form, STYLE_BAD, "! %s", obstacle);
     else if (twin)
-        form_conclusion(form, STYLE_WAITING, "! You sent this very file as run %u: %s.", twin->id,
-                        words_for_result(view->model, twin).text);
+        form_conclusion(form, STYLE_WAITING, _("! You sent this very file as run %u: %s."),
+                        twin->id, words_for_result(view->model, twin).text);
     else
         stakes_write(form, view->desk, chosen_problem(view));
-    form_button(form, submit, twin ? "Submit again" : "Submit");
-    form_button(form, pick_file, "Other files");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, submit, twin ? _("Submit again") : _("Submit"));
+    form_button(form, pick_file, _("Other files"));
+    form_button(form, desk_close, _("Cancel"));
 }
 
 /* Those named after the problem in view come first. */
@@ -313,7 +315,7 @@ static void close_draft(View *view)
 }
 
 static const ViewKind submit_dialog = {
-    .title = "Submit a solution",
+    .title = N_("Submit a solution"),
     .state_bytes = sizeof(Draft),
     .open = open_draft,
     .close = close_draft,
@@ -323,9 +325,9 @@ static const ViewKind submit_dialog = {
 void submit_open(View *view)
 {
     if (view->model->contest->n_problems == 0)
-        desk_tell(view->desk, TONE_PLAIN, "You can submit once the contest has started.");
+        desk_tell(view->desk, TONE_PLAIN, _("You can submit once the contest has started."));
     else if (view->model->languages->len == 0 && takes_language(problem_in_view(view)))
-        desk_tell(view->desk, TONE_PLAIN, "No language is on offer yet. Tell the jury.");
+        desk_tell(view->desk, TONE_PLAIN, _("No language is on offer yet. Tell the jury."));
     else
         desk_open(view->desk, &submit_dialog, 0);
 }

@@ -28,7 +28,7 @@ Grid *grid_new(const Column *columns)
     for (; columns->title; columns++) {
         grid->column_count++;
         grid->has_heading |= *columns->title != '\0';
-        grid_add(grid, STYLE_FAINT, "%s", columns->title);
+        grid_add(grid, STYLE_FAINT, "%s", *columns->title ? _(columns->title) : "");
     }
     return grid;
 }

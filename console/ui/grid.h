@@ -2,11 +2,13 @@
 #pragma once
 
 #include "console/ui/page.h"
+#include "console/words.h"
 #include "shared/base/print.h"
 
 typedef struct {
-    const char *title; /* NULL ends a list of columns. If all are empty there is no heading. */
-    int width;         /* The least. */
+    /* The grid translates it. NULL ends a list of columns. If all are empty there is no heading. */
+    const char *title;
+    int width; /* The least. */
     /* A column of names has this: it grows so far if there is room, and cuts what is longer. Any
      * other column is as wide as its widest cell. */
     int most_width;

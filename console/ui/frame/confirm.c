@@ -24,7 +24,7 @@ static void compose(View *view, Form *form)
     form_button(form, agree, "%s", question->confirmation.verb);
     if (question->confirmation.starts_on_cancel)
         form_start_here(form);
-    form_button(form, desk_close, "Cancel");
+    form_button(form, desk_close, _("Cancel"));
 }
 
 static void close_question(View *view)
@@ -33,7 +33,7 @@ static void close_question(View *view)
 }
 
 static const ViewKind question_dialog = {
-    .title = "Are you sure?",
+    .title = N_("Are you sure?"),
     .state_bytes = sizeof(Question),
     .close = close_question,
     .compose = compose,

@@ -145,8 +145,7 @@ void desk_tell(Desk *desk, Tone tone, const char *format, ...)
 {
     g_autofree char *news = FORMATTED(format);
     g_free(desk->news);
-    desk->news = g_steal_pointer(&news);
-    desk->news[0] = g_ascii_toupper(desk->news[0]);
+    desk->news = words_as_sentence(news);
     desk->news_tone = tone;
     desk->news_mono_ms = desk->now_mono_ms;
 }

@@ -60,7 +60,7 @@ static void fail_change(const Errand *errand, const GError *error)
     if (errand->view)
         form_complain(errand->view->form, "%s", error->message);
     else
-        desk_alert(errand->desk, TONE_BAD, "Refused: %s", error->message);
+        desk_alert(errand->desk, TONE_BAD, _("Refused: %s"), error->message);
 }
 
 static void set_answer(Query *query, Wire__Reply *reply, const char *failure)
@@ -174,5 +174,6 @@ const char *query_excuse(const Query *query, const Desk *desk)
 {
     if (query->failure)
         return query->failure;
-    return desk->link_state == LINK_ONLINE ? "Loading…" : "This will appear once the link is back.";
+    return desk->link_state == LINK_ONLINE ? _("Loading…")
+                                           : _("This will appear once the link is back.");
 }

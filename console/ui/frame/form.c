@@ -133,9 +133,8 @@ void form_complain(Form *form, const char *format, ...)
 {
     g_autofree char *complaint = FORMATTED(format);
     char **place = strchr(complaint, '\n') ? &form->report : &form->complaint;
-    complaint[0] = g_ascii_toupper(complaint[0]);
     g_free(*place);
-    *place = g_steal_pointer(&complaint);
+    *place = words_as_sentence(complaint);
 }
 
 Field *form_focused_field(const Form *form)
@@ -214,30 +213,30 @@ static const char *label_for_change(const View *view)
     const Control *control = control_at(view->form, view->form->focus);
     if (control->field || control_count(view->form) == 1)
         return NULL;
-    return control->choice ? "Change" : "Choose";
+    return control->choice ? _("Change") : _("Choose");
 }
 
 static const char *label_for_tab(const View *view)
 {
-    return first_button(view->form) > 0 ? "Next field" : NULL;
+    return first_button(view->form) > 0 ? _("Next field") : NULL;
 }
 
 static const char *label_for_scroll(const View *view)
 {
     bool overflows = pager_length(&view->pager) > view->pager.height;
-    return overflows && first_button(view->form) == 0 ? "Scroll" : NULL;
+    return overflows && first_button(view->form) == 0 ? _("Scroll") : NULL;
 }
 
 const Binding form_keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .act = press_button,
-     .help = "Press the chosen button, or else the first"},
-    {PRESS_TAB, .label_now = label_for_tab, .help = "Go to the next field or button, or back",
+     .help = N_("Press the chosen button, or else the first")},
+    {PRESS_TAB, .label_now = label_for_tab, .help = N_("Go to the next field or button, or back"),
      .steer = move_focus},
     {PRESS_LEFT, .label_now = label_for_change, .steer = change,
-     .help = "Change a value shown as < this >, or choose a button"},
-    {PRESS_UP, .label_now = label_for_scroll, .help = "Go from field to field, or scroll",
+     .help = N_("Change a value shown as < this >, or choose a button")},
+    {PRESS_UP, .label_now = label_for_scroll, .help = N_("Go from field to field, or scroll"),
      .steer = move_or_scroll},
-    {PRESS_ESCAPE, "Close", "Close the dialog; what you typed is kept", .act = desk_close},
+    {PRESS_ESCAPE, N_("Close"), N_("Close the dialog; what you typed is kept"), .act = desk_close},
     {0},
 };
 
@@ -259,7 +258,7 @@ static void finish_footer(const View *view, Page *footer)
     if (view->form->complaint)
         page_write(footer, STYLE_BAD, "! %s\n", view->form->complaint);
     else if (errand_is_awaited(view))
-        page_write(footer, STYLE_WAITING, "? Sending…\n");
+        page_write(footer, STYLE_WAITING, _("? Sending…\n"));
     g_autoptr(Page) buttons = lay_out_buttons(view->form);
     footer->indent = MAX(footer->width - buttons->column, 0) / 2;
     page_rewrap(footer, buttons);
@@ -273,7 +272,7 @@ static void compose(View *view, int width)
     g_clear_pointer(&form->footer, page_free);
     form->footer = page_new(width);
     page_write(form->footer, STYLE_PLAIN, "\n");
-    form_title(form, "%s", view->kind->title);
+    form_title(form, "%s", _(view->kind->title));
     view->kind->compose(view, form);
     if (form->report)
         form_paragraph(form, STYLE_BAD, "! %s", form->report);

@@ -24,22 +24,22 @@ static Figure format_countdown(int64_t ms)
 char *frame_describe_wait(const Desk *desk)
 {
     if (!desk->model->contest->has_start)
-        return g_strdup("The jury has not started the contest yet.");
-    return g_strdup_printf("The contest starts in %s.",
+        return g_strdup(_("The jury has not started the contest yet."));
+    return g_strdup_printf(_("The contest starts in %s."),
                            format_countdown(-desk_contest_ms(desk)).text);
 }
 
 static void draw_time_left(const Wire__Contest *contest, int64_t left_ms, Area *line)
 {
     if (contest->extra_ms > 0)
-        area_put_right(line, STYLE_PLAIN, " (%s extra)",
+        area_put_right(line, STYLE_PLAIN, _(" (%s extra)"),
                        format_clock_minutes(contest->extra_ms + MS_PER_MIN - 1).text);
-    area_put_right(line, STYLE_STRONG | (left_ms < LAST_MINUTES_MS ? STYLE_WAITING : 0), " %s left",
-                   format_countdown(left_ms).text);
+    area_put_right(line, STYLE_STRONG | (left_ms < LAST_MINUTES_MS ? STYLE_WAITING : 0),
+                   _(" %s left"), format_countdown(left_ms).text);
     if (contest->is_paused)
-        area_put_right(line, STYLE_STRONG | STYLE_WAITING, " PAUSED ·");
+        area_put_right(line, STYLE_STRONG | STYLE_WAITING, _(" PAUSED ·"));
     else if (contest->phase == PHASE_FROZEN)
-        area_put_right(line, STYLE_WAITING, " frozen ·");
+        area_put_right(line, STYLE_WAITING, _(" frozen ·"));
 }
 
 static void draw_clock(const Desk *desk, Area *line)
@@ -47,12 +47,12 @@ static void draw_clock(const Desk *desk, Area *line)
     const Wire__Contest *contest = desk->model->contest;
     int64_t left_ms = contest->duration_ms - desk_contest_ms(desk);
     g_autofree char *afterwards =
-        g_ascii_strdown(phase_words(MAX(contest->phase, PHASE_ENDED)), -1);
+        g_utf8_strdown(_(phase_words(MAX(contest->phase, PHASE_ENDED))), -1);
     area_put_right(line, STYLE_FAINT, " · ");
     if (contest->phase == PHASE_BEFORE && !contest->has_start)
-        area_put_right(line, STYLE_WAITING, " not started");
+        area_put_right(line, STYLE_WAITING, _(" not started"));
     else if (contest->phase == PHASE_BEFORE)
-        area_put_right(line, STYLE_WAITING, " starts in %s",
+        area_put_right(line, STYLE_WAITING, _(" starts in %s"),
                        format_countdown(-desk_contest_ms(desk)).text);
     else if (contest->phase >= PHASE_ENDED || left_ms <= 0)
         area_put_right(line, STYLE_STRONG, " %s", afterwards);
@@ -66,12 +66,12 @@ static void draw_heading(const Desk *desk, Area line)
     bool is_online = desk->link_state == LINK_ONLINE;
     if (desk->me)
         area_put_right(&line, is_online ? STYLE_GOOD : STYLE_BAD | STYLE_STRONG,
-                       is_online ? "online" : "OFFLINE");
+                       is_online ? _("online") : _("OFFLINE"));
     if (contest)
         draw_clock(desk, &line);
     const char *who = desk->me ? desk->me->name : "";
     if (desk->me && desk_is_jury(desk))
-        who = "Jury";
+        who = _("Jury");
     /* A long name of the contest must not push out who is logged in. */
     Area title = line;
     title.width -= *who ? MIN(glyphs_width(who) + glyphs_width(" · "), line.width / 2) : 0;
@@ -90,7 +90,7 @@ static Badge badge_of(const Desk *desk, int tab)
 /* When the tabs do not fit, all but the open one are cut to the same length. */
 static int title_width(const Desk *desk, int tab, int most_columns)
 {
-    int width = glyphs_width(desk->suite->tabs[tab]->title);
+    int width = glyphs_width(_(desk->suite->tabs[tab]->title));
     return tab == desk->tab ? width : MIN(width, most_columns);
 }
 
@@ -109,7 +109,7 @@ static void draw_tab(const Desk *desk, int tab, int title_columns, Area *line)
     Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
     area_put(line, is_open ? style : STYLE_KEY, "%c%d ", is_open ? '[' : ' ', tab + 1);
     Area title = area_take_left(line, title_columns);
-    area_put(&title, style, "%s", desk->suite->tabs[tab]->title);
+    area_put(&title, style, "%s", _(desk->suite->tabs[tab]->title));
     area_put(line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s", badge_of(desk, tab).text);
     area_put(line, style, is_open ? "]" : " ");
 }
@@ -129,7 +129,7 @@ static void draw_tabs(const Desk *desk, Area line)
 static void draw_hint(const char *hint, Area *body)
 {
     g_autoptr(Page) page = page_new(body->width);
-    page_rule(page, "Try this");
+    page_rule(page, _("Try this"));
     page->indent = 2;
     page_write(page, STYLE_KEY, "%s", hint);
     /* In a small window the screen itself matters more. */
@@ -145,7 +145,7 @@ static void draw_body(View *view, Area body)
         form_draw(view, body);
     } else if (desk_is_loading(desk)) {
         area_plain_rule(&body);
-        view_draw_message(body, "Loading the contest…");
+        view_draw_message(body, _("Loading the contest…"));
     } else {
         if (desk->hint && desk->me && desk->tab == 0 && !view->below)
             draw_hint(desk->hint, &body);
@@ -161,20 +161,20 @@ static void draw_position(const View *view, Area *line)
     int height = is_list ? view->list->height : view->pager.height;
     int length = is_list ? list_length(view->list) : pager_length(&view->pager);
     if (height > 0 && length > height)
-        area_put_right(line, top + height < length ? STYLE_KEY : STYLE_FAINT, "  %s%d-%d of %d%s",
-                       is_list ? "" : "Lines ", top + 1, top + height, length,
-                       top + height < length ? " ↓" : "");
+        area_put_right(line, top + height < length ? STYLE_KEY : STYLE_FAINT,
+                       _("  %s%d-%d of %d%s"), is_list ? "" : _("Lines "), top + 1, top + height,
+                       length, top + height < length ? " ↓" : "");
 }
 
 static void draw_outage(const Desk *desk, Area line)
 {
     if (desk->link_state == LINK_REFUSED) {
-        area_put(&line, STYLE_BAD, "Not let in: %s. Press L to log in again.", desk->trouble);
+        area_put(&line, STYLE_BAD, _("Not let in: %s. Press L to log in again."), desk->trouble);
         return;
     }
-    area_put(&line, STYLE_BAD, "Offline for %s, retrying.", format_age(desk->offline_ms).text);
+    area_put(&line, STYLE_BAD, _("Offline for %s, retrying."), format_age(desk->offline_ms).text);
     if (desk->model->contest && desk->model->contest->phase != PHASE_BEFORE)
-        area_put(&line, STYLE_BAD, " This is the contest as of %s.",
+        area_put(&line, STYLE_BAD, _(" This is the contest as of %s."),
                  format_clock_minutes(desk_contest_ms(desk) - desk->offline_ms).text);
 }
 
@@ -185,7 +185,8 @@ static void draw_news(const View *view, Area line)
     bool answers_key = desk->news && desk->news_tone == TONE_PLAIN;
     int64_t unconfirmed_ms = errands_unconfirmed_ms(desk);
     if (!answers_key && unconfirmed_ms >= (is_offline ? 0 : PATIENCE_MS)) {
-        area_put(&line, STYLE_WAITING, "Not confirmed yet, still trying. It will count only once.");
+        area_put(&line, STYLE_WAITING,
+                 _("Not confirmed yet, still trying. It will count only once."));
     } else if (!answers_key && is_offline) {
         draw_outage(desk, line);
     } else if (desk->news) {
@@ -202,8 +203,8 @@ void frame_paint(Desk *desk, Canvas *canvas)
 {
     Area area = canvas_area(canvas);
     if (area.width < LEAST_COLUMNS || area.height < LEAST_ROWS) {
-        view_draw_message(area, "This window is %dx%d. Enlarge it to at least %dx%d.", area.width,
-                          area.height, LEAST_COLUMNS, LEAST_ROWS);
+        view_draw_message(area, _("This window is %dx%d. Enlarge it to at least %dx%d."),
+                          area.width, area.height, LEAST_COLUMNS, LEAST_ROWS);
         /* Keys go on working, and they act on what was last drawn. */
         g_autoptr(Canvas) unseen = canvas_new(LEAST_COLUMNS, LEAST_ROWS);
         frame_paint(desk, unseen);

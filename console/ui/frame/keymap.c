@@ -25,9 +25,9 @@ static void clear_filter(View *view)
 }
 
 const Binding filter_keys[] = {
-    {PRESS_ENTER, "Done", "Keep the filter", .act = keep_filter},
-    {PRESS_ESCAPE, "Clear", "Clear the filter", .act = clear_filter},
-    {PRESS_UP, .help = "Move in the list", .steer = view_move},
+    {PRESS_ENTER, N_("Done"), N_("Keep the filter"), .act = keep_filter},
+    {PRESS_ESCAPE, N_("Clear"), N_("Clear the filter"), .act = clear_filter},
+    {PRESS_UP, .help = N_("Move in the list"), .steer = view_move},
     {0},
 };
 
@@ -42,8 +42,8 @@ static void go_back(View *view)
 static const char *label_for_escape(const View *view)
 {
     if (!field_is_blank(view->filter))
-        return "Clear";
-    return view->below ? "Back" : NULL;
+        return _("Clear");
+    return view->below ? _("Back") : NULL;
 }
 
 static void choose_tab(View *view, Press digit)
@@ -70,10 +70,11 @@ static bool has_unconfirmed(const View *view)
 static void confirm_leaving(View *view, const char *verb, Action leave, const char *consequence)
 {
     Confirmation confirmation = {verb, verb, leave, .starts_on_cancel = has_unconfirmed(view)};
-    confirm(view, confirmation, "%s",
-            has_unconfirmed(view)
-                ? "Something that you sent is not confirmed yet. If you leave now, it may be lost."
-                : consequence);
+    confirm(
+        view, confirmation, "%s",
+        has_unconfirmed(view)
+            ? _("Something that you sent is not confirmed yet. If you leave now, it may be lost.")
+            : consequence);
 }
 
 static void ask_to_quit(View *view)
@@ -81,16 +82,17 @@ static void ask_to_quit(View *view)
     if (!view->desk->me)
         quit(view);
     else
-        confirm_leaving(view, "Quit", quit,
-                        view->desk->other_seat
-                            ? "This ends the demo."
-                            : "The contest goes on, and all that you sent is kept. Run agon again "
-                              "to come back.");
+        confirm_leaving(
+            view, _("Quit"), quit,
+            view->desk->other_seat
+                ? _("This ends the demo.")
+                : _("The contest goes on, and all that you sent is kept. Run agon again "
+                    "to come back."));
 }
 
 static const char *label_for_quit(const View *view)
 {
-    return label_for_escape(view) ? NULL : "Quit";
+    return label_for_escape(view) ? NULL : _("Quit");
 }
 
 static void interrupt(View *view)
@@ -109,20 +111,22 @@ static void log_out(View *view)
 static void ask_to_log_out(View *view)
 {
     if (view->desk->other_seat || !view->desk->me)
-        desk_tell(view->desk, TONE_PLAIN, "There is no login to forget.");
+        desk_tell(view->desk, TONE_PLAIN, _("There is no login to forget."));
     else
-        confirm_leaving(view, "Log out", log_out,
-                        "This machine forgets your login. All that you sent is kept, and you will "
-                        "need your password to come back.");
+        confirm_leaving(
+            view, _("Log out"), log_out,
+            _("This machine forgets your login. All that you sent is kept, and you will "
+              "need your password to come back."));
 }
 
 const Binding screen_keys[] = {
-    {PRESS_UP, .help = "Move or scroll; also j, k, PgUp, PgDn, Home and End", .steer = view_move},
-    {'1', .help = "Go to a tab; again, to its first screen", .steer = choose_tab},
-    {PRESS_ESCAPE, .label_now = label_for_escape, .help = "Clear the filter, or go back",
+    {PRESS_UP, .help = N_("Move or scroll; also j, k, PgUp, PgDn, Home and End"),
+     .steer = view_move},
+    {'1', .help = N_("Go to a tab; again, to its first screen"), .steer = choose_tab},
+    {PRESS_ESCAPE, .label_now = label_for_escape, .help = N_("Clear the filter, or go back"),
      .act = go_back},
-    {'q', .label_now = label_for_quit, .help = "Quit, after asking", .act = ask_to_quit},
-    {'L', .help = "Log out, so that this machine forgets the login", .act = ask_to_log_out},
+    {'q', .label_now = label_for_quit, .help = N_("Quit, after asking"), .act = ask_to_quit},
+    {'L', .help = N_("Log out, so that this machine forgets the login"), .act = ask_to_log_out},
     {0},
 };
 
@@ -139,20 +143,21 @@ static const char *label_for_switch(const View *view)
 
 static const char *label_for_question_mark(const View *view)
 {
-    return field_in_use(view) ? NULL : "Help";
+    return field_in_use(view) ? NULL : _("Help");
 }
 
 static const char *label_for_f1(const View *view)
 {
-    return field_in_use(view) ? "Help" : NULL;
+    return field_in_use(view) ? _("Help") : NULL;
 }
 
 const Binding frame_keys[] = {
     {'0', .label_now = label_for_switch, .act = switch_seat,
-     .help = "In the demo, switch between the team and the jury"},
-    {'?', .label_now = label_for_question_mark, .help = "List the keys", .act = help_toggle},
-    {PRESS_HELP, .label_now = label_for_f1, .help = "The same, while typing", .act = help_toggle},
-    {PRESS_INTERRUPT, .help = "Quit at once", .act = interrupt},
+     .help = N_("In the demo, switch between the team and the jury")},
+    {'?', .label_now = label_for_question_mark, .help = N_("List the keys"), .act = help_toggle},
+    {PRESS_HELP, .label_now = label_for_f1, .help = N_("The same, while typing"),
+     .act = help_toggle},
+    {PRESS_INTERRUPT, .help = N_("Quit at once"), .act = interrupt},
     {0},
 };
 
@@ -180,7 +185,9 @@ Figure binding_name(const Binding *binding)
 
 const char *binding_label(const Binding *binding, const View *view)
 {
-    return binding->label_now ? binding->label_now(view) : binding->label;
+    if (binding->label_now)
+        return binding->label_now(view);
+    return binding->label ? _(binding->label) : NULL;
 }
 
 static const Binding *find_binding(const View *view, Press press)
@@ -193,13 +200,27 @@ static const Binding *find_binding(const View *view, Press press)
     return NULL;
 }
 
+/* What the same key gives under the Latin layout, if it was pressed under the Russian one. */
+static Press in_latin_layout(Press press)
+{
+    static const char russian[] = "йцукенгшщзфывапролдячсмить.,";
+    static const char latin[] = "qwertyuiopasdfghjklzxcvbnm/?";
+    const char *found =
+        press_is_character(press) ? g_utf8_strchr(russian, -1, g_unichar_tolower(press)) : NULL;
+    if (!found)
+        return press;
+    Press letter = (Press)latin[g_utf8_pointer_to_offset(russian, found)];
+    return g_unichar_isupper(press) ? g_unichar_toupper(letter) : letter;
+}
+
 static void act_on(View *view, Press press)
 {
+    press = in_latin_layout(press);
     if (press == 'j' || press == 'k')
         press = press == 'j' ? PRESS_DOWN : PRESS_UP;
     const Binding *binding = find_binding(view, press);
     if (!binding)
-        desk_tell(view->desk, TONE_PLAIN, "The key %s does nothing here. %s lists the keys.",
+        desk_tell(view->desk, TONE_PLAIN, _("The key %s does nothing here. %s lists the keys."),
                   press_name(press).text, field_in_use(view) ? "F1" : "?");
     else if (binding->steer)
         binding->steer(view, press);
@@ -231,8 +252,9 @@ void keymap_paste(Desk *desk, const char *text)
 {
     Field *field = field_in_use(begin_input(desk));
     if (!field)
-        desk_tell(desk, TONE_PLAIN, "There is nowhere to paste here. Solutions are sent as files.");
+        desk_tell(desk, TONE_PLAIN,
+                  _("There is nowhere to paste here. Solutions are sent as files."));
     else if (!field_insert(field, text))
-        desk_tell(desk, TONE_PLAIN, "Nothing was pasted: a text may be %s at most.",
+        desk_tell(desk, TONE_PLAIN, _("Nothing was pasted: a text may be %s at most."),
                   format_size(WIRE_MOST_TEXT_BYTES).text);
 }

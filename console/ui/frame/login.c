@@ -30,11 +30,11 @@ static void write_progress(Page *page, const Desk *desk)
     page_gap(page);
     page_label(page, is_refused ? STYLE_BAD : STYLE_WAITING, is_refused ? "!" : "?", 2);
     if (is_refused)
-        page_write(page, STYLE_BAD, "Not let in: %s.", desk->trouble);
+        page_write(page, STYLE_BAD, _("Not let in: %s."), desk->trouble);
     else if (desk->trouble)
-        page_write(page, STYLE_WAITING, "Still trying: %s.", desk->trouble);
+        page_write(page, STYLE_WAITING, _("Still trying: %s."), desk->trouble);
     else
-        page_write(page, STYLE_WAITING, "Connecting…");
+        page_write(page, STYLE_WAITING, _("Connecting…"));
 }
 
 static bool has_tried(const Desk *desk)
@@ -45,17 +45,17 @@ static bool has_tried(const Desk *desk)
 static void compose(View *view, Form *form)
 {
     page_write(form->page, STYLE_PLAIN,
-               "Type the login and the password that the organisers gave you.\n\n");
-    form_field(form, "Login", login_field(view), 1);
+               _("Type the login and the password that the organisers gave you.\n\n"));
+    form_field(form, _("Login"), login_field(view), 1);
     if (!field_is_blank(login_field(view)))
         form_start_here(form);
-    form_field(form, "Password", password_field(view), 1);
+    form_field(form, _("Password"), password_field(view), 1);
     if (has_tried(view->desk))
         write_progress(form->page, view->desk);
-    form_button(form, log_in, "Log in");
+    form_button(form, log_in, _("Log in"));
 }
 
-static const ViewKind login_dialog = {.title = "Log in", .compose = compose};
+static const ViewKind login_dialog = {.title = N_("Log in"), .compose = compose};
 
 void login_ask(Desk *desk, const char *login)
 {
@@ -81,15 +81,15 @@ static void draw_lobby(View *view, Area body)
     if (has_tried(view->desk))
         write_progress(page, view->desk);
     else
-        page_write(page, STYLE_PLAIN, "You are not logged in. Press Enter to log in.");
+        page_write(page, STYLE_PLAIN, _("You are not logged in. Press Enter to log in."));
     pager_draw(&view->pager, body);
 }
 
 static const Binding lobby_keys[] = {
-    {PRESS_ENTER, "Log in", "Type a login and a password", .act = open_dialog},
+    {PRESS_ENTER, N_("Log in"), N_("Type a login and a password"), .act = open_dialog},
     {0},
 };
 
-static const ViewKind lobby_view = {.title = "Welcome", .keys = lobby_keys, .draw = draw_lobby};
+static const ViewKind lobby_view = {.title = N_("Welcome"), .keys = lobby_keys, .draw = draw_lobby};
 
 const Suite lobby_suite = {.tabs = {&lobby_view}};

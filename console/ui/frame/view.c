@@ -69,7 +69,7 @@ void view_open_selected(View *view, const ViewKind *kind, const char *noun)
     if (list_select(view->list, view->list->selected))
         desk_open(view->desk, kind, view->list->selected);
     else
-        desk_tell(view->desk, TONE_PLAIN, "There is no %s here yet.", noun);
+        desk_tell(view->desk, TONE_PLAIN, _("There is no %s here yet."), _(noun));
 }
 
 void view_move(View *view, Press press)
@@ -87,7 +87,7 @@ void view_step(View *view, Press press)
     ItemId next =
         list_select(list, view->item) ? list_item(list, list->cursor + press_direction(press)) : 0;
     if (!list_select(list, next)) {
-        desk_tell(view->desk, TONE_PLAIN, "The list ends here. Esc goes back to it.");
+        desk_tell(view->desk, TONE_PLAIN, _("The list ends here. Esc goes back to it."));
         return;
     }
     view->item = next;
@@ -139,7 +139,7 @@ void view_draw_filter(const View *view, Area *body)
     if (!view->is_editing_filter && field_is_blank(view->filter))
         return;
     Area line = area_inset(area_take_top(body, 1), 2);
-    area_put(&line, STYLE_KEY, "Filter  ");
+    area_put(&line, STYLE_KEY, "%s  ", view->kind->fill ? _("Filter") : _("Find"));
     g_autoptr(Page) page = page_new(line.width);
     field_write(view->filter, page, view->is_editing_filter);
     page_draw(page, MAX(page_find(page, STYLE_CURSOR), 0), line);
@@ -157,8 +157,8 @@ void view_draw_message(Area area, const char *format, ...)
 
 void view_draw_no_match(const View *view, Area area, guint count, const char *noun)
 {
-    view_draw_message(area, "Among %u %s%s, none matches \"%s\". Esc clears the filter.", count,
-                      noun, text_plural(count), field_text(view->filter));
+    view_draw_message(area, _("Among %u %s%s, none matches \"%s\". Esc clears the filter."), count,
+                      _(noun), text_plural(count), field_text(view->filter));
 }
 
 Area view_take_pane(Area *body)

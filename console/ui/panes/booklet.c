@@ -13,8 +13,10 @@ void booklet_write_text(Page *page, const Wire__ProblemSummary *problem,
         page_gap(page);
     }
     if (!*statement->text)
-        page_write(page, STYLE_FAINT, "This problem has no text here. Look for it %s.",
-                   statement->n_attachments ? "among its attachments" : "on paper");
+        page_write(page, STYLE_FAINT,
+                   statement->n_attachments
+                       ? _("This problem has no text here. Look for it among its attachments.")
+                       : _("This problem has no text here. Look for it on paper."));
     else if (statement->format == STATEMENT_MARKDOWN)
         markdown_write(page, statement->text, problem->name);
     else
@@ -33,12 +35,13 @@ void booklet_write_samples(Page *page, const Wire__ProblemSummary *problem,
         const Wire__Sample *sample = statement->samples[i];
         bool is_dialogue = sample_is_dialogue(problem, sample);
         page_gap(page);
-        page_write(page, STYLE_STRONG, is_dialogue ? DIALOGUE_TITLE "\n" : "Sample %zu: input\n",
+        page_write(page, STYLE_STRONG, is_dialogue ? DIALOGUE_TITLE : _("Sample %zu: input"),
                    i + 1);
+        page_break(page);
         excerpt_write(page, sample->input);
         if (is_dialogue)
             continue;
-        page_write(page, STYLE_STRONG, "\nSample %zu: output\n", i + 1);
+        page_write(page, STYLE_STRONG, _("\nSample %zu: output\n"), i + 1);
         excerpt_write(page, sample->answer);
     }
 }

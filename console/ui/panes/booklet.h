@@ -8,7 +8,7 @@ void booklet_write_text(Page *page, const Wire__ProblemSummary *problem,
 
 /* Such a sample's input holds both sides, and it has no answer. */
 bool sample_is_dialogue(const Wire__ProblemSummary *problem, const Wire__Sample *sample);
-#define DIALOGUE_TITLE "Sample %zu: your program reads < and writes >"
+#define DIALOGUE_TITLE _("Sample %zu: your program reads < and writes >")
 
 /* One below the other and with no borders, for copying. */
 void booklet_write_samples(Page *page, const Wire__ProblemSummary *problem,

@@ -16,7 +16,7 @@ const Wire__ProblemSummary *message_choose_problem(Form *form, const Model *mode
                                                    const char *label, int *choice, const char *none)
 {
     const Wire__ProblemSummary *problem = model_problem_at(model, *choice - 1);
-    const char *otherwise = none ? none : "choose one";
+    const char *otherwise = none ? none : _("choose one");
     form_choice(form, label, choice, none ? 0 : 1, (int)model->contest->n_problems, "%s%s%s",
                 problem ? problem->label : otherwise, problem ? "  " : "",
                 problem ? problem->name : "");
@@ -29,17 +29,17 @@ static void send_message(View *view)
     g_autoptr(Arena) arena = arena_new();
     errand_send(
         view, message->kind->action(arena, field_text(message->problem), field_text(message->text)),
-        (Sequel){.draft = message->text, .news = message->kind->news});
+        (Sequel){.draft = message->text, .news = _(message->kind->news)});
 }
 
 static void check_and_send(View *view)
 {
     const Message *message = view->state;
     if (field_is_blank(message->text))
-        form_complain(view->form, "There is nothing to send yet. Type the text first.");
+        form_complain(view->form, _("There is nothing to send yet. Type the text first."));
     else if (message->kind->is_for_all)
-        confirm(view, (Confirmation){message->kind->title, "Send to all", send_message, true},
-                "Every team will read this, and it cannot be taken back.\n\n%s",
+        confirm(view, (Confirmation){message->kind->title, _("Send to all"), send_message, true},
+                _("Every team will read this, and it cannot be taken back.\n\n%s"),
                 field_text(message->text));
     else
         send_message(view);
@@ -48,20 +48,20 @@ static void check_and_send(View *view)
 static void compose(View *view, Form *form)
 {
     Message *message = view->state;
-    form_title(form, "%s", message->kind->title);
-    const Wire__ProblemSummary *problem =
-        message_choose_problem(form, view->model, "About", &message->problem_choice, "General");
+    form_title(form, "%s", _(message->kind->title));
+    const Wire__ProblemSummary *problem = message_choose_problem(
+        form, view->model, _("About"), &message->problem_choice, _("General"));
     field_set(message->problem, problem ? problem->label : "");
     page_gap(form->page);
     form_start_here(form);
-    form_field(form, message->kind->noun, message->text, TEXT_ROWS);
-    form_paragraph(form, STYLE_FAINT, "%s", message->kind->advice);
-    form_button(form, check_and_send, "%s", message->kind->verb);
-    form_button(form, desk_close, "Keep as draft");
+    form_field(form, _(message->kind->noun), message->text, TEXT_ROWS);
+    form_paragraph(form, STYLE_FAINT, "%s", _(message->kind->advice));
+    form_button(form, check_and_send, "%s", _(message->kind->verb));
+    form_button(form, desk_close, _("Keep as draft"));
 }
 
 static const ViewKind message_dialog = {
-    .title = "Message",
+    .title = N_("Message"),
     .state_bytes = sizeof(Message),
     .compose = compose,
 };

@@ -7,19 +7,20 @@
 static const char *describe_phase(const Wire__Contest *before, const Wire__Contest *now)
 {
     static const char *const sentences[] = {
-        [PHASE_BEFORE] = "The contest has not started.",
-        [PHASE_RUNNING] = "The contest has started.",
-        [PHASE_FROZEN] = "The public standings are now frozen.",
-        [PHASE_ENDED] = "The contest is over.",
-        [PHASE_THAWED] = "The standings are thawed.",
-        [PHASE_FINALIZED] = "The results are final.",
-        [PHASE_ANALYSIS] = "The analysis has begun: the tests are open, and new runs are practice.",
+        [PHASE_BEFORE] = N_("The contest has not started."),
+        [PHASE_RUNNING] = N_("The contest has started."),
+        [PHASE_FROZEN] = N_("The public standings are now frozen."),
+        [PHASE_ENDED] = N_("The contest is over."),
+        [PHASE_THAWED] = N_("The standings are thawed."),
+        [PHASE_FINALIZED] = N_("The results are final."),
+        [PHASE_ANALYSIS] =
+            N_("The analysis has begun: the tests are open, and new runs are practice."),
     };
     if (now->phase < before->phase && now->phase != PHASE_BEFORE)
-        return now->phase >= PHASE_ENDED      ? "The results are no longer final."
-               : before->phase >= PHASE_ENDED ? "The contest goes on: there is more time."
-                                              : "The public standings are no longer frozen.";
-    return now->phase < G_N_ELEMENTS(sentences) ? sentences[now->phase] : "";
+        return now->phase >= PHASE_ENDED      ? _("The results are no longer final.")
+               : before->phase >= PHASE_ENDED ? _("The contest goes on: there is more time.")
+                                              : _("The public standings are no longer frozen.");
+    return now->phase < G_N_ELEMENTS(sentences) ? _(sentences[now->phase]) : "";
 }
 
 void news_of_phase(Desk *desk, const Wire__Update *update)
@@ -30,19 +31,21 @@ void news_of_phase(Desk *desk, const Wire__Update *update)
     if (now->phase != before->phase)
         desk_alert(desk, TONE_WAITING, "%s", describe_phase(before, now));
     else if (now->is_paused != before->is_paused)
-        desk_alert(desk, TONE_WAITING, "The clock %s.", now->is_paused ? "is paused" : "goes on");
+        desk_alert(desk, TONE_WAITING,
+                   now->is_paused ? _("The clock is paused.") : _("The clock goes on."));
     else if (added_ms != 0)
-        desk_alert(desk, TONE_WAITING, "The end is now %s %s.", format_clock(ABS(added_ms)).text,
-                   added_ms > 0 ? "later" : "sooner");
+        desk_alert(desk, TONE_WAITING,
+                   added_ms > 0 ? _("The end is now %s later.") : _("The end is now %s sooner."),
+                   format_clock(ABS(added_ms)).text);
     else if (now->is_thawed && !before->is_thawed)
-        desk_alert(desk, TONE_WAITING, "The standings are thawed.");
+        desk_alert(desk, TONE_WAITING, _("The standings are thawed."));
 }
 
 static const char *describe_change(const Wire__Run *before, const Wire__Run *run)
 {
     bool is_ruled =
         before->is_overridden != run->is_overridden || before->counting != run->counting;
-    return is_ruled ? " has changed" : " was judged again";
+    return is_ruled ? _(" has changed") : _(" was judged again");
 }
 
 static void report_run(Desk *desk, const Wire__Run *run)
@@ -53,10 +56,10 @@ static void report_run(Desk *desk, const Wire__Run *run)
     bool is_same = had_verdict && before->verdict == run->verdict &&
                    strcmp(words_for_result(desk->model, before).text, result.text) == 0;
     if (run->stage == WIRE__STAGE__JUDGED && !is_same)
-        desk_alert(desk, result.tone, "Run %u on %s%s: %s.", run->id, run->problem,
+        desk_alert(desk, result.tone, _("Run %u on %s%s: %s."), run->id, run->problem,
                    had_verdict ? describe_change(before, run) : "", result.text);
     else if (!before)
-        desk_tell(desk, TONE_WAITING, "Run %u on %s is received. Its verdict will appear here.",
+        desk_tell(desk, TONE_WAITING, _("Run %u on %s is received. Its verdict will appear here."),
                   run->id, run->problem);
 }
 

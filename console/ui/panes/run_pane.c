@@ -72,7 +72,7 @@ void run_write_subtasks(Page *page, const Model *model, const Wire__Run *run)
     const Wire__ProblemSummary *problem = model_problem(model, run->problem);
     if (model_count_subtasks(model, run) == 0)
         return;
-    page_label(page, STYLE_FAINT, "Subtasks", LABEL_COLUMNS);
+    page_label(page, STYLE_FAINT, _("Subtasks"), LABEL_COLUMNS);
     for (size_t i = 0; i < problem->n_subtasks; i++) {
         Score score = run->subtask_scores[i];
         Score full = problem->subtasks[i]->full_score;
@@ -86,7 +86,7 @@ void run_write_subtasks(Page *page, const Model *model, const Wire__Run *run)
 static void write_failures(Page *page, const Wire__RunDetail *detail)
 {
     for (size_t i = 0; i < detail->n_tests; i++) {
-        page_label(page, STYLE_FAINT, i ? "" : "Failed", LABEL_COLUMNS);
+        page_label(page, STYLE_FAINT, i ? "" : _("Failed"), LABEL_COLUMNS);
         page_write(page, STYLE_BAD, "%s",
                    words_for_outcome(detail->tests[i]->verdict, detail->tests[i]->test + 1).text);
     }
@@ -98,7 +98,7 @@ void run_write_tests(Page *page, const Wire__Run *run, const Wire__RunDetail *de
         write_failures(page, detail);
     if (run->test_count == 0 || run->verdict == VERDICT_CE)
         return;
-    page_label(page, STYLE_FAINT, "Tests", LABEL_COLUMNS);
+    page_label(page, STYLE_FAINT, _("Tests"), LABEL_COLUMNS);
     /* When there are many tests the signs close up, and then each stands for several. */
     uint64_t room = MAX(page->width - LABEL_COLUMNS - COUNT_COLUMNS, 1);
     uint64_t signs = MIN(run->test_count, room);
@@ -108,7 +108,7 @@ void run_write_tests(Page *page, const Wire__Run *run, const Wire__RunDetail *de
         page_write(page, tone == TONE_PLAIN ? STYLE_FAINT : (Style)tone, "%c%s",
                    tone == TONE_PLAIN ? '.' : tone_sign(tone), 2 * signs <= room ? " " : "");
     }
-    page_write(page, STYLE_PLAIN, "  %u of %u passed", run->tests_passed, run->test_count);
+    page_write(page, STYLE_PLAIN, _("  %u of %u passed"), run->tests_passed, run->test_count);
 }
 
 static void write_remark(Page *page, const char *label, const char *text)
@@ -122,8 +122,8 @@ static void write_remark(Page *page, const char *label, const char *text)
 void run_write_remarks(Page *page, const Wire__RunDetail *detail)
 {
     const Wire__TestResult *failed = detail ? run_failed_test(detail) : NULL;
-    write_remark(page, "Checker", failed ? failed->message : "");
-    write_remark(page, "Fault", detail ? detail->fault : "");
+    write_remark(page, _("Checker"), failed ? failed->message : "");
+    write_remark(page, _("Fault"), detail ? detail->fault : "");
 }
 
 static void write_usage(Page *page, const Model *model, const Wire__Run *run)
@@ -131,8 +131,8 @@ static void write_usage(Page *page, const Model *model, const Wire__Run *run)
     const Wire__ProblemSummary *problem = model_problem(model, run->problem);
     if (!has_measurements(run) || !problem)
         return;
-    page_label(page, STYLE_FAINT, "Used", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%s of %s · %s of %s", format_seconds(run->cpu_ms).text,
+    page_label(page, STYLE_FAINT, _("Used"), LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, _("%s of %s · %s of %s"), format_seconds(run->cpu_ms).text,
                format_limit(model_limits(problem).time_ms).text,
                format_size(run->memory_kib * KIB).text,
                format_size(model_limits(problem).memory_kib * KIB).text);
@@ -142,39 +142,39 @@ static void write_usage(Page *page, const Model *model, const Wire__Run *run)
 static void write_meaning(Page *page, const Wire__Run *run)
 {
     static const char *const meanings[VERDICT_COUNT] = {
-        [VERDICT_WA] = "The program ran, but its output is not the right answer.",
-        [VERDICT_PE] = "The output is not in the form that the statement asks for.",
-        [VERDICT_TLE] = "The program was too slow, or waited for more input.",
-        [VERDICT_MLE] = "The program needed more memory than the limit.",
-        [VERDICT_OLE] = "The program printed far too much.",
-        [VERDICT_RTE] = "The program crashed, or its exit status was not 0.",
-        [VERDICT_SV] = "The program asked the system for something that is not allowed.",
-        [VERDICT_JE] = "The fault is ours and costs you nothing. The jury can see it.",
+        [VERDICT_WA] = N_("The program ran, but its output is not the right answer."),
+        [VERDICT_PE] = N_("The output is not in the form that the statement asks for."),
+        [VERDICT_TLE] = N_("The program was too slow, or waited for more input."),
+        [VERDICT_MLE] = N_("The program needed more memory than the limit."),
+        [VERDICT_OLE] = N_("The program printed far too much."),
+        [VERDICT_RTE] = N_("The program crashed, or its exit status was not 0."),
+        [VERDICT_SV] = N_("The program asked the system for something that is not allowed."),
+        [VERDICT_JE] = N_("The fault is ours and costs you nothing. The jury can see it."),
     };
     if (!run->is_overridden && run->verdict < VERDICT_COUNT && meanings[run->verdict])
-        write_remark(page, "Meaning", meanings[run->verdict]);
+        write_remark(page, _("Meaning"), _(meanings[run->verdict]));
 }
 
 static const char *describe_standing(const Wire__Run *run)
 {
     if (run->counting == WIRE__COUNTING__LATE || run->counting == WIRE__COUNTING__PRACTICE)
-        return ": sent after the end, so it does not count";
+        return _(": sent after the end, so it does not count");
     if (run->counting == WIRE__COUNTING__IGNORED)
-        return ": the jury has left it out";
+        return _(": the jury has left it out");
     if (run->is_overridden)
-        return ": the jury has set this result";
+        return _(": the jury has set this result");
     bool awaits_end = run->is_samples_only && run->verdict == VERDICT_AC;
-    return awaits_end ? ": the last such run is scored after the end" : "";
+    return awaits_end ? _(": the last such run is scored after the end") : "";
 }
 
 static void write_summary(Page *page, const View *view, const Wire__Run *run,
                           const Wire__RunDetail *detail)
 {
     Phrase result = words_for_result(view->model, run);
-    page_label(page, STYLE_FAINT, "Result", LABEL_COLUMNS);
+    page_label(page, STYLE_FAINT, _("Result"), LABEL_COLUMNS);
     page_write(page, (Style)result.tone | STYLE_STRONG, "%s", result.text);
     if (run->verdict == VERDICT_CE && !view->model->contest->has_compile_error_penalty)
-        page_write(page, STYLE_PLAIN, ", no penalty");
+        page_write(page, STYLE_PLAIN, _(", no penalty"));
     page_write(page, STYLE_PLAIN, "%s", describe_standing(run));
     run_write_subtasks(page, view->model, run);
     run_write_tests(page, run, detail);
@@ -193,7 +193,7 @@ void run_pane_draw(View *view, Query *query, Area area)
 {
     const Wire__Run *run = model_run(view->model, view->list->selected);
     bool is_jury = desk_is_jury(view->desk);
-    area_rule(&area, STYLE_PLAIN, "Run %u · %s · received at %s", run->id,
+    area_rule(&area, STYLE_PLAIN, _("Run %u · %s · received at %s"), run->id,
               is_jury ? run->team_name : run->file_name, format_clock(run->contest_ms).text);
     /* The run itself tells all, unless the judging has left a message or went on after a failure.
      */
@@ -203,5 +203,5 @@ void run_pane_draw(View *view, Query *query, Area area)
     area = area_inset(area, 2);
     g_autoptr(Page) page = page_new(area.width);
     write_summary(page, view, run, has_message ? run_follow(query, view, run) : NULL);
-    page_draw_start(page, area, "Enter shows the rest.");
+    page_draw_start(page, area, _("Enter shows the rest."));
 }

@@ -11,7 +11,8 @@
 
 typedef struct {
     LaneDetail detail;
-    const char *group; /* Interned; NULL for all teams. */
+    const char *group;    /* Interned; NULL for all teams. */
+    GArray *team_columns; /* Column. Like the lanes, worked out only when the rows change. */
     GArray *lanes;
     guint first_lane;
     guint lane_count; /* As many as fitted when last drawn. */
@@ -22,16 +23,26 @@ static ItemId own_id(const View *view)
     return g_quark_from_string(view->desk->me->login);
 }
 
+static GArray *team_columns(const Model *model);
+
+static void close_board(View *view)
+{
+    Board *board = view->state;
+    g_clear_pointer(&board->team_columns, g_array_unref);
+    g_clear_pointer(&board->lanes, g_array_unref);
+}
+
 static void fill(View *view)
 {
     Board *board = view->state;
     const GArray *standings = view->model->standings;
-    g_clear_pointer(&board->lanes, g_array_unref);
+    close_board(view);
+    board->team_columns = team_columns(view->model);
     board->lanes = lanes_new(view->model, board->detail);
     for (guint i = 0; i < standings->len; i++) {
         const Wire__Row *row = g_array_index(standings, Placing, i).item;
         if ((!board->group || logins_match(row->group, board->group)) &&
-            view_filter_finds(view, (const char *[]){row->name, row->team}, 2))
+            view_filter_finds(view, (const char *[]){row->name, row->team, row->group}, 3))
             list_add(view->list, g_quark_from_string(row->team));
     }
     view->list->pinned = own_id(view);
@@ -47,13 +58,13 @@ static const Lane *lane_at(const Board *board, guint index)
 }
 
 /* What the rank does not say. */
-static Figure remark_on(const Model *model, const Placing *placing)
+static Phrase remark_on(const Model *model, const Placing *placing)
 {
     if (((const Wire__Row *)placing->item)->is_disqualified)
-        return (Figure){"disqualified"};
+        return phrase_of(TONE_PLAIN, _("disqualified"));
     if (!placing->is_ranked)
-        return (Figure){"unranked"};
-    return model_has_results(model) ? words_for_awards(placing) : (Figure){""};
+        return phrase_of(TONE_PLAIN, _("unranked"));
+    return model_has_results(model) ? words_for_awards(placing) : (Phrase){0};
 }
 
 static void add_row(const void *context, ItemId id, Grid *grid)
@@ -84,8 +95,8 @@ static void widen(Column *column, const char *text)
 /* Each is as wide as any team needs it. */
 static GArray *team_columns(const Model *model)
 {
-    Column columns[] = {{"Rank", .alignment = ALIGN_RIGHT},
-                        {"Team", LEAST_NAME_COLUMNS, .most_width = 32},
+    Column columns[] = {{N_("Rank"), .alignment = ALIGN_RIGHT},
+                        {N_("Team"), LEAST_NAME_COLUMNS, .most_width = 32},
                         {.title = ""},
                         {.alignment = ALIGN_RIGHT},
                         {.alignment = ALIGN_RIGHT}};
@@ -108,7 +119,7 @@ static int room_beside(GArray *columns, int width)
 {
     for (guint i = 0; i < columns->len; i++) {
         Column *column = &g_array_index(columns, Column, i);
-        widen(column, column->title);
+        widen(column, *column->title ? _(column->title) : "");
         width -= column->width ? column->width + GAP_COLUMNS : 0;
     }
     return width + GAP_COLUMNS - MARGIN_COLUMNS;
@@ -135,7 +146,7 @@ static void fit_lanes(Board *board, int room)
 static void draw_rows(View *view, Area area)
 {
     Board *board = view->state;
-    g_autoptr(GArray) columns = team_columns(view->model);
+    g_autoptr(GArray) columns = g_array_copy(board->team_columns);
     fit_lanes(board, room_beside(columns, area.width));
     for (guint i = 0; i < board->lane_count; i++) {
         const Lane *lane = lane_at(board, board->first_lane + i);
@@ -144,7 +155,7 @@ static void draw_rows(View *view, Area area)
     }
     list_draw(view->list, area, &g_array_index(columns, Column, 0), add_row, view);
     if (board->lane_count < board->lanes->len)
-        view_note(view, "Columns %s to %s, of %u. ←→ shows the others.",
+        view_note(view, _("Columns %s to %s, of %u. ←→ shows the others."),
                   lane_at(board, board->first_lane)->title.text,
                   lane_at(board, board->first_lane + board->lane_count - 1)->title.text,
                   board->lanes->len);
@@ -155,15 +166,15 @@ static void draw_banner(View *view, Area *body)
     const Wire__Contest *contest = view->model->contest;
     Figure freeze = format_clock_minutes(contest->freeze_contest_ms);
     if (contest->are_rows_frozen) {
-        area_rule(body, STYLE_WAITING, "FROZEN at %s", freeze.text);
+        area_rule(body, STYLE_WAITING, _("FROZEN at %s"), freeze.text);
         if (view->desk->me->role == ROLE_TEAM)
-            view_note(view, "Your own verdicts still arrive under Runs.");
+            view_note(view, _("Your own verdicts still arrive under Runs."));
     } else if (model_is_frozen(view->model)) {
-        area_rule(body, STYLE_BAD, "TRUE STANDINGS · secret: teams see them frozen at %s",
+        area_rule(body, STYLE_BAD, _("TRUE STANDINGS · secret: teams see them frozen at %s"),
                   freeze.text);
     } else if (contest->phase >= PHASE_ENDED) {
         area_rule(body, STYLE_PLAIN,
-                  contest->is_finalized ? "Final standings" : "Provisional standings");
+                  contest->is_finalized ? _("Final standings") : _("Provisional standings"));
     } else {
         area_plain_rule(body);
     }
@@ -172,7 +183,7 @@ static void draw_banner(View *view, Area *body)
 static void draw_group(const char *group, Area *body)
 {
     Area line = area_inset(area_take_top(body, 1), 2);
-    area_put(&line, STYLE_KEY, "Group  ");
+    area_put(&line, STYLE_KEY, "%s  ", _("Group"));
     area_put(&line, STYLE_STRONG, "%s", group);
 }
 
@@ -187,7 +198,7 @@ static void draw(View *view, Area body)
     area_plain_rule(&legend);
     lanes_draw_legend(view->model, board->detail, area_inset(legend, 2));
     if (view->model->standings->len == 0)
-        view_draw_message(body, "There are no standings yet. Teams will appear here.");
+        view_draw_message(body, _("There are no standings yet. Teams will appear here."));
     else if (list_length(view->list) == 0)
         view_draw_no_match(view, body, view->model->standings->len, "team");
     else
@@ -204,19 +215,19 @@ static void toggle_times(View *view)
 static const char *label_for_times(const View *view)
 {
     if (((const Board *)view->state)->detail == LANES_DETAILED)
-        return "Hide times";
-    return view->model->contest->scoring == SCORING_RUNTIME ? "Case times" : "Solve times";
+        return _("Hide times");
+    return view->model->contest->scoring == SCORING_RUNTIME ? _("Case times") : _("Solve times");
 }
 
 static void find_own_team(View *view)
 {
     if (!list_select(view->list, own_id(view)))
-        desk_tell(view->desk, TONE_PLAIN, "You have no row in this list.");
+        desk_tell(view->desk, TONE_PLAIN, _("You have no row in this list."));
 }
 
 static const char *label_for_own_team(const View *view)
 {
-    return view->desk->me->role == ROLE_TEAM ? "My team" : NULL;
+    return view->desk->me->role == ROLE_TEAM ? _("My team") : NULL;
 }
 
 static void scroll_sideways(View *view, Press press)
@@ -243,36 +254,32 @@ static const char *next_group(const Model *model, const char *group)
 
 static const char *label_for_group(const View *view)
 {
-    return next_group(view->model, NULL) ? "Group" : NULL;
+    return next_group(view->model, NULL) ? _("Group") : NULL;
 }
 
 static void turn_group(View *view)
 {
     Board *board = view->state;
     if (!label_for_group(view))
-        desk_tell(view->desk, TONE_PLAIN, "This contest has no groups.");
+        desk_tell(view->desk, TONE_PLAIN, _("This contest has no groups."));
     board->group = next_group(view->model, board->group);
     view_expire_list(view);
 }
 
-static void close_board(View *view)
-{
-    g_clear_pointer(&((Board *)view->state)->lanes, g_array_unref);
-}
-
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_times, .act = toggle_times,
-     .help = "Show or hide when each problem was solved; under runtime, each case's time"},
-    {'m', .label_now = label_for_own_team, .help = "Go to your own row", .act = find_own_team},
-    {'g', .label_now = label_for_group, .help = "Show one group after another, and then all teams",
-     .act = turn_group},
-    {'/', "Filter", "Show only the teams whose name has these words", .act = view_edit_filter},
-    {PRESS_LEFT, .help = "Show the problems that do not fit", .steer = scroll_sideways},
+     .help = N_("Show or hide when each problem was solved; under runtime, each case's time")},
+    {'m', .label_now = label_for_own_team, .help = N_("Go to your own row"), .act = find_own_team},
+    {'g', .label_now = label_for_group,
+     .help = N_("Show one group after another, and then all teams"), .act = turn_group},
+    {'/', N_("Filter"), N_("Show only the teams whose name has these words"),
+     .act = view_edit_filter},
+    {PRESS_LEFT, .help = N_("Show the problems that do not fit"), .steer = scroll_sideways},
     {0},
 };
 
 const ViewKind standings_view = {
-    .title = "Standings",
+    .title = N_("Standings"),
     .keys = keys,
     .state_bytes = sizeof(Board),
     .close = close_board,

@@ -27,7 +27,7 @@ void thread_mark_read(Desk *desk, const Wire__Clarification *thread)
 
 const char *thread_about(const Wire__Clarification *thread)
 {
-    return *thread->problem ? thread->problem : "General";
+    return *thread->problem ? thread->problem : _("General");
 }
 
 const char *thread_subject(const Wire__Clarification *thread)
@@ -38,13 +38,12 @@ const char *thread_subject(const Wire__Clarification *thread)
 Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
 {
     if (thread_is_waiting(thread))
-        return (Phrase){TONE_WAITING, "Waiting"};
+        return phrase_of(TONE_WAITING, _("Waiting"));
     if (!*thread->question)
-        return (Phrase){TONE_PLAIN, "Announcement"};
+        return phrase_of(TONE_PLAIN, _("Announcement"));
     if (thread->is_public)
-        return (Phrase){TONE_GOOD, "Answered to all"};
-    return desk_is_jury(desk) ? (Phrase){TONE_GOOD, "Answered"}
-                              : (Phrase){TONE_GOOD, "Answered to you"};
+        return phrase_of(TONE_GOOD, _("Answered to all"));
+    return phrase_of(TONE_GOOD, desk_is_jury(desk) ? _("Answered") : _("Answered to you"));
 }
 
 int64_t thread_latest_contest_ms(const Wire__Clarification *thread)
@@ -80,7 +79,7 @@ static void write_speech(Page *page, const char *who, const char *did, int64_t c
     page_gap(page);
     page->indent = 0;
     page_write(page, STYLE_FAINT, "%s %s %s%s\n", who, did,
-               contest_ms < 0 ? "before the start" : "at ",
+               contest_ms < 0 ? _("before the start") : _("at "),
                contest_ms < 0 ? "" : format_clock_minutes(contest_ms).text);
     page->indent = 2;
     page_write(page, STYLE_PLAIN, "%s", text);
@@ -91,12 +90,12 @@ static void write_speech(Page *page, const char *who, const char *did, int64_t c
 void thread_write(Page *page, const Desk *desk, const Wire__Clarification *thread)
 {
     bool is_own = strcmp(thread->team, desk->me->login) == 0;
-    const char *asker = *thread->team_name ? thread->team_name : "A team";
-    const char *judge = *thread->answered_by ? thread->answered_by : "The jury";
-    const char *privately = is_own ? "answered you" : "answered this team";
-    const char *publicly = *thread->question ? "answered all teams" : "announced";
+    const char *asker = *thread->team_name ? thread->team_name : _("A team");
+    const char *judge = *thread->answered_by ? thread->answered_by : _("The jury");
+    const char *privately = is_own ? _("answered you") : _("answered this team");
+    const char *publicly = *thread->question ? _("answered all teams") : _("announced");
     if (*thread->question)
-        write_speech(page, is_own ? "You" : asker, "asked", thread->asked_contest_ms,
+        write_speech(page, is_own ? _("You") : asker, _("asked"), thread->asked_contest_ms,
                      thread->question);
     if (!thread_is_waiting(thread))
         write_speech(page, judge, thread->is_public ? publicly : privately,
@@ -120,7 +119,7 @@ void thread_pane_draw(View *view, Area area)
     thread_write(page, view->desk, thread);
     if (page_height(page) <= area.height)
         thread_mark_read(view->desk, thread);
-    page_draw_start(page, area, "Enter shows the rest.");
+    page_draw_start(page, area, _("Enter shows the rest."));
 }
 
 static const char *problem_of(const View *view, ItemId id)
@@ -143,7 +142,7 @@ static void draw(View *view, Area body)
 {
     const Wire__Clarification *thread = model_clarification(view->model, view->item);
     if (!thread) {
-        view_draw_message(body, "The jury has taken this answer back.");
+        view_draw_message(body, _("The jury has taken this answer back."));
         return;
     }
     body = draw_title(view->model, thread, body);
@@ -153,12 +152,12 @@ static void draw(View *view, Area body)
 }
 
 static const Binding keys[] = {
-    {PRESS_LEFT, "Next", "Show the one above or below in the list", .steer = view_step},
+    {PRESS_LEFT, N_("Next"), N_("Show the one above or below in the list"), .steer = view_step},
     {0},
 };
 
 const ViewKind thread_view = {
-    .title = "Clarification",
+    .title = N_("Clarification"),
     .keys = keys,
     .draw = draw,
     .problem = problem_of_item,
