@@ -5,7 +5,7 @@ Wire__Request *action_watch(Arena *arena)
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
     Wire__Look *look = request->look;
     look->runs = look->standings = look->clarifications = look->operations = true;
-    look->keeps_watching = true;
+    look->tasks = look->keeps_watching = true;
     return request;
 }
 
@@ -91,12 +91,13 @@ Wire__Request *action_discard_rejudge(Arena *arena, uint32_t rejudge)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_DECIDE_REJUDGE);
     request->decide_rejudge->rejudge = rejudge;
+    request->decide_rejudge->decision = WIRE__REJUDGE_STATE__DISCARDED;
     return request;
 }
 
 Wire__Request *action_apply_rejudge(Arena *arena, uint32_t rejudge)
 {
     Wire__Request *request = action_discard_rejudge(arena, rejudge);
-    request->decide_rejudge->applies = true;
+    request->decide_rejudge->decision = WIRE__REJUDGE_STATE__APPLIED;
     return request;
 }

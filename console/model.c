@@ -5,25 +5,15 @@
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
-typedef uint32_t (*IdFunc)(const void *item);
-
-static uint32_t run_id(const void *item)
+/* Every message that is kept in a list has its id as its first field. */
+static uint32_t id_of(const void *item)
 {
-    return ((const Wire__Run *)item)->id;
-}
-
-static uint32_t clarification_id(const void *item)
-{
-    return ((const Wire__Clarification *)item)->id;
-}
-
-static uint32_t rejudge_id(const void *item)
-{
-    return ((const Wire__Rejudge *)item)->id;
+    const ProtobufCMessage *message = item;
+    return G_STRUCT_MEMBER(const uint32_t, item, message->descriptor->fields[0].offset);
 }
 
 /* Where the id is, or would go. */
-static guint place_of(const GPtrArray *list, IdFunc id_of, uint32_t id)
+static guint place_of(const GPtrArray *list, uint32_t id)
 {
     guint low = 0;
     for (guint high = list->len; low < high;) {
@@ -36,16 +26,16 @@ static guint place_of(const GPtrArray *list, IdFunc id_of, uint32_t id)
     return low;
 }
 
-static const void *find(const GPtrArray *list, IdFunc id_of, uint32_t id)
+static const void *find(const GPtrArray *list, uint32_t id)
 {
-    guint place = place_of(list, id_of, id);
+    guint place = place_of(list, id);
     return place < list->len && id_of(list->pdata[place]) == id ? list->pdata[place] : NULL;
 }
 
-static void put(GPtrArray *list, IdFunc id_of, void *item)
+static void put(GPtrArray *list, void *item)
 {
-    guint place = place_of(list, id_of, id_of(item));
-    if (find(list, id_of, id_of(item))) {
+    guint place = place_of(list, id_of(item));
+    if (find(list, id_of(item))) {
         wire_free(list->pdata[place]);
         list->pdata[place] = item;
     } else {
@@ -62,6 +52,9 @@ Model *model_new(void)
         .clarifications = g_ptr_array_new_with_free_func(wire_free),
         .rejudges = g_ptr_array_new_with_free_func(wire_free),
         .rulings = g_ptr_array_new_with_free_func(wire_free),
+        .tasks = g_ptr_array_new_with_free_func(wire_free),
+        .log = g_ptr_array_new_with_free_func(wire_free),
+        .accounts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
         .standings = g_array_new(false, false, sizeof(Placing)),
         .rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
     };
@@ -77,6 +70,9 @@ void model_free(Model *model)
     g_ptr_array_unref(model->clarifications);
     g_ptr_array_unref(model->rejudges);
     g_ptr_array_unref(model->rulings);
+    g_ptr_array_unref(model->tasks);
+    g_ptr_array_unref(model->log);
+    g_hash_table_unref(model->accounts);
     g_array_unref(model->standings);
     g_hash_table_unref(model->rows);
     g_free(model);
@@ -88,6 +84,9 @@ static void forget_items(Model *model)
     g_ptr_array_set_size(model->clarifications, 0);
     g_ptr_array_set_size(model->rejudges, 0);
     g_ptr_array_set_size(model->rulings, 0);
+    g_ptr_array_set_size(model->tasks, 0);
+    g_ptr_array_set_size(model->log, 0);
+    g_hash_table_remove_all(model->accounts);
     g_hash_table_remove_all(model->rows);
     g_clear_pointer(&model->health, wire_free);
 }
@@ -125,19 +124,26 @@ void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
         model->health = g_steal_pointer(&update->health);
     }
     for (size_t i = 0; i < update->n_runs; i++)
-        put(model->runs, run_id, update->runs[i]);
+        put(model->runs, update->runs[i]);
     for (size_t i = 0; i < update->n_clarifications; i++)
-        put(model->clarifications, clarification_id, update->clarifications[i]);
+        put(model->clarifications, update->clarifications[i]);
     for (size_t i = 0; i < update->n_rejudges; i++)
-        put(model->rejudges, rejudge_id, update->rejudges[i]);
+        put(model->rejudges, update->rejudges[i]);
     for (size_t i = 0; i < update->n_rulings; i++)
-        g_ptr_array_add(model->rulings, update->rulings[i]);
+        put(model->rulings, update->rulings[i]);
+    for (size_t i = 0; i < update->n_tasks; i++)
+        put(model->tasks, update->tasks[i]);
+    for (size_t i = 0; i < update->n_log; i++)
+        put(model->log, update->log[i]);
+    for (size_t i = 0; i < update->n_accounts; i++)
+        g_hash_table_replace(model->accounts, update->accounts[i]->login, update->accounts[i]);
     for (size_t i = 0; i < update->n_rows; i++)
         g_hash_table_replace(model->rows, update->rows[i]->team, update->rows[i]);
     if (model->contest && (update->is_snapshot || update->n_rows))
         rank_rows(model);
     update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rulings =
         update->n_rows = 0;
+    update->n_tasks = update->n_log = update->n_accounts = 0;
 }
 
 int64_t model_contest_ms(const Model *model, int64_t mono_ms)
@@ -149,17 +155,17 @@ int64_t model_contest_ms(const Model *model, int64_t mono_ms)
 
 const Wire__Run *model_run(const Model *model, uint32_t id)
 {
-    return find(model->runs, run_id, id);
+    return find(model->runs, id);
 }
 
 const Wire__Clarification *model_clarification(const Model *model, uint32_t id)
 {
-    return find(model->clarifications, clarification_id, id);
+    return find(model->clarifications, id);
 }
 
 const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id)
 {
-    return find(model->rejudges, rejudge_id, id);
+    return find(model->rejudges, id);
 }
 
 const Placing *model_placing(const Model *model, const char *login)

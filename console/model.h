@@ -13,6 +13,9 @@ typedef struct {
     GPtrArray *clarifications; /* Wire__Clarification, by rising id. */
     GPtrArray *rejudges;       /* Wire__Rejudge, by rising id; for the jury. */
     GPtrArray *rulings;        /* Wire__Ruling, likewise. */
+    GPtrArray *tasks;          /* Wire__Task, by rising id. */
+    GPtrArray *log;            /* Wire__LogEntry, likewise; for the jury. */
+    GHashTable *accounts;      /* Wire__Account by login; for the jury. */
     Wire__Health *health;      /* For the jury, or NULL. */
     GArray *standings;         /* Placing, in order; each `item` is a Wire__Row. */
     uint64_t revision;         /* Rises with each update. */

@@ -18,7 +18,7 @@ agon_require(zmq libzmq)
 find_program(PROTOC protoc-c REQUIRED)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-set(schemas wire/agon.proto wire/language.proto wire/problem.proto)
+file(GLOB schemas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} wire/*.proto)
 list(TRANSFORM schemas REPLACE "wire/(.*)proto" "${generated}/\\1pb-c.c" OUTPUT_VARIABLE message_sources)
 list(TRANSFORM message_sources REPLACE "c$" "h" OUTPUT_VARIABLE message_headers)
 add_custom_command(

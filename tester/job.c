@@ -153,7 +153,7 @@ bool capture_save(int fd, const char *path, GError **error)
 Excerpt capture_excerpt(int fd, int64_t limit_bytes)
 {
     int64_t size_bytes = lseek(fd, 0, SEEK_END);
-    return (Excerpt){file_read_part(fd, 0, limit_bytes), size_bytes};
+    return (Excerpt){.head = file_read_part(fd, 0, limit_bytes), .size_bytes = size_bytes};
 }
 
 char *capture_text(int fd, int64_t limit_bytes)

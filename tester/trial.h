@@ -9,8 +9,9 @@ typedef struct {
     const Problem *problem;
     Program *submission;
     Build *solution;
-    GHashTable *tools; /* The Build of each of problem_programs. */
-    bool is_rerun;     /* The jury asked for it, so a runner gets --debug. */
+    GHashTable *tools;  /* The Build of each of problem_programs. */
+    bool is_rerun;      /* The jury asked for it, so a runner gets --debug. */
+    bool keeps_streams; /* Of tests that pass too. */
 } Trial;
 
 /* Compiles the program and the problem's own, whose files must be here. NULL is a fault of ours or

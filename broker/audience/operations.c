@@ -33,6 +33,13 @@ static uint32_t count_teams_online(GHashTable *sessions)
     return g_hash_table_size(teams);
 }
 
+static void add_alert(Arena *arena, Wire__Health *health, const char *text)
+{
+    Wire__Alert *alert = wire_new(arena, alert);
+    alert->key = alert->text = arena_text(arena, text);
+    wire_append(arena, health, alerts, alert);
+}
+
 static void add_warnings(const Audience *audience, Wire__Health *health)
 {
     Arena *arena = audience->arena;
@@ -43,14 +50,14 @@ static void add_warnings(const Audience *audience, Wire__Health *health)
             continue;
         g_autofree char *warning = g_strdup_printf(
             "Tester %s has withdrawn: %s", tester->member->account->login, tester->last_fault);
-        wire_append(arena, health, warnings, arena_text(arena, warning));
+        add_alert(arena, health, warning);
     }
     uint32_t run = 0;
     const char *language = scheduler_missing_language(audience->scheduler, &run);
     g_autofree char *warning =
         language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
     if (warning)
-        wire_append(arena, health, warnings, arena_text(arena, warning));
+        add_alert(arena, health, warning);
 }
 
 Wire__Health *audience_health(const Audience *audience, GHashTable *sessions)

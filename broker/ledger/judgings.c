@@ -125,8 +125,8 @@ static void load_results(Store *store, uint32_t id, GPtrArray *results, GArray *
         result->wall_ms = rows_number(rows, 3);
         result->memory_kib = rows_number(rows, 4);
         result->message = g_strdup(rows_text(rows, 5));
-        result->output = (Excerpt){rows_blob(rows, 6), rows_number(rows, 7)};
-        result->errors = (Excerpt){rows_blob(rows, 8), rows_number(rows, 9)};
+        result->output = (Excerpt){.head = rows_blob(rows, 6), .size_bytes = rows_number(rows, 7)};
+        result->errors = (Excerpt){.head = rows_blob(rows, 8), .size_bytes = rows_number(rows, 9)};
         g_ptr_array_add(results, result);
 
         TestLabel label = {.name = g_strdup(rows_text(rows, 10))};

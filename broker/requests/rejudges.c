@@ -65,8 +65,7 @@ static bool handle_get_rejudge(Call *call, GError **error)
 static bool handle_decide_rejudge(Call *call, GError **error)
 {
     const Wire__DecideRejudge *decide = call->request->decide_rejudge;
-    Wire__RejudgeState decision =
-        decide->applies ? WIRE__REJUDGE_STATE__APPLIED : WIRE__REJUDGE_STATE__DISCARDED;
+    Wire__RejudgeState decision = decide->decision;
     Rejudge *rejudge = find_rejudge(call, decide->rejudge, error);
     if (!rejudge || !rejudges_decide(call->ledger, rejudge, decision, call->session->member, error))
         return false;

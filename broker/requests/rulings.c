@@ -78,6 +78,7 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
         return *message->room ? read_room(call, message->room, ruling, error)
                               : read_team(call, message->team, ruling, error);
     case ABOUT_TEAM:
+    case ABOUT_ACCOUNT:
         return read_team(call, message->team, ruling, error);
     case ABOUT_PROBLEM:
         return read_problem(call, message->problem, ruling, error);

@@ -44,7 +44,8 @@ Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_byt
     g_autofree char *path = g_build_filename(vault_dir, name.hex, NULL);
     g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
     int64_t size_bytes = lseek(fd, 0, SEEK_END);
-    return (Excerpt){file_read_part(fd, offset_bytes, limit_bytes), size_bytes};
+    return (Excerpt){.head = file_read_part(fd, offset_bytes, limit_bytes),
+                     .size_bytes = size_bytes};
 }
 
 Wire__Excerpt *vault_excerpt(Arena *arena, const char *vault_dir, const Digest *digest,

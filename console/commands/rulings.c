@@ -28,6 +28,7 @@ static bool parse_subject(const Invocation *invocation, char ***words, Wire__Rul
         ruling->target = (uint32_t)number;
         break;
     case ABOUT_TEAM:
+    case ABOUT_ACCOUNT:
     case ABOUT_TEAM_OR_ROOM:
         *(invocation_has(invocation, "room") ? &ruling->room : &ruling->team) = **words;
         break;
@@ -129,6 +130,19 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
     VERB("disqualify", "TEAM", 1, 1, plain_options, "Take a team out of the ranking",
          " team07 --reason 'Used a phone'"),
     VERB("undo", "RULING", 1, 1, plain_options, "Take a ruling back", " 3 --reason 'Wrong team'"),
+    VERB("hold-judging", "PROBLEM", 1, 1, plain_options, "Let a problem's runs wait", " C"),
+    VERB("resume-judging", "PROBLEM", 1, 1, plain_options, "Judge a held problem's runs again",
+         " C"),
+    VERB("time-limit", "PROBLEM TIME", 2, 2, plain_options, "Change a problem's time limit",
+         " C 2.5s --reason 'Slow testers'"),
+    VERB("memory-limit", "PROBLEM SIZE", 2, 2, plain_options, "Change a problem's memory limit",
+         " C 512MiB --reason 'As printed'"),
+    VERB("disable", "LOGIN", 1, 1, plain_options, "Shut an account out, or revoke a tester",
+         " team07 --reason 'Left the room'"),
+    VERB("enable", "LOGIN", 1, 1, plain_options, "Let a disabled account in again", " team07"),
+    VERB("unbind", "LOGIN", 1, 1, plain_options, "Let a team move to another machine", " team07"),
+    VERB("drain", "TESTER", 1, 1, plain_options, "Give a tester no more work", " tester1"),
+    VERB("undrain", "TESTER", 1, 1, plain_options, "Give a drained tester work again", " tester1"),
 };
 
 static void print_rulings(const GPtrArray *rulings)

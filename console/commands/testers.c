@@ -51,8 +51,8 @@ static bool run_testers(Invocation *invocation, GError **error)
         else
             print_tester(health->testers[i]);
     }
-    for (size_t i = 0; i < health->n_warnings; i++)
-        print_note("warning: %s", health->warnings[i]);
+    for (size_t i = 0; i < health->n_alerts; i++)
+        print_note("warning: %s", health->alerts[i]->text);
     if (!list && health->n_testers == 0)
         print_note("No tester has joined. See lan-setup.md.");
     return true;

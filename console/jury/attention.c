@@ -39,7 +39,7 @@ void attention_fill(View *view)
 {
     const Model *model = view->model;
     add_testers(view);
-    for (uint32_t i = 0; model->health && i < model->health->n_warnings; i++)
+    for (uint32_t i = 0; model->health && i < model->health->n_alerts; i++)
         add_matter(view, MATTER_WARNING, i);
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
@@ -128,7 +128,7 @@ static void describe_clock(Grid *grid, const Desk *desk, uint32_t subject)
 
 static void describe_warning(Grid *grid, const Desk *desk, uint32_t index)
 {
-    grid_add(grid, STYLE_WAITING, "! %s", desk->model->health->warnings[index]);
+    grid_add(grid, STYLE_WAITING, "! %s", desk->model->health->alerts[index]->text);
     grid_skip(grid);
 }
 
@@ -138,8 +138,8 @@ static void draw_warnings(View *view, Area body)
     area_rule(&body, STYLE_PLAIN, "Warnings");
     body = area_inset(body, 2);
     Page *page = pager_rewrite(&view->pager, body.width);
-    for (size_t i = 0; health && i < health->n_warnings; i++)
-        page_write(page, STYLE_PLAIN, "%s\n\n", health->warnings[i]);
+    for (size_t i = 0; health && i < health->n_alerts; i++)
+        page_write(page, STYLE_PLAIN, "%s\n\n", health->alerts[i]->text);
     pager_draw(&view->pager, body);
 }
 

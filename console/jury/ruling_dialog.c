@@ -89,6 +89,7 @@ static bool read_subject(const View *view, Arena *arena, Wire__Ruling *ruling, G
         return !field_is_blank(draft->who) ||
                error_set(error, ERROR_INPUT, "say who gets the time");
     case ABOUT_TEAM:
+    case ABOUT_ACCOUNT:
         ruling->team = arena_text(arena, g_quark_to_string(draft->subject.team));
         break;
     case ABOUT_PROBLEM:

@@ -35,6 +35,8 @@ static bool fits(const Model *model, Subject subject, RulingKind kind)
 {
     if (kind == (model->contest->scoring == SCORING_ICPC ? RULING_POINTS : RULING_PENALTY))
         return false;
+    if (!ruling_wordings[kind].title)
+        return false;
     const bool fits_subject[] = {
         [ABOUT_CLOCK] = is_about_clock(subject),
         [ABOUT_INTERVAL] = is_about_clock(subject),

@@ -2,7 +2,7 @@
 
 const char *const role_names[ROLE_COUNT] = {
     [ROLE_TEAM] = "team",     [ROLE_JUDGE] = "judge",         [ROLE_ADMIN] = "admin",
-    [ROLE_TESTER] = "tester", [ROLE_SPECTATOR] = "spectator",
+    [ROLE_TESTER] = "tester", [ROLE_SPECTATOR] = "spectator", [ROLE_VOLUNTEER] = "volunteer",
 };
 
 bool role_is_jury(Role role)

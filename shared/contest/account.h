@@ -6,7 +6,15 @@
 #include <stdint.h>
 
 /* The numbers travel in messages: add at the end. */
-typedef enum { ROLE_TEAM, ROLE_JUDGE, ROLE_ADMIN, ROLE_TESTER, ROLE_SPECTATOR, ROLE_COUNT } Role;
+typedef enum {
+    ROLE_TEAM,
+    ROLE_JUDGE,
+    ROLE_ADMIN,
+    ROLE_TESTER,
+    ROLE_SPECTATOR,
+    ROLE_VOLUNTEER,
+    ROLE_COUNT,
+} Role;
 extern const char *const role_names[ROLE_COUNT];
 
 typedef uint32_t RoleSet;

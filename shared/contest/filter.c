@@ -17,12 +17,14 @@ typedef enum {
     KEY_VERDICT,
     KEY_AFTER,
     KEY_BEFORE,
+    KEY_VERSION,
 } Key;
 
 static const char *const key_names[] = {
     [KEY_RUN] = "run",         [KEY_TEAM] = "team",     [KEY_ROOM] = "room",
     [KEY_PROBLEM] = "problem", [KEY_LANGUAGE] = "lang", [KEY_TESTER] = "tester",
     [KEY_VERDICT] = "verdict", [KEY_AFTER] = "after",   [KEY_BEFORE] = "before",
+    [KEY_VERSION] = "version",
 };
 
 /* One of a word's alternatives. */
@@ -71,6 +73,9 @@ static const char *parse_value(Choice *choice)
         choice->number = parse_verdicts(choice->name);
         return choice->number ? NULL : "a verdict such as ac, wa, tle, rejected or pending";
     }
+    if (choice->key == KEY_VERSION)
+        return g_str_equal(choice->name, "old") || g_str_equal(choice->name, "new") ? NULL
+                                                                                    : "old or new";
     return *choice->name ? NULL : "a name";
 }
 
@@ -151,6 +156,8 @@ static bool choice_holds(const Choice *choice, const FilterSubject *subject)
         return subject->verdict < VERDICT_COUNT && (VERDICT_BIT(subject->verdict) & choice->number);
     case KEY_AFTER:
         return subject->contest_ms >= choice->number;
+    case KEY_VERSION:
+        return names_match(choice, subject->is_outdated ? "old" : "new");
     case KEY_BEFORE:
         return subject->contest_ms < choice->number;
     }

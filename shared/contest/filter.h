@@ -9,7 +9,8 @@
 #define FILTER_HELP                                                                            \
     "A filter is words that must all hold: run:12 team:LOGIN room:NAME problem:A lang:ID\n"    \
     "verdict:wa tester:NAME after:1:45 before:2:00. Commas mean \"or\". verdict:rejected is\n" \
-    "any verdict but AC, and verdict:pending is none yet."
+    "any verdict but AC, and verdict:pending is none yet. version:old was judged before its\n" \
+    "problem changed."
 
 /* What a filter can ask about a run. Texts may be NULL. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     const char *tester;
     Verdict verdict;
     int64_t contest_ms;
+    bool is_outdated;
 } FilterSubject;
 
 typedef struct Filter Filter;

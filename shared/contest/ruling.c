@@ -24,6 +24,15 @@ const RulingForm ruling_forms[RULING_KIND_COUNT] = {
     [RULING_WITHDRAW] = {"withdraw", ABOUT_PROBLEM, AMOUNT_NONE, true, true},
     [RULING_DISQUALIFY] = {"disqualify", ABOUT_TEAM, AMOUNT_NONE, true, true},
     [RULING_UNDO] = {"undo", ABOUT_RULING, AMOUNT_NONE, true, false},
+    [RULING_HOLD_JUDGING] = {"hold-judging", ABOUT_PROBLEM, .leaves_standings = true},
+    [RULING_RESUME_JUDGING] = {"resume-judging", ABOUT_PROBLEM, .leaves_standings = true},
+    [RULING_TIME_LIMIT] = {"time-limit", ABOUT_PROBLEM, AMOUNT_LIMIT_MS, true, true, true},
+    [RULING_MEMORY_LIMIT] = {"memory-limit", ABOUT_PROBLEM, AMOUNT_KIB, true, true, true},
+    [RULING_DISABLE] = {"disable", ABOUT_ACCOUNT, AMOUNT_NONE, true, false, true},
+    [RULING_ENABLE] = {"enable", ABOUT_ACCOUNT, .leaves_standings = true},
+    [RULING_UNBIND] = {"unbind", ABOUT_ACCOUNT, .leaves_standings = true},
+    [RULING_DRAIN] = {"drain", ABOUT_ACCOUNT, .leaves_standings = true},
+    [RULING_UNDRAIN] = {"undrain", ABOUT_ACCOUNT, .leaves_standings = true},
 };
 
 RulingKind ruling_kind_parse(const char *name)
@@ -34,12 +43,26 @@ RulingKind ruling_kind_parse(const char *name)
     return kind;
 }
 
+static bool kib_parse(const char *text, int64_t *out_kib, GError **error)
+{
+    int64_t bytes = 0;
+    if (!size_parse(text, MIB, &bytes))
+        return error_set(error, ERROR_INPUT, "\"%s\" is not a size; write it like 512MiB", text);
+    *out_kib = bytes / KIB;
+    return true;
+}
+
 bool ruling_amount_parse(RulingKind kind, const char *text, int64_t *out, GError **error)
 {
     RulingAmount unit = ruling_forms[kind].amount;
     if (unit == AMOUNT_SCORE)
         return score_parse(text, out) ||
                error_set(error, ERROR_INPUT, "\"%s\" is not a number of points", text);
+    if (unit == AMOUNT_LIMIT_MS)
+        return duration_parse(text, MS_PER_S, out) ||
+               error_set(error, ERROR_INPUT, "\"%s\" is not a time; write it like 1.5s", text);
+    if (unit == AMOUNT_KIB)
+        return kib_parse(text, out, error);
     int64_t step_ms = unit == AMOUNT_MINUTES ? MS_PER_MIN : 1;
     bool is_negative = *text == '-';
     if (!duration_parse(text + (is_negative || *text == '+'), MS_PER_MIN, out) ||
@@ -105,6 +128,11 @@ char *ruling_describe(const Ruling *ruling)
         [RULING_THAW] = "the standings thaw",
         [RULING_FINALIZE] = "the results are final",
         [RULING_ANALYSIS] = "teams may see the tests and practise",
+        [RULING_DISABLE] = "may not connect",
+        [RULING_ENABLE] = "may connect again",
+        [RULING_UNBIND] = "may move to another machine",
+        [RULING_DRAIN] = "gets no more work",
+        [RULING_UNDRAIN] = "gets work again",
     };
     Figure length = format_clock(ABS(ruling->amount));
     switch (ruling->kind) {
@@ -133,7 +161,18 @@ char *ruling_describe(const Ruling *ruling)
         return g_strdup_printf("%s is disqualified", ruling->team);
     case RULING_UNDO:
         return g_strdup_printf("ruling %u is undone", ruling->target);
+    case RULING_HOLD_JUDGING:
+        return g_strdup_printf("runs on the problem %s wait", ruling->problem);
+    case RULING_RESUME_JUDGING:
+        return g_strdup_printf("runs on the problem %s are judged again", ruling->problem);
+    case RULING_TIME_LIMIT:
+        return g_strdup_printf("the problem %s gets a time limit of %s", ruling->problem,
+                               format_limit(ruling->amount).text);
+    case RULING_MEMORY_LIMIT:
+        return g_strdup_printf("the problem %s gets a memory limit of %s", ruling->problem,
+                               format_size(ruling->amount * KIB).text);
     default:
-        return g_strdup(plain[ruling->kind]);
+        return ruling->team ? g_strconcat(ruling->team, " ", plain[ruling->kind], NULL)
+                            : g_strdup(plain[ruling->kind]);
     }
 }

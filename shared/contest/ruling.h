@@ -27,6 +27,15 @@ typedef enum {
     RULING_WITHDRAW,
     RULING_DISQUALIFY,
     RULING_UNDO,
+    RULING_HOLD_JUDGING,
+    RULING_RESUME_JUDGING,
+    RULING_TIME_LIMIT,
+    RULING_MEMORY_LIMIT,
+    RULING_DISABLE, /* For a tester, that is to revoke it. */
+    RULING_ENABLE,
+    RULING_UNBIND, /* The account's next address becomes its seat. */
+    RULING_DRAIN,
+    RULING_UNDRAIN,
     RULING_KIND_COUNT,
 } RulingKind;
 
@@ -39,9 +48,17 @@ typedef enum {
     ABOUT_TEAM_OR_ROOM,
     ABOUT_PROBLEM,
     ABOUT_RULING,
+    ABOUT_ACCOUNT, /* Of any role, named as a team is. */
 } RulingSubject;
 
-typedef enum { AMOUNT_NONE, AMOUNT_MS, AMOUNT_MINUTES, AMOUNT_SCORE } RulingAmount;
+typedef enum {
+    AMOUNT_NONE,
+    AMOUNT_MS,
+    AMOUNT_MINUTES,
+    AMOUNT_SCORE,
+    AMOUNT_LIMIT_MS,
+    AMOUNT_KIB,
+} RulingAmount;
 
 typedef struct {
     const char *name; /* In the store, and as the verb of `agon jury`. */
@@ -49,12 +66,13 @@ typedef struct {
     RulingAmount amount;
     bool needs_reason;
     bool can_be_undone;
+    bool leaves_standings; /* It bears on how the contest is run, not on its results. */
 } RulingForm;
 
 extern const RulingForm ruling_forms[RULING_KIND_COUNT];
 RulingKind ruling_kind_parse(const char *name); /* RULING_KIND_COUNT if unknown. */
 
-/* The amount as people type it for this kind: a time, minutes or points. */
+/* The amount as people type it for this kind: a time, minutes, points or a limit. */
 bool ruling_amount_parse(RulingKind kind, const char *text, int64_t *out, GError **error);
 
 /* Texts are NULL, and numbers 0, where the kind has no use for them. */

@@ -12,6 +12,7 @@ void test_result_free(TestResult *result)
     g_free(result->message);
     g_bytes_unref(result->output.head);
     g_bytes_unref(result->errors.head);
+    g_bytes_unref(result->answer.head);
     g_free(result);
 }
 

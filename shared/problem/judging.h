@@ -17,6 +17,8 @@
 typedef struct {
     GBytes *head; /* NULL: nothing was kept. */
     int64_t size_bytes;
+    int64_t skipped_bytes; /* Before the head: 0 unless it is from around a far difference. */
+    int64_t skipped_lines;
 } Excerpt;
 
 /* What a checker says that a test earned. The numbers travel in messages: add at the end. */
@@ -42,6 +44,7 @@ typedef struct {
     char *message; /* Or NULL. */
     Excerpt output;
     Excerpt errors;
+    Excerpt answer; /* Only if the output's excerpt skips its start. */
 } TestResult;
 
 TestResult *test_result_new(uint32_t test, Verdict verdict);

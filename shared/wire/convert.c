@@ -318,6 +318,8 @@ Wire__Excerpt *excerpt_to_wire(Arena *arena, Excerpt excerpt)
     Wire__Excerpt *message = wire_new(arena, excerpt);
     message->head = arena_bytes(arena, excerpt.head);
     message->size_bytes = excerpt.size_bytes;
+    message->skipped_bytes = excerpt.skipped_bytes;
+    message->skipped_lines = excerpt.skipped_lines;
     return message;
 }
 
@@ -326,7 +328,7 @@ static Excerpt excerpt_from_wire(const Wire__Excerpt *message)
     if (!message)
         return (Excerpt){0};
     return (Excerpt){g_bytes_new(message->head.data, MIN(message->head.len, MOST_EXCERPT_BYTES)),
-                     message->size_bytes};
+                     message->size_bytes, message->skipped_bytes, message->skipped_lines};
 }
 
 Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result)
@@ -342,6 +344,7 @@ Wire__TestResult *test_result_to_wire(Arena *arena, const TestResult *result)
     message->message = arena_text(arena, result->message);
     message->output = excerpt_to_wire(arena, result->output);
     message->errors = excerpt_to_wire(arena, result->errors);
+    message->answer = excerpt_to_wire(arena, result->answer);
     return message;
 }
 
@@ -358,5 +361,6 @@ TestResult *test_result_from_wire(const Wire__TestResult *message)
     result->message = text_or_null(message->message);
     result->output = excerpt_from_wire(message->output);
     result->errors = excerpt_from_wire(message->errors);
+    result->answer = excerpt_from_wire(message->answer);
     return result;
 }

@@ -48,6 +48,13 @@ KeyPair key_pair_derive(const char *login, const char *password, const CurveKey 
     return key_pair_from_secret(&secret);
 }
 
+CurveKey password_proof(const char *login, const char *password, const CurveKey *broker_key)
+{
+    /* No login has a space, so this is nobody's key. */
+    g_autofree char *salt = g_strconcat("proof of ", login, NULL);
+    return key_pair_derive(salt, password, broker_key).secret;
+}
+
 char *password_generate(void)
 {
     static const char alphabet[] = "abcdefghjkmnpqrstuvwxyz23456789";

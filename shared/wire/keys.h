@@ -30,5 +30,8 @@ KeyPair key_pair_random(void);
  * purpose: the strength lies in the 64 bits of a generated password. */
 KeyPair key_pair_derive(const char *login, const char *password, const CurveKey *broker_key);
 
+/* Shows that the password has been typed: the key that a console saves does not give it. */
+CurveKey password_proof(const char *login, const char *password, const CurveKey *broker_key);
+
 /* As in "k7mw-qx3ht-fa9r": 64 bits, with no look-alike characters. Caller frees. */
 char *password_generate(void);

@@ -160,6 +160,7 @@ bool run_matches(const Wire__Run *run, const Filter *filter)
         .tester = run->tester,
         .verdict = run->verdict,
         .contest_ms = run->contest_ms,
+        .is_outdated = run->is_outdated,
     };
     return filter_matches(filter, &subject);
 }

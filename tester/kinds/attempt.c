@@ -109,11 +109,11 @@ bool attempt_begin_next_pass(Attempt *attempt)
 TestResult *attempt_take_result(Attempt *attempt)
 {
     TestResult *result = g_steal_pointer(&attempt->result);
-    if (result->verdict == VERDICT_AC)
+    if (result->verdict == VERDICT_AC && !attempt->trial->keeps_streams)
         return result;
     result->output = capture_excerpt(attempt->output_fd, MOST_EXCERPT_BYTES);
     result->errors = capture_excerpt(attempt->errors_fd, MOST_EXCERPT_BYTES);
-    if (attempt->matter.problem->passes > 1)
+    if (attempt->matter.problem->passes > 1 && result->verdict != VERDICT_AC)
         test_result_say(result, "pass %u%s%s", attempt->matter.pass, result->message ? ": " : "",
                         result->message ? result->message : "");
     return result;

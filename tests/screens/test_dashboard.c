@@ -181,8 +181,9 @@ static void a_rejudge_is_previewed_and_applied_only_on_purpose(void **state)
     assert_screen(screen, "rejudge-preview");
 
     screen_press(screen, "<→><Enter>");
-    assert_true(
-        screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge->applies);
+    assert_int_equal(
+        screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge->decision,
+        WIRE__REJUDGE_STATE__APPLIED);
     screen_reply(screen, WIRE__REPLY__BODY_REJUDGE, ready);
     assert_shows(screen, "The rejudge is applied.");
     assert_hides(screen, "*  131");
@@ -199,8 +200,9 @@ static void an_open_rejudge_is_taken_up_again_from_the_overview(void **state)
     screen_reply(screen, WIRE__REPLY__BODY_REJUDGE, ready);
     screen_press(screen, "<←><Enter>");
 
-    assert_false(
-        screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge->applies);
+    assert_int_equal(
+        screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge->decision,
+        WIRE__REJUDGE_STATE__DISCARDED);
 }
 
 static void a_rejudge_that_a_colleague_decides_can_only_be_closed(void **state)
@@ -298,9 +300,9 @@ static void the_brokers_warnings_need_attention(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     Wire__Update *update = sample_snapshot(screen);
-    update->health->warnings =
-        arena_texts(screen->arena, (char *[]){(char[]){"The disk is nearly full."}, NULL},
-                    &update->health->n_warnings);
+    Wire__Alert *alert = wire_new(screen->arena, alert);
+    alert->text = arena_text(screen->arena, "The disk is nearly full.");
+    wire_append(screen->arena, update->health, alerts, alert);
     screen_update(screen, update);
     assert_shows(screen, "! The disk is nearly full.");
     screen_press(screen, "j<Enter>");
