@@ -3,6 +3,8 @@
 
 #include "shared/package/icpc_tests.h"
 
+#define DOMJUDGE_INI "domjudge-problem.ini"
+
 /* Each gives the problem its root group, if it needs one. */
 void icpc_groups_read_legacy(const IcpcData *data, const GArray *places);
 void icpc_groups_read(const IcpcData *data, const GArray *places);

@@ -5,8 +5,6 @@
 #include "shared/package/icpc_groups.h"
 #include "shared/package/programs.h"
 
-#define DOMJUDGE_INI "domjudge-problem.ini"
-
 typedef struct {
     char *name;
     char *color;

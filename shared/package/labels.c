@@ -6,6 +6,7 @@
 #include <fcntl.h>
 
 #define PARTIAL "partially_accepted"
+#define SCORE_TAG "@EXPECTED_SCORE@: *([0-9.]+)"
 #define SEARCHED_SOURCE_BYTES (256 * KIB)
 
 static const struct {
@@ -50,19 +51,43 @@ VerdictSet label_verdicts(const char *label, LabelRules rules)
     return verdicts;
 }
 
-/* The pattern's first group, from the first file that has it. Caller frees. */
-static char *find_tag(const Program *program, const char *pattern)
+/* The pattern's first group. Caller frees. */
+static char *find_tag_in(const Asset *file, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    for (guint i = 0; i < program->files->len; i++) {
-        const Asset *file = program->files->pdata[i];
-        g_auto(Descriptor) fd = open(file->path, O_RDONLY | O_CLOEXEC);
-        g_autoptr(GBytes) source = file_read_part(fd, 0, SEARCHED_SOURCE_BYTES);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (source && g_regex_match(regex, g_bytes_get_data(source, NULL), 0, &match))
-            return g_match_info_fetch(match, 1);
+    g_auto(Descriptor) fd = open(file->path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GBytes) source = file_read_part(fd, 0, SEARCHED_SOURCE_BYTES);
+    g_autoptr(GMatchInfo) match = NULL;
+    return source && g_regex_match(regex, g_bytes_get_data(source, NULL), 0, &match)
+               ? g_match_info_fetch(match, 1)
+               : NULL;
+}
+
+static char *find_tag(const Program *program, const char *pattern)
+{
+    char *tag = NULL;
+    for (guint i = 0; !tag && i < program->files->len; i++)
+        tag = find_tag_in(program->files->pdata[i], pattern);
+    return tag;
+}
+
+Score labels_highest_score(const Reader *reader)
+{
+    /* Reading the solutions reports what is wrong with them. */
+    g_autoptr(Findings) unheard = findings_new();
+    Reader quiet = *reader;
+    quiet.findings = unheard;
+    g_auto(GStrv) names = reader_walk(&quiet, "submissions");
+    Score highest = 0;
+    for (size_t i = 0; names[i]; i++) {
+        Asset *file = reader_asset(&quiet, names[i], names[i]);
+        g_autofree char *tag = file ? find_tag_in(file, SCORE_TAG) : NULL;
+        Score score = 0;
+        if (tag && score_parse(tag, &score))
+            highest = MAX(highest, score);
+        g_clear_pointer(&file, asset_free);
     }
-    return NULL;
+    return highest;
 }
 
 static void demand_score(const Reader *reader, const Solution *solution, const char *source,
@@ -77,7 +102,7 @@ static void demand_score(const Reader *reader, const Solution *solution, const c
 
 static void label_score(const Reader *reader, Solution *solution, const char *folder)
 {
-    g_autofree char *tag = find_tag(solution->program, "@EXPECTED_SCORE@: *([0-9.]+)");
+    g_autofree char *tag = find_tag(solution->program, SCORE_TAG);
     Score score = 0;
     Score full = reader->problem->root->points;
     if (tag && score_parse(tag, &score)) {

@@ -17,3 +17,6 @@ VerdictSet label_verdicts(const char *label, LabelRules rules);
 
 /* Labels a solution by its folder, or by @EXPECTED_RESULTS@ and @EXPECTED_SCORE@ in its source. */
 void label_solution(const Reader *reader, Solution *solution, const char *folder, LabelRules rules);
+
+/* The highest @EXPECTED_SCORE@ in submissions/; 0 if there is none. */
+Score labels_highest_score(const Reader *reader);

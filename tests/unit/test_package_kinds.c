@@ -9,15 +9,21 @@
 #define NEW_SCORING "problem.yaml", "problem_format_version: 2025-09\ntype: scoring"
 #define RUNNER "runner: r.py\nfiles: a.c\nfailed_case_seconds: 9\n"
 
-static Problem *load(const char *folder, const char *mistake)
+static Problem *load_finding(const char *folder, const char *finding)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
     Problem *problem = package_load(folder, languages, findings);
-    if (mistake)
-        assert_found(findings, mistake);
+    if (finding)
+        assert_found(findings, finding);
     else
         assert_nothing_found(findings);
+    return problem;
+}
+
+static Problem *load(const char *folder, const char *mistake)
+{
+    Problem *problem = load_finding(folder, mistake);
     assert_int_equal(problem == NULL, mistake != NULL);
     return problem;
 }
@@ -44,12 +50,18 @@ static void describe(GString *text, const Group *group)
     g_string_append_c(text, ')');
 }
 
-static void assert_groups(const char *folder, const char *expected)
+static void assert_warned_groups(const char *folder, const char *warning, const char *expected)
 {
-    g_autoptr(Problem) problem = load(folder, NULL);
+    g_autoptr(Problem) problem = load_finding(folder, warning);
+    assert_non_null(problem);
     g_autoptr(GString) text = g_string_new(NULL);
     describe(text, problem->root);
     assert_string_equal(text->str, expected);
+}
+
+static void assert_groups(const char *folder, const char *expected)
+{
+    assert_warned_groups(folder, NULL, expected);
 }
 
 static void subtasks_choose_tests_by_pattern_range_or_folder(void **state)
@@ -74,6 +86,29 @@ static void legacy_folders_are_groups_and_a_linked_test_is_one_test(void **state
             "data/secret/b/testdata.yaml", "grader_flags: first_error min\naccept_score: 70"),
         "=100 sum(-sample=1 sum(0:1) secret=100 sum(*secret/a=30 sum(1:30) *secret/b=70 min(1:70 "
         "2:70)))");
+}
+
+#define TWO_READINGS                                                                       \
+    ICPC, "problem.yaml", "type: scoring", PAIR("data/sample/1"), PAIR("data/secret/a/1"), \
+        PAIR("data/secret/a/2"), "data/secret/a/testdata.yaml", "accept_score: 30",        \
+        "data/testdata.yaml"
+
+static void a_package_for_domjudge_has_its_accept_score_once_for_a_folder(void **state)
+{
+    static const char domjudges[] =
+        "=30 sum(-sample=0 sum(0:0) secret=30 sum(*secret/a=30 min(1:30 2:30)))";
+    static const char formats[] =
+        "=61 sum(*sample=1 sum(0:1) secret=60 sum(*secret/a=60 sum(1:30 2:30)))";
+    static const char best[] = "submissions/accepted/a.py";
+    static const char ini[] = "domjudge-problem.ini";
+    assert_warned_groups(folder_with(TWO_READINGS, "", best, "# @EXPECTED_SCORE@: 30"),
+                         "as DOMjudge does", domjudges);
+    assert_warned_groups(folder_with(TWO_READINGS, "", ini, ""), "as DOMjudge does", domjudges);
+    assert_warned_groups(folder_with(TWO_READINGS, ""), "the samples earn points", formats);
+    assert_warned_groups(folder_with(TWO_READINGS, "", ini, "", best, "# @EXPECTED_SCORE@: 61"),
+                         "the samples earn points", formats);
+    assert_groups(folder_with(TWO_READINGS, "range: 0 61", ini, "", best, "# @EXPECTED_SCORE@: 30"),
+                  formats);
 }
 
 static void legacy_keys_keep_their_meaning_under_a_newer_version(void **state)
@@ -230,6 +265,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(subtasks_choose_tests_by_pattern_range_or_folder),
         cmocka_unit_test(legacy_folders_are_groups_and_a_linked_test_is_one_test),
+        cmocka_unit_test(a_package_for_domjudge_has_its_accept_score_once_for_a_folder),
         cmocka_unit_test(legacy_keys_keep_their_meaning_under_a_newer_version),
         cmocka_unit_test(newer_groups_have_a_score_an_aggregation_and_requirements),
         cmocka_unit_test(a_test_without_a_bound_needs_a_score_from_its_checker),
