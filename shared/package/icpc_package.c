@@ -62,5 +62,6 @@ void icpc_package_read(Reader *reader)
     (has_legacy_groups ? icpc_groups_read_legacy : icpc_groups_read)(&data, places);
     examples_read_icpc(reader);
     programs_read_solutions(reader, yaml->is_legacy ? LABELS_LEGACY : LABELS_STRICT);
+    reader->problem->pending->timing.expects_pypy = true;
     constants_fill_problem(constants, reader);
 }

@@ -74,6 +74,21 @@ static GStrv list_arguments(const Settings *settings, const Program *program, co
     return g_strv_builder_end(words);
 }
 
+/* Juries share a header between problems by a link. It is not followed, but no verdict needs it. */
+static bool stays_inside(Reader *reader, const char *name)
+{
+    g_auto(GStrv) files = reader_walk(reader, name);
+    for (size_t i = 0; files[i]; i++) {
+        if (reader_leads_outside(reader, files[i])) {
+            reader_warn(reader, files[i],
+                        "this link points outside the package, so the validator is not run; put a "
+                        "copy in its place");
+            return false;
+        }
+    }
+    return true;
+}
+
 static void add_validator(Reader *reader, const Settings *settings, const char *name)
 {
     InputValidator *validator =
@@ -91,7 +106,7 @@ void input_validators_read(Reader *reader)
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_auto(GStrv) names = reader_list(reader, folders[i]);
         for (size_t j = 0; names[j]; j++)
-            if (!programs_is_litter(reader, names[j]))
+            if (!programs_is_litter(reader, names[j]) && stays_inside(reader, names[j]))
                 add_validator(reader, &(Settings){reader, documents}, names[j]);
     }
 }

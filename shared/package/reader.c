@@ -42,9 +42,17 @@ bool reader_has_folder(const Reader *reader, const char *name)
     return g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
-static bool lies_in(const char *path, const char *folder)
+static bool is_outside(const Reader *reader, const char *real)
 {
-    return g_str_has_prefix(path, folder) && strchr("/", path[strlen(folder)]);
+    const char *fence = reader->fence;
+    return fence && !(g_str_has_prefix(real, fence) && strchr("/", real[strlen(fence)]));
+}
+
+bool reader_leads_outside(const Reader *reader, const char *name)
+{
+    g_autofree char *path = full_path(reader, name);
+    g_autofree char *real = realpath(path, NULL);
+    return real && is_outside(reader, real);
 }
 
 /* Where the name leads in the end; NULL after reporting that it is nowhere, or outside. */
@@ -57,7 +65,7 @@ static char *resolve(const Reader *reader, const char *name)
         reader_error(reader, name, "this link leads nowhere; put the file in its place");
     else if (!real)
         reader_error(reader, name, "%s", cause);
-    else if (reader->fence && !lies_in(real, reader->fence))
+    else if (is_outside(reader, real))
         reader_error(reader, name, "this link points outside the package; put a copy in its place");
     else
         return g_steal_pointer(&real);

@@ -20,9 +20,10 @@ void reader_report(const Reader *reader, Severity severity, const char *name, co
 #define reader_error(reader, ...) reader_report(reader, SEVERITY_ERROR, __VA_ARGS__)
 #define reader_warn(reader, ...) reader_report(reader, SEVERITY_WARNING, __VA_ARGS__)
 
-/* These two report nothing. A broken link counts as there, so that reading it reports it. */
+/* These three report nothing. A broken link counts as there, so that reading it reports it. */
 bool reader_has(const Reader *reader, const char *name);
 bool reader_has_folder(const Reader *reader, const char *name);
+bool reader_leads_outside(const Reader *reader, const char *name);
 
 /* The names in a folder ("" is the package), each with the folder before it, in natural order.
  * Empty if there is no such folder. */

@@ -142,11 +142,23 @@ static int compare_files(const void *first, const void *second)
     return order ? order : (int)(kind_of(a->name) - kind_of(b->name));
 }
 
+/* Juries link the PDF to where it is built. The link is not followed, but no verdict needs it. */
+static bool is_within_reach(const Reader *reader, const char *name)
+{
+    const StatementKind *kind = kind_of(name);
+    if (!kind || !is_pdf(kind) || !reader_leads_outside(reader, name))
+        return attachments_is_there(reader, name);
+    reader_warn(reader, name,
+                "this link points outside the package, so teams will not get the file; put a copy "
+                "in its place");
+    return false;
+}
+
 char *statement_read_files(Reader *reader, const StatementFile *files, size_t count)
 {
     g_autoptr(GArray) known = g_array_new(false, false, sizeof(StatementFile));
     for (size_t i = 0; i < count; i++) {
-        if (!attachments_is_there(reader, files[i].name))
+        if (!is_within_reach(reader, files[i].name))
             continue;
         if (kind_of(files[i].name))
             g_array_append_val(known, files[i]);

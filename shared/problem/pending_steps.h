@@ -35,6 +35,7 @@ typedef struct {
     uint32_t accepted_percent; /* The limit is at least this much of the slowest timed solution. */
     uint32_t too_slow_percent; /* A solution that must be too slow takes this much of the limit. */
     int64_t resolution_ms;
+    bool expects_pypy; /* The tools that its jury is likely to have used run Python with PyPy. */
 } TimingRule;
 
 /* A solution that must not be too slow on some tests. */

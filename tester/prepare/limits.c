@@ -12,6 +12,8 @@
 
 /* What solutions are given while the real limit is unknown. */
 #define TIMING_LIMIT_MS (30 * MS_PER_S)
+/* A Python solution that is slower than this was hardly meant for CPython. */
+#define CPYTHON_LIMIT_MS (2 * MS_PER_S)
 
 static bool write_limits(const Order *order, Limits limits, GError **error)
 {
@@ -59,41 +61,85 @@ bool make_limits(Slot *slot, const Order *order, GError **error)
     return write_limits(order, limits, error);
 }
 
-/* Raises *slowest_ms to the solution's time, as it would be in a language with no time factor. */
+/* The slowest test, as it would be in a language with no time factor. */
+typedef struct {
+    int64_t cpu_ms;
+    const char *obstacle; /* Why there is no time; or NULL. */
+    bool has_crashed;
+} Timing;
+
+static bool measure(Workshop *workshop, Problem problem, const Program *program,
+                    const GRegex *scope, int64_t limit_ms, Timing *out, GError **error)
+{
+    const Language *language = program_usable_language(workshop, program);
+    *out = (Timing){.obstacle = "is in no language that is installed"};
+    if (!language)
+        return true;
+    problem.limits.time_ms = limit_ms;
+    SweepExtent extent = {scope, .stops_when_too_slow = true};
+    g_autoptr(GPtrArray) results = sweep_run(workshop, &problem, program, extent, error);
+    if (!results)
+        return false;
+    const TestResult *slowest = results_slowest(results);
+    out->cpu_ms = slowest ? slowest->cpu_ms * 100 / language->time_percent : 0;
+    out->has_crashed = results_have(results, VERDICT_RTE);
+    out->obstacle = !slowest ? "does not compile, or has no tests to run"
+                    : results_have(results, VERDICT_TLE) ? "did not finish"
+                                                         : NULL;
+    return true;
+}
+
+/* Leaves an obstacle if neither CPython is quick nor PyPy able. */
+static bool measure_python(Workshop *workshop, const Problem *problem, const Timed *timed,
+                           Timing *out, GError **error)
+{
+    Program program = *timed->solution->program;
+    if (!measure(workshop, *problem, &program, timed->scope, CPYTHON_LIMIT_MS, out, error))
+        return false;
+    if (!out->obstacle)
+        return true;
+    Timing quicker;
+    program.language = (char *)PYPY;
+    if (!measure(workshop, *problem, &program, timed->scope, TIMING_LIMIT_MS, &quicker, error))
+        return false;
+    if (!quicker.obstacle && !quicker.has_crashed) {
+        print_note("warning: %s: the time limit is derived from %s under PyPy, since it is slow "
+                   "under CPython",
+                   problem->id, program.name);
+        *out = quicker;
+    }
+    return true;
+}
+
+/* Raises *slowest_ms to the solution's time. */
 static bool time_solution(Workshop *workshop, const Problem *problem, const Timed *timed,
                           int64_t *slowest_ms, GError **error)
 {
     const Program *program = timed->solution->program;
-    SweepExtent extent = {timed->scope, .stops_when_too_slow = true};
-    const Language *language = program_usable_language(workshop, program);
-    g_autoptr(GPtrArray) results =
-        language ? sweep_run(workshop, problem, program, extent, error) : NULL;
-    if (language && !results)
+    Timing timing = {.obstacle = "was not run"};
+    if (problem->pending->timing.expects_pypy && program_may_use_pypy(workshop, problem, program) &&
+        !measure_python(workshop, problem, timed, &timing, error))
         return false;
-    const TestResult *slowest = results ? results_slowest(results) : NULL;
-    if (slowest && slowest->verdict != VERDICT_TLE) {
-        *slowest_ms = MAX(*slowest_ms, slowest->cpu_ms * 100 / language->time_percent);
-        return true;
-    }
-    print_note("warning: %s: the time limit is derived without %s, which %s", problem->id,
-               program->name,
-               !language  ? "is in no language that is installed"
-               : !slowest ? "does not compile, or has no tests to run"
-                          : "did not finish");
+    if (timing.obstacle &&
+        !measure(workshop, *problem, program, timed->scope, TIMING_LIMIT_MS, &timing, error))
+        return false;
+    if (timing.obstacle)
+        print_note("warning: %s: the time limit is derived without %s, which %s", problem->id,
+                   program->name, timing.obstacle);
+    else
+        *slowest_ms = MAX(*slowest_ms, timing.cpu_ms);
     return true;
 }
 
 bool make_time_limit(Slot *slot, const Order *order, GError **error)
 {
     const Pending *pending = order->problem->pending;
-    Problem generous = *order->problem;
-    generous.limits.time_ms = TIMING_LIMIT_MS;
     int64_t accepted_ms = -1;
     int64_t others_ms = -1;
     for (guint i = 0; i < pending->timed->len; i++) {
         const Timed *timed = &g_array_index(pending->timed, Timed, i);
         bool is_accepted = timed->solution->expected & VERDICT_BIT(VERDICT_AC);
-        if (!time_solution(slot->workshop, &generous, timed,
+        if (!time_solution(slot->workshop, order->problem, timed,
                            is_accepted ? &accepted_ms : &others_ms, error))
             return false;
     }

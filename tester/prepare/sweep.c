@@ -61,9 +61,25 @@ const TestResult *results_slowest(const GPtrArray *results)
     return slowest;
 }
 
+bool results_have(const GPtrArray *results, Verdict verdict)
+{
+    for (guint i = 0; i < results->len; i++) {
+        const TestResult *result = results->pdata[i];
+        if (result && result->verdict == verdict)
+            return true;
+    }
+    return false;
+}
+
 const Language *program_usable_language(Workshop *workshop, const Program *program)
 {
     const Language *language = language_find(workshop->languages, program->language);
     return language && toolchain_version(workshop->slots->pdata[0], language, NULL) ? language
                                                                                     : NULL;
+}
+
+bool program_may_use_pypy(Workshop *workshop, const Problem *problem, const Program *program)
+{
+    return g_strcmp0(program->language, CPYTHON) == 0 && problem_allows_language(problem, PYPY) &&
+           program_usable_language(workshop, &(Program){.language = (char *)PYPY});
 }

@@ -17,6 +17,13 @@ GPtrArray *sweep_run(Workshop *workshop, const Problem *problem, const Program *
 
 /* The result that took longest, or NULL. The array may hold NULL. */
 const TestResult *results_slowest(const GPtrArray *results);
+bool results_have(const GPtrArray *results, Verdict verdict);
 
 /* The program's language, if it is installed here. */
 const Language *program_usable_language(Workshop *workshop, const Program *program);
+
+#define CPYTHON "python3"
+#define PYPY "pypy3"
+
+/* Whether it is a Python program for which PyPy is installed, and allowed by the problem. */
+bool program_may_use_pypy(Workshop *workshop, const Problem *problem, const Program *program);

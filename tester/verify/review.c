@@ -6,6 +6,7 @@
 #include "tester/batch.h"
 #include "tester/prepare/prepare.h"
 #include "tester/prepare/progress.h"
+#include "tester/prepare/sweep.h"
 #include "tester/toolchain.h"
 
 static void check_clear(void *data)
@@ -88,24 +89,35 @@ static void take_judging(const Problem *problem, Check *check, const Judging *ju
     check->complaint = g_strdup_printf("expected %s, but %s", expected, found);
 }
 
-/* Gives the subtasks' scores of each, or an empty array for one that was skipped. */
-static GPtrArray *judge_all(Review *review, Workshop *workshop)
+static GArray *check_list_new(void)
 {
-    const Problem *problem = review->problem;
+    GArray *checks = g_array_new(false, false, sizeof(Check));
+    g_array_set_clear_func(checks, check_clear);
+    return checks;
+}
+
+static void add_check(GArray *checks, Workshop *workshop, const Problem *problem,
+                      const Solution *solution)
+{
+    Check check = {solution, .skip_reason = reason_to_skip(workshop, problem, solution)};
+    check.limit_ms = limit_for(problem, workshop->languages, solution->program);
+    g_array_append_val(checks, check);
+}
+
+/* Gives the subtasks' scores of each, or an empty array for one that was skipped. */
+static GPtrArray *judge_all(const Problem *problem, Workshop *workshop, GArray *checks)
+{
     g_autoptr(Batch) batch = batch_new(workshop);
-    for (guint i = 0; i < problem->solutions->len; i++) {
-        const Solution *solution = problem->solutions->pdata[i];
-        Check check = {solution, .skip_reason = reason_to_skip(workshop, problem, solution)};
-        check.limit_ms = limit_for(problem, workshop->languages, solution->program);
-        g_array_append_val(review->checks, check);
-        if (!check.skip_reason)
-            batch_add(batch, problem, solution->program);
+    for (guint i = 0; i < checks->len; i++) {
+        const Check *check = &g_array_index(checks, Check, i);
+        if (!check->skip_reason)
+            batch_add(batch, problem, check->solution->program);
     }
     GPtrArray *scores = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree char *title = g_strdup_printf("%s: judging solutions", problem->id);
-    for (guint i = 0; i < review->checks->len; i++) {
-        Check *check = &g_array_index(review->checks, Check, i);
-        progress_show(title, i, review->checks->len);
+    for (guint i = 0; i < checks->len; i++) {
+        Check *check = &g_array_index(checks, Check, i);
+        progress_show(title, i, checks->len);
         const Judging *judging =
             check->skip_reason ? NULL : batch_await(batch, check->solution->program);
         if (judging)
@@ -117,16 +129,58 @@ static GPtrArray *judge_all(Review *review, Workshop *workshop)
     return scores;
 }
 
-static bool review_solutions(Review *review, Workshop *workshop, GError **error)
+static bool run_checks(const Review *review, Workshop *workshop, GArray *checks, GError **error)
 {
-    g_autoptr(GPtrArray) scores = judge_all(review, workshop);
-    for (guint i = 0; i < review->checks->len; i++) {
-        Check *check = &g_array_index(review->checks, Check, i);
+    g_autoptr(GPtrArray) scores = judge_all(review->problem, workshop, checks);
+    for (guint i = 0; i < checks->len; i++) {
+        Check *check = &g_array_index(checks, Check, i);
         if (!check->skip_reason && !check->complaint &&
             !review_demands(review, workshop, check, scores->pdata[i], error))
             return false;
     }
     return true;
+}
+
+static void set_language(Program *program, const char *language)
+{
+    g_free(program->language);
+    program->language = g_strdup(language);
+}
+
+/* The second check takes the first one's place only if it is as labelled. */
+static bool retry_with_pypy(Review *review, Workshop *workshop, Check *check, GError **error)
+{
+    Program *program = check->solution->program;
+    g_autoptr(GArray) retry = check_list_new();
+    set_language(program, PYPY);
+    add_check(retry, workshop, review->problem, check->solution);
+    bool is_done = run_checks(review, workshop, retry, error);
+    Check second = g_array_index(retry, Check, 0);
+    if (!is_done || second.complaint) {
+        set_language(program, CPYTHON);
+        return is_done;
+    }
+    review_warn(review, "%s is as labelled only under PyPy; under CPython, %s", program->name,
+                check->complaint);
+    g_array_index(retry, Check, 0) = *check;
+    *check = second;
+    return true;
+}
+
+static bool review_solutions(Review *review, Workshop *workshop, GError **error)
+{
+    const Problem *problem = review->problem;
+    for (guint i = 0; i < problem->solutions->len; i++)
+        add_check(review->checks, workshop, problem, problem->solutions->pdata[i]);
+    bool is_done = run_checks(review, workshop, review->checks, error);
+    for (guint i = 0; is_done && review->vetting->timing.expects_pypy && i < review->checks->len;
+         i++) {
+        Check *check = &g_array_index(review->checks, Check, i);
+        if (check->complaint && check->outcome.verdict != VERDICT_JE &&
+            program_may_use_pypy(workshop, problem, check->solution->program))
+            is_done = retry_with_pypy(review, workshop, check, error);
+    }
+    return is_done;
 }
 
 static bool load(Review *review, const GPtrArray *languages, GError **error)
@@ -152,9 +206,8 @@ Review *review_problem(Workshop *workshop, const ProblemEntry *entry)
         .vetting = vetting_new(),
         .invalid_inputs = g_ptr_array_new_with_free_func(g_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
-        .checks = g_array_new(false, false, sizeof(Check)),
+        .checks = check_list_new(),
     };
-    g_array_set_clear_func(review->checks, check_clear);
     GError **error = &review->error;
     if (load(review, workshop->languages, error) &&
         prepare_problem(workshop, review->problem, NULL, error) &&

@@ -4,7 +4,9 @@
 
 #include "tests/support/contest_rig.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <sys/mount.h>
 
 #define TESTS_TO_GENERATE                                           \
     "<test sample='true'/><test cmd='gen 3 4' method='generated'/>" \
@@ -187,6 +189,37 @@ static void a_statement_that_cannot_be_converted_does_not_stop_the_contest(void 
                     "\\begin{itemize} Add {");
 }
 
+/* In a mount namespace of this program's own, for the rest of its life. */
+static bool hide_converters(void)
+{
+    static const char *const paths[] = {"/usr/bin/pandoc", "/usr/bin/pdftotext"};
+    bool is_alone = is_full_test_run() && unshare(CLONE_NEWNS) == 0 &&
+                    mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+    for (size_t i = 0; is_alone && i < G_N_ELEMENTS(paths); i++)
+        mount("/dev/null", paths[i], NULL, MS_BIND, NULL);
+    return !markup_is_convertible(MARKUP_LATEX) && !markup_is_convertible(MARKUP_PDF);
+}
+
+static void without_converters_the_contest_runs_and_check_names_the_statements(void **state)
+{
+    Rig *rig = *state;
+    skip_unless(hide_converters(), "needs root, to hide pandoc and pdftotext");
+    rig_write(rig, "problems/sum/statement/problem.de.tex", "Addiere $a$. % CANARY");
+    rig_write(rig, "problems/sum/statement/problem.sv.pdf", "%PDF-1.4");
+    Ran ran = agon(rig, NULL, "check", rig_folder(rig));
+    assert_status(ran, 0);
+    assert_contains(ran.err, "problem.de.tex will be shown as raw LaTeX; install pandoc");
+    assert_contains(ran.err, "problem.sv.pdf will be a file only; install pdftotext");
+    assert_lacks(ran.out, "Still to be computed");
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    ran = agon(rig, "team01", "statement", "A", "--language", "de");
+    assert_contains(ran.out, "Addiere $a$.");
+    assert_lacks(ran.out, "CANARY");
+    assert_contains(agon(rig, "team01", "statement", "A", "--language", "sv").out,
+                    "problem.sv.pdf");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +233,7 @@ int main(void)
         rig_test(html_becomes_markdown),
         rig_test(a_pdf_becomes_text),
         rig_test(a_statement_that_cannot_be_converted_does_not_stop_the_contest),
+        rig_test(without_converters_the_contest_runs_and_check_names_the_statements), /* Last. */
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

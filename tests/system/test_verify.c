@@ -79,6 +79,37 @@ static void a_solution_is_held_to_its_score(void **state)
     assert_string_equal(json_at(ran.json, "problems.0.solutions.3.matches"), "false");
 }
 
+static void links_that_no_verdict_needs_are_left_out_with_a_warning(void **state)
+{
+    const char *folder = folder_with(SUM_IN("p/"), "canary", "CANARY", "p/problem.pdf",
+                                     "-> ../canary", "p/input_validators/v/v.py", "1 / 0",
+                                     "p/input_validators/v/shared.h", "-> ../../../canary");
+    Ran ran = agon(*state, NULL, "verify", scratch_path(folder, "p"));
+    assert_status(ran, 0);
+    assert_contains(ran.err, "problem.pdf: this link points outside the package");
+    assert_contains(ran.err, "shared.h: this link points outside the package");
+    g_autoptr(Problem) problem = load_package(scratch_path(folder, "p"), NULL);
+    assert_string_equal(asset_names(problem->booklet.attachments), "");
+}
+
+static void an_icpc_jurys_slow_python_is_timed_and_judged_under_pypy(void **state)
+{
+    skip_unless(is_full_test_run() && g_file_test("/usr/bin/pypy3", G_FILE_TEST_EXISTS),
+                "needs PyPy");
+    static const char slow[] =
+        "import sys\nwhile sys.implementation.name != 'pypy': pass\n" SUM_RIGHT;
+    Ran ran = agon(*state, NULL, "verify",
+                   folder_with(SUM, "problem.yaml", "limits: {time_multiplier: 1}",
+                               "submissions/accepted/a.py", slow));
+    assert_status(ran, 0);
+    assert_contains(ran.err, "derived from submissions/accepted/a.py under PyPy");
+    assert_contains(ran.out, "only under PyPy; under CPython, expected AC, but TLE");
+    assert_status(agon(*state, NULL, "verify",
+                       folder_with("problem.yaml", "limits: {time_limit: 0.5}", "1.in", "1 2",
+                                   "1.ans", "3", "submissions/accepted/a.py", slow)),
+                  1);
+}
+
 static void a_tight_or_loose_limit_gets_a_warning(void **state)
 {
     Ran ran =
@@ -131,6 +162,8 @@ int main(void)
         rig_test(polygons_validators_are_told_the_group),
         rig_test(demands_are_held_against_every_test),
         rig_test(a_solution_is_held_to_its_score),
+        rig_test(links_that_no_verdict_needs_are_left_out_with_a_warning),
+        rig_test(an_icpc_jurys_slow_python_is_timed_and_judged_under_pypy),
         rig_test(a_tight_or_loose_limit_gets_a_warning),
         rig_test(one_broken_problem_does_not_hide_the_rest),
         rig_test(a_contest_as_bapctools_keeps_it_is_verified),
