@@ -61,6 +61,7 @@ add_subdirectory(shared)
 add_subdirectory(broker)
 add_subdirectory(tester)
 add_subdirectory(console)
+add_subdirectory(contest_data/packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -2,7 +2,8 @@
 
 int main(int argc, char **argv)
 {
-    static const Command *const commands[] = {&init_command,   &check_command,
+    static const Command *const commands[] = {&init_command,   &kit_command,
+                                              &slips_command,  &check_command,
                                               &serve_command,  &rounds_standings_command,
                                               &export_command, NULL};
     return command_main(commands, argc, argv);

@@ -138,7 +138,7 @@ void port_free(Port *port)
     g_free(port);
 }
 
-static GStrv lan_addresses(const char *colon_and_port)
+GStrv port_lan_addresses(const char *colon_and_port)
 {
     g_autoptr(GStrvBuilder) addresses = g_strv_builder_new();
     struct ifaddrs *interfaces = NULL;
@@ -165,7 +165,7 @@ GStrv port_addresses(const Port *port)
     zmq_getsockopt(port->router, ZMQ_LAST_ENDPOINT, endpoint, &size_bytes);
     char *address = endpoint + strlen("tcp://");
     if (g_str_has_prefix(address, "0.0.0.0:") || g_str_has_prefix(address, "[::]:"))
-        return lan_addresses(strrchr(address, ':'));
+        return port_lan_addresses(strrchr(address, ':'));
     return g_strdupv((char *[]){address, NULL});
 }
 

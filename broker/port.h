@@ -29,3 +29,6 @@ GStrv port_addresses(const Port *port);
 
 /* Never waits. False if the peer is gone, or is far behind with its reading. */
 bool port_send(Port *port, GBytes *route, GBytes *data);
+
+/* This machine's, each followed by the likes of ":7450", with its loopback last. Caller frees. */
+GStrv port_lan_addresses(const char *colon_and_port);

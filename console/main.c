@@ -1,5 +1,6 @@
 #include "console/commands/commands.h"
 
+#include "console/ui/descriptions.h"
 #include "shared/base/translation.h"
 
 #define SIBLING(program_name, command_name, text)                            \
@@ -28,6 +29,9 @@ int main(int argc, char **argv)
         SIBLING("agon-broker", "serve", "Run a contest"),
         SIBLING("agon-tester", "tester", "Judge a contest's runs on this machine"),
         SIBLING("agon-broker", "export", "Write a contest's results to a file"),
+        SIBLING("agon-broker", "kit", "Write the folders to copy to lab machines and testers"),
+        SIBLING("agon-broker", "slips", "Write the passwords as slips to print"),
+        &doctor_command,
         &dashboard_command,
         &answer_command,
         &announce_command,
@@ -41,6 +45,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(commands); i++)
         commands[i] =
             i < G_N_ELEMENTS(listed) ? listed[i] : &ruling_commands[i - G_N_ELEMENTS(listed)];
+    descriptions_offer();
     translation_start();
     translation_switch(g_strcmp0(argv[1], "jury") != 0);
     return command_main(commands, argc, argv);

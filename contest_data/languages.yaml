@@ -3,6 +3,7 @@
 
 c:
   name: C
+  packages: [gcc, libc6-dev]
   extensions: [c]
   syntax: c
   compile: gcc -x c -std=gnu17 -O2 -static -o main {sources} -lm
@@ -20,6 +21,7 @@ c:
 # beside it, which leads on to the real one.
 cpp:
   name: C++17
+  packages: [g++]
   extensions: [cpp, cc, cxx, c++, C]
   syntax: c
   compile: g++ -x c++ -std=gnu++17 -O2 -static -o main {sources}
@@ -42,6 +44,7 @@ cpp:
 
 cpp20:
   name: C++20
+  packages: [g++]
   extensions: [cpp, cc, cxx, c++, C]
   syntax: c
   compile: g++ -x c++ -std=gnu++20 -O2 -static -o main {sources}
@@ -64,6 +67,7 @@ cpp20:
 
 python3:
   name: Python 3
+  packages: [python3]
   extensions: [py, py3]
   needs_utf8: true
   compile: python3 -I -m py_compile {sources}
@@ -79,6 +83,7 @@ python3:
 # memory.
 pypy3:
   name: PyPy 3
+  packages: [pypy3]
   extensions: [py, py3]
   needs_utf8: true
   compile: env PYPY_GC_NURSERY=4MB pypy3 -I -m py_compile {sources}
@@ -93,6 +98,7 @@ pypy3:
 # The old generation alone is as large as the limit, so one array can fill it.
 java:
   name: Java
+  packages: [default-jdk-headless]
   extensions: [java]
   syntax: java
   needs_utf8: true
@@ -128,6 +134,7 @@ java:
 
 kotlin:
   name: Kotlin
+  packages: [kotlin]
   extensions: [kt]
   needs_utf8: true
   compile: >-
@@ -150,6 +157,7 @@ kotlin:
 
 pascal:
   name: Pascal
+  packages: [fp-compiler, binutils]
   extensions: [pas, pp, dpr, lpr]
   syntax: pascal
   compile: fpc -O2 -Sg -XS -l- -v0ew -FE. -omain {entry}
@@ -165,6 +173,7 @@ pascal:
 # The rustc that rustup puts on PATH only leads to one of these.
 rust:
   name: Rust
+  packages: [rustc]
   extensions: [rs]
   needs_utf8: true
   look_in: [~/.rustup/toolchains/stable-*/bin, ~/.rustup/toolchains/*/bin]
@@ -186,6 +195,7 @@ rust:
 # its standard library on demand; the speed-up holds the usual packages.
 go:
   name: Go
+  packages: [golang-go]
   extensions: [go]
   needs_utf8: true
   compile: >-
@@ -211,6 +221,7 @@ go:
 
 javascript:
   name: JavaScript
+  packages: [nodejs]
   extensions: [js, mjs, cjs]
   compile: sh -ec 'for file; do node --check "$file"; done' sh {sources}
   run: >-
@@ -230,6 +241,7 @@ javascript:
 # not a directive asks for that too.
 prolog:
   name: Prolog
+  packages: [swi-prolog-core-packages]
   extensions: [pl, pro, prolog]
   needs_utf8: true
   compile: >-

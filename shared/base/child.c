@@ -61,3 +61,17 @@ const bool *stop_signals_catch(void)
     signal(SIGXFSZ, SIG_IGN);
     return &is_told_to_stop;
 }
+
+char *child_output(const char *const *argv, GError **error)
+{
+    g_auto(GStrv) words = g_strdupv((char **)argv);
+    g_free(words[0]);
+    words[0] = installed_program(argv[0]);
+    g_autofree char *output = NULL;
+    int status = 0;
+    if (g_spawn_sync(NULL, words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &output, NULL, &status,
+                     error) &&
+        g_spawn_check_wait_status(status, error))
+        return g_steal_pointer(&output);
+    return NULL;
+}

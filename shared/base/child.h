@@ -11,5 +11,8 @@ GPid child_start(char *const *argv, char *const *environment, int stdout_fd, int
                  GError **error);
 void child_stop(GPid pid); /* Asks, and waits. 0 is ignored. */
 
+/* Runs one to its end, and gives its standard output. NULL unless it succeeds. Caller frees. */
+char *child_output(const char *const *argv, GError **error);
+
 /* From now on SIGTERM, SIGINT and SIGHUP set the flag from the main loop, and end nothing. */
 const bool *stop_signals_catch(void);

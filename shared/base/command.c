@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/manual.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 
@@ -27,7 +28,7 @@ static int words_matched(const Command *command, char *const *words)
     return count;
 }
 
-static const Command *find_command(const Command *const *commands, char *const *words)
+const Command *command_find(const Command *const *commands, char *const *words)
 {
     const Command *best = NULL;
     for (; *commands; commands++)
@@ -36,12 +37,12 @@ static const Command *find_command(const Command *const *commands, char *const *
     return best;
 }
 
-static char *full_name(const Command *command)
+char *command_full_name(const Command *command)
 {
     return g_strchomp(g_strconcat("agon ", command->name, NULL));
 }
 
-static GPtrArray *options_of(const Command *command)
+GPtrArray *command_options(const Command *command)
 {
     GPtrArray *options = g_ptr_array_new();
     for (const Option *option = command->options; option && option->name; option++)
@@ -64,8 +65,8 @@ static void print_commands_under(const Command *parent, const Command *const *co
 
 static void print_help(const Command *command, const Command *const *commands)
 {
-    g_autofree char *name = full_name(command);
-    g_autoptr(GPtrArray) options = options_of(command);
+    g_autofree char *name = command_full_name(command);
+    g_autoptr(GPtrArray) options = command_options(command);
     print_result("Usage: %s%s%s%s\n\n%s%s", name, options->len ? " [OPTION…]" : "",
                  command->usage ? " " : "", command->usage ? command->usage : "",
                  command->about ? command->about : command->summary, command->about ? "" : ".");
@@ -96,7 +97,7 @@ static void given_option_clear(void *data)
 static bool parse_words(const Command *command, char **words, Invocation *invocation,
                         GError **error)
 {
-    g_autoptr(GPtrArray) options = options_of(command);
+    g_autoptr(GPtrArray) options = command_options(command);
     g_autofree GOptionEntry *entries = g_new0(GOptionEntry, options->len + 2);
     entries[0] = (GOptionEntry){.long_name = G_OPTION_REMAINING,
                                 .arg = G_OPTION_ARG_FILENAME_ARRAY,
@@ -140,7 +141,7 @@ static bool invoke(const Command *command, char **words, Invocation *invocation,
     if (parse_words(command, words, invocation, &misuse) &&
         check_arguments(command, invocation->arguments, &misuse))
         return command->run(invocation, error);
-    g_autofree char *name = full_name(command);
+    g_autofree char *name = command_full_name(command);
     return error_set(error, ERROR_INPUT, "%s; see %s --help", misuse->message, name);
 }
 
@@ -187,6 +188,55 @@ static int hand_over(const char *program, char **argv)
     return report_failure(error);
 }
 
+static void add_next_word(GPtrArray *choices, const Command *command, char *const *words,
+                          guint count)
+{
+    g_auto(GStrv) name = g_strsplit(command->name, " ", -1);
+    if (g_strv_length(name) <= count)
+        return;
+    for (guint i = 0; i < count; i++)
+        if (strcmp(name[i], words[i]) != 0)
+            return;
+    if (!g_ptr_array_find_with_equal_func(choices, name[count], g_str_equal, NULL))
+        g_ptr_array_add(choices, g_strdup(name[count]));
+}
+
+/* `agon --complete WORD…` prints what the last word, which may be empty, could become. */
+static int complete(const Command *const *commands, char **argv)
+{
+    char **words = argv + 2;
+    guint count = g_strv_length(words) - 1;
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+    const Command *command = *words[count] == '-' ? command_find(commands, words) : NULL;
+    if (command && command->program)
+        return hand_over(command->program, argv);
+    g_autoptr(GPtrArray) options = command ? command_options(command) : g_ptr_array_new();
+    for (guint i = 0; i < options->len; i++)
+        g_ptr_array_add(choices, g_strconcat("--", ((Option *)options->pdata[i])->name, NULL));
+    if (command)
+        g_ptr_array_add(choices, g_strdup("--help"));
+    for (; *commands; commands++)
+        add_next_word(choices, *commands, words, count);
+    for (guint i = 0; i < choices->len; i++)
+        if (g_str_has_prefix(choices->pdata[i], words[count]))
+            print_result("%s", (char *)choices->pdata[i]);
+    return 0;
+}
+
+/* `agon --manual [WORD]` prints a man page, and asks siblings for a `--manual-part`. */
+static int print_manual(const Command *const *commands, char **argv)
+{
+    const Command *command = command_find(commands, argv + 2);
+    g_autoptr(GError) error = NULL;
+    if (!command)
+        return ERROR_INPUT;
+    if (strcmp(argv[1], "--manual-part") == 0)
+        manual_print_part(command);
+    else if (!manual_print_page(command, commands, &error))
+        return report_failure(error);
+    return 0;
+}
+
 int command_main(const Command *const *commands, int argc, char **argv)
 {
     /* Only the character set: numbers and messages stay the same in every locale. */
@@ -197,7 +247,11 @@ int command_main(const Command *const *commands, int argc, char **argv)
         print_result("agon " AGON_VERSION);
         return 0;
     }
-    const Command *command = find_command(commands, argv + 1);
+    if (argc > 2 && strcmp(argv[1], "--complete") == 0)
+        return complete(commands, argv);
+    if (argc > 1 && g_str_has_prefix(argv[1], "--manual"))
+        return print_manual(commands, argv);
+    const Command *command = command_find(commands, argv + 1);
     if (!command) {
         print_note("agon: this program is a part of agon; see agon --help");
         return ERROR_INPUT;

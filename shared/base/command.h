@@ -1,4 +1,5 @@
-/* Command lines. A command is one row; parsing, --help and failures are handled here. */
+/* Command lines. A command is one row; parsing, --help, completion and failures are handled
+ * here, and its man page comes from the same row. */
 #pragma once
 
 #include <glib.h>
@@ -41,6 +42,11 @@ typedef struct {
 
 /* The whole of a main function. The list ends with NULL. */
 int command_main(const Command *const *commands, int argc, char **argv);
+
+/* The command whose name takes the most of these words, or NULL. */
+const Command *command_find(const Command *const *commands, char *const *words);
+char *command_full_name(const Command *command);    /* As in "agon jury start". Caller frees. */
+GPtrArray *command_options(const Command *command); /* Option, on loan, with --json if it has it. */
 
 /* Becomes the sibling program, with the same command line. Returns only if that fails. */
 bool invocation_hand_over(const Invocation *invocation, const char *program, GError **error);

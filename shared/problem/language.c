@@ -16,6 +16,7 @@ Language *language_new(const char *id)
         .compile = g_new0(char *, 1),
         .run = g_new0(char *, 1),
         .version = g_new0(char *, 1),
+        .packages = g_new0(char *, 1),
         .paths = g_new0(char *, 1),
         .look_in = g_new0(char *, 1),
         .keep = g_new0(char *, 1),
@@ -39,6 +40,7 @@ void language_free(Language *language)
     g_strfreev(language->compile);
     g_strfreev(language->run);
     g_strfreev(language->version);
+    g_strfreev(language->packages);
     g_strfreev(language->paths);
     g_strfreev(language->look_in);
     g_strfreev(language->keep);
@@ -135,4 +137,12 @@ const Language *language_guess(const GPtrArray *languages, const char *const *fi
         guess = language ? language : guess;
     }
     return guess;
+}
+
+bool language_is_expected(const Language *language, char *const *contest_languages)
+{
+    if (!contest_languages)
+        return language->probe_turn == PROBE_FIRST;
+    return text_index_of(language->id, (const char *const *)contest_languages,
+                         g_strv_length((char **)contest_languages)) >= 0;
 }

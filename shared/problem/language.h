@@ -31,9 +31,10 @@ typedef struct {
     GStrv compile;
     GStrv run;
     GStrv version;
-    GStrv look_in; /* Folders that are searched for the commands' programs before any other. */
-    GStrv paths;   /* What else the toolchain reads outside /usr. */
-    GStrv keep;    /* Patterns for the files that a run needs. Empty: it needs all. */
+    GStrv packages; /* Debian's, which install it. They do not travel in messages. */
+    GStrv look_in;  /* Folders that are searched for the commands' programs before any other. */
+    GStrv paths;    /* What else the toolchain reads outside /usr. */
+    GStrv keep;     /* Patterns for the files that a run needs. Empty: it needs all. */
     GStrv speed_up_prepare; /* Makes files, once, that the compiler is quicker with. */
     GStrv speed_up_flags;   /* Tell the compiler of them. */
     int64_t compile_cpu_ms; /* These two are 0 for the limit of any tool. */
@@ -58,6 +59,10 @@ const Language *language_find(const GPtrArray *languages, const char *id); /* Or
 
 /* The language that a user named or that was guessed (NULL: none was), or else the choices. */
 const Language *language_choose(const GPtrArray *languages, const char *id, GError **error);
+
+/* Whether every tester should have it, given contest.yaml's `languages`. Where that is NULL, those
+ * that testers prove first. */
+bool language_is_expected(const Language *language, char *const *contest_languages);
 
 /* Whether a file of this name is given to the language's compiler. */
 bool language_owns_file(const Language *language, const char *name);

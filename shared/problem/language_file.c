@@ -64,6 +64,7 @@ static const Key language_keys[] = {
     {"compile", KEY_COMMAND(Language, compile)},
     {"run", KEY_COMMAND(Language, run)},
     {"version", KEY_COMMAND(Language, version)},
+    {"packages", KEY_WORDS(Language, packages)},
     {"paths", KEY_FIELD(read_paths, Language, paths, GStrv)},
     {"look_in", KEY_FIELD(read_paths, Language, look_in, GStrv)},
     {"keep", KEY_WORDS(Language, keep)},

@@ -6,4 +6,5 @@
 extern const Command tester_command;
 extern const Command judge_command;
 extern const Command verify_command;
+extern const Command examine_command; /* For agon doctor. */
 extern const Command prepare_command; /* For the broker. */

@@ -1,8 +1,6 @@
-include(GNUInstallDirs)
-
 # What a caller links: the client end of a slot's socket, which needs libc alone.
 agon_module(agon_sandbox tester/sandbox)
-set_target_properties(agon_sandbox PROPERTIES POSITION_INDEPENDENT_CODE ON PUBLIC_HEADER sandbox.h)
+set_target_properties(agon_sandbox PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_subdirectory(slot)
 add_subdirectory(command)
 
@@ -16,6 +14,3 @@ else()
     # This is the least that a job can be charged, and the quickest start.
     target_link_options(agon-sandbox PRIVATE -static)
 endif()
-
-install(TARGETS agon-sandbox agon_sandbox
-    PUBLIC_HEADER DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/agon)
