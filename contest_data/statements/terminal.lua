@@ -14,18 +14,80 @@ local function plain_spaces(text)
   end):gsub('  +', ' '))
 end
 
--- pandoc writes as Unicode what fits on a line, and leaves the rest in dollars for the console.
-local function Math(math)
-  local tex = math.text:gsub('(%d)\\[, ]%s*(%d%d%d)', '%1\\text{\u{A0}}%2')
-                       :gsub('(%d)\\[, ]%s*(%d%d%d)', '%1\\text{\u{A0}}%2')
-                       :gsub('\\[dt]?frac%s*{(%w+)}%s*{(%w+)}', '%1/%2')
+local function bracketed(tex)
+  local inner = tex:sub(2, -2)
+  return (inner:find('^%d+$') or inner:find('^%a$') or inner:find('^%b()$')) and inner or '(' .. inner .. ')'
+end
+
+-- Spells on one line what TeX stacks, since pandoc gives up on a formula that has any of it.
+local function flatten(tex)
+  local function fraction(above, below)
+    return flatten(bracketed(above)) .. '/' .. flatten(bracketed(below))
+  end
+  return (tex:gsub('\\[dt]?frac%s*(%b{})%s*(%b{})', fraction)
+             :gsub('\\sqrt%s*(%b{})', function(root) return '√' .. flatten(bracketed(root)) end))
+end
+
+-- Nil if pandoc cannot write it as Unicode.
+local function as_unicode(tex)
+  tex = flatten(tex):gsub('(%d)\\[, ]%s*(%d%d%d)', '%1\\text{\u{A0}}%2')
+                    :gsub('(%d)\\[, ]%s*(%d%d%d)', '%1\\text{\u{A0}}%2')
+                    :gsub('{,}', '\\text{,}'):gsub('\\[bt][ft]%f[%A]', '')
   local alone = pandoc.Pandoc({pandoc.Plain({pandoc.Math('InlineMath', tex)})})
   local text = pandoc.write(alone, 'plain', {wrap_text = 'wrap-none'}):gsub('%s+$', '')
-  if text:sub(1, 1) == '$' and text:sub(-1) == '$' then return math end
-  text = plain_spaces(text):gsub('([_^])%((%w)%)', '%1%2'):gsub('^ ?− ', '−'):gsub('([(%[]) ?− ', '%1−')
+  if text:sub(1, 1) == '$' and text:sub(-1) == '$' then return nil end
+  text = plain_spaces(text):gsub('([_^])%(([%w*])%)', '%1%2'):gsub('_%((%a+)%)', '_%1')
+  return (text:gsub('[_^]%b()', function(script) return (script:gsub(' ', '')) end)
+              :gsub('^ ?− ', '−'):gsub('([(%[]) ?− ', '%1−'))
+end
+
+-- How the rows of an environment are put on one line.
+local fences = {cases = {'\\{', '\\}'}, pmatrix = {'(', ')'}, bmatrix = {'[', ']'},
+                vmatrix = {'|', '|'}, matrix = {'', ''}, array = {'', ''}}
+
+local function inline_rows(name, body)
+  local fence = fences[name]
+  if not fence then return nil end
+  if name == 'array' then body = body:gsub('^%s*%b{}', '') end
+  body = body:gsub('\\\\%s*$', ''):gsub('\\\\', '\\text{; }'):gsub('&', '\\text{ }')
+  return fence[1] .. body .. fence[2]
+end
+
+local function formula(tex)
+  local text = as_unicode(tex)
+  -- What is left in dollars is for the console.
+  if not text then return pandoc.Math('InlineMath', tex) end
   -- As raw text, "a < b" and "a_i" get no backslashes; what could be read as markup does.
   if text:find('[\\*`$|&]') or text:find('^[ <>#+_-]') or text:find(']%(') then return pandoc.Str(text) end
   return pandoc.RawInline('markdown', text)
+end
+
+-- A displayed formula gets lines of its own, one for each row.
+local function Math(math)
+  local tex = math.text:gsub('\\begin{(%a+)}(.-)\\end{%1}', inline_rows)
+  if math.mathtype == 'InlineMath' then return formula(tex) end
+  tex = tex:gsub('\\begin{%a+%*?}', ''):gsub('\\end{%a+%*?}', ''):gsub('([^\\])&', '%1')
+  local lines = pandoc.List({pandoc.LineBreak()})
+  for row in (tex .. '\\\\'):gmatch('(.-)\\\\') do
+    if row:find('%S') then lines:extend({formula(row), pandoc.LineBreak()}) end
+  end
+  return lines
+end
+
+-- Markdown writes a break at either end of a paragraph, or two in a row, as stray marks.
+local function tidy_breaks(block)
+  local kept, is_due = pandoc.List(), nil
+  for _, inline in ipairs(block.content) do
+    if inline.t == 'LineBreak' or inline.t == 'Space' or inline.t == 'SoftBreak' then
+      is_due = is_due and is_due.t == 'LineBreak' and is_due or inline
+    else
+      if is_due and #kept > 0 then kept:insert(is_due) end
+      kept:insert(inline)
+      is_due = nil
+    end
+  end
+  block.content = kept
+  return block
 end
 
 local function Str(word)
@@ -64,4 +126,5 @@ return {
   {Str = Str},
   {Math = Math, Image = Image, Header = Header, Table = Table,
    Div = unwrap, Span = unwrap, SmallCaps = unwrap, Underline = unwrap},
+  {Para = tidy_breaks, Plain = tidy_breaks},
 }

@@ -7,6 +7,11 @@
 
 #define LARGEST_SOURCE_BYTES (16 * MIB)
 
+/* How a constant is mentioned; the first group is its name. */
+#define NAME "(\\w+(?:\\.\\w+)?)"
+#define IN_BRACES "\\{\\{" NAME "\\}\\}"
+#define IN_LATEX "\\\\constant\\s*\\{" NAME "\\}"
+
 static void add_constant(Constants *constants, const Value *value)
 {
     const Value *main = value->kind == VALUE_MAP ? value_find(value, "value") : value;
@@ -44,33 +49,53 @@ static gboolean append_value(const GMatchInfo *match, GString *text, void *const
     return false;
 }
 
-static char *fill_text(Constants *constants, const char *text)
+static char *fill_text(Constants *constants, const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) mention = g_regex_new("\\{\\{(\\w+(?:\\.\\w+)?)\\}\\}", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     return g_regex_replace_eval(mention, text, -1, 0, 0, append_value, constants, NULL);
 }
 
 /* NULL if the file needs no change, as one that is not text never does. */
-static Asset *fill_file(Constants *constants, const Reader *reader, const Asset *file)
+static Asset *fill_file(Constants *constants, const char *pattern, const Reader *reader,
+                        const Asset *file)
 {
     g_autoptr(GBytes) content =
         g_hash_table_size(constants) ? file_read(file->path, LARGEST_SOURCE_BYTES, NULL) : NULL;
     const char *text = content ? g_bytes_get_data(content, NULL) : NULL;
     if (!text || strlen(text) != g_bytes_get_size(content))
         return NULL;
-    g_autofree char *filled = fill_text(constants, text);
+    g_autofree char *filled = fill_text(constants, pattern, text);
     return strcmp(filled, text) != 0 ? reader_made_asset(reader, file->name, filled) : NULL;
 }
 
-void constants_fill_program(Constants *constants, const Reader *reader, Program *program)
+static void fill_program(Constants *constants, const char *pattern, const Reader *reader,
+                         Program *program)
 {
     for (guint i = 0; i < program->files->len; i++) {
-        Asset *filled = fill_file(constants, reader, program->files->pdata[i]);
+        Asset *filled = fill_file(constants, pattern, reader, program->files->pdata[i]);
         if (!filled)
             continue;
         asset_free(program->files->pdata[i]);
         program->files->pdata[i] = filled;
     }
+}
+
+void constants_fill_program(Constants *constants, const Reader *reader, Program *program)
+{
+    fill_program(constants, IN_BRACES, reader, program);
+}
+
+static void fill_statements(Constants *constants, const Reader *reader)
+{
+    const Problem *problem = reader->problem;
+    for (guint i = 0; i < problem->booklet.statements->len; i++) {
+        Statement *statement = problem->booklet.statements->pdata[i];
+        g_autofree char *raw = statement->text;
+        statement->text = fill_text(
+            constants, statement->format == STATEMENT_MARKDOWN ? IN_BRACES : IN_LATEX, raw);
+    }
+    for (guint i = 0; i < problem->pending->programs->len; i++)
+        fill_program(constants, IN_LATEX, reader, problem->pending->programs->pdata[i]);
 }
 
 void constants_fill_problem(Constants *constants, const Reader *reader)
@@ -82,11 +107,7 @@ void constants_fill_problem(Constants *constants, const Reader *reader)
         g_ptr_array_add(programs, ((Solution *)problem->solutions->pdata[i])->program);
     for (guint i = 0; i < programs->len; i++)
         constants_fill_program(constants, reader, programs->pdata[i]);
-    for (guint i = 0; i < problem->booklet.statements->len; i++) {
-        Statement *statement = problem->booklet.statements->pdata[i];
-        g_autofree char *raw = statement->text;
-        statement->text = fill_text(constants, raw);
-    }
+    fill_statements(constants, reader);
 }
 
 Document *constants_yaml(Constants *constants, const Reader *reader, const char *name)
@@ -94,7 +115,7 @@ Document *constants_yaml(Constants *constants, const Reader *reader, const char 
     if (g_hash_table_size(constants) == 0 || !reader_has(reader, name))
         return reader_yaml(reader, name);
     g_autofree char *text = reader_text(reader, name);
-    g_autofree char *filled = text ? fill_text(constants, text) : NULL;
+    g_autofree char *filled = text ? fill_text(constants, IN_BRACES, text) : NULL;
     if (!text || strcmp(filled, text) == 0)
         return text ? reader_yaml(reader, name) : NULL;
     Asset *copy = reader_made_asset(reader, name, filled);

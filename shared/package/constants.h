@@ -11,7 +11,7 @@ Constants *constants_read(const Reader *reader); /* Never NULL. */
 
 /* Replaces the files that mention any with filled-in copies. */
 void constants_fill_program(Constants *constants, const Reader *reader, Program *program);
-/* The same for all of the problem's programs and solutions, and its Markdown statements. */
+/* The same for all of the problem's programs and solutions, and its statements. */
 void constants_fill_problem(Constants *constants, const Reader *reader);
 
 /* As reader_yaml, of the filled-in text. */

@@ -1,6 +1,7 @@
 #include "shared/package/input_validators.h"
 
 #include "shared/base/keys.h"
+#include "shared/package/constants.h"
 #include "shared/package/programs.h"
 
 #include <string.h>
@@ -109,4 +110,8 @@ void input_validators_read(Reader *reader)
             if (!programs_is_litter(reader, names[j]) && stays_inside(reader, names[j]))
                 add_validator(reader, &(Settings){reader, documents}, names[j]);
     }
+    g_autoptr(Constants) constants = reader->findings->error_count ? NULL : constants_read(reader);
+    for (guint i = 0; constants && i < reader->vetting->validators->len; i++)
+        constants_fill_program(constants, reader,
+                               ((InputValidator *)reader->vetting->validators->pdata[i])->program);
 }

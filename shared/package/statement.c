@@ -17,6 +17,8 @@ typedef struct {
 } StatementKind;
 
 #define HTML_COMMENT "(?s:<!--.*?-->)"
+#define DRAWING "\\begin{tikzpicture}"
+#define NO_DRAWING "\\emph{(A drawing that a terminal cannot show)} "
 
 /* The best first. */
 static const StatementKind kinds[] = {
@@ -25,7 +27,8 @@ static const StatementKind kinds[] = {
     {"txt", .format = STATEMENT_TEXT},
     {"tex", .is_converted = true, .markup = MARKUP_LATEX,
      .title_pattern = "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|"
-                      "(?m)^[^%\\n]*\\\\problemname\\s*\\{((?:[^{}\\n]|\\{[^{}\\n]*\\})+)\\})",
+                      "(?m)^[^%\\n]*\\\\problemname\\s*\\{(?!\\\\problemyamlname)((?:[^{}\\n]|\\{[^"
+                      "{}\\n]*\\})+)\\})",
      .hidden_pattern = LATEX_COMMENT},
     {"html?", .is_converted = true, .is_attached = true, .markup = MARKUP_HTML,
      .hidden_pattern = HTML_COMMENT},
@@ -72,17 +75,18 @@ static char *attach_original(Reader *reader, const StatementFile *file)
     return name;
 }
 
-/* Converters take UTF-8 alone, and do not know Polygon's three dollars around a formula. */
+/* Converters take UTF-8 alone. pandoc does not know Polygon's three dollars around a formula, and
+ * leaves out a drawing without a word. */
 static Asset *source_of(const Reader *reader, const StatementFile *file, const char *text,
                         Markup markup, const char *as)
 {
-    bool has_triples = markup == MARKUP_HTML && strstr(text, "$$$");
-    if (markup == MARKUP_PDF || (!file->encoding && !has_triples))
-        return reader_asset(reader, file->name, as);
     g_autoptr(GString) source = g_string_new(text);
-    if (has_triples)
-        g_string_replace(source, "$$$", "$", 0);
-    return reader_made_asset(reader, as, source->str);
+    unsigned changes = markup == MARKUP_HTML
+                           ? g_string_replace(source, "$$$", "$", 0)
+                           : g_string_replace(source, DRAWING, NO_DRAWING DRAWING, 0);
+    return markup == MARKUP_PDF || (!file->encoding && !changes)
+               ? reader_asset(reader, file->name, as)
+               : reader_made_asset(reader, as, source->str);
 }
 
 static Program *add_conversion(Reader *reader, const StatementFile *file, const char *text,

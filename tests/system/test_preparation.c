@@ -162,6 +162,20 @@ static void latex_becomes_markdown_with_unicode_and_without_secrets(void **state
     assert_lacks(text, "CANARY");
 }
 
+static void latex_loses_no_constant_row_or_picture_in_silence(void **state)
+{
+    rig_write(*state, "problems/sum/problem.yaml",
+              "limits: {time_limit: 1}\nconstants: {n: {value: 1000000, tex: 10^6}}");
+    const char *text = served_statement(
+        *state, "problem.tex",
+        "At most \\constant{n}, or $\\constant{n.tex}$; $\\frac{n+1}{2}$ or $a_{i, j}$.\n"
+        "\\begin{align*} a &= 1 \\\\ b &= 2 \\end{align*}\\center{\\includegraphics{map.png}}\n"
+        "\\begin{tikzpicture}\\draw (0,0);\\end{tikzpicture}");
+    assert_contains(text, "At most 1000000, or 10⁶; (n+1)/2 or a_(i,j).  \na = 1  \nb = 2");
+    assert_contains(text, "map.png");
+    assert_contains(text, "A drawing");
+}
+
 static void html_becomes_markdown(void **state)
 {
     assert_contains(served_statement(*state, "problem.html",
@@ -230,6 +244,7 @@ int main(void)
         rig_test(answers_come_through_named_files_and_interactors),
         rig_test(bocas_scripts_give_each_language_its_limits),
         rig_test(latex_becomes_markdown_with_unicode_and_without_secrets),
+        rig_test(latex_loses_no_constant_row_or_picture_in_silence),
         rig_test(html_becomes_markdown),
         rig_test(a_pdf_becomes_text),
         rig_test(a_statement_that_cannot_be_converted_does_not_stop_the_contest),

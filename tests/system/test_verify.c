@@ -29,10 +29,12 @@ static void the_grid_shows_what_was_expected_and_what_came(void **state)
 
 static void input_validators_get_their_arguments_and_name_invalid_tests(void **state)
 {
-    const char *folder = folder_with(
-        SUM, "input_validators/v.py",
-        "import sys; sys.exit(42 if int(input().split()[0]) <= int(sys.argv[1]) else 'too large')",
-        "input_validators/v.ctd", "", "data/testdata.yaml", "input_validator_flags: 10");
+    const char *folder = folder_with(SUM, "input_validators/v.py",
+                                     "import sys; sys.exit(42 if int(input().split()[0]) <= "
+                                     "int(sys.argv[{{at}}]) else 'too large')",
+                                     "problem.yaml", "limits: {time_limit: 2}\nconstants: {at: 1}",
+                                     "input_validators/v.ctd", "", "data/testdata.yaml",
+                                     "input_validator_flags: 10");
     Ran ran = agon(*state, NULL, "verify", folder, "--json");
     assert_status(ran, 1);
     assert_string_equal(json_at(ran.json, "problems.0.invalid_inputs"),
