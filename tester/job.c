@@ -104,6 +104,9 @@ char *job_describe_ending(const SandboxResult *result, const SandboxLimits *limi
     case SANDBOX_MEMORY_LIMIT:
         return g_strdup_printf("went past the memory limit of %s",
                                format_size(limits->memory_kib * KIB).text);
+    case SANDBOX_STACK_LIMIT:
+        return g_strdup_printf("went past the stack limit of %s",
+                               format_size(limits->stack_kib * KIB).text);
     case SANDBOX_OUTPUT_LIMIT:
         return g_strdup_printf("went past the output limit of %s",
                                format_size(limits->output_bytes).text);

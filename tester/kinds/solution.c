@@ -137,6 +137,7 @@ Verdict solution_verdict(const SandboxResult *ending)
     case SANDBOX_EXITED:
         return ending->exit_code == 0 ? VERDICT_AC : VERDICT_RTE;
     case SANDBOX_SIGNALED:
+    case SANDBOX_STACK_LIMIT:
     case SANDBOX_TASK_LIMIT:
         return VERDICT_RTE;
     case SANDBOX_CPU_LIMIT:

@@ -88,6 +88,7 @@ typedef enum {
     SANDBOX_CPU_LIMIT,
     SANDBOX_WALL_LIMIT,
     SANDBOX_MEMORY_LIMIT,
+    SANDBOX_STACK_LIMIT, /* Only if stack_kib is below memory_kib. */
     SANDBOX_OUTPUT_LIMIT,
     SANDBOX_FOLDER_LIMIT, /* folder_bytes or files. */
     SANDBOX_TASK_LIMIT,

@@ -184,6 +184,26 @@ static void a_job_alters_no_file_outside_its_work_folder(void **state)
     }
 }
 
+/* As a toolchain under /root is, for a tester that root runs. */
+static void a_toolchain_in_a_private_folder_is_usable_and_opens_nothing_else(void **state)
+{
+    g_autofree char *parent = g_path_get_dirname(canaries());
+    assert_int_equal(chmod(parent, 0700), 0);
+    assert_allowed("read", "@toolchain/file");
+    assert_allowed("access", "@toolchain/file");
+    assert_allowed("read", "/proc/self/status");
+    a_job_reads_nothing_else(state);
+    a_hidden_path_stays_hidden_under_a_toolchain_path(state);
+    a_job_creates_files_only_in_its_work_folder(state);
+    for (const char *const *verb = WORDS("write", "truncate", "chmod", "link", "remove"); *verb;
+         verb++)
+        assert_guarded(*verb, "@toolchain/file");
+    SandboxSlot *slot = rig_open(scratch_path(canaries(), "toolchain"), NULL);
+    rig_output(slot,
+               rig_job(SANDBOX_PROFILE_TOOL, WORDS("sh", "-c", ": >a; chmod 600 a; sleep 0.02")));
+    assert_int_equal(chmod(parent, 0755), 0);
+}
+
 static void a_lock_leaves_no_mark(void **state)
 {
     assert_guarded("lock", "/dev/stdin");
@@ -281,6 +301,7 @@ static void assert_violation(SandboxResult result, const char *call)
 static void only_a_solution_is_ended_for_starting_a_process(void **state)
 {
     assert_violation(attempt_inside(SANDBOX_PROFILE_SOLUTION, "fork", ""), "clone");
+    assert_violation(attempt_inside(SANDBOX_PROFILE_PARALLEL, "fork-untraced", ""), "clone");
     SandboxResult parallel = attempt_inside(SANDBOX_PROFILE_PARALLEL, "fork", "");
     assert_int_equal(parallel.ending, SANDBOX_EXITED);
     assert_int_equal(parallel.exit_code, 0);
@@ -365,6 +386,7 @@ int main(void)
         GUARD_TEST(a_hidden_path_stays_hidden_under_a_toolchain_path),
         GUARD_TEST(a_job_creates_files_only_in_its_work_folder),
         GUARD_TEST(a_job_alters_no_file_outside_its_work_folder),
+        GUARD_TEST(a_toolchain_in_a_private_folder_is_usable_and_opens_nothing_else),
         GUARD_TEST(a_lock_leaves_no_mark),
         GUARD_TEST(a_job_does_not_reach_the_network),
         GUARD_TEST(a_job_does_not_reach_a_local_socket),

@@ -67,6 +67,25 @@ static void children_that_nobody_waits_for_count_their_cpu_time(void **state)
     assert_true(run_to(SANDBOX_EXITED, job).cpu_us >= 40000);
 }
 
+/* The kernel really reaps these children, so there is no check that a job could race. */
+static void children_that_the_kernel_reaps_count_their_cpu_time(void **state)
+{
+    run_to(SANDBOX_EXITED,
+           rig_job(SANDBOX_PROFILE_PARALLEL, WORDS("attempt", "ignore-children", "")));
+    SandboxJob job =
+        PARALLEL("disown", "0", "children", "20", "spin", "2", "raise", G_STRINGIFY(SIGKILL));
+    assert_true(run_to(SANDBOX_EXITED, job).cpu_us >= 40000);
+    job = PARALLEL("disown", "0", "children-in-turn", "900", "spin", "2");
+    run_to(SANDBOX_CPU_LIMIT, WITH(cpu_ms, 50, job));
+}
+
+static void a_childs_cpu_time_counts_once_whoever_reaps_it(void **state)
+{
+    for (const char *const *verb = WORDS("children", "children-in-turn"); *verb; verb++)
+        assert_in_range(run_to(SANDBOX_EXITED, PARALLEL(*verb, "2", "spin", "50")).cpu_us, 100000,
+                        199000);
+}
+
 static void children_are_ended_for_their_joint_cpu_time(void **state)
 {
     run_to(SANDBOX_CPU_LIMIT, WITH(cpu_ms, 50, PARALLEL("children", "4", "spin", "40", STAY)));
@@ -137,8 +156,22 @@ static void the_stack_may_take_all_memory_unless_it_has_its_own_limit(void **sta
 {
     run_to(SANDBOX_EXITED, SOLUTION("recurse", "20000"));
     run_to(SANDBOX_MEMORY_LIMIT, WITH(memory_kib, 16 * MIB_IN_KIB, SOLUTION("recurse", "64000")));
-    SandboxJob small = WITH(stack_kib, MIB_IN_KIB, SOLUTION("recurse", "20000"));
-    assert_int_equal(run_to(SANDBOX_SIGNALED, small).signal, SIGSEGV);
+    run_to(SANDBOX_EXITED, WITH(stack_kib, MIB_IN_KIB, SOLUTION("recurse", "500")));
+    run_to(SANDBOX_STACK_LIMIT, WITH(stack_kib, MIB_IN_KIB, SOLUTION("recurse", "20000")));
+    run_to(SANDBOX_STACK_LIMIT, WITH(stack_kib, MIB_IN_KIB, SOLUTION("leap", "20")));
+    run_to(SANDBOX_STACK_LIMIT,
+           WITH(stack_kib, MIB_IN_KIB, PARALLEL("children", "1", "recurse", "20000")));
+}
+
+static void no_other_crash_passes_for_a_stack_overflow(void **state)
+{
+    const SandboxJob crashes[] = {SOLUTION("poke", "0"), SOLUTION("recurse", "900", "poke", "8"),
+                                  SOLUTION("poke-below-stack", "20"),
+                                  SOLUTION("threads", "1", "poke-below-stack", "-9999999"),
+                                  SOLUTION("raise", G_STRINGIFY(SIGSEGV))};
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        assert_int_equal(run_to(SANDBOX_SIGNALED, WITH(stack_kib, MIB_IN_KIB, crashes[i])).signal,
+                         SIGSEGV);
 }
 
 static void output_may_meet_its_limit_but_not_pass_it(void **state)
@@ -165,8 +198,25 @@ static void the_work_folder_has_a_size(void **state)
     run_to(SANDBOX_FOLDER_LIMIT,
            WITH(folder_bytes, 16384, SOLUTION("file", "8192", "file", "8193")));
     run_to(SANDBOX_FOLDER_LIMIT, WITH(folder_bytes, 16384, SOLUTION("nest", "3", "file", "20000")));
+}
+
+static void a_file_without_a_name_counts_once_while_it_is_in_use(void **state)
+{
+    const SandboxLimits limits = {.folder_bytes = 16384, .output_bytes = 16384};
+    for (const char *const *verb = WORDS("unlinked-file", "temporary-file", "mapped-file"); *verb;
+         verb++) {
+        run_to(SANDBOX_EXITED, with_limits(limits, SOLUTION(*verb, "12000", "sleep", "20")));
+        run_to(SANDBOX_FOLDER_LIMIT,
+               with_limits(limits, SOLUTION(*verb, "12000", *verb, "12000", STAY)));
+    }
+}
+
+static void a_program_that_cannot_be_read_hides_no_file(void **state)
+{
+    const char *script =
+        "cp $(command -v load) .; chmod 100 load; exec ./load unlinked-file 9000000 sleep 20000";
     run_to(SANDBOX_FOLDER_LIMIT,
-           WITH(folder_bytes, 16384, SOLUTION("unlinked-file", "20000", STAY)));
+           WITH(folder_bytes, 4 << 20, rig_job(SANDBOX_PROFILE_TOOL, WORDS("sh", "-c", script))));
 }
 
 static void the_work_folder_holds_so_many_files_so_deep(void **state)
@@ -219,6 +269,8 @@ int main(void)
         RIG_TEST(passing_the_cpu_limit_counts_though_the_program_exits_normally),
         RIG_TEST(the_cpu_time_of_threads_adds_up),
         RIG_TEST(children_that_nobody_waits_for_count_their_cpu_time),
+        RIG_TEST(children_that_the_kernel_reaps_count_their_cpu_time),
+        RIG_TEST(a_childs_cpu_time_counts_once_whoever_reaps_it),
         RIG_TEST(children_are_ended_for_their_joint_cpu_time),
         RIG_TEST(a_sleeping_or_stopped_program_ends_at_the_wall_limit),
         RIG_TEST(peak_memory_is_measured_and_limited),
@@ -230,9 +282,12 @@ int main(void)
         RIG_TEST(the_memory_of_processes_adds_up),
         RIG_TEST(memory_that_processes_share_counts_once),
         RIG_TEST(the_stack_may_take_all_memory_unless_it_has_its_own_limit),
+        RIG_TEST(no_other_crash_passes_for_a_stack_overflow),
         RIG_TEST(output_may_meet_its_limit_but_not_pass_it),
         RIG_TEST(a_flood_of_output_is_cut_off_though_its_signal_is_ignored),
         RIG_TEST(the_work_folder_has_a_size),
+        RIG_TEST(a_file_without_a_name_counts_once_while_it_is_in_use),
+        RIG_TEST(a_program_that_cannot_be_read_hides_no_file),
         RIG_TEST(the_work_folder_holds_so_many_files_so_deep),
         RIG_TEST(seed_files_are_not_charged),
         RIG_TEST(threads_are_limited_while_they_live),

@@ -194,6 +194,8 @@ int command_main(int argc, char **argv)
     }
     if (result.ending == SANDBOX_VIOLATION)
         dprintf(log, "agon-sandbox: forbidden system call: %s\n", result.forbidden_call);
+    if (result.ending == SANDBOX_STACK_LIMIT && flags.log_path)
+        dprintf(log, "agon-sandbox: the stack passed --max_stack\n");
     report_result(&result);
     return EXIT_SUCCESS;
 }

@@ -32,6 +32,8 @@ static Outcome outcome_of(const SandboxResult *result)
         return (Outcome){JUDGER_REAL_TIME_LIMIT_EXCEEDED, SIGKILL};
     case SANDBOX_MEMORY_LIMIT:
         return (Outcome){JUDGER_MEMORY_LIMIT_EXCEEDED, SIGKILL};
+    case SANDBOX_STACK_LIMIT:
+        return (Outcome){JUDGER_RUNTIME_ERROR, SIGSEGV};
     case SANDBOX_OUTPUT_LIMIT:
     case SANDBOX_FOLDER_LIMIT:
         return (Outcome){JUDGER_RUNTIME_ERROR, SIGXFSZ};

@@ -1,6 +1,5 @@
 /* The slot adopts every orphan, so a job's processes are exactly the slot's descendants, and /proc
- * lists each thread's children. They keep changing while they are counted. A parent is read before
- * its children, so one that it reaps meanwhile is missed once rather than counted twice. */
+ * lists each thread's children. They keep changing while they are counted. */
 #include "tester/sandbox/slot/census.h"
 
 #include <fcntl.h>
@@ -50,18 +49,6 @@ static bool add_thread_children(int folder, const char *name, const struct stat 
     return true;
 }
 
-static int64_t read_cpu_us(pid_t pid)
-{
-    char text[TEXT_BYTES];
-    /* The second field is the program's name, which may hold anything. */
-    char *field = proc_read(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-    int64_t ticks = 0;
-    for (int number = 3; number <= 17 && field && (field = strchr(field + 1, ' ')); number++)
-        if (number >= 14) /* utime, stime, cutime and cstime. */
-            ticks += strtoll(field, NULL, 10);
-    return ticks * 1000000 / sysconf(_SC_CLK_TCK);
-}
-
 typedef struct {
     pid_t task;
     char text[TEXT_BYTES];
@@ -72,6 +59,12 @@ static bool read_live_status(Status *status, pid_t task)
     status->task = task;
     return proc_read(task, "status", status->text, sizeof status->text) &&
            strstr(status->text, "\nVmRSS:");
+}
+
+bool census_is_alive(pid_t task)
+{
+    Status status;
+    return read_live_status(&status, task);
 }
 
 static bool skip_ended(int folder, const char *name, const struct stat *entry, void *status)
@@ -100,7 +93,6 @@ static int64_t count_process(Census *census, CensusProcess *process)
     process->memory_kib = memory_kib(&status);
     census->memory.total_kib += process->memory_kib;
     census->memory.shared_kib += proc_value(status.text, "\nRssShmem:");
-    census->cpu_us += read_cpu_us(process->pid);
     return proc_value(status.text, "\nThreads:");
 }
 

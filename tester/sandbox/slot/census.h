@@ -24,7 +24,6 @@ typedef struct {
     size_t count;
     size_t capacity;
     int64_t tasks;
-    int64_t cpu_us;      /* With the children that they have waited for. Never too high. */
     CensusMemory memory; /* A page that several processes share counts for each. */
 } Census;
 
@@ -32,6 +31,8 @@ typedef struct {
  * found more than `max_tasks`. `census` starts as zeros. */
 void census_take(Census *census, pid_t only, int64_t max_tasks);
 void census_clear(Census *census);
+
+bool census_is_alive(pid_t task); /* It has not begun to end. */
 
 /* The memory with each page counted once. It takes time in proportion to that memory. */
 CensusMemory census_proportional(Census *census);

@@ -4,9 +4,10 @@
 #include <linux/filter.h>
 #include <sched.h>
 
-#define FILTER_NAMESPACE_FLAGS                                                                 \
+/* With one of these, a new task would leave its namespaces or its tracer. */
+#define FILTER_ESCAPING_FLAGS                                                                  \
     (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | \
-     CLONE_NEWCGROUP)
+     CLONE_NEWCGROUP | CLONE_UNTRACED)
 
 typedef enum {
     FILTER_PROCESSES = 1 << 0, /* The job may start processes. */

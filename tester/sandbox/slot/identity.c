@@ -6,8 +6,12 @@
 #include "tester/sandbox/slot/identity.h"
 
 #include <grp.h>
+#include <linux/capability.h>
+#include <linux/securebits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "tester/sandbox/failure.h"
@@ -68,6 +72,53 @@ bool identity_adopt(const Identity *identity, SandboxError *error)
                         identity->gid);
 }
 
+typedef struct {
+    struct __user_cap_header_struct header;
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+} Capabilities;
+
+static Capabilities own_capabilities(void)
+{
+    Capabilities own = {.header.version = _LINUX_CAPABILITY_VERSION_3};
+    syscall(SYS_capget, &own.header, own.sets);
+    return own;
+}
+
+static bool set_capabilities(Capabilities wanted)
+{
+    return syscall(SYS_capset, &wanted.header, wanted.sets) == 0;
+}
+
+/* A default Docker container has only the wider of the two. */
+void identity_grant_passage(Identity *identity)
+{
+    uint32_t permitted = own_capabilities().sets[0].permitted;
+    if (!identity->is_from_root || !(permitted & CAP_TO_MASK(CAP_SETPCAP)))
+        return;
+    if (permitted & CAP_TO_MASK(CAP_DAC_READ_SEARCH))
+        identity->pass_key = CAP_DAC_READ_SEARCH;
+    else if (permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE))
+        identity->pass_key = CAP_DAC_OVERRIDE;
+}
+
+/* Only a process with all of another's capabilities may inspect it. */
+static void hold_pass_key(const Identity *identity)
+{
+    Capabilities own = own_capabilities();
+    own.sets[0].effective = CAP_TO_MASK(identity->pass_key);
+    set_capabilities(own);
+}
+
+/* The secure bit, which is set by now, has let it outlive the change of ids, and lets it count in
+ * access(2). */
+static bool keep_only_pass_key(const Identity *identity)
+{
+    uint32_t key = CAP_TO_MASK(identity->pass_key);
+    return set_capabilities((Capabilities){.header.version = _LINUX_CAPABILITY_VERSION_3,
+                                           .sets = {{key, key, key}}}) &&
+           prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, identity->pass_key, 0, 0) == 0;
+}
+
 /* Moving between ids that a process already holds needs no privilege, so it cannot be refused. */
 static void act_as(uid_t uid, gid_t gid)
 {
@@ -85,13 +136,19 @@ void identity_lower(const Identity *identity)
 {
     if (identity->is_from_root)
         act_as(identity->uid, identity->gid);
+    if (identity->pass_key)
+        hold_pass_key(identity);
 }
 
 bool identity_drop(const Identity *identity)
 {
-    return !identity->is_from_root ||
-           (setresgid(identity->gid, identity->gid, identity->gid) == 0 &&
-            setresuid(identity->uid, identity->uid, identity->uid) == 0);
+    if (!identity->is_from_root)
+        return true;
+    if (identity->pass_key && prctl(PR_SET_SECUREBITS, SECBIT_NO_SETUID_FIXUP, 0, 0, 0) != 0)
+        return false;
+    return setresgid(identity->gid, identity->gid, identity->gid) == 0 &&
+           setresuid(identity->uid, identity->uid, identity->uid) == 0 &&
+           (!identity->pass_key || keep_only_pass_key(identity));
 }
 
 bool identity_may_read(const Identity *identity, const struct stat *status)

@@ -10,6 +10,7 @@ typedef struct {
     uid_t uid; /* Of the jobs. */
     gid_t gid;
     bool is_from_root; /* Otherwise the ids are the caller's, and nothing below changes them. */
+    int pass_key;      /* The one capability that jobs keep, or 0 for none. */
 } Identity;
 
 Identity identity_choose(const SandboxConfig *config);
@@ -19,6 +20,11 @@ bool identity_map(const Identity *identity, pid_t child, SandboxError *error);
 
 /* Makes the jobs' ids the real ids of the slot. It starts raised. */
 bool identity_adopt(const Identity *identity, SandboxError *error);
+
+/* Lets jobs pass through root's folders, for a toolchain that lies in one and cannot be mounted
+ * elsewhere. Landlock then stands between them and root's files as it does for any other user. */
+void identity_grant_passage(Identity *identity);
+
 void identity_raise(const Identity *identity);
 void identity_lower(const Identity *identity);
 

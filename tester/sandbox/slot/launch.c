@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
@@ -21,6 +22,7 @@
 #include <unistd.h>
 
 #include "tester/sandbox/failure.h"
+#include "tester/sandbox/slot/family.h"
 #include "tester/sandbox/slot/filter.h"
 #include "tester/sandbox/slot/landlock.h"
 #include "tester/sandbox/slot/root.h"
@@ -111,6 +113,11 @@ static bool unblock_signals(const Launch *launch)
     return sigemptyset(&none) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
 }
 
+static bool ask_to_be_traced(const Launch *launch)
+{
+    return !family_is_traced(launch->job) || ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0;
+}
+
 static bool enter_landlock(const Launch *launch)
 {
     if (launch->rules < 0)
@@ -153,6 +160,7 @@ static const struct {
     {limit_stack, "set the stack limit (see `ulimit -H -s`)"},
     {drop_rights, "drop privileges"},
     {unblock_signals, "unblock signals"},
+    {ask_to_be_traced, "trace the job (use no debugger, and a kernel.yama.ptrace_scope below 2)"},
     {enter_landlock, "enter Landlock"},
     {set_limits, "set resource limits"},
     {load_filter, "load the system call filter"},

@@ -63,3 +63,32 @@ int64_t proc_value(const char *text, const char *key)
     const char *line = strstr(text, key);
     return line ? strtoll(line + strlen(key), NULL, 10) : 0;
 }
+
+/* START-END MODE OFFSET DEVICE INODE NAME */
+static ProcMapping parse_mapping(char *line)
+{
+    ProcMapping mapping = {.start = strtoull(line, &line, 16)};
+    mapping.end = strtoull(line + 1, &line, 16);
+    for (int skipped = 0; skipped < 3; skipped++)
+        line = strchrnul(line + 1, ' ');
+    mapping.inode = strtoull(line, &line, 10);
+    *strchrnul(line, '\n') = '\0';
+    mapping.name = line + strspn(line, " ");
+    return mapping;
+}
+
+void proc_each_mapping(pid_t task, bool (*visit)(const ProcMapping *mapping, void *context),
+                       void *context)
+{
+    FILE *list = fopen(path_format("/proc/%d/maps", task).text, "re");
+    if (!list)
+        return;
+    char *line = NULL;
+    size_t size = 0;
+    for (bool goes_on = true; goes_on && getline(&line, &size, list) > 0;) {
+        ProcMapping mapping = parse_mapping(line);
+        goes_on = visit(&mapping, context);
+    }
+    free(line);
+    fclose(list);
+}

@@ -34,3 +34,15 @@ bool proc_read(pid_t pid, const char *name, char *text, size_t size);
 
 /* The number after a key such as "\nVmRSS:", or 0. */
 int64_t proc_value(const char *text, const char *key);
+
+typedef struct {
+    uint64_t start, end;
+    uint64_t inode;
+    const char *name; /* Ends with PROC_DELETED if its file was unlinked. */
+} ProcMapping;
+
+#define PROC_DELETED " (deleted)"
+
+/* Visits a task's mappings from the lowest up, until a visit returns false. */
+void proc_each_mapping(pid_t task, bool (*visit)(const ProcMapping *mapping, void *context),
+                       void *context);

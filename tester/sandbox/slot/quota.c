@@ -1,9 +1,13 @@
 /* The folder is walked, while the job runs and once more after it. A file that was unlinked but is
- * still open takes room as well: a tmpfs knows of it, and on a plain folder it is looked for among
- * the job's descriptors. */
+ * still in use takes room as well. A tmpfs knows of it. On a plain folder it is looked for among
+ * the job's descriptors, and then among its mappings, where nothing tells its length: such a file
+ * counts as the longest that the job could have written. */
 #include "tester/sandbox/slot/quota.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -21,6 +25,8 @@ typedef struct {
     StageUsage usage;
     int64_t max_files;
     int depth;
+    uint64_t *unlinked; /* The inodes of those that were counted. */
+    size_t unlinked_count;
 } Walk;
 
 static void count(Walk *walk, const struct stat *status)
@@ -56,28 +62,69 @@ static void count_folder(Walk *walk)
         tree_each(tree_open(AT_FDCWD, walk->stage->work, &status), count_entry, walk);
 }
 
-static bool count_if_unlinked(int folder, const char *name, const struct stat *link, void *context)
+/* Once, however many descriptors and mappings it has. False when there are too many files. */
+static bool count_unlinked_file(Walk *walk, const struct stat *status)
+{
+    for (size_t i = 0; i < walk->unlinked_count; i++)
+        if (walk->unlinked[i] == status->st_ino)
+            return true;
+    walk->unlinked = reallocarray(walk->unlinked, walk->unlinked_count + 1, sizeof(uint64_t));
+    if (!walk->unlinked)
+        abort();
+    walk->unlinked[walk->unlinked_count++] = status->st_ino;
+    count(walk, status);
+    return walk->usage.files <= walk->max_files;
+}
+
+static bool count_descriptor(int folder, const char *name, const struct stat *link, void *context)
 {
     Walk *walk = context;
     struct stat status;
     Path path = {""};
-    if (fstatat(folder, name, &status, 0) == 0 && status.st_nlink == 0 &&
-        readlinkat(folder, name, path.text, sizeof path.text - 1) > 0 &&
-        path_is_within(path.text, walk->stage->work))
-        count(walk, &status);
-    return true;
+    if (fstatat(folder, name, &status, 0) != 0 || status.st_nlink > 0)
+        return true;
+    /* A path that is too long to be told is none that the job was given. */
+    bool is_own = readlinkat(folder, name, path.text, sizeof path.text - 1) > 0
+                      ? path_is_within(path.text, walk->stage->work)
+                      : errno == ENAMETOOLONG;
+    return !is_own || count_unlinked_file(walk, &status);
+}
+
+static bool count_mapping(const ProcMapping *mapping, void *context)
+{
+    Walk *walk = context;
+    if (!path_is_within(mapping->name, walk->stage->work) || !strstr(mapping->name, PROC_DELETED))
+        return true;
+    struct stat longest = {
+        .st_mode = S_IFREG, .st_ino = mapping->inode, .st_size = walk->stage->limits.output_bytes};
+    return count_unlinked_file(walk, &longest);
+}
+
+/* A thread may have descriptors of its own. */
+static bool count_thread(int tasks, const char *name, const struct stat *status, void *context)
+{
+    Walk *walk = context;
+    pid_t task = (pid_t)strtol(name, NULL, 10);
+    int folder = proc_open(task, "fd", O_RDONLY);
+    /* A program that may be executed but not read could hold anything unseen. */
+    if (folder < 0 && errno == EACCES && census_is_alive(task))
+        walk->usage.files = walk->max_files + 1;
+    tree_each(folder, count_descriptor, walk);
+    return walk->usage.files <= walk->max_files;
 }
 
 static void count_unlinked(Walk *walk, const Census *census)
 {
     struct statfs tmpfs;
-    if (!walk->stage->is_mounted) {
-        for (size_t i = 0; i < census->count; i++)
-            tree_each(proc_open(census->processes[i].live_task, "fd", O_RDONLY), count_if_unlinked,
-                      walk);
-    } else if (statfs(walk->stage->work, &tmpfs) == 0) {
+    if (walk->stage->is_mounted && statfs(walk->stage->work, &tmpfs) == 0) {
         int64_t bytes = (int64_t)(tmpfs.f_blocks - tmpfs.f_bfree) * tmpfs.f_bsize;
         walk->usage.bytes = MAX(walk->usage.bytes, bytes);
+    } else if (stage_is_touched(walk->stage)) {
+        for (size_t i = 0; i < census->count; i++)
+            tree_each(proc_open(census->processes[i].pid, "task", O_RDONLY), count_thread, walk);
+        for (size_t i = 0; i < census->count; i++)
+            proc_each_mapping(census->processes[i].live_task, count_mapping, walk);
+        free(walk->unlinked);
     }
 }
 

@@ -11,7 +11,7 @@
 StageUsage quota_measure_seeds(const Stage *stage);
 
 /* SANDBOX_OUTPUT_LIMIT, SANDBOX_FOLDER_LIMIT or, if neither was passed, SANDBOX_EXITED.
- * `census` lists the job's processes, and is NULL when they have ended. */
+ * `census` lists the job's processes, and may be NULL. */
 SandboxEnding quota_check(Stage *stage, const Census *census);
 
 /* False if a check found the machine's disk full: then the job's ending says nothing about it. */

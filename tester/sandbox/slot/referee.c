@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
@@ -38,7 +37,7 @@ static bool read_memory(const Call *call, uint64_t address, void *bytes, size_t 
 
 static Ruling judge_clone(const Call *call)
 {
-    bool is_thread = (call->arguments[0] & (CLONE_THREAD | FILTER_NAMESPACE_FLAGS)) == CLONE_THREAD;
+    bool is_thread = (call->arguments[0] & (CLONE_THREAD | FILTER_ESCAPING_FLAGS)) == CLONE_THREAD;
     return (Ruling){.kind = is_thread ? RULING_THREAD : RULING_VIOLATION};
 }
 
@@ -46,21 +45,6 @@ static Ruling judge_mmap(const Call *call)
 {
     uint64_t kib = MIN(call->arguments[1] / 1024, (uint64_t)SANDBOX_LIMIT_MAX);
     return (Ruling){.kind = RULING_SHARED_MEMORY, .value = (int64_t)roundup(kib + !kib, 4)};
-}
-
-/* The kernel forgets the CPU time of children whose parent ignores SIGCHLD. Such a request is
- * quietly dropped, and the children wait to be reaped as they do by default. */
-static Ruling judge_sigaction(const Call *call)
-{
-    struct {
-        void (*handler)(int);
-        unsigned long flags;
-    } action = {0};
-    if ((int)call->arguments[0] != SIGCHLD || !call->arguments[1])
-        return proceed;
-    if (!read_memory(call, call->arguments[1], &action, sizeof action))
-        return answer(-EFAULT);
-    return action.handler == SIG_IGN || action.flags & SA_NOCLDWAIT ? answer(0) : proceed;
 }
 
 /* As in a pid namespace, processes outside the job seem not to exist. */
@@ -121,7 +105,6 @@ static const struct {
 } judges[] = {
     {"clone", judge_clone},
     {"mmap", judge_mmap},
-    {"rt_sigaction", judge_sigaction},
     {"kill", judge_signal},
     {"tkill", judge_signal},
     {"tgkill", judge_signal},

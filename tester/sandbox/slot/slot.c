@@ -10,8 +10,9 @@
  * of them (root.c); with Landlock it makes them the rules of each job (landlock.c). For each job it
  * sets out three folders (stage.c) and three streams (streams.c), and starts a child that gives up
  * its rights and takes on a system call filter (launch.c, policy/). It then samples the job
- * (watch.c, census.c) and answers the calls that the filter passes up (referee.c). When the first
- * process ends or a limit is passed, it kills whatever is left and reports. */
+ * (watch.c, census.c), follows its processes (family.c) and answers the calls that the filter
+ * passes up (referee.c). When the first process ends or a limit is passed, it kills whatever is
+ * left and reports. */
 #include "tester/sandbox/slot/slot.h"
 
 #include <fcntl.h>
@@ -75,8 +76,11 @@ static bool furnish(Slot *slot, SandboxError *error)
     slot->null_fd = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (slot->null_fd < 0)
         return sandbox_fail(error, "cannot open /dev/null: %m");
-    return identity_adopt(&slot->identity, error) &&
-           stage_open(&slot->stage, has_namespaces, &slot->identity, error);
+    if (!identity_adopt(&slot->identity, error))
+        return false;
+    if (!has_namespaces && !toolchain_is_reachable(&slot->toolchain))
+        identity_grant_passage(&slot->identity);
+    return stage_open(&slot->stage, has_namespaces, &slot->identity, error);
 }
 
 /* The new process waits for its ids, and tells the keeper how its furnishing went. */

@@ -132,3 +132,11 @@ bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxEr
     free(hidden.entries);
     return is_listed;
 }
+
+bool toolchain_is_reachable(const Toolchain *toolchain)
+{
+    for (size_t i = 0; i < toolchain->count; i++)
+        if (!toolchain->entries[i].target && access(toolchain->entries[i].path, F_OK) != 0)
+            return false;
+    return true;
+}

@@ -17,3 +17,6 @@ typedef struct {
 } Toolchain;
 
 bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error);
+
+/* Whether our real ids lead to every entry. */
+bool toolchain_is_reachable(const Toolchain *toolchain);

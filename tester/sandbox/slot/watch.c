@@ -1,10 +1,10 @@
-/* The slot sleeps until the job's first process ends, a call is referred, the caller says stop or
- * the next sample is due. Samples serve to end a job early. The figures in the result are the
- * kernel's own totals, taken as each process is reaped, so a job that passes a limit between two
- * samples is still found out. Only the joint memory of several processes rests on samples alone. */
+/* The slot sleeps until the job's first process ends, a call is referred, a traced task needs it,
+ * the caller says stop or the next sample is due. Samples serve to end a job early. The figures in
+ * the result are the kernel's own totals, taken as each process ends, so a job that passes a limit
+ * between two samples is still found out. Only the joint memory of several processes rests on
+ * samples alone. */
 #include "tester/sandbox/slot/watch.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -15,6 +15,7 @@
 
 #include "tester/sandbox/failure.h"
 #include "tester/sandbox/slot/census.h"
+#include "tester/sandbox/slot/family.h"
 #include "tester/sandbox/slot/quota.h"
 #include "tester/sandbox/slot/referee.h"
 
@@ -33,55 +34,24 @@ typedef struct {
     Stage *stage;
     const SandboxJob *job;
     const Child *child;
-    SandboxResult *result; /* Its CPU time is that of the processes reaped so far. */
+    SandboxResult *result;
+    Family family;
     Census census;
     int64_t tasks_at_most;
     int64_t shared_kib; /* All that the job has asked for. */
     int64_t next_sample_mono_us;
-    int status;
+    bool has_backlog; /* Of tasks that wait for family_attend. */
     bool is_demoted;
 } Watch;
-
-static int64_t microseconds(struct timeval time)
-{
-    return time.tv_sec * 1000000 + time.tv_usec;
-}
 
 static void note_memory(Watch *watch, int64_t kib)
 {
     watch->result->memory_kib = MAX(watch->result->memory_kib, kib);
 }
 
-static bool reap(Watch *watch, pid_t which)
-{
-    int status = 0;
-    struct rusage usage;
-    pid_t pid = wait4(which, &status, __WALL, &usage);
-    if (pid <= 0)
-        return false;
-    watch->result->cpu_us += microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
-    note_memory(watch, usage.ru_maxrss);
-    if (pid == watch->child->pid)
-        watch->status = status;
-    return true;
-}
-
-/* The first process is left for last: until it is reaped, no other group can take its number. */
-static void reap_orphans(Watch *watch)
-{
-    for (;;) {
-        siginfo_t ended = {0};
-        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL);
-        if (!ended.si_pid || ended.si_pid == watch->child->pid || !reap(watch, ended.si_pid))
-            return;
-    }
-}
-
 static void take_census(Watch *watch)
 {
     pid_t only = watch->job->profile == SANDBOX_PROFILE_SOLUTION ? watch->child->pid : 0;
-    if (!only)
-        reap_orphans(watch);
     if (!watch->is_demoted) {
         census_take(&watch->census, only, CROWD_TASKS);
         if (watch->census.tasks <= CROWD_TASKS)
@@ -112,19 +82,23 @@ static void sample_memory(Watch *watch)
         note_memory(watch, census->processes[i].memory_kib);
 }
 
-/* `census` is NULL once the job has ended. */
+/* `census` is NULL unless this is a sample. */
 static SandboxEnding passed_limit(Watch *watch, const Census *census)
 {
     const SandboxLimits *limits = &watch->job->limits;
     SandboxEnding by_files = quota_check(watch->stage, census);
+    watch->result->cpu_us = family_cpu_us(&watch->family);
+    note_memory(watch, watch->family.peak_kib);
 
     if (watch->result->memory_kib > limits->memory_kib)
         return SANDBOX_MEMORY_LIMIT;
+    if (watch->family.has_overflowed)
+        return SANDBOX_STACK_LIMIT;
     if (streams_are_too_long(watch->job))
         return SANDBOX_OUTPUT_LIMIT;
     if (by_files != NO_ENDING)
         return by_files;
-    if (watch->result->cpu_us + (census ? census->cpu_us : 0) > limits->cpu_ms * 1000)
+    if (watch->result->cpu_us > limits->cpu_ms * 1000)
         return SANDBOX_CPU_LIMIT;
     return watch->result->wall_us > limits->wall_ms * 1000 ? SANDBOX_WALL_LIMIT : NO_ENDING;
 }
@@ -184,17 +158,25 @@ static SandboxEnding hear_call(Watch *watch)
     return ending;
 }
 
+static SandboxEnding attend(Watch *watch)
+{
+    watch->has_backlog = family_attend(&watch->family);
+    return watch->family.has_overflowed ? passed_limit(watch, NULL) : NO_ENDING;
+}
+
 /* Sets the ending if the job has to be ended. */
 static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error)
 {
-    enum { ENDED, REFERRED, STOPPED, ORPHANED, EVENTS };
+    enum { ENDED, REFERRED, TRACED, STOPPED, ORPHANED, EVENTS };
     struct pollfd events[EVENTS] = {[ENDED] = {watch->child->pid_fd, POLLIN, 0},
                                     [REFERRED] = {watch->child->referee_fd, POLLIN, 0},
+                                    [TRACED] = {watch->family.news_fd, POLLIN, 0},
                                     [STOPPED] = {stop_fd, POLLIN, 0},
                                     [ORPHANED] = {keeper_fd, POLLIN, 0}};
     SandboxResult *result = watch->result;
     while (result->ending == NO_ENDING) {
-        int64_t rest_us = MAX(watch->next_sample_mono_us - now_mono_us(), 0);
+        int64_t rest_us =
+            watch->has_backlog ? 0 : MAX(watch->next_sample_mono_us - now_mono_us(), 0);
         if (ppoll(events, EVENTS, &(struct timespec){.tv_nsec = rest_us * 1000}, NULL) < 0)
             return sandbox_fail(error, "cannot wait for the job: %m");
         /* Whoever ended the keeper may have ended the job too, which is not the job's fault. */
@@ -208,6 +190,8 @@ static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error
             result->ending = SANDBOX_STOPPED;
         else if (now_us >= watch->next_sample_mono_us)
             result->ending = sample(watch);
+        else if (events[TRACED].revents || watch->has_backlog)
+            result->ending = attend(watch);
         else if (events[REFERRED].revents & POLLIN)
             result->ending = hear_call(watch);
         else if (events[REFERRED].revents)
@@ -224,13 +208,14 @@ static void conclude(Watch *watch)
         result->ending = by_limit;
     if (result->ending != NO_ENDING)
         return;
-    if (WIFEXITED(watch->status)) {
-        result->exit_code = WEXITSTATUS(watch->status);
-    } else if (WTERMSIG(watch->status) == SIGXFSZ) {
+    int status = watch->family.first_status;
+    if (WIFEXITED(status)) {
+        result->exit_code = WEXITSTATUS(status);
+    } else if (WTERMSIG(status) == SIGXFSZ) {
         result->ending = SANDBOX_OUTPUT_LIMIT;
     } else {
         result->ending = SANDBOX_SIGNALED;
-        result->signal = WTERMSIG(watch->status);
+        result->signal = WTERMSIG(status);
     }
 }
 
@@ -244,12 +229,11 @@ bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxRe
                    .result = result,
                    .tasks_at_most = 1,
                    .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
-    bool is_followed = follow(&watch, order->stop_fd, slot->keeper_fd, error);
-    kill(-child->pid, SIGKILL);
+    bool is_followed = family_adopt(&watch.family, order->job, child->pid, error) &&
+                       follow(&watch, order->stop_fd, slot->keeper_fd, error);
     if (result->ending != NO_ENDING)
         result->wall_us = now_mono_us() - child->start_mono_us;
-    while (reap(&watch, -1))
-        continue;
+    family_bury(&watch.family);
     conclude(&watch);
     census_clear(&watch.census);
     return is_followed && quota_had_room(watch.stage, error);

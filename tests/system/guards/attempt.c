@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static int number(const char *text)
@@ -26,6 +28,11 @@ static bool read_file(const char *path)
 {
     char byte = 0;
     return read(open(path, O_RDONLY), &byte, 1) == 1;
+}
+
+static bool ask_for_access(const char *path)
+{
+    return access(path, R_OK) == 0;
 }
 
 static bool list_folder(const char *path)
@@ -169,11 +176,25 @@ static bool start_process(const char *unused)
     return pid > 0;
 }
 
+static bool start_untraced_process(const char *unused)
+{
+    long pid = syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0);
+    if (pid == 0)
+        _exit(EXIT_SUCCESS);
+    return pid > 0;
+}
+
+static bool ignore_children(const char *unused)
+{
+    return signal(SIGCHLD, SIG_IGN) != SIG_ERR && start_process("") && wait(NULL) < 0;
+}
+
 static const struct {
     const char *verb;
     bool (*attempt)(const char *target);
 } attempts[] = {
     {"read", read_file},
+    {"access", ask_for_access},
     {"list", list_folder},
     {"write", write_file},
     {"create", create_file},
@@ -196,6 +217,8 @@ static const struct {
     {"inherit", hold_descriptor},
     {"call", make_call},
     {"fork", start_process},
+    {"fork-untraced", start_untraced_process},
+    {"ignore-children", ignore_children},
 };
 
 int main(int argc, char **argv)

@@ -65,6 +65,24 @@ static void recurse_kib(long kib)
     frame[1] = 1;
 }
 
+/* One frame, of which only the middle is touched. */
+static void leap_mib(long mib)
+{
+    volatile char frame[mib * MIB];
+    frame[mib * MIB / 2] = 1;
+}
+
+static void write_at(long address)
+{
+    *(volatile char *)address = 1; // NOLINT(performance-no-int-to-ptr)
+}
+
+/* A wild pointer into the gap below the stack. */
+static void write_below_stack_mib(long mib)
+{
+    write_at((long)&mib - mib * MIB);
+}
+
 static void read_input(long unused)
 {
     while (read(STDIN_FILENO, block, sizeof block) > 0)
@@ -93,12 +111,34 @@ static void write_file(long bytes)
     fill(mkstemp(name), bytes);
 }
 
-static void write_unlinked_file(long bytes)
+static int open_unlinked_file(long bytes)
 {
     char name[] = "fileXXXXXX";
     int fd = mkstemp(name);
     unlink(name);
     fill(fd, bytes);
+    return fd;
+}
+
+static void write_unlinked_file(long bytes)
+{
+    if (dup(open_unlinked_file(bytes)) < 0)
+        exit(EXIT_FAILURE);
+}
+
+static void write_temporary_file(long bytes)
+{
+    int fd = open(".", O_TMPFILE | O_RDWR, 0600);
+    fill(fd >= 0 ? fd : open_unlinked_file(0), bytes);
+}
+
+/* A mapping of one page keeps all of it. */
+static void write_mapped_file(long bytes)
+{
+    int fd = open_unlinked_file(bytes);
+    if (mmap(NULL, 1, PROT_READ, MAP_PRIVATE, fd, 0) == MAP_FAILED)
+        exit(EXIT_FAILURE);
+    close(fd);
 }
 
 static void make_files(long count)
@@ -119,6 +159,31 @@ static void nest_folders(long depth)
 static void ignore_signal(long number)
 {
     signal((int)number, SIG_IGN);
+}
+
+static void disown_children(long unused)
+{
+    sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, NULL);
+}
+
+/* That many children do the rest and are waited for, each after it has been stopped for a while. */
+static void start_children_in_turn(long count)
+{
+    for (int status = 0; count > 0; count--) {
+        pid_t pid = fork();
+        if (pid == 0) {
+            raise(SIGSTOP);
+            do_the_rest(words);
+            _exit(EXIT_SUCCESS);
+        }
+        if (waitpid(pid, &status, WUNTRACED) != pid || !WIFSTOPPED(status))
+            exit(EXIT_FAILURE);
+        sleep_ms(2);
+        if (waitpid(pid, &status, WNOHANG) != 0 || kill(pid, SIGCONT) != 0)
+            exit(EXIT_FAILURE);
+        waitpid(pid, &status, 0);
+    }
+    exit(EXIT_SUCCESS);
 }
 
 static void raise_signal(long number)
@@ -202,14 +267,21 @@ static const struct {
     {"touch", touch_mib},
     {"hide", hide_mib},
     {"recurse", recurse_kib},
+    {"leap", leap_mib},
+    {"poke", write_at},
+    {"poke-below-stack", write_below_stack_mib},
     {"read", read_input},
     {"print", print_bytes},
     {"complain", complain_bytes},
     {"file", write_file},
     {"unlinked-file", write_unlinked_file},
+    {"temporary-file", write_temporary_file},
+    {"mapped-file", write_mapped_file},
     {"files", make_files},
     {"nest", nest_folders},
     {"ignore", ignore_signal},
+    {"disown", disown_children},
+    {"children-in-turn", start_children_in_turn},
     {"raise", raise_signal},
     {"exit", exit_with},
     {"threads", start_threads},

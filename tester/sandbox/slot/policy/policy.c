@@ -10,7 +10,6 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -22,6 +21,8 @@
 #define IS_NULL(argument) argument, UINT64_MAX, 0
 #define HAS(argument, bits) argument, bits, bits
 #define LACKS(argument, bits) argument, bits, 0
+
+#define NAMELESS (O_TMPFILE & ~O_DIRECTORY)
 
 #define SIGNAL_CALLS "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 #define MODE_CALLS "chmod fchmod fchmodat"
@@ -49,13 +50,16 @@ const PolicyRule policy_rules[] = {
      "rename renameat renameat2 link linkat symlink symlinkat ftruncate umask",
      .action = POLICY_ALLOW},
     {"open openat truncate " MODE_CALLS, POLICY_ALLOW, .without = FILTER_EXPOSED},
-    /* Landlock does not count truncating as writing, so O_TRUNC needs a mode that writes. */
+    /* Landlock does not count truncating as writing, so O_TRUNC needs a mode that writes. A file
+     * that never had a name would leave the work folder looking untouched. */
     {"open", POLICY_ALLOW, .when = {LACKS(1, O_ACCMODE | O_TRUNC)}, .with = FILTER_EXPOSED},
-    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE, O_WRONLY}, .with = FILTER_EXPOSED},
-    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE, O_RDWR}, .with = FILTER_EXPOSED},
+    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE | NAMELESS, O_WRONLY}, .with = FILTER_EXPOSED},
+    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE | NAMELESS, O_RDWR}, .with = FILTER_EXPOSED},
     {"openat", POLICY_ALLOW, .when = {LACKS(2, O_ACCMODE | O_TRUNC)}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE, O_WRONLY}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE, O_RDWR}, .with = FILTER_EXPOSED},
+    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE | NAMELESS, O_WRONLY}, .with = FILTER_EXPOSED},
+    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE | NAMELESS, O_RDWR}, .with = FILTER_EXPOSED},
+    {"open", POLICY_UNSUPPORTED, .when = {HAS(1, NAMELESS | O_RDWR)}, .with = FILTER_EXPOSED},
+    {"openat", POLICY_UNSUPPORTED, .when = {HAS(2, NAMELESS | O_RDWR)}, .with = FILTER_EXPOSED},
     {"truncate", POLICY_DENY, .with = FILTER_EXPOSED},
     {MODE_CALLS, POLICY_REFER, .with = FILTER_EXPOSED},
     /* A lock or a date on a shared file is a message to another job. */
@@ -97,17 +101,15 @@ const PolicyRule policy_rules[] = {
     {"clone fork vfork", POLICY_REFER, .without = FILTER_PROCESSES},
     {"fork vfork", POLICY_ALLOW, .with = FILTER_PROCESSES},
     /* A wait for the referee can fail with EINTR, which no shell expects of fork. */
-    {"clone", POLICY_ALLOW, .when = {LACKS(0, FILTER_NAMESPACE_FLAGS | CLONE_THREAD)},
+    {"clone", POLICY_ALLOW, .when = {LACKS(0, FILTER_ESCAPING_FLAGS | CLONE_THREAD)},
      .otherwise = POLICY_REFER, .with = FILTER_PROCESSES},
 
     /* Signals. */
-    {"rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack pause",
+    {"rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait "
+     "sigaltstack pause",
      .action = POLICY_ALLOW},
     {SIGNAL_CALLS, POLICY_ALLOW, .without = FILTER_EXPOSED},
     {SIGNAL_CALLS, POLICY_REFER, .with = FILTER_EXPOSED},
-    {"rt_sigaction", POLICY_ALLOW, .without = FILTER_PROCESSES},
-    {"rt_sigaction", POLICY_REFER, .when = {0, 31, SIGCHLD}, .otherwise = POLICY_ALLOW,
-     .with = FILTER_PROCESSES},
 
     /* Sockets: connected pairs only. One of a datagram pair could still send to any address. */
     {"socket", .action = POLICY_DENY},
