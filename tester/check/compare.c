@@ -6,7 +6,6 @@
 #include "tester/check/compare.h"
 
 #include "tester/check/decimal.h"
-#include "tester/check/mismatch.h"
 #include "tester/check/stride.h"
 
 #include <string.h>
@@ -178,13 +177,29 @@ static bool has_right_tokens(const Comparison *comparison, int answer_fd, int ou
     return compare_output(&lenient, answer_fd, output_fd, &message) == VERDICT_AC;
 }
 
+/* Clearing its windows would take longer than comparing a usual output. */
+static void walk_init(Walk *walk, const Comparison *comparison, int answer_fd, int output_fd)
+{
+    walk->comparison = comparison;
+    walk->rest_tokens = 0;
+    reader_init(&walk->answer, answer_fd);
+    reader_init(&walk->output, output_fd);
+}
+
+bool compare_locate(const Comparison *comparison, int answer_fd, int output_fd, Mismatch *out)
+{
+    Walk walk;
+    walk_init(&walk, comparison, answer_fd, output_fd);
+    if (match_files(&walk))
+        return false;
+    *out = walk.place;
+    return true;
+}
+
 Verdict compare_output(const Comparison *comparison, int answer_fd, int output_fd, char **message)
 {
-    Walk walk; /* Clearing its windows would take longer than comparing a usual output. */
-    walk.comparison = comparison;
-    walk.rest_tokens = 0;
-    reader_init(&walk.answer, answer_fd);
-    reader_init(&walk.output, output_fd);
+    Walk walk;
+    walk_init(&walk, comparison, answer_fd, output_fd);
     bool is_match = match_files(&walk);
 
     const Reader *failed = walk.answer.read_errno ? &walk.answer : &walk.output;

@@ -11,16 +11,6 @@ static const char *const space_names[] = {
     ['\f'] = "a form feed", ['\v'] = "a vertical tab", ['\r'] = "a carriage return",
 };
 
-/* Lines are counted only now, so that a right output never pays for it. */
-static int64_t line_at(Reader *reader, int64_t offset)
-{
-    int64_t line = 1;
-    reader_seek(reader, 0);
-    for (; offset > 0 && reader_peek(reader) != READER_END; offset--)
-        line += *reader->next++ == '\n';
-    return line;
-}
-
 static bool continues_character(int byte)
 {
     return (byte & 0xc0) == 0x80;
@@ -44,15 +34,9 @@ static char *quote_token(Reader *reader, int64_t offset, int64_t hidden_bytes)
                            ends_token(reader_peek(reader)) ? "" : "…");
 }
 
-static int byte_at(Reader *reader, int64_t offset)
-{
-    reader_seek(reader, offset);
-    return reader_peek(reader);
-}
-
 static char *name_what_is_at(Reader *reader, int64_t offset, int64_t shared_bytes)
 {
-    int byte = byte_at(reader, offset);
+    int byte = reader_byte_at(reader, offset);
     if (byte == READER_END)
         return g_strdup("the end of the output");
     if (is_space(byte))
@@ -63,9 +47,10 @@ static char *name_what_is_at(Reader *reader, int64_t offset, int64_t shared_byte
 
 char *mismatch_describe(const Mismatch *mismatch, Reader *answer, Reader *output)
 {
-    bool has_output_ended = byte_at(output, mismatch->output_offset) == READER_END;
-    int64_t line = has_output_ended ? line_at(answer, mismatch->answer_offset)
-                                    : line_at(output, mismatch->output_offset);
+    bool has_output_ended = reader_byte_at(output, mismatch->output_offset) == READER_END;
+    /* Lines are counted only now, so that a right output never pays for it. */
+    int64_t line = 1 + (has_output_ended ? reader_lines_before(answer, mismatch->answer_offset)
+                                         : reader_lines_before(output, mismatch->output_offset));
     g_autofree char *expected =
         name_what_is_at(answer, mismatch->answer_offset, mismatch->shared_bytes);
     g_autofree char *found =

@@ -49,3 +49,18 @@ void reader_seek(Reader *reader, int64_t offset)
     else
         empty_window(reader, offset);
 }
+
+int reader_byte_at(Reader *reader, int64_t offset)
+{
+    reader_seek(reader, offset);
+    return reader_peek(reader);
+}
+
+int64_t reader_lines_before(Reader *reader, int64_t offset)
+{
+    int64_t lines = 0;
+    reader_seek(reader, 0);
+    for (; offset > 0 && reader_peek(reader) != READER_END; offset--)
+        lines += *reader->next++ == '\n';
+    return lines;
+}

@@ -23,6 +23,10 @@ bool reader_refill(Reader *reader);
 
 void reader_seek(Reader *reader, int64_t offset);
 
+/* These two move the reader. */
+int reader_byte_at(Reader *reader, int64_t offset);
+int64_t reader_lines_before(Reader *reader, int64_t offset);
+
 static inline int64_t reader_offset(const Reader *reader)
 {
     return reader->end_offset - (reader->end - reader->next);

@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "tester/check/compare.h"
+#include "tester/check/difference.h"
 #include "tester/job.h"
 
 #include <fcntl.h>
@@ -106,6 +107,20 @@ bool attempt_begin_next_pass(Attempt *attempt)
     return true;
 }
 
+/* A problem's own checker does not say where it found fault, so the first token that differs from
+ * the answer's is shown. */
+static void show_difference(const Attempt *attempt, TestResult *result)
+{
+    static char *const no_flags[] = {NULL};
+    bool is_built_in = attempt->matter.problem->validators->len == 0;
+    Comparison comparison;
+    g_auto(Descriptor) answer_fd = open(attempt->test->answer->path, O_RDONLY | O_CLOEXEC);
+    if (answer_fd >= 0 &&
+        comparison_parse(is_built_in ? attempt->test->checker_arguments : no_flags, &comparison,
+                         NULL))
+        difference_excerpt(&comparison, answer_fd, attempt->output_fd, result);
+}
+
 TestResult *attempt_take_result(Attempt *attempt)
 {
     TestResult *result = g_steal_pointer(&attempt->result);
@@ -113,6 +128,8 @@ TestResult *attempt_take_result(Attempt *attempt)
         return result;
     result->output = capture_excerpt(attempt->output_fd, MOST_EXCERPT_BYTES);
     result->errors = capture_excerpt(attempt->errors_fd, MOST_EXCERPT_BYTES);
+    if (attempt->awaits_check && (result->verdict == VERDICT_WA || result->verdict == VERDICT_PE))
+        show_difference(attempt, result);
     if (attempt->matter.problem->passes > 1 && result->verdict != VERDICT_AC)
         test_result_say(result, "pass %u%s%s", attempt->matter.pass, result->message ? ": " : "",
                         result->message ? result->message : "");
