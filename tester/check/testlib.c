@@ -17,6 +17,9 @@ enum {
     EXIT_COUNT
 };
 
+/* _pc(N) exits with N, or with this more where TESTSYS is defined. */
+#define TESTSYS_PARTIAL_BASE 50
+
 static const Verdict verdicts[EXIT_COUNT] = {
     [EXIT_OK] = VERDICT_AC,   [EXIT_WRONG] = VERDICT_WA, [EXIT_FORMAT] = VERDICT_PE,
     [EXIT_DIRT] = VERDICT_PE, [EXIT_EOF] = VERDICT_PE,
@@ -41,10 +44,22 @@ static char *word_after(const Hearing *hearing, const char *words)
     return g_strndup(found, strcspn(found, " \n"));
 }
 
-static bool read_points(const Hearing *hearing, TestResult *result, GError **error)
+/* The N of _pc(N), or NULL. Its exit status could pass for any verdict, but its message cannot. */
+static char *find_partial(const Hearing *hearing, int status)
+{
+    g_autofree char *word = word_after(hearing, "partially correct");
+    if (!word || *word != '(')
+        return NULL;
+    char *end = NULL;
+    uint64_t number = g_ascii_strtoull(word + 1, &end, 10);
+    bool fits = (uint8_t)number == status || (uint8_t)(number + TESTSYS_PARTIAL_BASE) == status;
+    return fits ? g_strndup(word + 1, end - word - 1) : NULL;
+}
+
+static bool read_points(const Hearing *hearing, const char *number, TestResult *result,
+                        GError **error)
 {
     const Problem *problem = hearing->matter.problem;
-    g_autofree char *number = word_after(hearing, "points");
     Score points = 0;
     if (!number || !score_parse(number, &points) || points < 0)
         return error_set(error, ERROR_UNAVAILABLE,
@@ -72,13 +87,11 @@ static bool read_points(const Hearing *hearing, TestResult *result, GError **err
 
 static bool read_verdict(Hearing *hearing, int status, TestResult *result, GError **error)
 {
-    /* _pc(N) exits with N, so it could pass for any verdict; and judges differ on its worth. */
-    g_autofree char *partial = word_after(hearing, "partially correct");
-    if (partial)
-        return error_set(error, ERROR_UNAVAILABLE,
-                         "used _pc, which Agon does not support; use quitp");
-    if (status == EXIT_POINTS)
-        return read_points(hearing, result, error);
+    g_autofree char *points = find_partial(hearing, status);
+    if (!points && status == EXIT_POINTS)
+        points = word_after(hearing, "points");
+    if (points || status == EXIT_POINTS)
+        return read_points(hearing, points, result, error);
     result->verdict = status < EXIT_COUNT ? verdicts[status] : VERDICT_NONE;
     if (result->verdict != VERDICT_AC || hearing->matter.pass == hearing->matter.problem->passes)
         return result->verdict != VERDICT_NONE;

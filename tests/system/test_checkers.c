@@ -108,6 +108,18 @@ static void a_testlib_checker_gets_three_files_and_answers_by_its_status(void **
     assert_json(ran, "score", "22.25");
 }
 
+static void testlibs_partial_result_is_points_whatever_its_status_resembles(void **state)
+{
+#define PARTIAL(number, status) "echo 'partially correct (" #number ") x' >&2; exit " #status
+    problem_has(*state, TESTLIB("points: 60\nchecker_full_points: 100"),
+                TEST("1", "", PARTIAL(0, 0)), TEST("2", "", PARTIAL(3, 3)),
+                TEST("3", "", PARTIAL(7, 7)), TEST("4", "", PARTIAL(100, 100)),
+                TEST("5", "", PARTIAL(40, 90)), TEST("6", "", PARTIAL(99, 1)));
+    Ran ran = judge_python(*state, ECHO);
+    assert_string_equal(verdicts_of(ran), "WA WA WA AC WA WA");
+    assert_json(ran, "score", "15");
+}
+
 static void a_subtask_is_worth_its_worst_share_in_a_contest(void **state)
 {
     Rig *rig = *state;
@@ -126,7 +138,8 @@ static void testlibs_failures_are_judge_errors(void **state)
 {
     problem_has(*state, TESTLIB(""));
     assert_judge_error(*state, "echo FAIL better than the jury >&2; exit 3", "FAIL better");
-    assert_judge_error(*state, "echo 'partially correct (0) x' >&2; exit 0", "use quitp");
+    assert_judge_error(*state, "echo 'partially correct (0) x' >&2; exit 0",
+                       "the problem has none");
     assert_judge_error(*state, "echo points 3 >&2; exit 7", "the problem has none");
 }
 
@@ -191,6 +204,7 @@ int main(void)
         rig_test(a_checker_that_breaks_its_protocol_is_a_judge_error),
         rig_test(a_failing_checker_costs_a_team_nothing_and_tells_only_the_jury),
         rig_test(a_testlib_checker_gets_three_files_and_answers_by_its_status),
+        rig_test(testlibs_partial_result_is_points_whatever_its_status_resembles),
         rig_test(a_subtask_is_worth_its_worst_share_in_a_contest),
         rig_test(testlibs_failures_are_judge_errors),
         rig_test(a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_checker),
