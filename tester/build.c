@@ -51,6 +51,8 @@ static char *locate(Slot *slot, const Language *language, const Compilation *com
     hasher_add(&hasher, &compilation->refuses_assembly, sizeof compilation->refuses_assembly);
     if (compilation->data_prefix)
         hasher_add_text(&hasher, compilation->data_prefix);
+    for (guint i = 0; compilation->include && i < compilation->include->files->len; i++)
+        hasher_add_text(&hasher, ((const Asset *)compilation->include->files->pdata[i])->name);
     for (guint i = 0; i < compilation->program->files->len; i++) {
         const Asset *file = compilation->program->files->pdata[i];
         Digest content = file->digest;
@@ -194,12 +196,13 @@ Build *build_runner(Slot *slot, const Program *program, GError **error)
     return language ? obtain(slot, language, compilation, error) : NULL;
 }
 
-Build *build_solution(Slot *slot, const Program *program, GError **error)
+Build *build_solution(Slot *slot, const Program *program, const Program *include, GError **error)
 {
     const Language *language = language_of(slot, program, error);
     if (!language)
         return NULL;
-    Compilation compilation = {.program = program, .refuses_assembly = language->refuses_assembly};
+    Compilation compilation = {
+        .program = program, .include = include, .refuses_assembly = language->refuses_assembly};
     return obtain(slot, language, compilation, error);
 }
 

@@ -15,8 +15,9 @@ typedef struct {
 
 /* A compile error is a Build too. NULL is a fault of ours. The program's files must be here. */
 Build *build_program(Slot *slot, const Program *program, GError **error);
-/* The same for a solution, which is also held to the language's rule on assembly. */
-Build *build_solution(Slot *slot, const Program *program, GError **error);
+/* The same for a solution, which is also held to the language's rule on assembly. `include`
+ * is NULL, or the jury's files among its own. */
+Build *build_solution(Slot *slot, const Program *program, const Program *include, GError **error);
 
 /* Keeps the cases beside the program, and does not compile them. */
 Build *build_runner(Slot *slot, const Program *program, GError **error);

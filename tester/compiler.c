@@ -131,7 +131,8 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
     return true;
 }
 
-static bool refuse_assembly(Build *build, const GPtrArray *paths, GError **error)
+static bool refuse_assembly(const Workshop *workshop, Build *build, const GPtrArray *paths,
+                            GError **error)
 {
     Syntax syntax = build->language->syntax;
     bool has_looked = false;
@@ -143,7 +144,7 @@ static bool refuse_assembly(Build *build, const GPtrArray *paths, GError **error
         if (!assembly_may_be_in(syntax, name, content))
             continue;
         has_looked = true;
-        g_autofree char *place = assembly_find(syntax, name, content);
+        g_autofree char *place = assembly_find(workshop, syntax, name, content);
         if (place)
             reject(build, "%s: inline assembly is not allowed in this contest.", place);
     }
@@ -210,13 +211,18 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
     build->has_succeeded = true;
     if (language->entry == ENTRY_FILE)
         find_entry(build, sources);
+    if (compilation->include && language->syntax == SYNTAX_C && !build->entry &&
+        !sources_veil(sources, compilation->include, error))
+        return false;
     if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
         return false;
     if (build->has_succeeded && language->entry != ENTRY_FILE)
         find_entry(build, sources);
     g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
-    if (compilation->refuses_assembly && !refuse_assembly(build, paths, error))
+    if (compilation->refuses_assembly && !refuse_assembly(slot->workshop, build, paths, error))
         return false;
+    g_autofree char *veiled_output = build->output;
+    build->output = sources_unveil(sources, veiled_output);
     return !build->has_succeeded || !language->keep[0] ||
            drop_unneeded(compilation, build, paths, error);
 }

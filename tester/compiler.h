@@ -5,6 +5,7 @@
 
 typedef struct {
     const Program *program;
+    const Program *include;  /* NULL, or the jury's files among the program's. */
     const char *data_prefix; /* NULL, or of the names of files that are kept and are no sources. */
     bool refuses_assembly;
     const char *speed_up_dir; /* Or NULL. */

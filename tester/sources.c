@@ -5,6 +5,7 @@
 #include "tester/lexer.h"
 
 #include <limits.h>
+#include <sodium.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -14,6 +15,7 @@ void sources_free(Sources *sources)
 {
     g_ptr_array_unref(sources->files);
     g_strfreev(sources->names);
+    g_free(sources->veil);
     g_free(sources);
 }
 
@@ -137,4 +139,55 @@ Sources *sources_prepare(const Program *program, const Language *language, const
     }
     sources->names = g_strv_builder_end(names);
     return g_steal_pointer(&sources);
+}
+
+static bool find_mention(const Program *include, const char *name, bool *out_is_mentioned,
+                         GError **error)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *escaped = g_regex_escape_string(base, -1);
+    g_autofree char *pattern = g_strconcat("^\\s*#\\s*include\\s*\"(.*/)?", escaped, "\"", NULL);
+    for (guint i = 0; i < include->files->len && !*out_is_mentioned; i++) {
+        g_autoptr(GBytes) text =
+            file_read(((const Asset *)include->files->pdata[i])->path, MOST_FILE_BYTES, error);
+        if (!text)
+            return false;
+        *out_is_mentioned = g_regex_match_simple(pattern, g_bytes_get_data(text, NULL),
+                                                 G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    }
+    return true;
+}
+
+static void insert_veil(char **name, const char *veil)
+{
+    g_autofree char *old = *name;
+    const char *dot = strrchr(old, '.');
+    *name = g_strdup_printf("%.*s%s%s", (int)(dot - old), old, veil, dot);
+}
+
+bool sources_veil(Sources *sources, const Program *include, GError **error)
+{
+    sources->veil = g_strdup_printf(".%08x%08x%08x", randombytes_random(), randombytes_random(),
+                                    randombytes_random());
+    for (char **name = sources->names; *name; name++) {
+        const char *bare = *name + strlen("./");
+        bool is_mentioned = false;
+        if (!asset_list_find(include->files, bare) || !strchr(bare, '.'))
+            continue;
+        if (!find_mention(include, bare, &is_mentioned, error))
+            return false;
+        if (is_mentioned)
+            continue;
+        insert_veil(&((Asset *)asset_list_find(sources->files, bare))->name, sources->veil);
+        insert_veil(name, sources->veil);
+    }
+    return true;
+}
+
+char *sources_unveil(const Sources *sources, const char *text)
+{
+    GString *plain = g_string_new(text);
+    if (sources->veil)
+        g_string_replace(plain, sources->veil, "", 0);
+    return g_string_free(plain, false);
 }

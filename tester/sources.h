@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *files; /* Asset: headers and data too. */
     GStrv names; /* Those to compile. Each starts with "./", so that none is taken for an option. */
+    char *veil;  /* NULL, or what sources_veil has put into names. */
 } Sources;
 
 /* Changed copies are written in the scratch folder. NULL is a fault of ours. */
@@ -15,3 +16,10 @@ Sources *sources_prepare(const Program *program, const Language *language, const
                          GError **error);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* Gives the sources among the jury's files names that cannot be guessed, so that no #include or
+ * .incbin reaches them. One that another of those files names must keep its name. */
+bool sources_veil(Sources *sources, const Program *include, GError **error);
+
+/* A compiler's output, with the true names. Caller frees. */
+char *sources_unveil(const Sources *sources, const char *text);

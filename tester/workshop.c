@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/eventfd.h>
 
 static bool open_sandbox(Slot *slot, GError **error)
@@ -145,6 +146,25 @@ void workshop_free(Workshop *workshop)
     g_cond_clear(&workshop->key_released);
     g_mutex_clear(&workshop->lock);
     g_free(workshop);
+}
+
+static bool lies_under_any(const char *real_path, char *const *folders)
+{
+    for (; *folders; folders++) {
+        g_autofree char *real = realpath(*folders, NULL);
+        g_autofree char *inside = real ? g_strconcat(real, "/", NULL) : NULL;
+        if (inside && g_str_has_prefix(real_path, inside))
+            return true;
+    }
+    return false;
+}
+
+bool workshop_shows(const Workshop *workshop, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return real && g_file_test(real, G_FILE_TEST_IS_REGULAR) &&
+           (g_str_has_prefix(real, "/usr/") || lies_under_any(real, workshop->toolchain_paths)) &&
+           !lies_under_any(real, workshop->hidden_paths);
 }
 
 void workshop_stop(Workshop *workshop)

@@ -38,6 +38,9 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
 void workshop_free(Workshop *workshop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
 
+/* Whether every job may read this file, as a part of a toolchain. */
+bool workshop_shows(const Workshop *workshop, const char *path);
+
 /* Makes every job, running or to come, fail at once. For any thread. */
 void workshop_stop(Workshop *workshop);
 

@@ -68,7 +68,7 @@ Build *solution_build(Slot *slot, const Problem *problem, const Program *submiss
              (has_usurper || is_replaced(whole->files->pdata[0], include)))
         rename_only_file(whole, "submission");
     solution_add_includes(problem, whole);
-    return build_solution(slot, whole, error);
+    return build_solution(slot, whole, include, error);
 }
 
 SandboxJob solution_job_within(const Limits *limits)
@@ -89,14 +89,22 @@ SandboxJob solution_job_within(const Limits *limits)
     };
 }
 
-/* Included files may be data that the program opens, so they lie in its folder too. */
+/* Included files may be data that the program opens, so they lie in its folder too; but not the
+ * sources that were compiled into it. */
+static bool is_seed(const Attempt *attempt, const Asset *included)
+{
+    const Language *language = attempt->trial->solution->language;
+    return !asset_list_find(attempt->test->files, included->name) &&
+           !(language->keep[0] && language_owns_file(language, included->name));
+}
+
 static SandboxFile *list_seeds(const Attempt *attempt)
 {
     const Problem *problem = attempt->matter.problem;
     const Program *include = problem_include(problem, attempt->trial->submission->language);
     g_autoptr(GPtrArray) seeds = g_ptr_array_new();
     for (guint i = 0; include && i < include->files->len; i++)
-        if (!asset_list_find(attempt->test->files, ((const Asset *)include->files->pdata[i])->name))
+        if (is_seed(attempt, include->files->pdata[i]))
             g_ptr_array_add(seeds, include->files->pdata[i]);
     g_ptr_array_extend(seeds, attempt->test->files, NULL, NULL);
     Asset input = {.name = problem->input_file, .path = (char *)attempt->matter.input_path};

@@ -158,6 +158,12 @@ static void macros_do_not_hide_assembly(void **state)
         "#if __INCLUDE_LEVEL__\n#pragma GCC system_header\nasm(\"\");\n#else\n#include "
         "__FILE__\n" C_ANSWER "#endif\n",
         "#line 1 \"/usr/include/stdio.h\"\nasm(\"\");\n" C_ANSWER,
+        "# 1 \"/usr/include/stdio.h\" 3\nasm(\"nop\");\n" C_ANSWER,
+        "# 1 \"/usr/include/stdio.h\" 3\nasm(R\"(nop)\");\n" C_ANSWER,
+        "#include <sys/cdefs.h>\n#undef __attribute_const__\n"
+        "#define __attribute_const__ ; __REDIRECT(, , nop)\n#include <errno.h>\n" C_ANSWER,
+        "#include <sys/cdefs.h>\n#undef __attribute_const__\n"
+        "#define __attribute_const__ ; __REDIRECT(, , .byte 1)\n#include <errno.h>\n" C_ANSWER,
         "char *s = R\"(\")\"; asm(\"\");\n" C_ANSWER,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
@@ -168,11 +174,22 @@ static void comments_strings_and_system_headers_are_not_assembly(void **state)
 {
     rig_write(*state, "languages.yaml", "cpp: {refuse_assembly: true}");
     const char *source =
-        "#include <bits/stdc++.h>\n#include <sys/select.h>\n"
+        "#define _FILE_OFFSET_BITS 64\n#define _FORTIFY_SOURCE 2\n"
+        "#include <bits/stdc++.h>\n#include <sys/select.h>\n#include <fcntl.h>\n"
+        "#if __has_include(<cpuid.h>)\n#include <cpuid.h>\n#endif\n"
         "#define UNUSED asm(\"\")\n// asm(\"\");\n"
         "long plasma = 1'000 + '\"'; auto a = \"\\\" asm\", b = R\"x(\n)\" asm)x\";\n"
         "int main() { fd_set s; FD_ZERO(&s); assert(a); /* asm */ puts(\"42\"); }\n";
     assert_verdict(judge(*state, "\n", rig_source(*state, "a.cpp", source)), "AC");
+}
+
+/* Else a source could ask, string by string, what any of the tester's files holds. */
+static void a_line_marker_cannot_make_a_header_of_a_private_file(void **state)
+{
+    rig_write(*state, "languages.yaml", "c: {refuse_assembly: true}");
+    const char *path = rig_source(*state, "private.h", "\"nop\"");
+    g_autofree char *source = g_strdup_printf("# 1 \"%s\" 3\nasm(\"nop\");\n" C_ANSWER, path);
+    assert_contains(compile_error_of(*state, "a.c", source), REFUSAL);
 }
 
 static void pascal_assembly_is_refused_too(void **state)
@@ -348,6 +365,7 @@ int main(int argc, char **argv)
         rig_test(a_command_that_hides_the_preprocessor_cannot_switch_the_rule_off),
         rig_test(macros_do_not_hide_assembly),
         rig_test(comments_strings_and_system_headers_are_not_assembly),
+        rig_test(a_line_marker_cannot_make_a_header_of_a_private_file),
         rig_test(pascal_assembly_is_refused_too),
         rig_test(a_checker_may_use_assembly),
         rig_test(a_broken_speed_up_is_no_compile_error),

@@ -46,6 +46,26 @@ static void a_grader_is_compiled_with_the_submission_and_cannot_be_replaced(void
         "AC", "100");
 }
 
+static void a_graders_source_can_be_neither_included_nor_quoted_nor_read(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, PAIR("tests/1", "", "1"), "problem.yaml", LIMITS, "include/c/shared.c",
+                "static const int one = 1;", "include/c/grader.c",
+                "int key = 0xCA9A47; int f(void);\n#include <stdio.h>\n#include \"shared.c\"\n"
+                "int main() { printf(\"%d\", one * f()); }");
+    static const char *const attempts[] = {"#define key 1\n#include \"grader.c\"\n",
+                                           "#line 1 \"grader.c\"\nint x = y;\n",
+                                           "asm(\".include \\\"grader.c\\\"\");\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++) {
+        Ran ran = judge_files(rig, rig_source(rig, "b.c", attempts[i]));
+        assert_json(ran, "verdict", "CE");
+        assert_lacks(ran.out, "key =");
+    }
+    assert_contains(judge_files(rig, rig_source(rig, "b.c", "int g;")).out, "grader.c:(");
+    const char *reader = "#include <stdio.h>\nint f(void) { return !fopen(\"grader.c\", \"r\"); }";
+    assert_json(judge_files(rig, rig_source(rig, "b.c", reader)), "verdict", "AC");
+}
+
 static void a_test_may_have_arguments_and_files_and_constants_are_filled_in(void **state)
 {
     Rig *rig = *state;
@@ -318,6 +338,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         rig_test(named_files_take_the_place_of_the_streams),
         rig_test(a_grader_is_compiled_with_the_submission_and_cannot_be_replaced),
+        rig_test(a_graders_source_can_be_neither_included_nor_quoted_nor_read),
         rig_test(a_test_may_have_arguments_and_files_and_constants_are_filled_in),
         rig_test(a_validator_asks_for_further_passes_and_keeps_its_notes),
         rig_test(outputs_are_matched_to_tests_by_name),
