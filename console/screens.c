@@ -5,9 +5,12 @@
 #include "console/actions.h"
 #include "console/contestant/contestant.h"
 #include "console/jury/jury.h"
+#include "console/locker.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
 #include "console/ui/frame/login.h"
+#include "console/ui/frame/memory.h"
+#include "console/ui/frame/outbox.h"
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/standings.h"
 #include "console/ui/terminal.h"
@@ -16,6 +19,8 @@
 #define PAINT_DELAY_MS 25
 /* So long a first attempt may take before it is called trouble. */
 #define CONNECTING_MS (2 * MS_PER_S)
+/* A draft goes to the disk this often, and not at each key. */
+#define KEEPING_MS (MS_PER_S / 2)
 
 typedef struct Screens Screens;
 
@@ -23,7 +28,8 @@ typedef struct {
     Screens *screens;
     Seat seat;
     Desk *desk;
-    Link *link; /* NULL while nobody is logged in. */
+    Link *link;              /* NULL while nobody is logged in. */
+    int64_t recalled_age_ms; /* Of a contest that came from the disk, until the link is up. */
 } Station;
 
 struct Screens {
@@ -31,6 +37,9 @@ struct Screens {
     size_t count;
     size_t shown;
     Terminal *terminal;
+    const char *lockers;
+    char *headline; /* The last news that rang the bell, until a key is pressed. */
+    int64_t kept_mono_ms;
     GMainLoop *loop;
     guint paint_timer;
     int64_t paint_mono_ms;
@@ -63,10 +72,27 @@ static void on_change(void *data)
     paint_within(station->screens, PAINT_DELAY_MS);
 }
 
+static void keep_contest(const Station *station)
+{
+    memory_keep_contest(station->desk, &station->seat.identity->keys.public);
+}
+
+/* The jury's screens are in English. */
+static void choose_language(const Station *station)
+{
+    if (station->desk->me)
+        translation_switch(!desk_is_jury(station->desk));
+}
+
 static void on_update(Wire__Update *update, void *data)
 {
-    on_change(data);
-    desk_take_update(((Station *)data)->desk, update);
+    Station *station = data;
+    bool has_contest = update->contest != NULL;
+    on_change(station);
+    choose_language(station);
+    desk_take_update(station->desk, update);
+    if (has_contest)
+        keep_contest(station);
 }
 
 static void on_snapshot(Wire__Reply *given, const GError *error, void *data)
@@ -82,8 +108,13 @@ static void on_link_state(Link *link, LinkState state, void *data)
 {
     Station *station = data;
     on_change(station);
+    if (station->desk->link_state == LINK_ONLINE)
+        keep_contest(station);
+    station->desk->link_state = state;
+    outbox_pause(station->desk);
     if (state != LINK_ONLINE || link_welcome(link)->role == ROLE_TESTER)
         return;
+    station->recalled_age_ms = 0;
     const Wire__Welcome *welcome = link_welcome(link);
     g_autoptr(GError) unsaved = NULL;
     if (!station->desk->me)
@@ -109,6 +140,13 @@ static void send_request(const Wire__Request *request, ReplyFunc on_reply, void 
     link_send(((Station *)data)->link, request, on_reply, reply_data);
 }
 
+static void forget_request(const void *reply_data, void *data)
+{
+    Station *station = data;
+    if (station->link)
+        link_cancel(station->link, reply_data);
+}
+
 static void log_in(const char *login, const char *password, void *data)
 {
     Station *station = data;
@@ -119,7 +157,8 @@ static void log_in(const char *login, const char *password, void *data)
 
 static void open_station(Station *station)
 {
-    station->desk = desk_new((DeskHost){send_request, log_in, on_change, station});
+    station->desk = desk_new((DeskHost){send_request, log_in, on_change, station, forget_request,
+                                        station->screens->lockers});
     station->desk->hint = station->seat.hint;
     if (station->seat.identity->has_keys)
         connect_station(station);
@@ -129,17 +168,32 @@ static void open_station(Station *station)
 
 static void close_station(Station *station)
 {
+    if (station->desk->link_state == LINK_ONLINE)
+        keep_contest(station);
     g_clear_pointer(&station->link, link_free);
     g_clear_pointer(&station->desk, desk_free);
 }
 
 static void log_out(Station *station)
 {
-    identity_forget();
+    close_station(station);
+    lockers_log_out(station->screens->lockers);
+    station->recalled_age_ms = 0;
     station->seat.identity->has_keys = false;
     g_clear_pointer(&station->seat.identity->login, g_free);
-    close_station(station);
     open_station(station);
+}
+
+static void recall_contest(Station *station)
+{
+    const Identity *identity = station->seat.identity;
+    Desk *desk = station->desk;
+    if (desk->me || desk->link_state != LINK_OFFLINE || !desk->trouble || identity->is_typed)
+        return;
+    int64_t age_ms = memory_recall_contest(desk, &identity->keys.public, &contestant_suite);
+    station->recalled_age_ms = MAX(age_ms - desk->offline_ms, 0);
+    if (age_ms >= 0)
+        desk_tell(desk, TONE_PLAIN, "%s", desk->trouble);
 }
 
 static void read_link(Station *station)
@@ -150,6 +204,8 @@ static void read_link(Station *station)
     bool is_troubled = desk->link_state == LINK_REFUSED || desk->offline_ms >= CONNECTING_MS;
     g_autoptr(GError) trouble = is_troubled ? link_trouble(station->link) : NULL;
     desk_set_trouble(desk, trouble ? trouble->message : NULL);
+    recall_contest(station);
+    desk->offline_ms += station->recalled_age_ms;
     if (desk->link_state == LINK_ONLINE && link_welcome(station->link)->role == ROLE_TESTER) {
         desk->link_state = LINK_REFUSED;
         desk_set_trouble(desk, "this is a tester's account, which has no screens; to judge on "
@@ -165,8 +221,9 @@ static Canvas *paint(Screens *screens)
 {
     Station *station = &screens->stations[screens->shown];
     const Desk *other = screens->stations[(screens->shown + 1) % screens->count].desk;
+    choose_language(station);
     if (other != station->desk)
-        station->desk->other_seat = other->me && desk_is_jury(other) ? "Jury" : "Team";
+        station->desk->other_seat = other->me && desk_is_jury(other) ? _("Jury") : _("Team");
     station->desk->now_mono_ms = now_mono_ms();
     if (station->link)
         read_link(station);
@@ -181,6 +238,18 @@ static int64_t until_next_second_ms(const Desk *desk)
     return MS_PER_S - (contest_ms % MS_PER_S + MS_PER_S) % MS_PER_S;
 }
 
+/* The bell and the title reach someone who is in another window. */
+static void announce(Screens *screens, const Desk *desk)
+{
+    if (desk->wants_bell && desk->news) {
+        terminal_ring(screens->terminal);
+        g_free(screens->headline);
+        screens->headline = g_strdup(desk->news);
+    }
+    g_autofree char *name = g_strjoin(" · ", "Agon", desk->me ? desk->me->name : NULL, NULL);
+    terminal_set_title(screens->terminal, screens->headline ? screens->headline : name);
+}
+
 static gboolean on_paint_timer(void *data)
 {
     Screens *screens = data;
@@ -188,8 +257,11 @@ static gboolean on_paint_timer(void *data)
     screens->paint_timer = 0;
     g_autoptr(Canvas) canvas = paint(screens);
     terminal_show(screens->terminal, canvas);
-    if (desk->wants_bell)
-        terminal_ring(screens->terminal);
+    announce(screens, desk);
+    if (desk->now_mono_ms - screens->kept_mono_ms >= KEEPING_MS) {
+        screens->kept_mono_ms = desk->now_mono_ms;
+        memory_keep_notes(desk);
+    }
     for (size_t i = 0; i < screens->count; i++)
         screens->stations[i].desk->wants_bell = false;
     paint_within(screens, until_next_second_ms(desk));
@@ -210,6 +282,7 @@ static void on_press(Press press, void *data)
     if (!g_main_loop_is_running(screens->loop))
         return;
     Desk *desk = prepare_for_input(screens);
+    g_clear_pointer(&screens->headline, g_free);
     keymap_press(desk, press);
     Wish wish = desk->wish;
     desk->wish = WISH_NONE;
@@ -236,11 +309,11 @@ static void on_end(void *data)
     g_main_loop_quit(((Screens *)data)->loop);
 }
 
-bool screens_run(const Seat *seats, size_t count, GError **error)
+bool screens_run(const Seat *seats, size_t count, const char *lockers, GError **error)
 {
     g_autofree Station *stations = g_new(Station, count);
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, false);
-    Screens screens = {.stations = stations, .count = count, .loop = loop};
+    Screens screens = {.stations = stations, .count = count, .lockers = lockers, .loop = loop};
     TerminalHandlers handlers = {on_press, on_paste, on_resize, on_end};
     g_autoptr(Terminal) terminal = terminal_open(handlers, &screens, error);
     if (!terminal)
@@ -255,5 +328,6 @@ bool screens_run(const Seat *seats, size_t count, GError **error)
     g_clear_handle_id(&screens.paint_timer, g_source_remove);
     for (size_t i = 0; i < count; i++)
         close_station(&stations[i]);
+    g_free(screens.headline);
     return true;
 }

@@ -14,6 +14,6 @@ typedef struct {
 
 /* Takes the terminal and runs GLib's default main loop, until the user quits or SIGTERM, SIGINT or
  * SIGHUP arrives. With two seats, both stay connected and one key switches between them. */
-bool screens_run(const Seat *seats, size_t count, GError **error);
+bool screens_run(const Seat *seats, size_t count, const char *lockers, GError **error);
 
 const Suite *screens_suite(Role role);

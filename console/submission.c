@@ -43,6 +43,17 @@ void submission_free(Submission *submission)
     g_free(submission);
 }
 
+bool submission_has_binary(const Submission *submission)
+{
+    const Wire__Submit *submit = submission->request->submit;
+    for (size_t i = 0; i < submit->n_sources; i++) {
+        ProtobufCBinaryData content = submit->sources[i]->content;
+        if (content.len > 0 && memchr(content.data, '\0', content.len))
+            return true;
+    }
+    return false;
+}
+
 void submission_choose(Submission *submission, const char *problem, const char *language)
 {
     submission->request->submit->problem = arena_text(submission->arena, problem);

@@ -13,6 +13,8 @@ Submission *submission_read(const char *const *paths, GError **error);
 void submission_free(Submission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 
+bool submission_has_binary(const Submission *submission);
+
 void submission_choose(Submission *submission, const char *problem, const char *language);
 
 /* The problem that the file is named after (c.cpp, C_fast.py, orchard.cpp), or else its folder

@@ -73,16 +73,17 @@ static bool play_on_screen(const Stage *stage, GError **error)
         return false;
     rival_ask(rivals->pdata[0], "A", "May the turtle give a ride with empty places on her shell?");
     g_autofree char *hint = g_strdup_printf(
-        "Press Enter to read A, then s and Enter to submit the sample solution A.c.\n"
-        "Each problem has a right and a wrong sample, such as A-wrong.c. Your own\n"
-        "files can go beside them, until you quit: %s",
+        _("Press Enter to read A, then s and Enter to submit the sample solution A.c.\n"
+          "Each problem has a right and a wrong sample, such as A-wrong.c. Your own\n"
+          "files can go beside them, until you quit: %s"),
         desk_dir);
     Seat seats[] = {
         {team, hint},
         {jury, "You are the jury now. Answer the question under 4, or open a run under 2\n"
                "and press r to rejudge it."},
     };
-    return screens_run(seats, G_N_ELEMENTS(seats), error);
+    g_autofree char *lockers = g_build_filename(stage->root, "lockers", NULL);
+    return screens_run(seats, G_N_ELEMENTS(seats), lockers, error);
 }
 
 static void print_verdict(const Wire__Run *run)

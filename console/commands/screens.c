@@ -1,6 +1,9 @@
 /* The commands that open a screen, or end a login. */
 #include "console/screens.h"
 #include "console/commands/commands.h"
+#include "console/locker.h"
+#include "console/spool.h"
+#include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
 
@@ -8,7 +11,8 @@ static bool run_screens(Invocation *invocation, GError **error)
 {
     IdentityKind kind = *invocation->name ? IDENTITY_JURY : IDENTITY_CONTESTANT;
     g_autoptr(Identity) identity = identity_find(kind, error);
-    return identity && screens_run(&(Seat){.identity = identity}, 1, error);
+    g_autofree char *lockers = lockers_default_root();
+    return identity && screens_run(&(Seat){.identity = identity}, 1, lockers, error);
 }
 
 const Command console_command = {
@@ -30,14 +34,25 @@ const Command dashboard_command = {
 
 static bool run_logout(Invocation *invocation, GError **error)
 {
-    identity_forget();
+    g_autofree char *lockers = lockers_default_root();
+    unsigned waiting = spools_count_waiting(lockers);
+    if (waiting && !invocation_has(invocation, "force"))
+        return error_set(
+            error, ERROR_REFUSED,
+            ngettext(
+                "%u run is not received yet; open agon to send it, or add --force to drop it",
+                "%u runs are not received yet; open agon to send them, or add --force to drop them",
+                waiting),
+            waiting);
+    lockers_log_out(lockers);
     print_note(_("Logged out."));
     return true;
 }
 
 const Command logout_command = {
     .name = "logout",
-    .summary = N_("Forget the login that is saved on this machine"),
+    .summary = N_("Forget the login, and all that this machine keeps for it"),
+    .options = (const Option[]){{"force", NULL, N_("Even if runs are waiting to be sent")}, {0}},
     .example = "agon logout",
     .run = run_logout,
 };

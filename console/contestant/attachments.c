@@ -191,3 +191,24 @@ void attachments_open(View *view, const Wire__Statement *statement)
         .current = 1,
     };
 }
+
+ItemId attachments_find_pdf(const Wire__Statement *statement)
+{
+    g_autofree char *in_language = g_strconcat(".", statement->language, ".pdf", NULL);
+    ItemId found = 0;
+    for (ItemId id = 1; id <= statement->n_attachments; id++) {
+        g_autofree char *name = g_ascii_strdown(statement->attachments[id - 1]->name, -1);
+        if (g_str_has_suffix(name, found ? in_language : ".pdf"))
+            found = id;
+    }
+    return found;
+}
+
+void attachments_open_pdf(View *view, const Wire__Statement *statement)
+{
+    attachments_open(view, statement);
+    View *shelf = desk_top(view->desk);
+    view_refresh_list(shelf);
+    list_select(shelf->list, attachments_find_pdf(statement));
+    save_selected(shelf);
+}

@@ -6,6 +6,7 @@
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/standings.h"
 #include "console/ui/panes/thread.h"
+#include "shared/contest/clock.h"
 
 #include <string.h>
 
@@ -30,6 +31,22 @@ static void report(Desk *desk, const Wire__Update *update)
     for (size_t i = 0; i < update->n_clarifications; i++)
         report_answer(desk, update->clarifications[i]);
     news_of_own_runs(desk, update);
+}
+
+static void remind(Desk *desk)
+{
+    static const int marks_min[] = {1, 5, 15, 30};
+    const Wire__Contest *contest = desk->model->contest;
+    int64_t before_ms = desk->reminded_left_ms;
+    int64_t left_ms = desk->reminded_left_ms = contest->duration_ms - desk_contest_ms(desk);
+    bool is_running = contest->phase > PHASE_BEFORE && contest->phase < PHASE_ENDED && left_ms > 0;
+    int left_min = (int)((left_ms + MS_PER_MIN - 1) / MS_PER_MIN);
+    for (size_t i = 0; is_running && i < G_N_ELEMENTS(marks_min); i++)
+        if (left_min == marks_min[i] && before_ms > left_min * MS_PER_MIN)
+            desk_alert(desk, TONE_WAITING,
+                       ngettext("%d minute is left. Submit what you have.",
+                                "%d minutes are left. Submit what you have.", left_min),
+                       left_min);
 }
 
 static void ask(View *view)
@@ -57,4 +74,5 @@ const Suite contestant_suite = {
     .runs_tab = &own_runs_view,
     .keys = keys,
     .report = report,
+    .remind = remind,
 };

@@ -1,11 +1,13 @@
 /* The team's runs, the newest first. */
 #include "console/contestant/contestant.h"
 
+#include "console/contestant/parcels.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/run_pane.h"
 
 static void fill(View *view)
 {
+    parcels_list(view);
     for (guint i = view->model->runs->len; i-- > 0;) {
         const Wire__Run *run = view->model->runs->pdata[i];
         const Wire__ProblemSummary *problem = model_problem(view->model, run->problem);
@@ -18,9 +20,24 @@ static void fill(View *view)
     }
 }
 
+static void add_parcel(const Model *model, const Parcel *parcel, Grid *grid)
+{
+    grid_add(grid, STYLE_FAINT, "-");
+    grid_skip(grid);
+    run_add_problem(grid, model, parcel->request->submit->problem);
+    grid_add(grid, STYLE_PLAIN, "%s",
+             model_language_name(model, parcel->request->submit->language));
+    grid_add_phrase(grid, parcel_state(parcel));
+    grid_skip(grid);
+}
+
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
-    const Model *model = context;
+    const Model *model = ((const Desk *)context)->model;
+    if (parcel_of_item(context, id)) {
+        add_parcel(model, parcel_of_item(context, id), grid);
+        return;
+    }
     const Wire__Run *run = model_run(model, id);
     grid_add(grid, STYLE_PLAIN, "%u", run->id);
     grid_add(grid, STYLE_PLAIN, "%s", format_clock_minutes(run->contest_ms).text);
@@ -28,6 +45,11 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", model_language_name(model, run->language));
     grid_add_phrase(grid, words_for_result(model, run));
     run_add_time(grid, run);
+}
+
+static const Parcel *selected_parcel(const View *view)
+{
+    return parcel_of_item(view->desk, view->list->selected);
 }
 
 static void draw(View *view, Area body)
@@ -43,19 +65,38 @@ static void draw(View *view, Area body)
     };
     area_plain_rule(&body);
     view_draw_filter(view, &body);
-    if (view->model->runs->len == 0) {
+    if (view->model->runs->len == 0 && list_length(view->list) == 0) {
         view_draw_message(body, _("No runs yet. Press s to submit a solution."));
     } else if (list_length(view->list) == 0) {
         view_draw_no_match(view, body, view->model->runs->len, N_("run"));
     } else {
-        run_pane_draw(view, view->state, view_take_pane(&body));
-        list_draw(view->list, body, columns, add_row, view->model);
+        if (selected_parcel(view))
+            parcel_pane_draw(selected_parcel(view), view_take_pane(&body));
+        else
+            run_pane_draw(view, view->state, view_take_pane(&body));
+        list_draw(view->list, body, columns, add_row, view->desk);
     }
 }
 
 static void open_run(View *view)
 {
-    view_open_selected(view, &run_detail_view, N_("run"));
+    if (selected_parcel(view))
+        parcel_send_again(view);
+    else
+        view_open_selected(view, &run_detail_view, N_("run"));
+}
+
+static const char *label_for_enter(const View *view)
+{
+    if (!selected_parcel(view))
+        return _("Open");
+    return selected_parcel(view)->refusal ? _("Send again") : NULL;
+}
+
+static const char *selected_problem(const View *view)
+{
+    const Parcel *parcel = selected_parcel(view);
+    return parcel ? parcel->request->submit->problem : run_selected_problem(view);
 }
 
 static void close_runs(View *view)
@@ -64,8 +105,10 @@ static void close_runs(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, N_("Open"), N_("See the source, the compiler's message and the tests"),
-     .act = open_run},
+    {PRESS_ENTER, .label_now = label_for_enter,
+     .help = N_("See the source, the compiler's message and the tests"), .act = open_run},
+    {'x', .label_now = parcel_label_for_cancel, .help = N_("Cancel a run that is not received yet"),
+     .act = parcel_ask_to_cancel},
     {'/', N_("Filter"), N_("Show only the runs on one problem, or with these words"),
      .act = view_edit_filter},
     {0},
@@ -78,5 +121,5 @@ const ViewKind own_runs_view = {
     .close = close_runs,
     .fill = fill,
     .draw = draw,
-    .problem = run_selected_problem,
+    .problem = selected_problem,
 };

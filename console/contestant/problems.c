@@ -1,6 +1,7 @@
 /* The first tab: what to work on next, and whether anything needs attention. */
 #include "console/contestant/contestant.h"
 
+#include "console/contestant/parcels.h"
 #include "console/contestant/progress.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/thread.h"
@@ -51,6 +52,8 @@ static void add_status(Grid *grid, const Desk *desk, const Wire__ProblemSummary 
     bool has_kept_run = desk->model->contest->scoring == SCORING_OLYMPIAD && progress.cell.pending;
     if (problem->is_withdrawn)
         grid_add(grid, STYLE_ODD, _("! Withdrawn from scoring"));
+    else if (parcel_on(desk, problem->label))
+        grid_add_phrase(grid, parcel_state(parcel_on(desk, problem->label)));
     else if (!progress.latest)
         grid_skip(grid);
     else if (progress.cell.has_score && model_counts_points(desk->model, problem))

@@ -12,6 +12,18 @@
 #include <string.h>
 
 #define MOST_PROSE_COLUMNS 96
+#define CONTEXT_ROWS 2 /* Above a match. */
+
+typedef struct {
+    Query query;
+    GArray *matches; /* The lines that have the words sought; NULL until the page is written. */
+    guint match;
+} Reading;
+
+static Query *query_of(const View *view)
+{
+    return &((Reading *)view->state)->query;
+}
 
 static const Wire__ProblemSummary *problem_of(const View *view)
 {
@@ -29,7 +41,7 @@ static const Wire__Statement *follow_statement(View *view)
     if (view->desk->language)
         request->get_statement->language = arena_text(arena, view->desk->language);
     /* Every ruling and reload brings the contest anew, and may bring other files with it. */
-    const Wire__Reply *reply = query_follow(view->state, view, request, view->model->contest);
+    const Wire__Reply *reply = query_follow(query_of(view), view, request, view->model->contest);
     return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : NULL;
 }
 
@@ -85,11 +97,60 @@ static void write_statement(Page *page, const View *view, const Wire__Statement 
     }
 }
 
+static void show_match(View *view, guint match)
+{
+    Reading *reading = view->state;
+    if (reading->matches->len == 0)
+        return;
+    reading->match = match % reading->matches->len;
+    view->pager.top = g_array_index(reading->matches, int, reading->match) - CONTEXT_ROWS;
+}
+
+static void search(View *view, Page *page)
+{
+    Reading *reading = view->state;
+    g_clear_pointer(&reading->matches, g_array_unref);
+    reading->matches = page_highlight(page, field_text(view->filter));
+    if (view->is_editing_filter || reading->match >= reading->matches->len)
+        show_match(view, 0);
+}
+
+static guint count_matches(const View *view)
+{
+    const Reading *reading = view->state;
+    return reading->matches ? reading->matches->len : 0;
+}
+
+static void find_next(View *view)
+{
+    if (count_matches(view))
+        show_match(view, ((const Reading *)view->state)->match + 1);
+    else
+        desk_tell(view->desk, TONE_PLAIN, _("Press / and type the words to find."));
+}
+
+static const char *label_for_next(const View *view)
+{
+    return count_matches(view) > 1 ? _("Next") : NULL;
+}
+
+static void write_note(View *view)
+{
+    g_autofree char *kind = words_for_kind(problem_of(view));
+    if (field_is_blank(view->filter))
+        view_note(view, "%s", kind);
+    else if (count_matches(view))
+        view_note(view, _("Match %u of %u."), ((const Reading *)view->state)->match + 1,
+                  count_matches(view));
+    else
+        view_note(view, _("The statement does not have these words."));
+}
+
 static void draw_statement(View *view, Area body)
 {
     const Wire__ProblemSummary *problem = problem_of(view);
     const Wire__Statement *statement = follow_statement(view);
-    const Query *query = view->state;
+    const Query *query = query_of(view);
     if (problem)
         area_rule(&body, STYLE_PLAIN, "%s  %s · %s · %s", problem->label, problem->name,
                   format_limit(model_limits(problem).time_ms).text,
@@ -98,13 +159,16 @@ static void draw_statement(View *view, Area body)
         view_draw_message(body, "%s", query_excuse(query, view->desk));
         return;
     }
-    Page *page = pager_rewrite_if_stale(&view->pager, body.width,
-                                        query->edition + answers_edition(view->model));
-    if (page)
+    view_draw_filter(view, &body);
+    uint64_t edition = query->edition + answers_edition(view->model) +
+                       ((uint64_t)g_str_hash(field_text(view->filter)) << 32);
+    Page *page = pager_rewrite_if_stale(&view->pager, body.width, edition);
+    if (page) {
         write_statement(page, view, statement);
+        search(view, page);
+    }
     pager_draw(&view->pager, body);
-    g_autofree char *kind = words_for_kind(problem);
-    view_note(view, "%s", kind);
+    write_note(view);
 }
 
 /* NULL, after saying why, if there are no samples to be had. */
@@ -115,7 +179,7 @@ static const Wire__Statement *require_samples(View *view)
         return statement;
     desk_tell(view->desk, TONE_PLAIN, "%s",
               statement ? _("This problem has no samples.")
-                        : query_excuse(view->state, view->desk));
+                        : query_excuse(query_of(view), view->desk));
     return NULL;
 }
 
@@ -139,7 +203,7 @@ static void view_samples(View *view)
 static const Wire__Statement *shown_statement(const View *view)
 {
     static const Wire__Statement none = WIRE__STATEMENT__INIT;
-    const Wire__Reply *reply = ((const Query *)view->state)->reply;
+    const Wire__Reply *reply = query_of(view)->reply;
     return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : &none;
 }
 
@@ -177,6 +241,19 @@ static void list_attachments(View *view)
         desk_tell(view->desk, TONE_PLAIN, _("There are no attachments to show."));
 }
 
+static const char *label_for_pdf(const View *view)
+{
+    return attachments_find_pdf(shown_statement(view)) ? "PDF" : NULL;
+}
+
+static void open_pdf(View *view)
+{
+    if (label_for_pdf(view))
+        attachments_open_pdf(view, shown_statement(view));
+    else
+        desk_tell(view->desk, TONE_PLAIN, _("This problem has no PDF."));
+}
+
 /* The key bar has no room for all, and submitting must stay on it. */
 static const char *label_for_saving(const View *view)
 {
@@ -196,11 +273,16 @@ static const char *label_of_problem(const View *view)
 
 static void close_statement(View *view)
 {
-    query_clear(view->state);
+    query_clear(query_of(view));
+    g_clear_pointer(&((Reading *)view->state)->matches, g_array_unref);
 }
 
 static const Binding keys[] = {
     {PRESS_LEFT, N_("Problem"), N_("Read the previous or the next problem"), .steer = view_step},
+    {'n', .label_now = label_for_next, .help = N_("Go to the next match"), .act = find_next},
+    {'/', .help = N_("Find words in the statement"), .act = view_edit_filter},
+    {'o', .label_now = label_for_pdf,
+     .help = N_("Save the PDF, and open it where there is a display"), .act = open_pdf},
     {'f', .label_now = label_for_attachments, .act = list_attachments,
      .help = N_("List the attachments: pictures, the PDF, and in the analysis the tests")},
     {'l', .label_now = label_for_language, .help = N_("Read it in its next language"),
@@ -216,7 +298,7 @@ static const Binding keys[] = {
 const ViewKind statement_view = {
     .title = N_("Statement"),
     .keys = keys,
-    .state_bytes = sizeof(Query),
+    .state_bytes = sizeof(Reading),
     .close = close_statement,
     .draw = draw_statement,
     .problem = label_of_problem,

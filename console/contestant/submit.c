@@ -5,6 +5,7 @@
 #include "console/contestant/stakes.h"
 #include "console/submission.h"
 #include "console/ui/frame/errand.h"
+#include "console/ui/frame/outbox.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/message.h"
 
@@ -133,6 +134,9 @@ static char *find_obstacle(const View *view)
         return g_strdup(_("The file's name does not tell the problem. Choose it with ←→."));
     if (!language_id(view))
         return g_strdup(_("The file's name does not tell the language. Choose it with ←→."));
+    if (view->desk->spool &&
+        spool_waiting_twin(view->desk->spool, draft->submission->request->submit))
+        return g_strdup(_("This very file is waiting to be sent already; see Runs."));
     int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
     if (most_bytes > 0 && total_bytes(draft) > most_bytes)
         return g_strdup_printf(_("The file is too large: this problem takes %s at most."),
@@ -142,10 +146,16 @@ static char *find_obstacle(const View *view)
 
 static void show_run(Desk *desk, const Wire__Reply *reply)
 {
-    /* A team's list follows its newest run by itself, where the jury's would move on. */
+
     bool has_run = reply->body_case == WIRE__REPLY__BODY_RECEIPT && reply->receipt->run;
-    desk_visit(desk, desk->suite->runs_tab,
-               has_run && desk_is_jury(desk) ? reply->receipt->run->id : 0);
+    desk_visit(desk, desk->suite->runs_tab, has_run ? reply->receipt->run->id : 0);
+}
+
+static void post(Desk *desk, const Wire__Request *request)
+{
+    outbox_post(desk, request);
+    desk_close(desk_top(desk));
+    desk_visit(desk, desk->suite->runs_tab, 0);
 }
 
 static void submit(View *view)
@@ -153,6 +163,8 @@ static void submit(View *view)
     g_autofree char *obstacle = find_obstacle(view);
     if (obstacle)
         desk_tell(view->desk, TONE_PLAIN, _("Nothing was sent."));
+    else if (view->desk->spool)
+        post(view->desk, ((Draft *)view->state)->submission->request);
     else
         errand_send(view, ((Draft *)view->state)->submission->request, (Sequel){.go_on = show_run});
 }
@@ -273,8 +285,13 @@ static void compose(View *view, Form *form)
     const Wire__Run *twin =
         obstacle ? NULL
                  : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
+    bool is_binary = !obstacle && takes_language(chosen_problem(view)) &&
+                     submission_has_binary(draft->submission);
     if (obstacle)
         form_conclusion(form, STYLE_BAD, "! %s", obstacle);
+    else if (is_binary)
+        form_conclusion(form, STYLE_WAITING,
+                        _("! This is not a text file. Send the source, not the compiled program."));
     else if (twin)
         form_conclusion(form, STYLE_WAITING, _("! You sent this very file as run %u: %s."),
                         twin->id, words_for_result(view->model, twin).text);

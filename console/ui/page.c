@@ -66,6 +66,46 @@ int page_find(const Page *page, Style flags)
     return -1;
 }
 
+static bool begins_line(const Page *page, guint index, int line)
+{
+    while (line_start(page, line) < index)
+        line++;
+    return line_start(page, line) == index;
+}
+
+/* Where the words end if they begin at the index, which is on the line; else 0. */
+static guint match_end(const Page *page, guint index, int line, const char *words)
+{
+    for (; *words; words = g_utf8_next_char(words)) {
+        guint end = index;
+        while (*words == ' ' && end < page->glyphs->len && glyph_at(page, end)->character == ' ')
+            end++;
+        if (*words != ' ' && end < page->glyphs->len)
+            end += g_unichar_tolower(glyph_at(page, end)->character) ==
+                   g_unichar_tolower(g_utf8_get_char(words));
+        if (end == index && !(*words == ' ' && begins_line(page, index, line)))
+            return 0;
+        index = end;
+    }
+    return index;
+}
+
+GArray *page_highlight(Page *page, const char *words)
+{
+    g_autofree char *shown = g_strstrip(glyphs_of(words, -1, TEXT_ONE_LINE));
+    GArray *lines = g_array_new(false, false, sizeof(int));
+    for (int line = 0; *shown && line <= open_line(page); line++) {
+        for (guint i = line_start(page, line); i < line_start(page, line + 1); i++) {
+            guint end = match_end(page, i, line, shown);
+            if (end)
+                g_array_append_val(lines, line);
+            for (guint j = i; j < end; j++)
+                g_array_index(page->glyphs, Glyph, j).style |= STYLE_SELECTED;
+        }
+    }
+    return lines;
+}
+
 static void append(Page *page, Glyph glyph)
 {
     g_array_append_val(page->glyphs, glyph);

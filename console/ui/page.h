@@ -18,6 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
 int page_height(const Page *page);
 int page_find(const Page *page, Style flags); /* The last line with any of them, or -1. */
 
+/* Highlights the words wherever they occur, in any letter case and across lines. Returns the lines
+ * on which they begin, as ints. */
+GArray *page_highlight(Page *page, const char *words);
+
 /* Prose: it wraps between words, and \n ends a line. */
 void page_write(Page *page, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* One line of it, cut short with an ellipsis if need be, and ended. */

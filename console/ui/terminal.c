@@ -21,6 +21,7 @@ struct Terminal {
     void *user_data;
     GArray *sources;
     bool has_colors;
+    char *title;    /* As last sent, or NULL. */
     GString *paste; /* While one is arriving. */
     wint_t last_pasted;
 };
@@ -82,9 +83,20 @@ static Press translate(const Translation *table, wint_t code)
     return table->press;
 }
 
-static void set_bracketed_paste(bool is_on)
+/* The Linux console and hardware terminals would show a title as text. */
+static bool has_window(void)
+{
+    return !g_str_has_prefix(termname(), "linux") && !g_str_has_prefix(termname(), "vt");
+}
+
+/* Pastes are bracketed, and the title is put back afterwards. The wheel is made to send arrow keys,
+ * which unlike mouse reports leave selecting and copying to the terminal. */
+static void set_modes(Terminal *terminal, bool is_on)
 {
     fputs(is_on ? "\033[?2004h" : "\033[?2004l", stdout);
+    if (has_window())
+        fputs(is_on ? "\033[22;2t\033[?1007s\033[?1007h" : "\033[23;2t\033[?1007r", stdout);
+    g_clear_pointer(&terminal->title, g_free);
     fflush(stdout);
 }
 
@@ -108,10 +120,10 @@ static gboolean on_end(void *data)
 
 static void suspend(Terminal *terminal)
 {
-    set_bracketed_paste(false);
+    set_modes(terminal, false);
     endwin();
     kill(0, SIGTSTP);
-    set_bracketed_paste(true);
+    set_modes(terminal, true);
     on_resize(terminal);
 }
 
@@ -212,7 +224,7 @@ static bool start_curses(Terminal *terminal, GError **error)
         terminal->screen = newterm("xterm", stdout, stdin);
     if (!terminal->screen || !tigetstr("cup"))
         return error_set(error, ERROR_INPUT,
-                         "this terminal cannot show screens; try again with TERM=xterm");
+                         _("this terminal cannot show screens; try again with TERM=xterm"));
     /* Raw, so that Ctrl-S cannot freeze the screen. */
     raw();
     noecho();
@@ -223,7 +235,7 @@ static bool start_curses(Terminal *terminal, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(common_sequences); i++)
         define_key(common_sequences[i].sequence, common_sequences[i].code);
     terminal->has_colors = start_colors();
-    set_bracketed_paste(true);
+    set_modes(terminal, true);
     return true;
 }
 
@@ -231,7 +243,7 @@ Terminal *terminal_open(TerminalHandlers handlers, void *user_data, GError **err
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
         error_set(error, ERROR_INPUT,
-                  "the screens need a terminal; for the shell commands, see agon --help");
+                  _("the screens need a terminal; for the shell commands, see agon --help"));
         return NULL;
     }
     g_autoptr(Terminal) terminal = g_new(Terminal, 1);
@@ -252,7 +264,7 @@ Terminal *terminal_open(TerminalHandlers handlers, void *user_data, GError **err
 void terminal_close(Terminal *terminal)
 {
     if (terminal->screen) {
-        set_bracketed_paste(false);
+        set_modes(terminal, false);
         endwin();
         delscreen(terminal->screen);
     }
@@ -303,6 +315,17 @@ void terminal_show(Terminal *terminal, const Canvas *canvas)
     if (cursor >= 0)
         move(cursor / canvas->width, cursor % canvas->width);
     refresh();
+}
+
+void terminal_set_title(Terminal *terminal, const char *title)
+{
+    if (!has_window() || g_strcmp0(title, terminal->title) == 0)
+        return;
+    g_free(terminal->title);
+    terminal->title = g_strdup(title);
+    g_autofree char *shown = glyphs_of(title, -1, TEXT_ONE_LINE);
+    printf("\033]2;%s\033\\", shown);
+    fflush(stdout);
 }
 
 void terminal_ring(Terminal *terminal)

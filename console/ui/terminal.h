@@ -20,3 +20,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_close)
 Canvas *terminal_new_canvas(const Terminal *terminal);        /* Of the window's size. */
 void terminal_show(Terminal *terminal, const Canvas *canvas); /* Sends only what has changed. */
 void terminal_ring(Terminal *terminal);
+void terminal_set_title(Terminal *terminal, const char *title); /* Of its window, if it has one. */

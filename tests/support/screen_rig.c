@@ -3,6 +3,8 @@
 #include "console/screens.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
+#include "console/ui/frame/memory.h"
+#include "console/ui/frame/outbox.h"
 #include "shared/base/error.h"
 
 #include <locale.h>
@@ -28,6 +30,14 @@ static void take_request(const Wire__Request *request, ReplyFunc on_reply, void 
     g_ptr_array_add(((Screen *)screen)->unanswered, g_memdup2(&sent, sizeof sent));
 }
 
+static void forget_request(const void *reply_data, void *screen)
+{
+    GPtrArray *unanswered = ((Screen *)screen)->unanswered;
+    for (guint i = unanswered->len; i-- > 0;)
+        if (((const Sent *)unanswered->pdata[i])->data == reply_data)
+            g_ptr_array_remove_index(unanswered, i);
+}
+
 static void take_login(const char *login, const char *password, void *data)
 {
     Screen *screen = data;
@@ -44,7 +54,8 @@ Screen *screen_new(void)
     assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
     Screen *screen = g_new(Screen, 1);
     *screen = (Screen){
-        .desk = desk_new((DeskHost){take_request, take_login, ignore_change, screen}),
+        .desk = desk_new((DeskHost){take_request, take_login, ignore_change, screen, forget_request,
+                                    scratch_folder()}),
         .arena = arena_new(),
         .width = 80,
         .height = 24,
@@ -55,12 +66,34 @@ Screen *screen_new(void)
 
 void screen_free(Screen *screen)
 {
-    g_ptr_array_unref(screen->unanswered);
     desk_free(screen->desk);
+    g_ptr_array_unref(screen->unanswered);
     arena_free(screen->arena);
     g_free(screen->typed_login);
     g_free(screen->text);
     g_free(screen);
+}
+
+void screen_restart(Screen *screen, LinkState link_state)
+{
+    Desk *old = screen->desk;
+    const CurveKey key = {0};
+    DeskHost host = old->host;
+    const Suite *suite = old->suite;
+    memory_keep_contest(old, &key);
+    desk_free(old);
+    g_ptr_array_set_size(screen->unanswered, 0);
+    screen->desk = desk_new(host);
+    screen->desk->link_state = link_state;
+    assert_true(memory_recall_contest(screen->desk, &key, suite) >= 0);
+}
+
+void screen_set_link(Screen *screen, LinkState link_state)
+{
+    screen->desk->link_state = link_state;
+    outbox_pause(screen->desk);
+    if (link_state == LINK_ONLINE)
+        desk_admit(screen->desk, screen->desk->me, screen->desk->suite);
 }
 
 void screen_admit(Screen *screen, const char *login, const char *name, Role role)

@@ -19,6 +19,10 @@ Screen *screen_new(void); /* 80x24, in a UTF-8 locale, and not yet admitted. */
 void screen_free(Screen *screen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
 
+/* Closes a team's console, and opens another on the same machine. */
+void screen_restart(Screen *screen, LinkState link_state);
+void screen_set_link(Screen *screen, LinkState link_state);
+
 void screen_admit(Screen *screen, const char *login, const char *name, Role role);
 void screen_update(Screen *screen, const Wire__Update *update);
 

@@ -2,6 +2,8 @@
 
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/login.h"
+#include "console/ui/frame/memory.h"
+#include "console/ui/frame/outbox.h"
 #include "shared/contest/account.h"
 
 #include <string.h>
@@ -34,6 +36,11 @@ static void clear(Desk *desk)
         while (desk->tops[tab])
             close_top(desk, tab);
     errands_drop_drafts(desk);
+    memory_keep_notes(desk);
+    g_clear_pointer(&desk->notes, g_key_file_unref);
+    outbox_pause(desk);
+    g_clear_pointer(&desk->spool, spool_free);
+    desk->reminded_left_ms = 0;
     g_hash_table_unref(desk->drafts);
     g_hash_table_unref(desk->read_answers);
     model_free(desk->model);
@@ -57,16 +64,28 @@ void desk_free(Desk *desk)
     g_free(desk);
 }
 
+static void open_locker(Desk *desk)
+{
+    memory_recall_notes(desk);
+    if (desk->me->role != ROLE_TEAM)
+        return;
+    desk->spool = spool_open(desk->host.lockers, desk->me);
+    desk->spool->user_data = desk;
+}
+
 void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite)
 {
     bool is_same = suite == desk->suite && strcmp(welcome->contest_id, desk->me->contest_id) == 0;
+    if (!is_same)
+        clear(desk);
     Wire__Welcome *previous = desk->me;
     desk->me = wire_clone(welcome);
     wire_free(previous);
     if (!is_same) {
-        clear(desk);
         furnish(desk, suite);
+        open_locker(desk);
     }
+    outbox_resume(desk);
 }
 
 void desk_take_update(Desk *desk, Wire__Update *update)
@@ -160,7 +179,10 @@ void desk_age_news(Desk *desk)
 Field *desk_draft(Desk *desk, FieldKind kind, const char *name_format, ...)
 {
     g_autofree char *name = FORMATTED(name_format);
-    if (!g_hash_table_contains(desk->drafts, name))
-        g_hash_table_insert(desk->drafts, g_strdup(name), field_new(kind));
+    if (!g_hash_table_contains(desk->drafts, name)) {
+        Field *draft = field_new(kind);
+        memory_recall_draft(desk, name, draft);
+        g_hash_table_insert(desk->drafts, g_strdup(name), draft);
+    }
     return g_hash_table_lookup(desk->drafts, name);
 }

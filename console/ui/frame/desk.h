@@ -2,6 +2,7 @@
  * news. A desk knows no socket, terminal or clock; its host brings those. */
 #pragma once
 
+#include "console/spool.h"
 #include "console/ui/frame/view.h"
 #include "shared/wire/link.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const Binding *keys; /* Those that work on all of its screens. */
     /* Makes news of an update, before the model takes it in. May be NULL. */
     void (*report)(Desk *desk, const Wire__Update *update);
+    void (*remind)(Desk *desk); /* Makes news of the time, before each painting. May be NULL. */
 } Suite;
 
 typedef struct {
@@ -21,6 +23,8 @@ typedef struct {
     void (*log_in)(const char *login, const char *password, void *data);
     void (*on_change)(void *data); /* A reply has come, so it is time to paint. */
     void *data;
+    void (*forget)(const void *reply_data, void *data); /* Takes back what `send` was given. */
+    const char *lockers;                                /* Their root; see locker.h. */
 } DeskHost;
 
 /* What the user has asked of the host, which sees to it once the key has been handled. */
@@ -48,7 +52,10 @@ struct Desk {
     GPtrArray *errands;
     GHashTable *drafts;
     GHashTable *read_answers;
-    const char *language; /* Of statements, interned; NULL until the user chooses one. */
+    GKeyFile *notes; /* Those two, as they are on disk. NULL until the account is admitted. */
+    Spool *spool;    /* Of a team; else NULL. */
+    int64_t reminded_left_ms; /* The time that was left at the last painting. */
+    const char *language;     /* Of statements, interned; NULL until the user chooses one. */
 
     char *news; /* Or NULL. */
     Tone news_tone;
@@ -59,7 +66,8 @@ struct Desk {
 Desk *desk_new(DeskHost host);
 void desk_free(Desk *desk);
 
-/* Call it for each new session. Another contest, or another role, gets a clean desk. */
+/* Call it for each new session, once `link_state` is set. Another contest, or another role, gets a
+ * clean desk. */
 void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite);
 void desk_take_update(Desk *desk, Wire__Update *update);
 void desk_set_trouble(Desk *desk, const char *trouble);
@@ -81,5 +89,5 @@ void desk_tell(Desk *desk, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 
 #define desk_alert(desk, ...) (desk_tell(desk, __VA_ARGS__), (desk)->wants_bell = true)
 void desk_age_news(Desk *desk);
 
-/* Typed text that outlives its dialog. The desk owns it. */
+/* Typed text that outlives its dialog, and the console. The desk owns it. */
 Field *desk_draft(Desk *desk, FieldKind kind, const char *name_format, ...) G_GNUC_PRINTF(3, 4);

@@ -3,6 +3,7 @@
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/key_bar.h"
+#include "console/ui/frame/outbox.h"
 #include "shared/contest/clock.h"
 
 #include <string.h>
@@ -173,7 +174,13 @@ static void draw_outage(const Desk *desk, Area line)
         return;
     }
     area_put(&line, STYLE_BAD, _("Offline for %s, retrying."), format_age(desk->offline_ms).text);
-    if (desk->model->contest && desk->model->contest->phase != PHASE_BEFORE)
+    unsigned waiting = outbox_count_waiting(desk);
+    if (waiting)
+        area_put(
+            &line, STYLE_WAITING | STYLE_STRONG,
+            ngettext(" %u run is not received yet.", " %u runs are not received yet.", waiting),
+            waiting);
+    else if (desk->model->contest && desk->model->contest->phase != PHASE_BEFORE)
         area_put(&line, STYLE_BAD, _(" This is the contest as of %s."),
                  format_clock_minutes(desk_contest_ms(desk) - desk->offline_ms).text);
 }
@@ -202,6 +209,8 @@ static void draw_news(const View *view, Area line)
 void frame_paint(Desk *desk, Canvas *canvas)
 {
     Area area = canvas_area(canvas);
+    if (desk->suite->remind && desk->model->contest)
+        desk->suite->remind(desk);
     if (area.width < LEAST_COLUMNS || area.height < LEAST_ROWS) {
         view_draw_message(area, _("This window is %dx%d. Enlarge it to at least %dx%d."),
                           area.width, area.height, LEAST_COLUMNS, LEAST_ROWS);

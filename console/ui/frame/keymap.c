@@ -4,6 +4,7 @@
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/help.h"
+#include "console/ui/frame/outbox.h"
 
 static Field *field_in_use(const View *view)
 {
@@ -64,7 +65,7 @@ static void quit(View *view)
 
 static bool has_unconfirmed(const View *view)
 {
-    return errands_unconfirmed_ms(view->desk) >= 0;
+    return errands_unconfirmed_ms(view->desk) >= 0 || !outbox_is_safe(view->desk);
 }
 
 static void confirm_leaving(View *view, const char *verb, Action leave, const char *consequence)
@@ -81,6 +82,10 @@ static void ask_to_quit(View *view)
 {
     if (!view->desk->me)
         quit(view);
+    else if (outbox_count_waiting(view->desk) && outbox_is_safe(view->desk))
+        confirm(view, (Confirmation){_("Quit"), _("Quit"), quit, .starts_on_cancel = true},
+                _("A run is not received yet. It stays on this machine, but is sent only while "
+                  "agon is open, and counts from when it arrives."));
     else
         confirm_leaving(
             view, _("Quit"), quit,
@@ -108,15 +113,22 @@ static void log_out(View *view)
     view->desk->wish = WISH_LOG_OUT;
 }
 
-static void ask_to_log_out(View *view)
+void keymap_ask_to_log_out(View *view)
 {
+    unsigned waiting = spools_count_waiting(view->desk->host.lockers);
     if (view->desk->other_seat || !view->desk->me)
         desk_tell(view->desk, TONE_PLAIN, _("There is no login to forget."));
+    else if (waiting)
+        confirm(view, (Confirmation){_("Log out"), _("Log out"), log_out, .starts_on_cancel = true},
+                ngettext("%u run is not received yet. If you log out, it is never sent.",
+                         "%u runs are not received yet. If you log out, they are never sent.",
+                         waiting),
+                waiting);
     else
         confirm_leaving(
             view, _("Log out"), log_out,
-            _("This machine forgets your login. All that you sent is kept, and you will "
-              "need your password to come back."));
+            _("This machine forgets your login and your drafts. The jury keeps all that you sent, "
+              "and your own files stay. You will need your password to come back."));
 }
 
 const Binding screen_keys[] = {
@@ -126,7 +138,8 @@ const Binding screen_keys[] = {
     {PRESS_ESCAPE, .label_now = label_for_escape, .help = N_("Clear the filter, or go back"),
      .act = go_back},
     {'q', .label_now = label_for_quit, .help = N_("Quit, after asking"), .act = ask_to_quit},
-    {'L', .help = N_("Log out, so that this machine forgets the login"), .act = ask_to_log_out},
+    {'L', .help = N_("Log out, so that this machine forgets the login"),
+     .act = keymap_ask_to_log_out},
     {0},
 };
 

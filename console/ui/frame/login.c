@@ -19,6 +19,9 @@ static void log_in(View *view)
         view->form->focus = field_is_blank(login_field(view)) ? LOGIN_CONTROL : PASSWORD_CONTROL;
         return;
     }
+    if (!g_str_is_ascii(field_text(password_field(view))))
+        form_complain(view->form,
+                      _("If that fails, check that the keyboard is set to Latin letters."));
     g_autofree char *login = g_strdup(field_text(login_field(view)));
     g_autofree char *password = g_strdup(field_text(password_field(view)));
     view->desk->host.log_in(g_strstrip(login), g_strstrip(password), view->desk->host.data);
@@ -30,7 +33,9 @@ static void write_progress(Page *page, const Desk *desk)
     page_gap(page);
     page_label(page, is_refused ? STYLE_BAD : STYLE_WAITING, is_refused ? "!" : "?", 2);
     if (is_refused)
-        page_write(page, STYLE_BAD, _("Not let in: %s."), desk->trouble);
+        page_write(page, STYLE_BAD,
+                   _("Not let in: %s.\nCheck your slip letter by letter, or ask the organisers."),
+                   desk->trouble);
     else if (desk->trouble)
         page_write(page, STYLE_WAITING, _("Still trying: %s."), desk->trouble);
     else

@@ -86,7 +86,7 @@ void view_step(View *view, Press press)
     view_refresh_list(view->below);
     ItemId next =
         list_select(list, view->item) ? list_item(list, list->cursor + press_direction(press)) : 0;
-    if (!list_select(list, next)) {
+    if (next >= ITEM_NOT_OPENED || !list_select(list, next)) {
         desk_tell(view->desk, TONE_PLAIN, _("The list ends here. Esc goes back to it."));
         return;
     }

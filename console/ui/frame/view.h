@@ -13,6 +13,9 @@ typedef struct View View;
 
 typedef void (*Action)(View *view);
 
+/* Items from this one on stand in a list among others, but have no view to step to. */
+#define ITEM_NOT_OPENED (UINT32_C(1) << 31)
+
 /* One row drives the key itself, the key bar, the help screen and the manual. */
 typedef struct {
     Press press;       /* 0 ends a table. */

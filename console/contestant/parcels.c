@@ -1,0 +1,109 @@
+#include "console/contestant/parcels.h"
+
+#include "console/ui/frame/confirm.h"
+#include "console/ui/frame/outbox.h"
+
+void parcels_list(View *view)
+{
+    const GPtrArray *parcels = view->desk->spool->parcels;
+    for (guint i = parcels->len; i-- > 0;)
+        list_add(view->list, ITEM_NOT_OPENED + ((const Parcel *)parcels->pdata[i])->number);
+}
+
+Parcel *parcel_of_item(const Desk *desk, ItemId id)
+{
+    return id >= ITEM_NOT_OPENED ? spool_parcel(desk->spool, id - ITEM_NOT_OPENED) : NULL;
+}
+
+const Parcel *parcel_on(const Desk *desk, const char *problem)
+{
+    for (guint i = 0; desk->spool && i < desk->spool->parcels->len; i++) {
+        const Parcel *parcel = desk->spool->parcels->pdata[i];
+        if (!parcel->refusal && g_str_equal(parcel->request->submit->problem, problem))
+            return parcel;
+    }
+    return NULL;
+}
+
+static Parcel *selected_parcel(const View *view)
+{
+    return parcel_of_item(view->desk, view->list->selected);
+}
+
+Phrase parcel_state(const Parcel *parcel)
+{
+    if (parcel->refusal)
+        return phrase_of(TONE_ODD, _("Refused"));
+    return phrase_of(TONE_WAITING, parcel->is_under_way ? _("Sending…") : _("NOT RECEIVED YET"));
+}
+
+void parcel_pane_draw(const Parcel *parcel, Area area)
+{
+    area_rule(&area, STYLE_PLAIN, _("%s · not received"),
+              parcel->request->submit->sources[0]->name);
+    area = area_inset(area, 2);
+    g_autoptr(Page) page = page_new(area.width);
+    g_autofree char *refusal = words_as_sentence(parcel->refusal ? parcel->refusal : "");
+    if (parcel->refusal) {
+        page_write(page, STYLE_BAD, "%s.\n\n", refusal);
+        page_write(page, STYLE_PLAIN, _("It does not count, and costs you nothing."));
+    } else {
+        page_write(
+            page, STYLE_WAITING,
+            _("The jury does not have this yet. It is sent by itself, once, when the link is "
+              "there, and counts from the moment when it arrives."));
+        page_gap(page);
+        page_write(page, STYLE_PLAIN,
+                   parcel->is_on_disk
+                       ? _("It is saved on this machine. If you close this window, run agon again.")
+                       : _("It could not be saved on this machine, so keep this window open."));
+    }
+    page_draw(page, 0, area);
+}
+
+/* The link may have come back while the question was open, and the list moved on. */
+static void cancel(View *view)
+{
+    Parcel *parcel = parcel_of_item(view->desk, view->item);
+    if (!parcel || parcel->is_under_way) {
+        desk_tell(view->desk, TONE_PLAIN, _("Too late to cancel: it has been sent."));
+        return;
+    }
+    parcel_cancel(parcel);
+    view_expire_list(view);
+    desk_tell(view->desk, TONE_PLAIN, _("It will not be sent."));
+}
+
+void parcel_ask_to_cancel(View *view)
+{
+    const Parcel *parcel = selected_parcel(view);
+    view->item = view->list->selected;
+    if (!parcel)
+        desk_tell(view->desk, TONE_PLAIN, _("Only a run that is not received can be cancelled."));
+    else if (parcel->refusal || parcel->is_under_way)
+        cancel(view);
+    else
+        confirm(view, (Confirmation){_("Cancel the submission"), _("Do not send"), cancel, false},
+                parcel->may_have_arrived
+                    ? _("%s will not be sent to problem %s. But if it got through just as the link "
+                        "failed, it counts, and will appear under Runs.")
+                    : _("%s will not be sent to problem %s. The file itself stays."),
+                parcel->request->submit->sources[0]->name, parcel->request->submit->problem);
+}
+
+void parcel_send_again(View *view)
+{
+    const Parcel *parcel = selected_parcel(view);
+    if (parcel->refusal)
+        outbox_post(view->desk, parcel->request);
+    else
+        desk_tell(view->desk, TONE_PLAIN, _("It is sent by itself, and only once."));
+}
+
+const char *parcel_label_for_cancel(const View *view)
+{
+    const Parcel *parcel = selected_parcel(view);
+    if (!parcel || parcel->is_under_way)
+        return NULL;
+    return parcel->refusal ? _("Remove") : _("Do not send");
+}

@@ -1,0 +1,51 @@
+/* A team's submissions on this machine's disk, from before they are sent until it logs out.
+ *
+ * Each is a file NAME.request in the locker. Its request has its id and its contest's from the
+ * start, so it counts once however often, and by whichever console, it is sent. The broker's
+ * answer joins it as NAME.reply: a receipt or a refusal. One with no reply is waiting. */
+#pragma once
+
+#include "shared/wire/message.h"
+
+typedef struct Spool Spool;
+
+typedef struct {
+    Spool *spool;
+    uint32_t number; /* From 1, for as long as the spool is open. */
+    char *name;
+    Wire__Request *request;
+    char *refusal;   /* NULL while it waits. */
+    bool is_on_disk; /* If not, it is lost with this program. */
+    bool is_under_way;
+    bool may_have_arrived;
+} Parcel;
+
+struct Spool {
+    char *folder;
+    char *contest_id;
+    GPtrArray *parcels; /* Those with no receipt, the oldest first. */
+    uint32_t last_number;
+    void *user_data;
+};
+
+Spool *spool_open(const char *root, const Wire__Welcome *owner);
+void spool_free(Spool *spool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
+
+/* Takes in what other consoles have added, settled or cancelled. None may be under way. */
+void spool_reload(Spool *spool);
+
+/* Gives the request its ids. */
+void spool_address(const Spool *spool, Wire__Request *request);
+
+/* Copies an addressed request. It is added even if the disk fails, which the error then says. */
+Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error);
+
+void parcel_confirm(Parcel *parcel, const Wire__Reply *receipt); /* It stays on disk alone. */
+void parcel_refuse(Parcel *parcel, const char *reason);
+void parcel_cancel(Parcel *parcel); /* Leaves nothing of it. */
+
+Parcel *spool_parcel(const Spool *spool, uint32_t number);                        /* Or NULL. */
+const Parcel *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit); /* Or NULL. */
+
+unsigned spools_count_waiting(const char *root); /* In all the lockers. */

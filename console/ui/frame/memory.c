@@ -1,0 +1,108 @@
+#include "console/ui/frame/memory.h"
+
+#include "console/locker.h"
+#include "shared/contest/account.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define NOTES "notes"
+#define DRAFTS "drafts"
+#define READ "read"
+#define CONTEST "contest"
+
+void memory_recall_notes(Desk *desk)
+{
+    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
+    g_autofree char *path = g_build_filename(folder, NOTES, NULL);
+    desk->notes = g_key_file_new();
+    g_key_file_load_from_file(desk->notes, path, G_KEY_FILE_NONE, NULL);
+    g_auto(GStrv) answers = g_key_file_get_keys(desk->notes, READ, NULL, NULL);
+    for (size_t i = 0; answers && answers[i]; i++)
+        g_hash_table_add(desk->read_answers, g_strdup(answers[i]));
+}
+
+void memory_recall_draft(const Desk *desk, const char *name, Field *draft)
+{
+    g_autofree char *text =
+        desk->notes ? g_key_file_get_string(desk->notes, DRAFTS, name, NULL) : NULL;
+    field_set(draft, text ? text : "");
+}
+
+/* Returns whether that changes it. */
+static bool note(GKeyFile *notes, const char *group, const char *key, const char *text)
+{
+    g_autofree char *before = g_key_file_get_string(notes, group, key, NULL);
+    g_key_file_set_string(notes, group, key, text);
+    return strcmp(before ? before : "", text) != 0;
+}
+
+void memory_keep_notes(Desk *desk)
+{
+    if (!desk->notes)
+        return;
+    bool has_changed = false;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, desk->drafts);
+    for (void *name, *draft; g_hash_table_iter_next(&each, &name, &draft);)
+        has_changed |= note(desk->notes, DRAFTS, name, field_text(draft));
+    g_hash_table_iter_init(&each, desk->read_answers);
+    for (void *answer; g_hash_table_iter_next(&each, &answer, NULL);)
+        has_changed |= note(desk->notes, READ, answer, "yes");
+    if (!has_changed)
+        return;
+    gsize size_bytes = 0;
+    char *text = g_key_file_to_data(desk->notes, &size_bytes, NULL);
+    g_autoptr(GBytes) content = g_bytes_new_take(text, size_bytes);
+    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
+    locker_write(folder, NOTES, content, NULL);
+}
+
+void memory_keep_contest(const Desk *desk, const CurveKey *key)
+{
+    const Model *model = desk->model;
+    if (!model->contest || desk->me->role != ROLE_TEAM)
+        return;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (guint i = 0; i < model->standings->len; i++)
+        g_ptr_array_add(rows, (void *)g_array_index(model->standings, Placing, i).item);
+    Wire__Contest contest = *model->contest;
+    contest.now_contest_ms = desk_contest_ms(desk);
+    Wire__Update snapshot = WIRE__UPDATE__INIT;
+    snapshot.is_snapshot = true;
+    snapshot.contest = &contest;
+    snapshot.n_rows = rows->len;
+    snapshot.rows = (Wire__Row **)rows->pdata;
+    snapshot.n_runs = model->runs->len;
+    snapshot.runs = (Wire__Run **)model->runs->pdata;
+    snapshot.n_clarifications = model->clarifications->len;
+    snapshot.clarifications = (Wire__Clarification **)model->clarifications->pdata;
+    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
+    if (locker_put(folder, CONTEST, &snapshot, NULL))
+        locker_put(desk->host.lockers, key_format(key).hex, desk->me, NULL);
+}
+
+static int64_t age_of_contest_ms(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, CONTEST, NULL);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    return MAX(g_get_real_time() / US_PER_MS - status.st_mtime * MS_PER_S, 0);
+}
+
+int64_t memory_recall_contest(Desk *desk, const CurveKey *key, const Suite *suite)
+{
+    Wire__Welcome *me =
+        locker_get(desk->host.lockers, key_format(key).hex, &wire__welcome__descriptor);
+    g_autofree char *folder = me ? locker_folder(desk->host.lockers, me) : NULL;
+    Wire__Update *snapshot = me ? locker_get(folder, CONTEST, &wire__update__descriptor) : NULL;
+    int64_t age_ms = snapshot && snapshot->contest ? age_of_contest_ms(folder) : -1;
+    if (age_ms >= 0) {
+        desk_admit(desk, me, suite);
+        model_apply(desk->model, snapshot, desk->now_mono_ms - age_ms);
+    }
+    wire_free(snapshot);
+    wire_free(me);
+    return age_ms;
+}
