@@ -33,6 +33,13 @@ Wire__Request *action_ask(Arena *arena, const char *problem, const char *text)
     return request;
 }
 
+Wire__Request *action_call_for_help(Arena *arena, const char *text)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_CALL_FOR_HELP);
+    request->call_for_help->text = arena_text(arena, text);
+    return request;
+}
+
 Wire__Request *action_announce(Arena *arena, const char *problem, const char *text)
 {
     Wire__Request *request = action_answer(arena, 0, text, ANSWER_TO_ALL);

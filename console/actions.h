@@ -13,6 +13,8 @@ Wire__Request *action_get_statement(Arena *arena, const char *problem);
 typedef enum { ANSWER_AT_ONCE, ANSWER_WHEN_DONE } Patience;
 Wire__Request *action_get_run(Arena *arena, uint32_t run, Patience patience);
 
+Wire__Request *action_call_for_help(Arena *arena, const char *text);
+
 /* A NULL or empty problem makes it general. */
 Wire__Request *action_ask(Arena *arena, const char *problem, const char *text);
 Wire__Request *action_announce(Arena *arena, const char *problem, const char *text);

@@ -1,5 +1,7 @@
 #include "console/client.h"
 
+#include "console/locker.h"
+#include "console/spool.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
@@ -11,6 +13,31 @@ Client *client_open_as(const Identity *identity, GError **error)
     return link_await_online(client->link, error) ? g_steal_pointer(&client) : NULL;
 }
 
+static Spool *open_spool(const Client *client)
+{
+    const Wire__Welcome *me = link_welcome(client->link);
+    g_autofree char *root = lockers_default_root();
+    return me->role == ROLE_TEAM ? spool_open(root, me) : NULL;
+}
+
+/* Runs that another broker confirmed go to this one. Those that wait are left to the console, where
+ * they can be cancelled. */
+static void hand_in(Client *client)
+{
+    g_autoptr(Spool) spool = open_spool(client);
+    for (guint i = spool ? spool->parcels->len : 0; i-- > 0;) {
+        Parcel *parcel = spool->parcels->pdata[i];
+        const Wire__Submit *submit = parcel->request->submit;
+        g_autoptr(Wire__Reply) reply =
+            parcel_has_voucher(parcel) ? link_call(client->link, parcel->request, NULL) : NULL;
+        if (reply)
+            parcel_confirm(parcel, reply);
+        else if (!parcel->refusal)
+            print_note(_("warning: %s for problem %s is not received yet; open agon to send it"),
+                       submit->sources[0]->name, submit->problem);
+    }
+}
+
 Client *client_open(const Invocation *invocation, GError **error)
 {
     IdentityKind kind =
@@ -20,6 +47,8 @@ Client *client_open(const Invocation *invocation, GError **error)
     g_autoptr(GError) unsaved = NULL;
     if (client && !identity_remember(identity, link_welcome(client->link)->role, &unsaved))
         print_note("agon: %s", unsaved->message);
+    if (client)
+        hand_in(client);
     return client;
 }
 
@@ -59,4 +88,27 @@ Client *client_open_as_jury(const Invocation *invocation, GError **error)
     error_set(error, ERROR_REFUSED, "that is for the jury, and %s is not in it",
               link_welcome(client->link)->login);
     return NULL;
+}
+
+bool client_download(Client *client, Download *download, GError **error)
+{
+    while (!download_is_done(download)) {
+        g_autoptr(Wire__Reply) reply =
+            link_call(client->link, download_request(download, client->arena), error);
+        if (!reply || !download_take(download, reply, error))
+            return false;
+    }
+    return true;
+}
+
+Wire__Reply *client_submit(Client *client, const Wire__Request *request, GError **error)
+{
+    g_autoptr(Spool) spool = open_spool(client);
+    Wire__Request addressed = *request;
+    if (spool)
+        spool_address(spool, &addressed);
+    Wire__Reply *reply = link_call(client->link, &addressed, error);
+    if (reply && spool)
+        parcel_confirm(spool_add(spool, &addressed, NULL), reply);
+    return reply;
 }

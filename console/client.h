@@ -1,6 +1,7 @@
 /* A connection for work without a screen: one request at a time, each awaited. */
 #pragma once
 
+#include "console/download.h"
 #include "console/model.h"
 #include "shared/base/command.h"
 #include "shared/wire/link.h"
@@ -34,3 +35,8 @@ Client *client_open_and_look(const Invocation *invocation, LookFlags flags, GErr
 
 /* With a look at the operations. Refuses anyone but the jury. */
 Client *client_open_as_jury(const Invocation *invocation, GError **error);
+
+bool client_download(Client *client, Download *download, GError **error); /* To its end. */
+
+/* Sends a Submit. A team's is kept in its spool once it has a receipt, and not before. */
+Wire__Reply *client_submit(Client *client, const Wire__Request *request, GError **error);

@@ -14,12 +14,16 @@ char *download_safe_name(const char *name)
     return g_strconcat(strchr(".-", *flat) ? "_" : "", flat, NULL); /* An empty one too. */
 }
 
-static bool has_content(const Download *download)
+static bool holds(const char *path, const char *digest)
 {
     Digest found;
-    return g_file_test(download->path, G_FILE_TEST_IS_REGULAR) &&
-           digest_of_file(download->path, &found, NULL) &&
-           strcmp(found.hex, download->digest.hex) == 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && digest_of_file(path, &found, NULL) &&
+           strcmp(found.hex, digest) == 0;
+}
+
+static bool has_content(const Download *download)
+{
+    return holds(download->path, download->digest.hex);
 }
 
 static bool create(Download *download, GError **error)
@@ -43,6 +47,35 @@ Download *download_new(const Wire__Asset *asset, const char *folder, GError **er
     g_strlcpy(download->digest.hex, asset->digest, sizeof download->digest.hex);
     return folder_make(folder, error) && create(download, error) ? g_steal_pointer(&download)
                                                                  : NULL;
+}
+
+static bool is_taken(const char *folder, const char *name, const char *digest)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return !holds(path, digest) && g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+}
+
+static char *free_name(const Wire__Asset *asset, const char *folder)
+{
+    g_autofree char *own = download_safe_name(asset->name);
+    const char *ending = strrchr(own, '.') ? strrchr(own, '.') : strchr(own, '\0');
+    char *name = g_strdup(own);
+    for (unsigned number = 2; is_taken(folder, name, asset->digest); number++) {
+        g_free(name);
+        name = g_strdup_printf("%.*s-%u%s", (int)(ending - own), own, number, ending);
+    }
+    return name;
+}
+
+Download *download_restore(const Wire__ShelvedFile *file, const char *root, GError **error)
+{
+    g_autofree char *label = download_safe_name(file->problem);
+    g_autofree char *folder =
+        file->run ? g_strdup_printf("%s/runs/%u-%s", root, file->run, label) : g_strdup(root);
+    g_autofree char *name = free_name(file->file, folder);
+    Wire__Asset renamed = *file->file;
+    renamed.name = name;
+    return download_new(&renamed, folder, error);
 }
 
 void download_free(Download *download)

@@ -15,6 +15,9 @@ typedef struct {
 /* Makes the folder. A file of that name is never replaced: if it has the right content the download
  * is already done, and if not that is an error. */
 Download *download_new(const Wire__Asset *asset, const char *folder, GError **error);
+/* A backed-up file goes into the folder, and a submitted one into runs/12-C there. If another file
+ * has its name, it becomes c-2.cpp or c-3.cpp. */
+Download *download_restore(const Wire__ShelvedFile *file, const char *root, GError **error);
 void download_free(Download *download); /* Removes a file that is not whole. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Download, download_free)
 

@@ -16,11 +16,17 @@ int main(int argc, char **argv)
         &demo_command,
         &problems_command,
         &statement_command,
+        &languages_command,
+        &try_command,
         &submit_command,
         &runs_command,
         &standings_command,
         &ask_command,
         &messages_command,
+        &save_command,
+        &restore_command,
+        &print_command,
+        &call_command,
         &logout_command,
         SIBLING("agon-broker", "init", "Write a small contest to edit"),
         SIBLING("agon-broker", "check", "Find mistakes in a contest's files"),
@@ -48,5 +54,8 @@ int main(int argc, char **argv)
     descriptions_offer();
     translation_start();
     translation_switch(g_strcmp0(argv[1], "jury") != 0);
-    return command_main(commands, argc, argv);
+    g_auto(GStrv) words = judge_link_expand(argv);
+    /* A copy, since handing over to another program rewrites it. */
+    g_autofree char **line = g_memdup2(words, (g_strv_length(words) + 1) * sizeof *words);
+    return command_main(commands, (int)g_strv_length(words), line);
 }

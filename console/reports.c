@@ -4,6 +4,9 @@
 #include "shared/base/print.h"
 #include "shared/contest/score.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 static json_t *count_or_null(uint32_t count)
 {
     return count ? json_integer(count) : json_null();
@@ -45,4 +48,29 @@ void print_runs(const Model *model, const GPtrArray *runs)
         table_add_cell(table, "%s", has_time ? format_seconds(run->cpu_ms).text : "");
     }
     table_print(table);
+}
+
+void print_page(const Page *page)
+{
+    g_autofree char *text = page_text(page);
+    if (*text)
+        print_result("%s", text);
+}
+
+void print_toned(Tone tone, const char *format, ...)
+{
+    enum { RED = 31, GREEN, YELLOW };
+    g_autofree char *text = FORMATTED(format);
+    g_autofree char *safe = text_defuse(text, -1, TEXT_ONE_LINE);
+    bool has_color = isatty(STDOUT_FILENO) && text_is_empty(g_getenv("NO_COLOR")) &&
+                     g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    if (has_color && tone != TONE_PLAIN)
+        printf("\033[%dm%s\033[m\n",
+               tone == TONE_GOOD  ? GREEN
+               : tone == TONE_BAD ? RED
+                                  : YELLOW,
+               safe);
+    else
+        puts(safe);
+    fflush(stdout);
 }

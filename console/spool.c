@@ -9,6 +9,15 @@
 
 #define REQUEST ".request"
 #define REPLY ".reply"
+#define WELCOME ".welcome"
+
+static uint64_t new_id(void)
+{
+    uint64_t id = 0;
+    while (id == 0)
+        randombytes_buf(&id, sizeof id);
+    return id;
+}
 
 static void parcel_free(void *data)
 {
@@ -54,21 +63,41 @@ static Wire__Reply *read_reply(const char *folder, const char *name)
     return locker_get(folder, file, &wire__reply__descriptor);
 }
 
+static bool is_of_earlier_broker(const Spool *spool, const char *name, const Wire__Reply *reply)
+{
+    if (reply->body_case != WIRE__REPLY__BODY_RECEIPT || reply->receipt->voucher.len == 0)
+        return false;
+    g_autofree char *file = g_strconcat(name, WELCOME, NULL);
+    Wire__Welcome *then = locker_get(spool->folder, file, &wire__welcome__descriptor);
+    bool is_earlier = !then || then->epoch < spool->owner->epoch;
+    wire_free(then);
+    return is_earlier;
+}
+
 static void load(Spool *spool, const char *name)
 {
     g_autoptr(Wire__Reply) reply = read_reply(spool->folder, name);
-    bool is_open = !reply || reply->body_case == WIRE__REPLY__BODY_FAILURE;
-    Wire__Request *request = is_open ? read_request(spool->folder, name) : NULL;
+    bool is_refused = reply && reply->body_case == WIRE__REPLY__BODY_FAILURE;
+    bool is_owed = reply && is_of_earlier_broker(spool, name, reply);
+    Wire__Request *request =
+        !reply || is_refused || is_owed ? read_request(spool->folder, name) : NULL;
     if (!request)
         return;
+    if (is_owed) {
+        request->id = new_id();
+        request->submit->voucher = reply->receipt->voucher;
+        reply->receipt->voucher = (ProtobufCBinaryData){0};
+    }
     Parcel *parcel = append(spool, name, request);
-    parcel->refusal = reply ? g_strdup(reply->failure->message) : NULL;
+    parcel->refusal = is_refused ? g_strdup(reply->failure->message) : NULL;
     parcel->is_on_disk = true;
-    parcel->may_have_arrived = !reply;
+    parcel->may_have_arrived = !is_refused;
 }
 
-void spool_reload(Spool *spool)
+void spool_reload(Spool *spool, const Wire__Welcome *owner)
 {
+    wire_free(spool->owner);
+    spool->owner = wire_clone(owner);
     for (guint i = spool->parcels->len; i-- > 0;)
         if (((const Parcel *)spool->parcels->pdata[i])->is_on_disk)
             g_ptr_array_remove_index(spool->parcels, i);
@@ -80,25 +109,24 @@ void spool_reload(Spool *spool)
 Spool *spool_open(const char *root, const Wire__Welcome *owner)
 {
     Spool *spool = g_new(Spool, 1);
-    *spool = (Spool){locker_folder(root, owner), g_strdup(owner->contest_id),
-                     .parcels = g_ptr_array_new_with_free_func(parcel_free)};
-    spool_reload(spool);
+    *spool =
+        (Spool){locker_folder(root, owner), .parcels = g_ptr_array_new_with_free_func(parcel_free)};
+    spool_reload(spool, owner);
     return spool;
 }
 
 void spool_free(Spool *spool)
 {
     g_free(spool->folder);
-    g_free(spool->contest_id);
+    wire_free(spool->owner);
     g_ptr_array_unref(spool->parcels);
     g_free(spool);
 }
 
 void spool_address(const Spool *spool, Wire__Request *request)
 {
-    request->contest_id = spool->contest_id;
-    for (request->id = 0; request->id == 0;)
-        randombytes_buf(&request->id, sizeof request->id);
+    request->contest_id = spool->owner->contest_id;
+    request->id = new_id();
 }
 
 Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error)
@@ -118,9 +146,16 @@ static void keep_reply(const Parcel *parcel, const Wire__Reply *reply)
     locker_put(parcel->spool->folder, file, reply, NULL);
 }
 
+bool parcel_has_voucher(const Parcel *parcel)
+{
+    return parcel->request->submit->voucher.len > 0;
+}
+
 void parcel_confirm(Parcel *parcel, const Wire__Reply *receipt)
 {
+    g_autofree char *file = g_strconcat(parcel->name, WELCOME, NULL);
     keep_reply(parcel, receipt);
+    locker_put(parcel->spool->folder, file, parcel->spool->owner, NULL);
     g_ptr_array_remove(parcel->spool->parcels, parcel);
 }
 
@@ -133,13 +168,14 @@ void parcel_refuse(Parcel *parcel, const char *reason)
     Wire__Reply reply = WIRE__REPLY__INIT;
     reply.body_case = WIRE__REPLY__BODY_FAILURE;
     reply.failure = &failure;
-    keep_reply(parcel, &reply);
+    if (!parcel_has_voucher(parcel))
+        keep_reply(parcel, &reply);
 }
 
 void parcel_cancel(Parcel *parcel)
 {
     const char *const endings[] = {REQUEST, REPLY};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+    for (size_t i = 0; !parcel_has_voucher(parcel) && i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *path =
             g_strconcat(parcel->spool->folder, "/", parcel->name, endings[i], NULL);
         unlink(path);

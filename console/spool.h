@@ -2,7 +2,10 @@
  *
  * Each is a file NAME.request in the locker. Its request has its id and its contest's from the
  * start, so it counts once however often, and by whichever console, it is sent. The broker's
- * answer joins it as NAME.reply: a receipt or a refusal. One with no reply is waiting. */
+ * answer joins it as NAME.reply: a receipt or a refusal. One with no reply is waiting.
+ *
+ * NAME.welcome tells which broker gave the receipt. Once a later one has taken over, the run waits
+ * again, with the receipt's voucher, by which it keeps its number and its time. */
 #pragma once
 
 #include "shared/wire/message.h"
@@ -22,8 +25,8 @@ typedef struct {
 
 struct Spool {
     char *folder;
-    char *contest_id;
-    GPtrArray *parcels; /* Those with no receipt, the oldest first. */
+    Wire__Welcome *owner; /* The latest. */
+    GPtrArray *parcels;   /* Those with no receipt, the oldest first. */
     uint32_t last_number;
     void *user_data;
 };
@@ -33,7 +36,7 @@ void spool_free(Spool *spool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
 
 /* Takes in what other consoles have added, settled or cancelled. None may be under way. */
-void spool_reload(Spool *spool);
+void spool_reload(Spool *spool, const Wire__Welcome *owner);
 
 /* Gives the request its ids. */
 void spool_address(const Spool *spool, Wire__Request *request);
@@ -41,9 +44,10 @@ void spool_address(const Spool *spool, Wire__Request *request);
 /* Copies an addressed request. It is added even if the disk fails, which the error then says. */
 Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error);
 
+bool parcel_has_voucher(const Parcel *parcel);
 void parcel_confirm(Parcel *parcel, const Wire__Reply *receipt); /* It stays on disk alone. */
 void parcel_refuse(Parcel *parcel, const char *reason);
-void parcel_cancel(Parcel *parcel); /* Leaves nothing of it. */
+void parcel_cancel(Parcel *parcel); /* Leaves nothing of it, unless it has a voucher. */
 
 Parcel *spool_parcel(const Spool *spool, uint32_t number);                        /* Or NULL. */
 const Parcel *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit); /* Or NULL. */

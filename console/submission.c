@@ -60,6 +60,31 @@ void submission_choose(Submission *submission, const char *problem, const char *
     submission->request->submit->language = arena_text(submission->arena, language);
 }
 
+Wire__Request *submission_as_try(const Submission *submission, GBytes *input)
+{
+    Wire__Request *request = wire_request(submission->arena, WIRE__REQUEST__BODY_TRY_RUN);
+    *request->try_run = *submission->request->submit;
+    request->try_run->has_input = input != NULL;
+    if (input)
+        request->try_run->input = arena_bytes(submission->arena, input);
+    return request;
+}
+
+Wire__Request *submission_as_backup(const Submission *submission)
+{
+    Wire__Request *request = wire_request(submission->arena, WIRE__REQUEST__BODY_SAVE);
+    request->save->n_sources = submission->request->submit->n_sources;
+    request->save->sources = submission->request->submit->sources;
+    return request;
+}
+
+Wire__Request *submission_as_printout(const Submission *submission)
+{
+    Wire__Request *request = wire_request(submission->arena, WIRE__REQUEST__BODY_PRINT);
+    request->print = submission->request->submit->sources[0];
+    return request;
+}
+
 typedef enum { FIT_WHOLE_NAME, FIT_FIRST_WORD } Fit;
 
 static bool is_named_after(const char *name, const char *key, Fit fit)

@@ -17,6 +17,13 @@ bool submission_has_binary(const Submission *submission);
 
 void submission_choose(Submission *submission, const char *problem, const char *language);
 
+/* Other requests with the same files, which last as long as the submission. A try with no input
+ * runs on the samples, and a printout is of the first file. */
+#define MOST_TRY_INPUT_BYTES MIB
+Wire__Request *submission_as_try(const Submission *submission, GBytes *input);
+Wire__Request *submission_as_backup(const Submission *submission);
+Wire__Request *submission_as_printout(const Submission *submission);
+
 /* The problem that the file is named after (c.cpp, C_fast.py, orchard.cpp), or else its folder
  * (C/main.cpp). NULL unless exactly one fits. */
 const Wire__ProblemSummary *submission_guess_problem(const Model *model, const char *path);

@@ -28,6 +28,10 @@ static Phrase words_for_progress(const Wire__Run *run)
     if (run->stage == WIRE__STAGE__TESTING)
         return phrase_of(TONE_WAITING, _("Testing, %u of %u"),
                          MIN(run->tests_passed + 1, run->test_count), run->test_count);
+    if (run->stage == WIRE__STAGE__IN_REVIEW)
+        return phrase_of(TONE_WAITING, _("Waiting for a judge"));
+    if (run->stage == WIRE__STAGE__QUEUED && run->queue_place)
+        return phrase_of(TONE_WAITING, _("In the queue, place %u"), run->queue_place);
     return phrase_of(TONE_WAITING,
                      run->stage == WIRE__STAGE__COMPILING ? _("Compiling") : _("In the queue"));
 }
@@ -195,4 +199,39 @@ char *words_for_kind(const Wire__ProblemSummary *problem)
     return g_strdup_printf(_("Read from %s, write to %s."),
                            *problem->input_file ? problem->input_file : _("standard input"),
                            *problem->output_file ? problem->output_file : _("standard output"));
+}
+
+const char *words_for_meaning(Verdict verdict)
+{
+    static const char *const meanings[VERDICT_COUNT] = {
+        [VERDICT_WA] = N_("The program ran, but its output is not the right answer."),
+        [VERDICT_PE] = N_("The output is not in the form that the statement asks for."),
+        [VERDICT_TLE] = N_("The program was too slow, or waited for more input."),
+        [VERDICT_MLE] = N_("The program needed more memory than the limit."),
+        [VERDICT_OLE] = N_("The program printed far too much."),
+        [VERDICT_RTE] = N_("The program crashed, or its exit status was not 0."),
+        [VERDICT_SV] = N_("The program asked the system for something that is not allowed."),
+        [VERDICT_JE] = N_("The fault is ours and costs you nothing. The jury can see it."),
+    };
+    return verdict < VERDICT_COUNT && meanings[verdict] ? _(meanings[verdict]) : NULL;
+}
+
+Phrase words_for_origin(const Wire__ShelvedFile *file)
+{
+    if (file->run)
+        return phrase_of(TONE_PLAIN, _("run %u on %s"), file->run, file->problem);
+    return phrase_of(TONE_PLAIN, _("backed up"));
+}
+
+Phrase words_for_own_task(const Wire__Task *task)
+{
+    bool is_call = task->kind == WIRE__TASK_KIND__HELP;
+    if (*task->fault)
+        return phrase_of(TONE_ODD, _("Not printed; the staff know"));
+    if (task->state == WIRE__TASK_STATE__WAITING)
+        return phrase_of(TONE_WAITING, is_call ? _("Your call is waiting") : _("Being printed"));
+    if (task->state == WIRE__TASK_STATE__TAKEN)
+        return phrase_of(TONE_WAITING,
+                         is_call ? _("Somebody is coming") : _("Your pages are coming"));
+    return phrase_of(TONE_GOOD, is_call ? _("Your call was seen to") : _("Delivered"));
 }

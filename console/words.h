@@ -60,3 +60,9 @@ const char *words_for_language(const char *code);
 
 /* How a solution gets its input and gives its answer, as a sentence. Caller frees. */
 char *words_for_kind(const Wire__ProblemSummary *problem);
+
+/* A sentence for someone who sees the verdict for the first time; NULL if it needs none. */
+const char *words_for_meaning(Verdict verdict);
+
+Phrase words_for_origin(const Wire__ShelvedFile *file); /* "run 12 on C", "backed up" */
+Phrase words_for_own_task(const Wire__Task *task);      /* A team's call or printout. */

@@ -17,6 +17,16 @@ extern const Command runs_command;
 extern const Command standings_command;
 extern const Command ask_command;
 extern const Command messages_command;
+extern const Command try_command;
+extern const Command save_command;
+extern const Command restore_command;
+extern const Command print_command;
+extern const Command call_command;
+extern const Command languages_command;
+
+/* The command line, or what it stands for if the program was called as LABEL-judge. Caller frees.
+ */
+GStrv judge_link_expand(char **argv);
 
 extern const Command ruling_commands[RULING_KIND_COUNT];
 extern const Command rulings_command;

@@ -4,6 +4,7 @@
 #include "console/commands/commands.h"
 #include "console/contestant/samples.h"
 #include "console/download.h"
+#include "console/reports.h"
 #include "console/ui/panes/booklet.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
@@ -90,13 +91,6 @@ static json_t *statement_to_json(const Wire__Statement *statement)
                      attachments);
 }
 
-static void print_page(const Page *page)
-{
-    g_autofree char *text = page_text(page);
-    if (*text)
-        print_result("%s", text);
-}
-
 static void print_statement(const Wire__ProblemSummary *problem, const Wire__Statement *statement)
 {
     g_autoptr(Page) prose = page_new(PROSE_COLUMNS);
@@ -114,14 +108,8 @@ static bool save_attachment(Client *client, const Wire__Asset *asset, const char
                             GError **error)
 {
     g_autoptr(Download) download = download_new(asset, folder, error);
-    if (!download)
+    if (!download || !client_download(client, download, error))
         return false;
-    while (!download_is_done(download)) {
-        g_autoptr(Wire__Reply) reply =
-            link_call(client->link, download_request(download, client->arena), error);
-        if (!reply || !download_take(download, reply, error))
-            return false;
-    }
     print_note(_("Saved %s"), download->path);
     return true;
 }

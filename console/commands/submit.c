@@ -1,14 +1,21 @@
 #include "console/actions.h"
 #include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/contestant/sources.h"
 #include "console/reports.h"
 #include "console/submission.h"
+#include "console/ui/panes/try_report.h"
 #include "console/words.h"
 #include "shared/base/error.h"
+#include "shared/base/files.h"
 #include "shared/base/print.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
+
+#define REPORT_COLUMNS 80
+#define JUDGE_LINK_ENDING "-judge"
 
 static char *choose_problem(const Invocation *invocation, const Model *model, GError **error)
 {
@@ -48,17 +55,59 @@ static const char *choose_language(const Invocation *invocation, const Model *mo
     return language ? language->id : NULL;
 }
 
-static Wire__Reply *submit(const Invocation *invocation, Client *client, Submission *submission,
-                           GError **error)
+static Submission *read_folder(const Model *model, const char *folder, const char *label,
+                               GError **error)
 {
-    g_autofree char *problem = choose_problem(invocation, client->model, error);
+    const Wire__ProblemSummary *problem = model_problem(model, label);
+    g_auto(GStrv) paths = problem ? sources_for_problem(model, folder, problem) : NULL;
     if (!problem)
-        return NULL;
-    const char *language = choose_language(invocation, client->model, submission, problem, error);
+        error_set(error, ERROR_INPUT, _("there is no problem %s; see agon problems"), label);
+    else if (!paths[0])
+        error_set(error, ERROR_INPUT, _("the folder has no file for problem %s"), label);
+    return paths && paths[0] ? submission_read((const char *const *)paths, error) : NULL;
+}
+
+static bool names_folder(const Invocation *invocation)
+{
+    return !invocation->arguments[1] && g_file_test(invocation->arguments[0], G_FILE_TEST_IS_DIR);
+}
+
+/* A folder's files are known only with the problem, so for a folder *submission is NULL at first.
+ */
+static bool choose(const Invocation *invocation, const Model *model, Submission **submission,
+                   GError **error)
+{
+    g_autofree char *problem = choose_problem(invocation, model, error);
+    if (problem && !*submission)
+        *submission = read_folder(model, invocation->arguments[0], problem, error);
+    const char *language = problem && *submission
+                               ? choose_language(invocation, model, *submission, problem, error)
+                               : NULL;
     if (!language)
-        return NULL;
-    submission_choose(submission, problem, language);
-    Wire__Reply *reply = link_call(client->link, submission->request, error);
+        return false;
+    submission_choose(*submission, problem, language);
+    if (submission_has_binary(*submission))
+        print_note(_("warning: this is not a text file"));
+    return true;
+}
+
+/* A mistake in the files is told before the broker is looked for. The caller frees both. */
+static Client *prepare(const Invocation *invocation, Submission **out_submission, GError **error)
+{
+    if (!names_folder(invocation)) {
+        *out_submission = submission_read((const char *const *)invocation->arguments, error);
+        if (!*out_submission)
+            return NULL;
+    }
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
+    return client && choose(invocation, client->model, out_submission, error)
+               ? g_steal_pointer(&client)
+               : NULL;
+}
+
+static Wire__Reply *submit(Client *client, const Submission *submission, GError **error)
+{
+    Wire__Reply *reply = client_submit(client, submission->request, error);
     if (!reply && link_state(client->link) != LINK_ONLINE)
         g_prefix_error(error, _("no receipt came, so see `agon runs` before you send it again: "));
     return reply;
@@ -114,19 +163,17 @@ static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, G
     }
     if (detail->run->verdict == VERDICT_CE)
         print_result("%s", detail->compiler_output);
-    print_result("%s: %s", verdict_code(detail->run->verdict),
-                 words_for_result(client->model, detail->run).text);
+    Phrase result = words_for_result(client->model, detail->run);
+    print_toned(result.tone, "%s: %s", verdict_code(detail->run->verdict), result.text);
     print_subtasks(client->model, detail->run);
     return true;
 }
 
 static bool run_submit(Invocation *invocation, GError **error)
 {
-    g_autoptr(Submission) submission =
-        submission_read((const char *const *)invocation->arguments, error);
-    g_autoptr(Client) client =
-        submission ? client_open_and_look(invocation, LOOK_AT_CONTEST, error) : NULL;
-    g_autoptr(Wire__Reply) reply = client ? submit(invocation, client, submission, error) : NULL;
+    g_autoptr(Submission) submission = NULL;
+    g_autoptr(Client) client = prepare(invocation, &submission, error);
+    g_autoptr(Wire__Reply) reply = client ? submit(client, submission, error) : NULL;
     if (!reply)
         return false;
     report_receipt(invocation, client->model, reply->receipt);
@@ -136,10 +183,11 @@ static bool run_submit(Invocation *invocation, GError **error)
 
 const Command submit_command = {
     .name = "submit",
-    .usage = "FILE…",
+    .usage = N_("FILE…"),
     .summary = N_("Submit a solution"),
-    .about = N_("Submits a solution. A file or a folder named after the problem, as in c.cpp or "
-                "C/main.py,\nneeds no options."),
+    .about =
+        N_("Submits a solution. A file or a folder named after the problem, as in c.cpp or "
+           "C/main.py,\nneeds no options. A folder in place of FILE stands for the sources in it."),
     .example = "agon submit c.cpp --wait",
     .options =
         (const Option[]){
@@ -153,3 +201,92 @@ const Command submit_command = {
     .has_json = true,
     .run = run_submit,
 };
+
+static json_t *excerpt_to_json(const Wire__Excerpt *excerpt)
+{
+    if (!excerpt)
+        return json_null();
+    g_autofree char *text = g_utf8_make_valid(
+        excerpt->head.len ? (const char *)excerpt->head.data : "", (gssize)excerpt->head.len);
+    return json_string(text);
+}
+
+static json_t *try_to_json(const Wire__RunDetail *result)
+{
+    json_t *tests = json_array();
+    for (size_t i = 0; i < result->n_tests; i++) {
+        const Wire__TestResult *test = result->tests[i];
+        json_array_append_new(
+            tests, json_pack("{ss? sI sI so so so so so}", "verdict", verdict_code(test->verdict),
+                             "cpu_ms", (json_int_t)test->cpu_ms, "memory_kib",
+                             (json_int_t)test->memory_kib, "message", json_text(test->message),
+                             "input", excerpt_to_json(test->input), "expected",
+                             excerpt_to_json(test->answer), "output", excerpt_to_json(test->output),
+                             "errors", excerpt_to_json(test->errors)));
+    }
+    return json_pack("{ss? so so}", "verdict", verdict_code(result->run->verdict),
+                     "compiler_output", json_text(result->compiler_output), "tests", tests);
+}
+
+static void print_try(const Wire__Submit *asked, const Wire__RunDetail *result)
+{
+    g_autoptr(Page) page = page_new(REPORT_COLUMNS);
+    try_write_report(page, asked, result);
+    print_page(page);
+    Phrase outcome = try_outcome(asked, result);
+    print_toned(outcome.tone, "%s.", outcome.text);
+    print_note(_("This was only a try. To make it count, use agon submit."));
+}
+
+static bool run_try(Invocation *invocation, GError **error)
+{
+    const char *path = invocation_option(invocation, "input");
+    g_autoptr(GBytes) input = path ? file_read(path, MOST_TRY_INPUT_BYTES, error) : NULL;
+    g_autoptr(Submission) submission = NULL;
+    g_autoptr(Client) client = !path || input ? prepare(invocation, &submission, error) : NULL;
+    const Wire__Request *request = client ? submission_as_try(submission, input) : NULL;
+    g_autoptr(Wire__Reply) reply = request ? link_call(client->link, request, error) : NULL;
+    if (!reply)
+        return false;
+    invocation->exit_status = verdict_exit_status(reply->run->run->verdict);
+    if (invocation->json)
+        json_object_update_new(invocation->json, try_to_json(reply->run));
+    else
+        print_try(request->try_run, reply->run);
+    return true;
+}
+
+const Command try_command = {
+    .name = "try",
+    .usage = N_("FILE…"),
+    .summary = N_("Try a solution on the samples or on your own input, for free"),
+    .example = "agon try c.cpp --input my-test.txt",
+    .options =
+        (const Option[]){
+            {"problem", "LABEL", N_("Instead of the one that the file's name suggests")},
+            {"language", "ID", N_("Instead of the one that its ending suggests")},
+            {"input", "FILE", N_("Run it on this, instead of the samples")},
+            {0},
+        },
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+    .has_json = true,
+    .run = run_try,
+};
+
+GStrv judge_link_expand(char **argv)
+{
+    g_autofree char *label = g_path_get_basename(argv[0]);
+    if (!g_str_has_suffix(label, JUDGE_LINK_ENDING))
+        return g_strdupv(argv);
+    label[strlen(label) - strlen(JUDGE_LINK_ENDING)] = '\0';
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, argv[0], "submit", "--wait", "--problem", label, NULL);
+    g_strv_builder_addv(words, (const char **)argv + 1);
+    bool names_file = false;
+    for (char **word = argv + 1; *word; word++)
+        names_file |= **word != '-' && !g_str_equal(word[-1], "--language");
+    if (!names_file)
+        g_strv_builder_add(words, ".");
+    return g_strv_builder_end(words);
+}

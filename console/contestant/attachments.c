@@ -1,19 +1,13 @@
 #include "console/contestant/attachments.h"
 
-#include "console/download.h"
-#include "console/ui/frame/errand.h"
+#include "console/contestant/transfer.h"
 
 #include <string.h>
 
 typedef struct {
     Wire__Statement *statement; /* An item is a place among its attachments, from 1. */
     char *folder;
-    bool *are_saved;
-
-    Query query;
-    Download *download; /* NULL unless one is under way, */
-    ItemId current;     /* of this item, */
-    ItemId last;        /* with those up to this one to follow. */
+    Transfer transfer;
     bool wants_viewer;
 } Shelf;
 
@@ -41,55 +35,19 @@ static void open_viewer(Desk *desk, char *path)
         desk_tell(desk, TONE_PLAIN, _("Saved as %s. Without xdg-open, open it yourself."), path);
 }
 
-static void finish_file(View *view)
+static Download *begin_file(View *view, ItemId id, GError **error)
 {
-    Shelf *shelf = view->state;
-    g_autoptr(Download) download = g_steal_pointer(&shelf->download);
-    shelf->are_saved[shelf->current++ - 1] = true;
-    if (shelf->current > shelf->last)
+    const Shelf *shelf = view->state;
+    return download_new(shelf->statement->attachments[id - 1], shelf->folder, error);
+}
+
+static void finish_file(View *view, const Download *download, bool is_last)
+{
+    const Shelf *shelf = view->state;
+    if (is_last)
         desk_tell(view->desk, TONE_PLAIN, _("Saved in the folder %s."), shelf->folder);
     if (shelf->wants_viewer && can_be_shown(download->path))
         open_viewer(view->desk, download->path);
-}
-
-static void stop(Shelf *shelf)
-{
-    g_clear_pointer(&shelf->download, download_free);
-    shelf->current = shelf->last + 1;
-}
-
-/* Returns whether there is more to do at once. */
-static bool take_step(View *view, GError **error)
-{
-    Shelf *shelf = view->state;
-    if (!shelf->download) {
-        shelf->download =
-            download_new(shelf->statement->attachments[shelf->current - 1], shelf->folder, error);
-        return shelf->download != NULL;
-    }
-    if (download_is_done(shelf->download)) {
-        finish_file(view);
-        return true;
-    }
-    g_autoptr(Arena) arena = arena_new();
-    const Wire__Request *request = download_request(shelf->download, arena);
-    const Wire__Reply *reply = query_follow(&shelf->query, view, request, request);
-    return reply && download_take(shelf->download, reply, error);
-}
-
-/* Each reply brings a drawing, which takes the chunk and asks for the next. */
-static void advance(View *view)
-{
-    Shelf *shelf = view->state;
-    g_autoptr(GError) error = NULL;
-    while (shelf->current <= shelf->last && take_step(view, &error))
-        continue;
-    if (!error && !shelf->query.failure)
-        return;
-    desk_tell(view->desk, TONE_BAD, _("Not saved: %s"),
-              error ? error->message : shelf->query.failure);
-    stop(shelf);
-    query_clear(&shelf->query);
 }
 
 static void fill(View *view)
@@ -104,11 +62,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     const Wire__Asset *asset = shelf->statement->attachments[id - 1];
     grid_add(grid, STYLE_PLAIN, "%s", asset->name);
     grid_add(grid, STYLE_PLAIN, "%s", format_size(asset->size_bytes).text);
-    if (shelf->download && id == shelf->current)
-        grid_add(grid, STYLE_WAITING, _("? %s so far"),
-                 format_size(shelf->download->done_bytes).text);
-    else
-        grid_add(grid, STYLE_GOOD, "%s", shelf->are_saved[id - 1] ? _("+ Saved") : "");
+    transfer_add_cell(&shelf->transfer, id, grid);
 }
 
 static void draw(View *view, Area body)
@@ -117,25 +71,21 @@ static void draw(View *view, Area body)
                                      {N_("Size"), .alignment = ALIGN_RIGHT},
                                      {"", .width = 20},
                                      {0}};
-    const Shelf *shelf = view->state;
-    advance(view);
+    Shelf *shelf = view->state;
+    transfer_advance(&shelf->transfer, view);
     area_rule(&body, STYLE_PLAIN, _("Attachments of %s"), shelf->statement->problem);
     list_draw(view->list, body, columns, add_row, shelf);
     view_note(view,
-              shelf->download ? _("Saving in %s. Stay here until it is done; Esc stops it.")
-                              : _("They are saved in the folder %s; nothing is overwritten."),
+              shelf->transfer.download
+                  ? _("Saving in %s. Stay here until it is done; Esc stops it.")
+                  : _("They are saved in the folder %s; nothing is overwritten."),
               shelf->folder);
 }
 
 static void save_range(View *view, ItemId first, ItemId last, bool wants_viewer)
 {
     Shelf *shelf = view->state;
-    if (shelf->download) {
-        desk_tell(view->desk, TONE_PLAIN, _("Wait for the file that is being saved."));
-        return;
-    }
-    shelf->current = first;
-    shelf->last = last;
+    transfer_start(&shelf->transfer, view, first, last);
     shelf->wants_viewer = wants_viewer;
 }
 
@@ -158,10 +108,9 @@ static const char *label_for_enter(const View *view)
 static void close_shelf(View *view)
 {
     Shelf *shelf = view->state;
-    stop(shelf);
-    query_clear(&shelf->query);
+    transfer_clear(&shelf->transfer);
     wire_free(shelf->statement);
-    g_free(shelf->are_saved);
+
     g_free(shelf->folder);
 }
 
@@ -187,8 +136,7 @@ void attachments_open(View *view, const Wire__Statement *statement)
     *(Shelf *)desk_open(view->desk, &attachments_view, 0)->state = (Shelf){
         .statement = wire_clone(statement),
         .folder = g_strconcat(label, "-files", NULL),
-        .are_saved = g_new0(bool, statement->n_attachments),
-        .current = 1,
+        .transfer = {.begin = begin_file, .finish = finish_file},
     };
 }
 

@@ -1,6 +1,7 @@
 #include "console/contestant/contestant.h"
 
 #include "console/actions.h"
+#include "console/contestant/services.h"
 #include "console/contestant/submit.h"
 #include "console/ui/panes/message.h"
 #include "console/ui/panes/news.h"
@@ -25,8 +26,16 @@ static void report_answer(Desk *desk, const Wire__Clarification *thread)
         desk_alert(desk, TONE_WAITING, _("%s. Press 4 to read it."), deed);
 }
 
+static void report_task(Desk *desk, const Wire__Task *task)
+{
+    if (task->state == WIRE__TASK_STATE__TAKEN)
+        desk_tell(desk, TONE_GOOD, "%s.", words_for_own_task(task).text);
+}
+
 static void report(Desk *desk, const Wire__Update *update)
 {
+    for (size_t i = 0; !update->is_snapshot && i < update->n_tasks; i++)
+        report_task(desk, update->tasks[i]);
     news_of_phase(desk, update);
     for (size_t i = 0; i < update->n_clarifications; i++)
         report_answer(desk, update->clarifications[i]);
@@ -63,14 +72,37 @@ static void ask(View *view)
     message_open(view, &question);
 }
 
+static void open_once(View *view, const ViewKind *kind)
+{
+    if (view->kind != kind)
+        desk_open(view->desk, kind, 0);
+}
+
+static void restore(View *view)
+{
+    open_once(view, &restore_view);
+}
+
+static void list_languages(View *view)
+{
+    open_once(view, &languages_view);
+}
+
 static const Binding keys[] = {
     {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open},
+    {'t', N_("Try"), N_("Try a solution on the samples or on your own input, for free"),
+     .act = submit_open_as_try},
     {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask},
+    {'b', .help = N_("Back up your work on the jury's machine, unjudged"), .act = backup_open},
+    {'r', .help = N_("Bring back your backed-up and submitted files"), .act = restore},
+    {'p', .help = N_("Print a file"), .act = printout_open},
+    {'c', .help = N_("Call somebody to your seat"), .act = call_open},
+    {'i', .help = N_("List the languages, with their versions and flags"), .act = list_languages},
     {0},
 };
 
 const Suite contestant_suite = {
-    .tabs = {&problems_view, &own_runs_view, &standings_view, &clarifications_view},
+    .tabs = {&problems_view, &own_runs_view, &standings_view, &clarifications_view, &more_view},
     .runs_tab = &own_runs_view,
     .keys = keys,
     .report = report,

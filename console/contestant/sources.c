@@ -1,7 +1,9 @@
 #include "console/contestant/sources.h"
 
+#include "console/submission.h"
 #include "shared/base/files.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -55,6 +57,45 @@ GPtrArray *candidates_in(const Model *model, const char *folder)
     }
     g_ptr_array_sort(candidates, compare_candidates);
     return candidates;
+}
+
+static bool is_code(const Candidate *file)
+{
+    return file->is_source || (!file->is_folder && (g_str_has_suffix(file->path, ".h") ||
+                                                    g_str_has_suffix(file->path, ".hpp")));
+}
+
+GStrv sources_in(const Model *model, const char *folder)
+{
+    g_autoptr(GPtrArray) all = candidates_in(model, folder);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = 0; i < all->len; i++)
+        if (is_code(all->pdata[i]))
+            g_strv_builder_add(paths, ((const Candidate *)all->pdata[i])->path);
+    return g_strv_builder_end(paths);
+}
+
+/* What has been built from a project lies in its folder too. */
+static bool is_text(const Candidate *file)
+{
+    g_auto(Descriptor) fd = file->is_folder ? -1 : open(file->path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GBytes) head = fd >= 0 ? file_read_part(fd, 0, 4 * KIB) : NULL;
+    return head && strlen(g_bytes_get_data(head, NULL)) == g_bytes_get_size(head);
+}
+
+GStrv sources_for_problem(const Model *model, const char *folder,
+                          const Wire__ProblemSummary *problem)
+{
+    g_autoptr(GPtrArray) all = candidates_in(model, folder);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = 0; i < all->len; i++) {
+        const Candidate *file = all->pdata[i];
+        const Wire__ProblemSummary *named = submission_guess_problem(model, file->path);
+        bool is_anothers = named && named != problem && file->is_source;
+        if (*problem->fixed_language ? is_text(file) : is_code(file) && !is_anothers)
+            g_strv_builder_add(paths, file->path);
+    }
+    return g_strv_builder_end(paths);
 }
 
 char *folder_for_display(const char *path)

@@ -20,5 +20,13 @@ int64_t candidate_age_ms(const Candidate *candidate);
  * A folder that cannot be read has none. */
 GPtrArray *candidates_in(const Model *model, const char *folder);
 
+/* The paths of the folder's sources, the newest first, and then of its headers. Caller frees. */
+GStrv sources_in(const Model *model, const char *folder);
+
+/* The paths of what a folder holds for a problem: the sources that are not named after another
+ * problem; or, if it takes a project or outputs, all the text files. Caller frees. */
+GStrv sources_for_problem(const Model *model, const char *folder,
+                          const Wire__ProblemSummary *problem);
+
 /* The absolute path, with ~ for the home folder. Caller frees. */
 char *folder_for_display(const char *path);

@@ -15,7 +15,7 @@ static char *describe_rule(const Wire__Contest *contest, const char *label, Cell
     case SCORING_IOI:
         return g_strdup(_(modes[contest->score_mode % G_N_ELEMENTS(modes)]));
     case SCORING_KIROV:
-        return g_strdup_printf(_("This is try %u, so it scores %u less. Your best run counts."),
+        return g_strdup_printf(_("This is attempt %u, so it scores %u less. Your best run counts."),
                                earlier + 1, earlier * contest->attempt_penalty);
     case SCORING_OLYMPIAD:
         return g_strdup(_("Only the samples are run now. Your last run that passes them is scored "
@@ -23,8 +23,9 @@ static char *describe_rule(const Wire__Contest *contest, const char *label, Cell
     case SCORING_RUNTIME:
         return g_strdup(_("Your best run counts: the most cases, then the least time."));
     default:
-        return g_strdup_printf(_("This is try %u. Each rejected try adds %d min if you solve %s."),
-                               cell.rejected + 1, (int)contest->penalty_min, label);
+        return g_strdup_printf(
+            _("This is attempt %u. Each rejected one adds %d min if you solve %s."),
+            cell.rejected + 1, (int)contest->penalty_min, label);
     }
 }
 

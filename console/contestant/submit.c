@@ -3,6 +3,7 @@
 #include "console/contestant/picker.h"
 #include "console/contestant/sources.h"
 #include "console/contestant/stakes.h"
+#include "console/contestant/trying.h"
 #include "console/submission.h"
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/outbox.h"
@@ -13,12 +14,16 @@
 
 #define PREVIEW_LINES 3
 
+/* The dialog's item. */
+typedef enum { PURPOSE_SUBMIT, PURPOSE_TRY } Purpose;
+
 typedef struct {
     GPtrArray *files; /* Candidate */
     int file;
-    GStrv picked; /* NULL, or paths that go together. The first is that of the first file. */
-    int problem;  /* From 1; 0 until it is known. */
-    int language; /* Likewise, in `languages`. */
+    GStrv picked;     /* NULL, or paths that go together. The first is that of the first file. */
+    bool is_as_tried; /* They come from the try below, as do the problem and the language. */
+    int problem;      /* From 1; 0 until it is known. */
+    int language;     /* Likewise, in `languages`. */
     /* Language: the model's as they were on opening. Its own list changes as testers come and go.
      */
     GPtrArray *languages;
@@ -26,6 +31,7 @@ typedef struct {
     int read_file; /* The one that the rest is about, or -1. */
     Submission *submission;
     GError *read_error;
+    TryInput input;
 } Draft;
 
 static const Candidate *chosen_file(const Draft *draft)
@@ -80,6 +86,12 @@ static void guess(View *view)
     const char *const alone[] = {chosen_file(draft)->path, NULL};
     const Language *language = language_guess(draft->languages, chosen_paths(draft, alone));
     guint place = 0;
+    const Wire__Submit *tried = draft->is_as_tried ? try_request(view->below) : NULL;
+    if (tried) {
+        draft->problem = model_problem_index(view->model, tried->problem) + 1;
+        language = language_find(draft->languages, tried->language);
+    }
+    draft->is_as_tried = false;
     draft->language = g_ptr_array_find(draft->languages, language, &place) ? (int)place + 1 : 0;
 }
 
@@ -134,7 +146,7 @@ static char *find_obstacle(const View *view)
         return g_strdup(_("The file's name does not tell the problem. Choose it with ←→."));
     if (!language_id(view))
         return g_strdup(_("The file's name does not tell the language. Choose it with ←→."));
-    if (view->desk->spool &&
+    if (view->item == PURPOSE_SUBMIT && view->desk->spool &&
         spool_waiting_twin(view->desk->spool, draft->submission->request->submit))
         return g_strdup(_("This very file is waiting to be sent already; see Runs."));
     int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
@@ -161,26 +173,39 @@ static void post(Desk *desk, const Wire__Request *request)
 static void submit(View *view)
 {
     g_autofree char *obstacle = find_obstacle(view);
+    Draft *draft = view->state;
+    const char *const alone[] = {chosen_file(draft)->path, NULL};
     if (obstacle)
         desk_tell(view->desk, TONE_PLAIN, _("Nothing was sent."));
+    else if (view->item == PURPOSE_TRY)
+        try_start(view, &draft->input, draft->submission, chosen_paths(draft, alone));
     else if (view->desk->spool)
-        post(view->desk, ((Draft *)view->state)->submission->request);
+        post(view->desk, draft->submission->request);
     else
-        errand_send(view, ((Draft *)view->state)->submission->request, (Sequel){.go_on = show_run});
+        errand_send(view, draft->submission->request, (Sequel){.go_on = show_run});
 }
 
-static void take_picked_files(View *view, char **paths)
+static bool take_files(View *view, char **paths)
 {
     Draft *draft = view->state;
     Candidate *file = candidate_new(view->model, paths[0]);
     if (!file)
-        return;
+        return false;
+    for (guint i = draft->files->len; i-- > 0;)
+        if (strcmp(((const Candidate *)draft->files->pdata[i])->path, file->path) == 0)
+            g_ptr_array_remove_index(draft->files, i);
     g_strfreev(draft->picked);
     draft->picked = g_strdupv(paths);
     g_ptr_array_insert(draft->files, 0, file);
     draft->file = 0;
     draft->read_file = -1;
     form_restart(view->form);
+    return true;
+}
+
+static void take_picked_files(View *view, char **paths)
+{
+    take_files(view, paths);
 }
 
 static void pick_file(View *view)
@@ -267,9 +292,37 @@ static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
     form_button(form, desk_close, _("Cancel"));
 }
 
+/* Says what sending would mean, and returns the verb for it. */
+static const char *conclude(const View *view, Form *form)
+{
+    const Submission *submission = ((const Draft *)view->state)->submission;
+    bool is_try = view->item == PURPOSE_TRY;
+    g_autofree char *obstacle = find_obstacle(view);
+    const Wire__Run *twin =
+        obstacle || is_try ? NULL
+                           : submission_earlier_run(submission, view->model, view->desk->me->login);
+    if (obstacle)
+        form_conclusion(form, STYLE_BAD, "! %s", obstacle);
+    else if (takes_language(chosen_problem(view)) && submission_has_binary(submission))
+        form_conclusion(form, STYLE_WAITING,
+                        _("! This is not a text file. Send the source, not the compiled program."));
+    else if (is_try)
+        form_conclusion(form, STYLE_PLAIN,
+                        _("A try is free: no penalty, and no score. It runs on the jury's "
+                          "machines, with the real limits."));
+    else if (twin)
+        form_conclusion(form, STYLE_WAITING, _("! You sent this very file as run %u: %s."),
+                        twin->id, words_for_result(view->model, twin).text);
+    else
+        stakes_write(form, view->desk, chosen_problem(view));
+    return is_try ? _("Try") : twin ? _("Submit again") : _("Submit");
+}
+
 static void compose(View *view, Form *form)
 {
     Draft *draft = view->state;
+    if (view->item == PURPOSE_TRY)
+        form_title(form, _("Try a solution"));
     if (!chosen_file(draft)) {
         if (takes_language(problem_in_view(view)))
             compose_no_file(form);
@@ -279,25 +332,11 @@ static void compose(View *view, Form *form)
     }
     read_file(view);
     compose_choices(view, form);
+    if (view->item == PURPOSE_TRY)
+        try_input_compose(&draft->input, view, form);
     if (draft->submission)
         write_preview(form->page, source_of(draft));
-    g_autofree char *obstacle = find_obstacle(view);
-    const Wire__Run *twin =
-        obstacle ? NULL
-                 : submission_earlier_run(draft->submission, view->model, view->desk->me->login);
-    bool is_binary = !obstacle && takes_language(chosen_problem(view)) &&
-                     submission_has_binary(draft->submission);
-    if (obstacle)
-        form_conclusion(form, STYLE_BAD, "! %s", obstacle);
-    else if (is_binary)
-        form_conclusion(form, STYLE_WAITING,
-                        _("! This is not a text file. Send the source, not the compiled program."));
-    else if (twin)
-        form_conclusion(form, STYLE_WAITING, _("! You sent this very file as run %u: %s."),
-                        twin->id, words_for_result(view->model, twin).text);
-    else
-        stakes_write(form, view->desk, chosen_problem(view));
-    form_button(form, submit, twin ? _("Submit again") : _("Submit"));
+    form_button(form, submit, "%s", conclude(view, form));
     form_button(form, pick_file, _("Other files"));
     form_button(form, desk_close, _("Cancel"));
 }
@@ -320,12 +359,14 @@ static void open_draft(View *view)
             g_ptr_array_insert(draft->files, named_count++,
                                g_ptr_array_steal_index(draft->files, i));
     }
+    draft->is_as_tried = try_paths(view->below) && take_files(view, try_paths(view->below));
 }
 
 static void close_draft(View *view)
 {
     Draft *draft = view->state;
     forget_content(draft);
+    try_input_clear(&draft->input);
     g_strfreev(draft->picked);
     g_ptr_array_unref(draft->files);
     g_ptr_array_unref(draft->languages);
@@ -339,12 +380,22 @@ static const ViewKind submit_dialog = {
     .compose = compose,
 };
 
-void submit_open(View *view)
+static void open_for(View *view, Purpose purpose)
 {
     if (view->model->contest->n_problems == 0)
         desk_tell(view->desk, TONE_PLAIN, _("You can submit once the contest has started."));
     else if (view->model->languages->len == 0 && takes_language(problem_in_view(view)))
         desk_tell(view->desk, TONE_PLAIN, _("No language is on offer yet. Tell the jury."));
     else
-        desk_open(view->desk, &submit_dialog, 0);
+        desk_open(view->desk, &submit_dialog, purpose);
+}
+
+void submit_open(View *view)
+{
+    open_for(view, PURPOSE_SUBMIT);
+}
+
+void submit_open_as_try(View *view)
+{
+    open_for(view, PURPOSE_TRY);
 }

@@ -4,3 +4,4 @@
 #include "console/ui/frame/view.h"
 
 void submit_open(View *view);
+void submit_open_as_try(View *view);

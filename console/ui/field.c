@@ -82,6 +82,8 @@ bool field_press(Field *field, Press press)
         erase(field, neighbour(field, -1), field->cursor_bytes);
     else if (press == PRESS_DELETE)
         erase(field, field->cursor_bytes, neighbour(field, 1));
+    else if (press == PRESS_NEW_LINE)
+        field_insert(field, "\n");
     else if (press == PRESS_ERASE_LINE)
         erase(field, 0, field->cursor_bytes);
     else

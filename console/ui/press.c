@@ -8,8 +8,8 @@ bool press_is_character(Press press)
 Figure press_name(Press press)
 {
     static const char *const names[] = {
-        "↑",         "↓",     "PgUp", "PgDn",      "Home",   "End",    "←",  "→",      "Tab",
-        "Shift-Tab", "Enter", "Esc",  "Backspace", "Delete", "Ctrl-U", "F1", "Ctrl-C",
+        "↑",         "↓",     "PgUp", "PgDn",      "Home",   "End",    "←",      "→",  "Tab",
+        "Shift-Tab", "Enter", "Esc",  "Backspace", "Delete", "Ctrl-U", "Ctrl-N", "F1", "Ctrl-C",
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(names) == PRESS_LIMIT - PRESS_UP);
     Figure name = {0};

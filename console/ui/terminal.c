@@ -51,6 +51,7 @@ static const Translation control_keys[] = {
     {CONTROL('A'), PRESS_HOME},
     {CONTROL('E'), PRESS_END},
     {CONTROL('U'), PRESS_ERASE_LINE},
+    {CONTROL('N'), PRESS_NEW_LINE},
     {CONTROL('C'), PRESS_INTERRUPT},
     {0},
 };

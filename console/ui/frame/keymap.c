@@ -113,7 +113,7 @@ static void log_out(View *view)
     view->desk->wish = WISH_LOG_OUT;
 }
 
-void keymap_ask_to_log_out(View *view)
+static void ask_to_log_out(View *view)
 {
     unsigned waiting = spools_count_waiting(view->desk->host.lockers);
     if (view->desk->other_seat || !view->desk->me)
@@ -138,8 +138,7 @@ const Binding screen_keys[] = {
     {PRESS_ESCAPE, .label_now = label_for_escape, .help = N_("Clear the filter, or go back"),
      .act = go_back},
     {'q', .label_now = label_for_quit, .help = N_("Quit, after asking"), .act = ask_to_quit},
-    {'L', .help = N_("Log out, so that this machine forgets the login"),
-     .act = keymap_ask_to_log_out},
+    {'L', .help = N_("Log out, so that this machine forgets the login"), .act = ask_to_log_out},
     {0},
 };
 
@@ -203,7 +202,7 @@ const char *binding_label(const Binding *binding, const View *view)
     return binding->label ? _(binding->label) : NULL;
 }
 
-static const Binding *find_binding(const View *view, Press press)
+const Binding *keymap_find(const View *view, Press press)
 {
     Keymap keymap = keymap_of(view);
     for (KeyLayer layer = 0; layer < KEYS_COUNT; layer++)
@@ -231,7 +230,7 @@ static void act_on(View *view, Press press)
     press = in_latin_layout(press);
     if (press == 'j' || press == 'k')
         press = press == 'j' ? PRESS_DOWN : PRESS_UP;
-    const Binding *binding = find_binding(view, press);
+    const Binding *binding = keymap_find(view, press);
     if (!binding)
         desk_tell(view->desk, TONE_PLAIN, _("The key %s does nothing here. %s lists the keys."),
                   press_name(press).text, field_in_use(view) ? "F1" : "?");

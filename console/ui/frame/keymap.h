@@ -19,7 +19,7 @@ extern const Binding frame_keys[];  /* On every screen and in every dialog. */
 Figure binding_name(const Binding *binding);                         /* "s", "←→" */
 const char *binding_label(const Binding *binding, const View *view); /* NULL: not on the bar. */
 
-void keymap_ask_to_log_out(View *view);
+const Binding *keymap_find(const View *view, Press press); /* Or NULL. */
 
 void keymap_press(Desk *desk, Press press);
 void keymap_paste(Desk *desk, const char *text); /* Pasted text is never taken for keys. */

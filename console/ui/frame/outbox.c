@@ -74,7 +74,7 @@ void outbox_resume(Desk *desk)
     if (!desk->spool)
         return;
     outbox_pause(desk);
-    spool_reload(desk->spool);
+    spool_reload(desk->spool, desk->me);
     send_waiting(desk);
 }
 

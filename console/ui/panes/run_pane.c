@@ -138,23 +138,6 @@ static void write_usage(Page *page, const Model *model, const Wire__Run *run)
                format_size(model_limits(problem).memory_kib * KIB).text);
 }
 
-/* A verdict's meaning, for someone who sees it for the first time. */
-static void write_meaning(Page *page, const Wire__Run *run)
-{
-    static const char *const meanings[VERDICT_COUNT] = {
-        [VERDICT_WA] = N_("The program ran, but its output is not the right answer."),
-        [VERDICT_PE] = N_("The output is not in the form that the statement asks for."),
-        [VERDICT_TLE] = N_("The program was too slow, or waited for more input."),
-        [VERDICT_MLE] = N_("The program needed more memory than the limit."),
-        [VERDICT_OLE] = N_("The program printed far too much."),
-        [VERDICT_RTE] = N_("The program crashed, or its exit status was not 0."),
-        [VERDICT_SV] = N_("The program asked the system for something that is not allowed."),
-        [VERDICT_JE] = N_("The fault is ours and costs you nothing. The jury can see it."),
-    };
-    if (!run->is_overridden && run->verdict < VERDICT_COUNT && meanings[run->verdict])
-        write_remark(page, _("Meaning"), _(meanings[run->verdict]));
-}
-
 static const char *describe_standing(const Wire__Run *run)
 {
     if (run->counting == WIRE__COUNTING__LATE || run->counting == WIRE__COUNTING__PRACTICE)
@@ -180,8 +163,8 @@ static void write_summary(Page *page, const View *view, const Wire__Run *run,
     run_write_tests(page, run, detail);
     write_usage(page, view->model, run);
     run_write_remarks(page, detail);
-    if (!desk_is_jury(view->desk))
-        write_meaning(page, run);
+    if (!desk_is_jury(view->desk) && !run->is_overridden && words_for_meaning(run->verdict))
+        write_remark(page, _("Meaning"), words_for_meaning(run->verdict));
     if (run->verdict == VERDICT_CE && detail) {
         page_break(page);
         page->indent = 0;
