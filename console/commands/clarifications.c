@@ -5,6 +5,7 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
+#include "console/ui/panes/thread.h"
 
 static json_t *text_or_null(const char *text)
 {
@@ -13,7 +14,7 @@ static json_t *text_or_null(const char *text)
 
 static json_t *clarification_to_json(const Wire__Clarification *item)
 {
-    return json_pack("{sI so so so so sb}", "id", (json_int_t)item->id, "problem",
+    return json_pack("{sI so so so so so sb}", "id", (json_int_t)item->id, "category", text_or_null(item->category), "problem",
                      text_or_null(item->problem), "team", text_or_null(item->team), "question",
                      text_or_null(item->question), "answer", text_or_null(item->answer), "public",
                      item->is_public);
@@ -29,7 +30,7 @@ static void print_indented(const char *text)
 
 static void print_clarification(const Wire__Clarification *item)
 {
-    print_result(_("%u. %s%s, at %s"), item->id, *item->problem ? _("Problem ") : _("General"),
+    print_result(_("%u. %s%s, at %s"), item->id, *item->problem ? _("Problem ") : thread_about(item),
                  item->problem, format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
     if (*item->question) {
         print_result(_("  %s asked:"), *item->team ? item->team : _("A team"));
@@ -101,7 +102,7 @@ static bool run_ask(Invocation *invocation, GError **error)
 
 const Command ask_command = {
     .name = "ask",
-    .usage = "TEXT",
+    .usage = N_("TEXT"),
     .summary = N_("Ask the jury a question"),
     .example = "agon ask --problem C 'May the fence touch a tree?'",
     .options = subject_options,

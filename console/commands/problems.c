@@ -178,7 +178,7 @@ static bool run_statement(Invocation *invocation, GError **error)
 
 const Command statement_command = {
     .name = "statement",
-    .usage = "PROBLEM",
+    .usage = N_("PROBLEM"),
     .summary = N_("Print a problem's statement and samples"),
     .example = "agon statement A | less",
     .options =

@@ -17,7 +17,7 @@ static bool run_screens(Invocation *invocation, GError **error)
 
 const Command console_command = {
     .name = "",
-    .usage = "[COMMAND]",
+    .usage = N_("[COMMAND]"),
     .about = N_("Agon runs programming contests in terminals. With no command, it opens the "
                 "contestant's\nconsole. AGON_CONNECT, AGON_LOGIN and AGON_PASSWORD replace what is "
                 "saved or asked for."),

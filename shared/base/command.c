@@ -5,6 +5,7 @@
 #include "shared/base/manual.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
+#include "shared/base/translation.h"
 
 #include <locale.h>
 #include <sodium.h>
@@ -15,7 +16,7 @@ typedef struct {
     char *value; /* NULL for a flag. */
 } GivenOption;
 
-static const Option json_option = {"json", NULL, "Print one JSON object"};
+static const Option json_option = {"json", NULL, N_("Print one JSON object")};
 
 /* How many words of the command line name this command; -1 if they do not. */
 static int words_matched(const Command *command, char *const *words)
@@ -54,11 +55,11 @@ GPtrArray *command_options(const Command *command)
 
 static void print_commands_under(const Command *parent, const Command *const *commands)
 {
-    const char *heading = "\nCommands, each with --help:\n";
+    const char *heading = _("\nCommands, each with --help:\n");
     for (; *commands; commands++) {
         if (*commands == parent || !g_str_has_prefix((*commands)->name, parent->name))
             continue;
-        print_result("%s  %-20s %s", heading, (*commands)->name, (*commands)->summary);
+        print_result("%s  %-20s %s", heading, (*commands)->name, _((*commands)->summary));
         heading = "";
     }
 }
@@ -67,16 +68,16 @@ static void print_help(const Command *command, const Command *const *commands)
 {
     g_autofree char *name = command_full_name(command);
     g_autoptr(GPtrArray) options = command_options(command);
-    print_result("Usage: %s%s%s%s\n\n%s%s", name, options->len ? " [OPTION…]" : "",
-                 command->usage ? " " : "", command->usage ? command->usage : "",
-                 command->about ? command->about : command->summary, command->about ? "" : ".");
+    print_result(_("Usage: %s%s%s%s\n\n%s%s"), name, options->len ? _(" [OPTION…]") : "",
+                 command->usage ? " " : "", command->usage ? _(command->usage) : "",
+                 _(command->about ? command->about : command->summary), command->about ? "" : ".");
     for (guint i = 0; i < options->len; i++) {
         const Option *option = options->pdata[i];
         g_autofree char *form = g_strjoin(" ", option->name, option->value, NULL);
-        print_result("%s  --%-20s %s", i ? "" : "\nOptions:\n", form, option->help);
+        print_result("%s  --%-20s %s", i ? "" : _("\nOptions:\n"), form, _(option->help));
     }
     print_commands_under(command, commands);
-    print_result("\nExample:\n  %s", command->example);
+    print_result(_("\nExample:\n  %s"), command->example);
 }
 
 static gboolean keep_option(const char *name, const char *value, void *options, GError **error)
@@ -128,9 +129,9 @@ static bool check_arguments(const Command *command, GStrv arguments, GError **er
 {
     guint count = g_strv_length(arguments);
     if (count < command->least_arguments)
-        return error_set(error, ERROR_INPUT, "%s needs %s", command->name, command->usage);
+        return error_set(error, ERROR_INPUT, _("%s needs %s"), command->name, _(command->usage));
     if (count > command->most_arguments)
-        return error_set(error, ERROR_INPUT, "did not expect \"%s\"",
+        return error_set(error, ERROR_INPUT, _("did not expect \"%s\""),
                          arguments[command->most_arguments]);
     return true;
 }
@@ -142,7 +143,7 @@ static bool invoke(const Command *command, char **words, Invocation *invocation,
         check_arguments(command, invocation->arguments, &misuse))
         return command->run(invocation, error);
     g_autofree char *name = command_full_name(command);
-    return error_set(error, ERROR_INPUT, "%s; see %s --help", misuse->message, name);
+    return error_set(error, ERROR_INPUT, _("%s; see %s --help"), misuse->message, name);
 }
 
 static int report_failure(const GError *error)

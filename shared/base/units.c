@@ -1,5 +1,7 @@
 #include "shared/base/units.h"
 
+#include "shared/base/translation.h"
+
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -122,30 +124,30 @@ Figure format_clock_minutes(int64_t ms)
 
 Figure format_seconds(int64_t ms)
 {
-    return figure("%.2f s", (double)ms / MS_PER_S);
+    return figure(_("%.2f s"), (double)ms / MS_PER_S);
 }
 
 Figure format_limit(int64_t ms)
 {
-    return figure("%g s", (double)ms / MS_PER_S);
+    return figure(_("%g s"), (double)ms / MS_PER_S);
 }
 
 Figure format_age(int64_t ms)
 {
     if (ms < MS_PER_MIN)
-        return figure("%" PRId64 " s", MAX(ms, 0) / MS_PER_S);
+        return figure(_("%d s"), (int)(MAX(ms, 0) / MS_PER_S));
     if (ms < 2 * MS_PER_HOUR)
-        return figure("%" PRId64 " min", ms / MS_PER_MIN);
-    return figure("%" PRId64 " h", ms / MS_PER_HOUR);
+        return figure(_("%d min"), (int)(ms / MS_PER_MIN));
+    return figure(_("%d h"), (int)(ms / MS_PER_HOUR));
 }
 
 Figure format_size(int64_t bytes)
 {
     if (bytes < KIB)
-        return figure("%" PRId64 " B", bytes);
+        return figure(_("%d B"), (int)bytes);
     int64_t unit = bytes < MIB ? KIB : MIB;
     int decimals = bytes % unit != 0 && bytes < 10 * unit;
-    return figure("%.*f %s", decimals, (double)bytes / (double)unit, unit == KIB ? "KiB" : "MiB");
+    return figure("%.*f %s", decimals, (double)bytes / (double)unit, unit == KIB ? _("KiB") : _("MiB"));
 }
 
 Figure format_local_time(int64_t unix_ms)

@@ -1,6 +1,7 @@
 #include "shared/contest/clock.h"
 
 #include "shared/base/error.h"
+#include "shared/base/translation.h"
 
 /* A pause that has not ended lasts until CLOCK_NEVER. */
 typedef struct {
@@ -244,9 +245,9 @@ const char *phase_words(Phase phase)
 {
     static const char *const words[] = {
         [PHASE_BEFORE] = "Not started", [PHASE_RUNNING] = "Running",
-        [PHASE_FROZEN] = "Frozen",      [PHASE_ENDED] = "Ended",
-        [PHASE_THAWED] = "Thawed",      [PHASE_FINALIZED] = "Finalized",
-        [PHASE_ANALYSIS] = "Analysis",
+        [PHASE_FROZEN] = "Frozen",      [PHASE_ENDED] = N_("Ended"),
+        [PHASE_THAWED] = N_("Thawed"),      [PHASE_FINALIZED] = N_("Finalized"),
+        [PHASE_ANALYSIS] = N_("Analysis"),
     };
     return phase < G_N_ELEMENTS(words) ? words[phase] : "";
 }

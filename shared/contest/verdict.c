@@ -1,17 +1,18 @@
 #include "shared/contest/verdict.h"
 
 #include "shared/base/error.h"
+#include "shared/base/translation.h"
 
 static const struct {
     const char *code;
     const char *words;
 } verdicts[VERDICT_COUNT] = {
-    [VERDICT_NONE] = {NULL, "Pending"},      [VERDICT_AC] = {"AC", "Accepted"},
-    [VERDICT_WA] = {"WA", "Wrong answer"},   [VERDICT_PE] = {"PE", "Wrong format"},
-    [VERDICT_TLE] = {"TLE", "Time limit"},   [VERDICT_MLE] = {"MLE", "Memory limit"},
-    [VERDICT_OLE] = {"OLE", "Output limit"}, [VERDICT_RTE] = {"RTE", "Run-time error"},
-    [VERDICT_SV] = {"SV", "Forbidden call"}, [VERDICT_CE] = {"CE", "Compile error"},
-    [VERDICT_JE] = {"JE", "Judge error"},
+    [VERDICT_NONE] = {NULL, N_("Pending")},      [VERDICT_AC] = {"AC", N_("Accepted")},
+    [VERDICT_WA] = {"WA", N_("Wrong answer")},   [VERDICT_PE] = {"PE", N_("Wrong format")},
+    [VERDICT_TLE] = {"TLE", N_("Time limit")},   [VERDICT_MLE] = {"MLE", N_("Memory limit")},
+    [VERDICT_OLE] = {"OLE", N_("Output limit")}, [VERDICT_RTE] = {"RTE", N_("Run-time error")},
+    [VERDICT_SV] = {"SV", N_("Forbidden call")}, [VERDICT_CE] = {"CE", N_("Compile error")},
+    [VERDICT_JE] = {"JE", N_("Judge error")},
 };
 
 const char *verdict_code(Verdict verdict)

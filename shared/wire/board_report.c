@@ -1,14 +1,15 @@
 #include "shared/wire/board_report.h"
 
 #include "shared/base/print.h"
+#include "shared/base/translation.h"
 
 #include <inttypes.h>
 
 const Option standings_options[] = {
-    {"public", NULL, "As the teams see them"},
-    {"group", "NAME", "Only the teams of this group"},
-    {"contest", "DIR", "From this contest's folder; repeat it for each round"},
-    {"history", "FILE", "With the runs of a CSV or an ICPC event feed"},
+    {"public", NULL, N_("As the teams see them")},
+    {"group", "NAME", N_("Only the teams of this group")},
+    {"contest", "DIR", N_("From this contest's folder; repeat it for each round")},
+    {"history", "FILE", N_("With the runs of a CSV or an ICPC event feed")},
     {0},
 };
 
@@ -97,15 +98,15 @@ static void add_columns(Table *table, const Wire__Contest *contest, Layout layou
 {
     bool is_icpc = contest->scoring == SCORING_ICPC;
     bool is_timed = contest->scoring == SCORING_RUNTIME;
-    table_add_column(table, "Rank", ALIGN_RIGHT);
-    table_add_column(table, "Team", ALIGN_LEFT);
+    table_add_column(table, _("Rank"), ALIGN_RIGHT);
+    table_add_column(table, _("Team"), ALIGN_LEFT);
     if (layout.has_groups) {
-        table_add_column(table, "Group", ALIGN_LEFT);
-        table_add_column(table, "In group", ALIGN_RIGHT);
+        table_add_column(table, _("Group"), ALIGN_LEFT);
+        table_add_column(table, _("In group"), ALIGN_RIGHT);
     }
-    table_add_column(table, is_icpc ? "Solved" : is_timed ? "Cases" : "Score", ALIGN_RIGHT);
+    table_add_column(table, is_icpc ? _("Solved") : is_timed ? _("Cases") : _("Score"), ALIGN_RIGHT);
     if (is_icpc || is_timed)
-        table_add_column(table, is_icpc ? "Penalty" : "Time", ALIGN_RIGHT);
+        table_add_column(table, is_icpc ? _("Penalty") : _("Time"), ALIGN_RIGHT);
     for (size_t i = 0; i < contest->n_problems; i++)
         table_add_column(table, contest->problems[i]->label, ALIGN_RIGHT);
     if (layout.has_remarks)
@@ -146,7 +147,7 @@ static void add_row(Table *table, const Wire__Contest *contest, const Placing *p
 void board_print(const Wire__Contest *contest, const GArray *placings)
 {
     if (contest->are_rows_frozen)
-        print_result("Frozen at %s: later runs show as pending.",
+        print_result(_("Frozen at %s: later runs show as pending."),
                      format_clock_minutes(contest->freeze_contest_ms).text);
     g_autoptr(Table) table = table_new();
     Layout layout = layout_of(placings);

@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/units.h"
+#include "shared/base/translation.h"
 
 #include <string.h>
 
@@ -28,14 +29,14 @@ ConnectFile *connect_file_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) data = file_read(path, 64 * KIB, error);
     if (!data) {
-        g_prefix_error(error, "cannot read the connect file: ");
+        g_prefix_error(error, _("cannot read the connect file: "));
         return NULL;
     }
     g_autoptr(ConnectFile) file = g_new0(ConnectFile, 1);
     if (parse(data, file))
         return g_steal_pointer(&file);
     error_set(error, ERROR_INPUT,
-              "%s is not a connect file; copy state/connect from the contest's folder again", path);
+              _("%s is not a connect file; copy state/connect from the contest's folder again"), path);
     return NULL;
 }
 

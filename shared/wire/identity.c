@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/base/translation.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -60,9 +61,9 @@ static Identity *open_connect_file(GKeyFile *saved, GError **error)
         if (places[i] && g_file_test(places[i], G_FILE_TEST_IS_REGULAR))
             return identity_new(places[i], error);
     error_set(error, ERROR_INPUT,
-              "this machine has no connect file, which says where the contest is. Copy "
+              _("this machine has no connect file, which says where the contest is. Copy "
               "state/connect from the contest's folder to /etc/agon/connect or to this folder, or "
-              "name it in AGON_CONNECT. To look around first, run: agon demo");
+              "name it in AGON_CONNECT. To look around first, run: agon demo"));
     return NULL;
 }
 
@@ -111,12 +112,12 @@ static bool ask(Identity *identity)
 {
     char typed[256];
     if (!identity->login) {
-        fputs("Login: ", stderr);
+        fputs(_("Login: "), stderr);
         if (!fgets(typed, sizeof typed, stdin))
             return false;
         set_login(identity, g_strstrip(typed));
     }
-    char *password = getpass("Password: ");
+    char *password = getpass(_("Password: "));
     if (!password)
         return false;
     identity_set_password(identity, identity->login, g_strstrip(password));
@@ -130,7 +131,7 @@ Identity *identity_require(IdentityKind kind, GError **error)
     if (!identity || identity->has_keys || (isatty(STDIN_FILENO) && ask(identity)))
         return g_steal_pointer(&identity);
     error_set(error, ERROR_INPUT,
-              "not logged in; run this in a terminal once, or set AGON_LOGIN and AGON_PASSWORD");
+              _("not logged in; run this in a terminal once, or set AGON_LOGIN and AGON_PASSWORD"));
     return NULL;
 }
 
@@ -149,7 +150,7 @@ bool identity_remember(const Identity *identity, Role role, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     if (folder_make(folder, error) && file_write(path, text, strlen(text), 0600, error))
         return true;
-    g_prefix_error(error, "the login could not be saved: ");
+    g_prefix_error(error, _("the login could not be saved: "));
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/wire/socket.h"
+#include "shared/base/translation.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -182,7 +183,7 @@ static gboolean on_socket_event(void *data)
     link->has_met_stranger |= event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
                               event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
     if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
-        be_refused(link, "the login or the password is wrong");
+        be_refused(link, _("the login or the password is wrong"));
     else
         give_up_attempt(link, LINK_OFFLINE);
     return G_SOURCE_CONTINUE;
@@ -298,11 +299,11 @@ GError *link_trouble(const Link *link)
     if (link->state == LINK_REFUSED)
         return g_error_copy(link->refusal);
     g_autofree char *addresses = g_strjoinv(" or ", link->addresses);
-    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, "cannot reach the broker at %s (from %s); %s",
+    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, _("cannot reach the broker at %s (from %s); %s"),
                        addresses, link->connect_path,
                        link->has_met_stranger
-                           ? "what answers there has another key, so get a fresh connect file"
-                           : "check the network, and that `agon serve` is running");
+                           ? _("what answers there has another key, so get a fresh connect file")
+                           : _("check the network, and that `agon serve` is running"));
 }
 
 void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, void *user_data)

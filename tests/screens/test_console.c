@@ -238,6 +238,92 @@ static void a_question_survives_escape_and_a_refusal_until_it_is_received(void *
     assert_hides(screen, "valid time");
 }
 
+static void a_search_finds_words_in_any_case_and_across_lines(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_press(screen, "jj<Enter>");
+    send_statement(screen);
+    screen_press(screen, "/BEFORE DARK. find her");
+    assert_shows(screen, "Match 1 of 1.");
+    screen_press(screen, "z");
+    assert_shows(screen, "The statement does not have these words.");
+
+    screen->height = 16;
+    screen_press(screen, "<Ctrl-U>4 0<Enter>n");
+    assert_screen(screen, "statement-search");
+    screen_press(screen, "n");
+    assert_shows(screen, "Match 1 of 2.");
+    screen_press(screen, "<Esc>");
+    assert_shows(screen, "C  Hedge Maze");
+    assert_hides(screen, "Match");
+}
+
+static void a_draft_and_what_was_read_survive_a_restart(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_press(screen, "4j1ja Is ½ = 0.5?<Ctrl-N>[Or not]");
+    assert_shows(screen, "Clarifications(1)");
+
+    screen_restart(screen, LINK_ONLINE);
+
+    assert_shows(screen, "Clarifications(1)");
+    screen_press(screen, "a<Enter>");
+    const Wire__Ask *ask = screen_request(screen, WIRE__REQUEST__BODY_ASK)->ask;
+    assert_string_equal(ask->problem, "B");
+    assert_string_equal(ask->text, " Is ½ = 0.5?\n[Or not]");
+}
+
+static void a_question_may_be_about_one_of_the_contests_categories(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    Wire__Update *update = sample_snapshot(screen);
+    update->contest->categories = (char *[]){arena_text(screen->arena, "Machines")};
+    update->contest->n_categories = 1;
+    screen_update(screen, update);
+    screen_press(screen, "3aNo gdb?<↑><←><Esc>a<Enter>");
+    const Wire__Ask *ask = screen_request(screen, WIRE__REQUEST__BODY_ASK)->ask;
+    assert_string_equal(ask->problem, "");
+    assert_string_equal(ask->category, "Machines");
+}
+
+static void each_reminder_near_the_end_rings_once(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_push_phase(screen, PHASE_FROZEN, AT(4, 44));
+    screen_text(screen);
+    screen->desk->wants_bell = false;
+    screen->desk->now_mono_ms += AT(0, 1);
+    assert_shows(screen, "15 minutes are left.");
+    assert_true(screen->desk->wants_bell);
+
+    screen->desk->wants_bell = false;
+    screen->desk->now_mono_ms += MS_PER_S;
+    screen_text(screen);
+    assert_false(screen->desk->wants_bell);
+}
+
+static void a_queued_run_shows_its_place(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    Wire__Run *run = sample_run(screen, 150, "otters", "C", VERDICT_NONE);
+    run->stage = WIRE__STAGE__QUEUED;
+    run->queue_place = 12;
+    screen_push_run(screen, run);
+    assert_shows(screen, "? In the queue, place 12");
+}
+
+static void letter_keys_work_under_the_russian_layout_and_typing_stays_russian(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_press(screen, "оофПривет.");
+    assert_shows(screen, "< C  Hedge Maze >");
+    assert_shows(screen, "> Привет._");
+    screen_press(screen, "<Esc>Д");
+    assert_shows(screen, "[ Log out ]");
+    screen_press(screen, "<Esc>3.");
+    assert_shows(screen, "Filter  _");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +342,12 @@ int main(void)
         cmocka_unit_test(large_standings_pin_the_own_row_and_scroll_sideways),
         cmocka_unit_test(an_answer_is_unread_until_it_has_been_shown),
         cmocka_unit_test(a_question_survives_escape_and_a_refusal_until_it_is_received),
+        cmocka_unit_test(a_search_finds_words_in_any_case_and_across_lines),
+        cmocka_unit_test(a_draft_and_what_was_read_survive_a_restart),
+        cmocka_unit_test(a_question_may_be_about_one_of_the_contests_categories),
+        cmocka_unit_test(each_reminder_near_the_end_rings_once),
+        cmocka_unit_test(a_queued_run_shows_its_place),
+        cmocka_unit_test(letter_keys_work_under_the_russian_layout_and_typing_stays_russian),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

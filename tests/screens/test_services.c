@@ -203,6 +203,14 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_runs_on_typed_lines_or_on_a_file, screen_enter_empty_folder),
+        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers, screen_enter_empty_folder),
+        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder, screen_enter_empty_folder),
+        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it, screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags, screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

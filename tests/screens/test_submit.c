@@ -4,24 +4,9 @@
 
 #include <string.h>
 #include <unistd.h>
-#include <utime.h>
+
 
 #define SOURCE "// Hedge Maze: walk, then count\n#include <cstdio>\n\nint main() {}\n"
-
-static void save(const char *name, const char *text, int age_min)
-{
-    /* Just over the minute, so that the age reads the same on a slow machine. */
-    time_t saved = time(NULL) - age_min * 60 - 5;
-    assert_int_equal(utime(scratch_file(".", name, text), &(struct utimbuf){saved, saved}), 0);
-}
-
-static int enter_empty_folder(void **state)
-{
-    if (chdir(scratch_folder()) != 0)
-        return -1;
-    g_autofree char *home = g_get_current_dir();
-    return !g_setenv("HOME", home, true);
-}
 
 static const Wire__Submit *sent(Screen *screen)
 {
@@ -38,9 +23,9 @@ static void assert_sent(Screen *screen, const char *file, const char *problem, c
 static void s_and_enter_send_the_file_named_after_the_selected_problem(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 9);
-    save("d.py", "print(1)\n", 2);
-    save("notes.txt", "newest of all", 1);
+    screen_save_file("c.cpp", SOURCE, 9);
+    screen_save_file("d.py", "print(1)\n", 2);
+    screen_save_file("notes.txt", "newest of all", 1);
     screen_press(screen, "jjs");
     assert_screen(screen, "submit");
 
@@ -56,8 +41,8 @@ static void s_and_enter_send_the_file_named_after_the_selected_problem(void **st
 static void otherwise_the_newest_source_goes_to_the_problem_in_its_name(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 9);
-    save("D-fast.py", "print(1)\n", 2);
+    screen_save_file("c.cpp", SOURCE, 9);
+    screen_save_file("D-fast.py", "print(1)\n", 2);
     screen_press(screen, "s<Enter>");
     assert_sent(screen, "D-fast.py", "D", "py");
 }
@@ -65,8 +50,8 @@ static void otherwise_the_newest_source_goes_to_the_problem_in_its_name(void **s
 static void another_file_brings_its_own_problem_and_language(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 9);
-    save("d.py", "print(1)\n", 2);
+    screen_save_file("c.cpp", SOURCE, 9);
+    screen_save_file("d.py", "print(1)\n", 2);
     screen_press(screen, "s<→><Enter>");
     assert_sent(screen, "c.cpp", "C", "cpp");
 }
@@ -74,7 +59,7 @@ static void another_file_brings_its_own_problem_and_language(void **state)
 static void the_language_stays_when_the_list_of_languages_changes(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 1);
+    screen_save_file("c.cpp", SOURCE, 1);
     screen_press(screen, "s");
     screen_text(screen);
     Wire__Update *update = sample_snapshot(screen);
@@ -89,7 +74,7 @@ static void the_language_stays_when_the_list_of_languages_changes(void **state)
 static void a_doubtful_problem_stops_to_ask(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("main.cpp", SOURCE, 1);
+    screen_save_file("main.cpp", SOURCE, 1);
     screen_press(screen, "3s<Enter>");
     assert_shows(screen, "does not tell the problem");
     assert_int_equal(screen_count_requests(screen), 0);
@@ -102,16 +87,16 @@ static void an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again(void 
 {
     g_autoptr(Screen) screen = screen_of_team();
     g_autofree char *huge = g_strnfill(65 * KIB, 'x');
-    save("c.cpp", "", 1);
+    screen_save_file("c.cpp", "", 1);
     screen_press(screen, "s<Enter>");
     assert_shows(screen, "The file is empty.");
-    save("c.cpp", huge, 1);
+    screen_save_file("c.cpp", huge, 1);
     screen_press(screen, "<Enter>");
     assert_shows(screen, "this problem takes 64 KiB at most");
     assert_int_equal(screen_count_requests(screen), 0);
 
     assert_int_equal(unlink("c.cpp"), 0);
-    save("c.cpp", SOURCE, 1);
+    screen_save_file("c.cpp", SOURCE, 1);
     screen_press(screen, "<Enter>");
     assert_int_equal(sent(screen)->sources[0]->content.len, strlen(SOURCE));
 }
@@ -119,7 +104,7 @@ static void an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again(void 
 static void a_file_that_was_sent_before_says_so(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 1);
+    screen_save_file("c.cpp", SOURCE, 1);
     Wire__Source *source = wire_new(screen->arena, source);
     source->content = sample_excerpt(screen, SOURCE)->head;
     Wire__Run *run = sample_run(screen, 150, "otters", "C", VERDICT_WA);
@@ -132,43 +117,168 @@ static void a_file_that_was_sent_before_says_so(void **state)
     assert_shows(screen, "[ Submit again ]");
 }
 
+static void a_compiled_program_is_warned_of(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    assert_true(g_file_set_contents("c.cpp", "\177ELF\0\0", 6, NULL));
+    screen_press(screen, "s");
+    assert_shows(screen, "This is not a text file.");
+}
+
+static void submit_offline(Screen *screen)
+{
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_set_link(screen, LINK_OFFLINE);
+    screen_press(screen, "s<Enter>");
+}
+
+static void confirm_with_voucher(Screen *screen)
+{
+    Wire__Receipt *receipt = wire_new(screen->arena, receipt);
+    receipt->voucher = sample_excerpt(screen, "signed")->head;
+    screen_reply(screen, WIRE__REPLY__BODY_RECEIPT, receipt);
+}
+
 static void offline_a_run_is_sent_once_however_often_enter_is_pressed(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 1);
-    screen->desk->link_state = LINK_OFFLINE;
+    submit_offline(screen);
+    screen_press(screen, "<Enter>s<Enter>");
+    assert_shows(screen, "This very file is waiting to be sent already");
+    screen_press(screen, "<Esc>");
+    assert_screen(screen, "runs-offline");
+    assert_int_equal(screen_count_requests(screen), 0);
 
-    screen_press(screen, "s<Enter><Enter><Esc>s<Enter>");
+    screen_set_link(screen, LINK_ONLINE);
 
     assert_int_equal(screen_count_requests(screen), 1);
-    assert_screen(screen, "submit-offline");
+    assert_sent(screen, "c.cpp", "C", "cpp");
 }
 
-static void leaving_with_an_unconfirmed_run_asks_first(void **state)
+static void a_run_keeps_its_id_through_outages_and_restarts_until_it_has_a_receipt(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 1);
-    screen_press(screen, "s<Enter><Ctrl-C>");
-    assert_shows(screen, "not confirmed yet");
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_press(screen, "s<Enter>");
+    uint64_t id = screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id;
+    assert_int_equal(unlink("c.cpp"), 0);
+
+    screen_restart(screen, LINK_OFFLINE);
+    assert_shows(screen, "? NOT RECEIVED YET");
+    screen_set_link(screen, LINK_ONLINE);
+    assert_true(id != 0 && screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id == id);
+    confirm_with_voucher(screen);
+
+    screen_restart(screen, LINK_ONLINE);
+    assert_int_equal(screen_count_requests(screen), 0);
+}
+
+static void a_cancelled_run_is_never_sent(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    submit_offline(screen);
+    screen_press(screen, "x");
+    assert_screen(screen, "cancel-run");
+    screen_press(screen, "<Enter>");
+
+    screen_restart(screen, LINK_ONLINE);
+
+    assert_int_equal(screen_count_requests(screen), 0);
+}
+
+static void a_run_that_left_while_the_question_was_open_is_not_called_cancelled(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    submit_offline(screen);
+    screen_press(screen, "x");
+    screen_set_link(screen, LINK_ONLINE);
+    screen_press(screen, "<Enter>");
+    assert_shows(screen, "Too late to cancel");
+}
+
+static void admit_as(Screen *screen, const char *contest_id, const char *login, uint32_t epoch)
+{
+    Wire__Welcome welcome = *screen->desk->me;
+    welcome.contest_id = arena_text(screen->arena, contest_id);
+    welcome.login = arena_text(screen->arena, login);
+    welcome.epoch = epoch;
+    screen->desk->link_state = LINK_ONLINE;
+    desk_admit(screen->desk, &welcome, screen->desk->suite);
+}
+
+static void a_waiting_run_goes_to_no_other_contest_and_under_no_other_login(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    submit_offline(screen);
+    admit_as(screen, "the main round", "otters", 0);
+    assert_int_equal(screen_count_requests(screen), 0);
+    admit_as(screen, "", "badgers", 0);
+    assert_int_equal(screen_count_requests(screen), 0);
+}
+
+static void a_later_broker_is_handed_each_confirmed_run_once_with_its_voucher(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_press(screen, "s<Enter>");
+    uint64_t id = screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id;
+    confirm_with_voucher(screen);
+
+    admit_as(screen, "", "otters", 1);
+    assert_true(screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id != id);
+    screen_refuse(screen, "not stored");
+    admit_as(screen, "", "otters", 1);
+    assert_memory_equal(sent(screen)->voucher.data, "signed", strlen("signed"));
+    confirm_with_voucher(screen);
+
+    admit_as(screen, "", "otters", 1);
+    assert_int_equal(screen_count_requests(screen), 0);
+}
+
+static void leaving_says_what_becomes_of_a_waiting_run(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    submit_offline(screen);
+    screen_press(screen, "q");
+    assert_shows(screen, "It stays on this machine");
+    screen_press(screen, "<Enter>L");
+    assert_screen(screen, "logout");
+    screen_press(screen, "<Enter>");
     assert_int_equal(screen->desk->wish, WISH_NONE);
-    screen_press(screen, "<Ctrl-C>");
-    assert_int_equal(screen->desk->wish, WISH_QUIT);
 }
 
-static void a_refusal_after_the_dialog_has_closed_is_news(void **state)
+static void without_a_disk_a_run_is_still_sent_and_leaving_asks_first(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("c.cpp", SOURCE, 1);
-    screen_press(screen, "s<Enter><Esc>");
+    assert_true(g_file_set_contents(screen->desk->spool->folder, "in the way", -1, NULL));
+    submit_offline(screen);
+    assert_shows(screen, "keep this window open");
+    screen_press(screen, "<Ctrl-C>");
+    assert_shows(screen, "not confirmed yet");
+    screen_set_link(screen, LINK_ONLINE);
+    assert_sent(screen, "c.cpp", "C", "cpp");
+}
+
+static void a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_press(screen, "s<Enter>");
     screen_refuse(screen, "10 runs a minute is the most; wait 12 s");
-    assert_shows(screen, "Refused: 10 runs a minute is the most; wait 12 s");
+    assert_screen(screen, "runs-refused");
     assert_true(screen->desk->wants_bell);
+
+    screen_restart(screen, LINK_ONLINE);
+    assert_int_equal(screen_count_requests(screen), 0);
+    screen_press(screen, "2<Enter>");
+    assert_sent(screen, "c.cpp", "C", "cpp");
+    assert_hides(screen, "Refused");
 }
 
 static void a_file_in_another_folder_is_within_reach(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    save("work/E/main.py", "print(1)\n", 3);
+    screen_save_file("work/E/main.py", "print(1)\n", 3);
     screen_press(screen, "s");
     assert_screen(screen, "submit-no-file");
 
@@ -182,13 +292,13 @@ static void a_file_in_another_folder_is_within_reach(void **state)
 static void the_dialog_says_what_a_run_means_under_each_rule_set(void **state)
 {
     static const char *const sentences[] = {
-        [SCORING_ICPC] = "This is try 2. Each rejected try adds 20 min",
+        [SCORING_ICPC] = "This is attempt 2. Each rejected one adds 20 min",
         [SCORING_IOI] = "You have 40 points. Your best on each subtask counts.",
-        [SCORING_KIROV] = "This is try 2, so it scores 1 less.",
+        [SCORING_KIROV] = "This is attempt 2, so it scores 1 less.",
         [SCORING_OLYMPIAD] = "Only the samples are run now.",
         [SCORING_RUNTIME] = "the most cases, then the least time",
     };
-    save("c.cpp", SOURCE, 9);
+    screen_save_file("c.cpp", SOURCE, 9);
     for (Scoring scoring = 0; scoring < G_N_ELEMENTS(sentences); scoring++) {
         g_autoptr(Screen) screen = screen_of_team();
         Wire__Update *update = sample_scored_snapshot(screen, scoring);
@@ -214,9 +324,9 @@ static void outputs_go_together_to_the_problem_in_view_with_no_language(void **s
     update->contest->problems[2]->kind = KIND_OUTPUT_ONLY;
     update->contest->problems[2]->fixed_language = arena_text(screen->arena, "output");
     screen_update(screen, update);
-    save("a.out", "1\n", 3);
-    save("b.out", "2\n", 3);
-    save("solver.cpp", SOURCE, 3);
+    screen_save_file("a.out", "1\n", 3);
+    screen_save_file("b.out", "2\n", 3);
+    screen_save_file("solver.cpp", SOURCE, 3);
     screen_press(screen, "jjs");
     assert_shows(screen, "Output only");
     screen_press(screen, "<Enter>/.out<Enter>*<Enter>");
@@ -229,27 +339,26 @@ static void outputs_go_together_to_the_problem_in_view_with_no_language(void **s
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(s_and_enter_send_the_file_named_after_the_selected_problem,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(otherwise_the_newest_source_goes_to_the_problem_in_its_name,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(another_file_brings_its_own_problem_and_language,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(the_language_stays_when_the_list_of_languages_changes,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(a_doubtful_problem_stops_to_ask, enter_empty_folder),
-        cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(a_file_that_was_sent_before_says_so, enter_empty_folder),
-        cmocka_unit_test_setup(offline_a_run_is_sent_once_however_often_enter_is_pressed,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(leaving_with_an_unconfirmed_run_asks_first, enter_empty_folder),
-        cmocka_unit_test_setup(a_refusal_after_the_dialog_has_closed_is_news, enter_empty_folder),
-        cmocka_unit_test_setup(a_file_in_another_folder_is_within_reach, enter_empty_folder),
-        cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language,
-                               enter_empty_folder),
+        cmocka_unit_test_setup(s_and_enter_send_the_file_named_after_the_selected_problem, screen_enter_empty_folder),
+        cmocka_unit_test_setup(otherwise_the_newest_source_goes_to_the_problem_in_its_name, screen_enter_empty_folder),
+        cmocka_unit_test_setup(another_file_brings_its_own_problem_and_language, screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_language_stays_when_the_list_of_languages_changes, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_doubtful_problem_stops_to_ask, screen_enter_empty_folder),
+        cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_file_that_was_sent_before_says_so, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_compiled_program_is_warned_of, screen_enter_empty_folder),
+        cmocka_unit_test_setup(offline_a_run_is_sent_once_however_often_enter_is_pressed, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_run_keeps_its_id_through_outages_and_restarts_until_it_has_a_receipt, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_cancelled_run_is_never_sent, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_run_that_left_while_the_question_was_open_is_not_called_cancelled, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_waiting_run_goes_to_no_other_contest_and_under_no_other_login, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_later_broker_is_handed_each_confirmed_run_once_with_its_voucher, screen_enter_empty_folder),
+        cmocka_unit_test_setup(leaving_says_what_becomes_of_a_waiting_run, screen_enter_empty_folder),
+        cmocka_unit_test_setup(without_a_disk_a_run_is_still_sent_and_leaving_asks_first, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_file_in_another_folder_is_within_reach, screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set, screen_enter_empty_folder),
+        cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language, screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

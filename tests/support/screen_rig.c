@@ -10,6 +10,8 @@
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+#include <utime.h>
 
 typedef struct {
     Wire__Request *request;
@@ -227,4 +229,19 @@ void screen_refuse(Screen *screen, const char *reason)
     g_autoptr(GError) error = NULL;
     error_set(&error, ERROR_REFUSED, "%s", reason);
     answer(screen, NULL, error);
+}
+
+int screen_enter_empty_folder(void **state)
+{
+    if (chdir(scratch_folder()) != 0)
+        return -1;
+    g_autofree char *home = g_get_current_dir();
+    return !g_setenv("HOME", home, true);
+}
+
+void screen_save_file(const char *name, const char *text, int age_min)
+{
+    /* Just over the minute, so that the age reads the same on a slow machine. */
+    time_t saved = time(NULL) - age_min * 60 - 5;
+    assert_int_equal(utime(scratch_file(".", name, text), &(struct utimbuf){saved, saved}), 0);
 }

@@ -46,3 +46,7 @@ void screen_reply(Screen *screen, Wire__Reply__BodyCase body, void *message);
 void screen_reply_chunk(Screen *screen, const char *content);
 void screen_refuse(Screen *screen, const char *reason);
 guint screen_count_requests(Screen *screen);
+
+/* A set-up: the current folder, which is also the home, becomes a new empty one. */
+int screen_enter_empty_folder(void **state);
+void screen_save_file(const char *name, const char *text, int age_min);

@@ -8,7 +8,7 @@
 typedef struct {
     const MessageKind *kind;
     Field *text;
-    Field *problem; /* The label, kept as a draft beside the text. */
+    Field *problem; /* The label or the category, kept as a draft beside the text. */
     int problem_choice;
 } Message;
 
@@ -27,8 +27,14 @@ static void send_message(View *view)
 {
     const Message *message = view->state;
     g_autoptr(Arena) arena = arena_new();
-    errand_send(
-        view, message->kind->action(arena, field_text(message->problem), field_text(message->text)),
+    char *subject = arena_text(arena, field_text(message->problem));
+    bool is_problem = model_problem(view->model, subject) != NULL;
+    Wire__Request *request = message->kind->action(arena, is_problem ? subject : "", field_text(message->text));
+    if (!is_problem && request->body_case == WIRE__REQUEST__BODY_ASK)
+        request->ask->category = subject;
+    else if (!is_problem)
+        request->answer->category = subject;
+    errand_send(view, request,
         (Sequel){.draft = message->text, .news = _(message->kind->news)});
 }
 
@@ -45,13 +51,33 @@ static void check_and_send(View *view)
         send_message(view);
 }
 
+/* The choices are the categories below 0, then none, and then the problems from 1. */
+static void choose_subject(Message *message, const Model *model, Form *form)
+{
+    const Wire__Contest *contest = model->contest;
+    int first = -(int)contest->n_categories;
+    int choice = message->problem_choice;
+    const Wire__ProblemSummary *problem = model_problem_at(model, choice - 1);
+    const char *category = choice < 0 && choice >= first ? contest->categories[-choice - 1] : "";
+    g_autofree char *name = problem ? g_strconcat(problem->label, "  ", problem->name, NULL)
+                                    : g_strdup(_(*category ? category : "General"));
+    form_choice(form, _("About"), &message->problem_choice, first, (int)contest->n_problems, "%s", name);
+    field_set(message->problem, problem ? problem->label : category);
+}
+
+static int choice_of(const Model *model, const char *subject)
+{
+    const Wire__Contest *contest = model->contest;
+    if (model_problem(model, subject))
+        return model_problem_index(model, subject) + 1;
+    return -1 - text_index_of(subject, (const char *const *)contest->categories, contest->n_categories);
+}
+
 static void compose(View *view, Form *form)
 {
     Message *message = view->state;
     form_title(form, "%s", _(message->kind->title));
-    const Wire__ProblemSummary *problem = message_choose_problem(
-        form, view->model, _("About"), &message->problem_choice, _("General"));
-    field_set(message->problem, problem ? problem->label : "");
+    choose_subject(message, view->model, form);
     page_gap(form->page);
     form_start_here(form);
     form_field(form, _(message->kind->noun), message->text, TEXT_ROWS);
@@ -71,7 +97,7 @@ void message_open(View *view, const MessageKind *kind)
     Field *text = desk_draft(view->desk, FIELD_PROSE, "message");
     Field *problem = desk_draft(view->desk, FIELD_LINE, "message's problem");
     const char *label = field_is_blank(text) ? view_problem(view) : field_text(problem);
-    int choice = label ? model_problem_index(view->model, label) + 1 : 0;
+    int choice = label ? choice_of(view->model, label) : 0;
     *(Message *)desk_open(view->desk, &message_dialog, 0)->state =
         (Message){kind, text, problem, choice};
 }

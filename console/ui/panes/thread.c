@@ -27,7 +27,9 @@ void thread_mark_read(Desk *desk, const Wire__Clarification *thread)
 
 const char *thread_about(const Wire__Clarification *thread)
 {
-    return *thread->problem ? thread->problem : _("General");
+    if (*thread->problem)
+return thread->problem;
+return *thread->category ? _(thread->category) : _("General");
 }
 
 const char *thread_subject(const Wire__Clarification *thread)
@@ -98,7 +100,7 @@ void thread_write(Page *page, const Desk *desk, const Wire__Clarification *threa
         write_speech(page, is_own ? _("You") : asker, _("asked"), thread->asked_contest_ms,
                      thread->question);
     if (!thread_is_waiting(thread))
-        write_speech(page, judge, thread->is_public ? publicly : privately,
+        write_speech(page, judge, thread->is_public || !*thread->question ? publicly : privately,
                      thread->answered_contest_ms, thread->answer);
 }
 
