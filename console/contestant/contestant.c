@@ -89,9 +89,9 @@ static void list_languages(View *view)
 }
 
 static const Binding keys[] = {
-    {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open},
+    {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open, .is_vital = true},
     {'t', N_("Try"), N_("Try a solution on the samples or on your own input, for free"),
-     .act = submit_open_as_try},
+     .act = submit_open_as_try, .is_vital = true},
     {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask},
     {'b', .help = N_("Back up your work on the jury's machine, unjudged"), .act = backup_open},
     {'r', .help = N_("Bring back your backed-up and submitted files"), .act = restore},

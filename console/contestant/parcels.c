@@ -1,6 +1,6 @@
 #include "console/contestant/parcels.h"
 
-#include "console/ui/frame/confirm.h"
+#include "console/ui/frame/form.h"
 #include "console/ui/frame/outbox.h"
 
 void parcels_list(View *view)
@@ -61,34 +61,55 @@ void parcel_pane_draw(const Parcel *parcel, Area area)
     page_draw(page, 0, area);
 }
 
-/* The link may have come back while the question was open, and the list moved on. */
-static void cancel(View *view)
+
+static void cancel(Desk *desk, ItemId id)
 {
-    Parcel *parcel = parcel_of_item(view->desk, view->item);
+    Parcel *parcel = parcel_of_item(desk, id);
     if (!parcel || parcel->is_under_way) {
-        desk_tell(view->desk, TONE_PLAIN, _("Too late to cancel: it has been sent."));
+        desk_tell(desk, TONE_PLAIN, _("Too late to cancel: it has been sent."));
         return;
     }
     parcel_cancel(parcel);
-    view_expire_list(view);
-    desk_tell(view->desk, TONE_PLAIN, _("It will not be sent."));
+    view_expire_list(desk_top(desk));
+    desk_tell(desk, TONE_PLAIN, _("It will not be sent."));
 }
 
-void parcel_ask_to_cancel(View *view)
+static void agree(View *dialog)
 {
-    const Parcel *parcel = selected_parcel(view);
-    view->item = view->list->selected;
-    if (!parcel)
-        desk_tell(view->desk, TONE_PLAIN, _("Only a run that is not received can be cancelled."));
-    else if (parcel->refusal || parcel->is_under_way)
-        cancel(view);
-    else
-        confirm(view, (Confirmation){_("Cancel the submission"), _("Do not send"), cancel, false},
+    Desk *desk = dialog->desk;
+    ItemId id = dialog->item;
+    desk_close(dialog);
+    cancel(desk, id);
+}
+
+static void compose_question(View *view, Form *form)
+{
+    const Parcel *parcel = parcel_of_item(view->desk, view->item);
+    if (!parcel || parcel->is_under_way) {
+        form_paragraph(form, STYLE_PLAIN, _("Too late to cancel: it has been sent."));
+        form_button(form, desk_close, _("Close"));
+        return;
+    }
+    form_paragraph(form, STYLE_PLAIN,
                 parcel->may_have_arrived
                     ? _("%s will not be sent to problem %s. But if it got through just as the link "
                         "failed, it counts, and will appear under Runs.")
                     : _("%s will not be sent to problem %s. The file itself stays."),
                 parcel->request->submit->sources[0]->name, parcel->request->submit->problem);
+    form_button(form, agree, _("Do not send"));
+    form_button(form, desk_close, _("Let it wait"));
+}
+
+void parcel_ask_to_cancel(View *view)
+{
+    static const ViewKind question = {.title = N_("Cancel the submission"), .compose = compose_question};
+    const Parcel *parcel = selected_parcel(view);
+    if (!parcel)
+        desk_tell(view->desk, TONE_PLAIN, _("Only a run that is not received can be cancelled."));
+    else if (parcel->refusal || parcel->is_under_way)
+        cancel(view->desk, view->list->selected);
+    else
+        desk_open(view->desk, &question, view->list->selected);
 }
 
 void parcel_send_again(View *view)

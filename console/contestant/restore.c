@@ -3,6 +3,8 @@
 
 #include "console/contestant/transfer.h"
 
+#include <string.h>
+
 typedef struct {
     Query query; /* For the shelf. An item is a place among its files, from 1. */
     Transfer transfer;
@@ -55,7 +57,7 @@ static void draw_files(View *view, Area body)
     list_draw(view->list, body, columns, add_row, view);
     const char *path = transfer_path(transfer_of(view), view->list->selected);
     if (path)
-        view_note(view, _("It is here as %s"), path);
+        view_note(view, _("It is here as %s"), path + strlen("./"));
     else
         view_note(view, _("They go to the current folder; nothing is overwritten."));
 }

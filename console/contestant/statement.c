@@ -254,18 +254,6 @@ static void open_pdf(View *view)
         desk_tell(view->desk, TONE_PLAIN, _("This problem has no PDF."));
 }
 
-/* The key bar has no room for all, and submitting must stay on it. */
-static const char *label_for_saving(const View *view)
-{
-    return label_for_attachments(view) && label_for_language(view) ? _("Samples")
-                                                                   : _("Save samples");
-}
-
-static const char *label_for_copying(const View *view)
-{
-    return label_for_attachments(view) || label_for_language(view) ? NULL : _("Copy");
-}
-
 static const char *label_of_problem(const View *view)
 {
     return problem_of(view) ? problem_of(view)->label : NULL;
@@ -277,21 +265,17 @@ static void close_statement(View *view)
     g_clear_pointer(&((Reading *)view->state)->matches, g_array_unref);
 }
 
+/* The key bar takes them in this order, while it has room. */
 static const Binding keys[] = {
-    {PRESS_LEFT, N_("Problem"), N_("Read the previous or the next problem"), .steer = view_step},
     {'n', .label_now = label_for_next, .help = N_("Go to the next match"), .act = find_next},
-    {'/', .help = N_("Find words in the statement"), .act = view_edit_filter},
-    {'o', .label_now = label_for_pdf,
-     .help = N_("Save the PDF, and open it where there is a display"), .act = open_pdf},
+    {'o', .label_now = label_for_pdf, .help = N_("Save the PDF, and open it where there is a display"), .act = open_pdf},
     {'f', .label_now = label_for_attachments, .act = list_attachments,
      .help = N_("List the attachments: pictures, the PDF, and in the analysis the tests")},
-    {'l', .label_now = label_for_language, .help = N_("Read it in its next language"),
-     .act = turn_language},
-    {'w', .label_now = label_for_saving,
-     .help = N_("Save the samples in the current folder; nothing is overwritten"),
-     .act = save_samples},
-    {'v', .label_now = label_for_copying,
-     .help = N_("Show the samples with no borders, for copying"), .act = view_samples},
+    {'l', .label_now = label_for_language, .help = N_("Read it in its next language"), .act = turn_language},
+    {PRESS_LEFT, N_("Problem"), N_("Read the previous or the next problem"), .steer = view_step},
+    {'w', N_("Save samples"), N_("Save the samples in the current folder; nothing is overwritten"), .act = save_samples},
+    {'/', N_("Find"), N_("Find words in the statement"), .act = view_edit_filter},
+    {'v', N_("Copy"), N_("Show the samples with no borders, for copying"), .act = view_samples},
     {0},
 };
 

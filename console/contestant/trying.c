@@ -120,7 +120,7 @@ static void draw(View *view, Area body)
     area_rule(&body, STYLE_PLAIN, _("Trying %s on problem %s"), asked->sources[0]->name,
               asked->problem);
     g_autofree char *excuse = words_as_sentence(query_excuse(&try->query, view->desk));
-    if (reply && reply->body_case == WIRE__REPLY__BODY_RUN)
+    if (reply && reply->body_case == WIRE__REPLY__BODY_RUN && reply->run->run)
         draw_result(view, reply->run, body);
     else if (try->query.failure || view->desk->link_state != LINK_ONLINE)
         view_draw_message(body, "%s", excuse);

@@ -97,6 +97,29 @@ static void with_a_display_a_picture_goes_to_xdg_open(void **state)
     assert_holds("opened", "A-files/map.PNG\n");
 }
 
+static void o_fetches_the_pdf_in_the_statements_language(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    Wire__Statement *statement = wire_new(screen->arena, statement);
+    statement->problem = arena_text(screen->arena, "A");
+    statement->language = arena_text(screen->arena, "ru");
+    const char *const names[] = {"map.png", "problem.en.pdf", "problem.ru.PDF", "problem.sv.pdf"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        Wire__Asset *asset = wire_new(screen->arena, asset);
+        asset->name = arena_text(screen->arena, names[i]);
+        asset->digest = arena_text(screen->arena, digest_of("%PDF", 4).hex);
+        wire_append(screen->arena, statement, attachments, asset);
+    }
+    screen_press(screen, "<Enter>");
+    screen_reply(screen, WIRE__REPLY__BODY_STATEMENT, statement);
+    assert_shows(screen, "o PDF");
+
+    screen_press(screen, "o");
+    screen_reply_chunk(screen, "%PDF");
+
+    assert_holds("A-files/problem.ru.PDF", "%PDF");
+}
+
 static const char *asked_language(Screen *screen)
 {
     return screen_request(screen, WIRE__REQUEST__BODY_GET_STATEMENT)->get_statement->language;
@@ -148,16 +171,13 @@ static void a_statement_names_its_files_and_shows_a_dialogue_as_one_pane(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(an_attachment_comes_in_chunks_and_stays_inside_its_folder,
-                               enter_empty_folder),
+        cmocka_unit_test_setup(an_attachment_comes_in_chunks_and_stays_inside_its_folder, enter_empty_folder),
         cmocka_unit_test_setup(an_attachment_replaces_no_file, enter_empty_folder),
-        cmocka_unit_test_setup(a_damaged_refused_or_abandoned_attachment_leaves_no_file,
-                               enter_empty_folder),
+        cmocka_unit_test_setup(a_damaged_refused_or_abandoned_attachment_leaves_no_file, enter_empty_folder),
         cmocka_unit_test_setup(with_a_display_a_picture_goes_to_xdg_open, enter_empty_folder),
-        cmocka_unit_test_setup(the_locale_chooses_the_language_until_the_user_does,
-                               enter_empty_folder),
-        cmocka_unit_test_setup(a_statement_names_its_files_and_shows_a_dialogue_as_one_pane,
-                               enter_empty_folder),
+        cmocka_unit_test_setup(o_fetches_the_pdf_in_the_statements_language, enter_empty_folder),
+        cmocka_unit_test_setup(the_locale_chooses_the_language_until_the_user_does, enter_empty_folder),
+        cmocka_unit_test_setup(a_statement_names_its_files_and_shows_a_dialogue_as_one_pane, enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

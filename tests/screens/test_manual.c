@@ -55,7 +55,7 @@ static void the_contestants_page_matches_the_console(void **state)
 {
     assert_lists_keys("docs/console.md", &contestant_suite,
                       (const ViewKind *[]){&statement_view, &attachments_view, &run_detail_view,
-                                           &thread_view, &picker_view, NULL});
+                                           &thread_view, &picker_view, &restore_view, NULL});
     assert_pictures("docs/console.md", "problems");
     assert_pictures("README.md", "problems");
 }

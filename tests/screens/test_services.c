@@ -166,8 +166,9 @@ static void a_call_is_made_from_the_last_tab_which_follows_it(void **state)
     assert_screen(screen, "call");
     screen_press(screen, "<Enter>");
     Wire__Task *task = wire_new(screen->arena, task);
-    task->text = arena_text(
-        screen->arena, screen_request(screen, WIRE__REQUEST__BODY_CALL_FOR_HELP)->call_for_help->text);
+    task->text =
+        arena_text(screen->arena,
+                   screen_request(screen, WIRE__REQUEST__BODY_CALL_FOR_HELP)->call_for_help->text);
     task->id = 1;
     task->kind = WIRE__TASK_KIND__HELP;
     task->state = WIRE__TASK_STATE__TAKEN;
@@ -191,10 +192,6 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
     cpp->compile = arena_texts(screen->arena, compile, &cpp->n_compile);
     cpp->run = arena_texts(screen->arena, run, &cpp->n_run);
     update->contest->languages[1]->time_percent = 300;
-    Wire__Toolchain *toolchain = wire_new(screen->arena, toolchain);
-    toolchain->language = cpp->id;
-    toolchain->version = arena_text(screen->arena, "g++ 12.2.0");
-    wire_append(screen->arena, update->contest, toolchains, toolchain);
     screen_update(screen, update);
     screen_press(screen, "i");
     assert_screen(screen, "languages");
@@ -203,14 +200,21 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible,
+                               screen_enter_empty_folder),
         cmocka_unit_test_setup(a_try_runs_on_typed_lines_or_on_a_file, screen_enter_empty_folder),
-        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers, screen_enter_empty_folder),
-        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder, screen_enter_empty_folder),
-        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it, screen_enter_empty_folder),
-        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags, screen_enter_empty_folder),
+        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags,
+                               screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,8 +192,8 @@ static void a_run_that_left_while_the_question_was_open_is_not_called_cancelled(
     submit_offline(screen);
     screen_press(screen, "x");
     screen_set_link(screen, LINK_ONLINE);
-    screen_press(screen, "<Enter>");
-    assert_shows(screen, "Too late to cancel");
+assert_hides(screen, "Do not send");
+assert_shows(screen, "Too late to cancel");
 }
 
 static void admit_as(Screen *screen, const char *contest_id, const char *login, uint32_t epoch)

@@ -1,4 +1,5 @@
 /* The real programs in a real terminal, against a real broker and tester. */
+#include "shared/base/files.h"
 #include "tests/support/contest_rig.h"
 #include "tests/support/screen_tmux.h"
 
@@ -111,12 +112,17 @@ static void a_login_is_remembered_once_it_works_and_until_logging_out(void **sta
     tmux_press(tmux, rig_password(rig, "team01"), "Enter");
     tmux_await(tmux, "Welcome, ");
     assert_status(agon(rig, NULL, "runs"), 0);
+tmux_press(tmux, "a", "A secret idea", "Escape");
+tmux_await(tmux, "Welcome, ");
 
     tmux_press(tmux, "L", "Enter");
     log_in(tmux, "tester1", rig_password(rig, "tester1"));
 
     tmux_await(tmux, "run `agon tester`");
     assert_contains(agon(rig, NULL, "runs").err, "not logged in");
+    g_auto(GStrv) environment = rig_environment(rig, NULL);
+    g_auto(GStrv) left = folder_list(scratch_path(g_environ_getenv(environment, "XDG_CONFIG_HOME"), "agon"), NULL);
+    assert_null(left[0]);
 }
 
 static void a_contestant_does_not_inherit_the_jurys_login(void **state)
@@ -140,17 +146,24 @@ static void a_run_sent_while_the_broker_is_away_arrives_once(void **state)
     Rig *rig = *state;
     rig_start_contest(rig);
     assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
-    Tmux *team = run_in_window(rig, "team01", "agon");
-    tmux_await(team, "Wrong answer");
+    Tmux *team = run_in_window(rig, "team01", "agon" THEN_REPORT);
+tmux_await(team, "Wrong answer");
     rig_stop(rig_broker(rig), SIGKILL);
     tmux_await(team, "OFFLINE");
     tmux_press(team, "s", "Enter", "Enter");
-    tmux_await(team, "Not confirmed yet");
+    tmux_await(team, "NOT RECEIVED YET");
+    tmux_press(team, "C-c");
+tmux_await(team, "status=0");
+assert_status(agon(rig, "team01", "logout"), 1);
+    tmux_press(team, "clear; agon", "Enter");
+    tmux_await(team, "Cannot reach the broker");
+    tmux_await(team, "NOT RECEIVED YET");
     tmux_await(run_in_window(rig, "team02", "agon"), "cannot reach the broker");
 
     rig_serve(rig);
 
-    tmux_await(team, "+ Accepted");
+    tmux_await(team, "+ Solved");
+assert_contains(tmux_do(team, "display", "-p", "#{pane_title}"), "Run 2 on A: Accepted.");
     assert_string_equal(json_at(agon(rig, "admin", "runs", "--json").json, "runs.2"), "absent");
 }
 

@@ -20,6 +20,14 @@ static int table_width(const Binding *binding, const View *view)
     return width;
 }
 
+static int vital_width(const Binding *binding, const View *view)
+{
+    int width = 0;
+    for (; binding->press; binding++)
+        width += binding->is_vital ? key_width(binding, view) : 0;
+    return width;
+}
+
 /* Draws those that fit and leave the reserve free. */
 static void draw_table(const Binding *binding, const View *view, Area *line, int reserve)
 {
@@ -40,7 +48,7 @@ void key_bar_draw(const View *view, Area line)
     Area right = area_take_right(&line, table_width(keymap.layers[KEYS_OF_FRAME], view));
     draw_table(keymap.layers[KEYS_OF_FRAME], view, &right, 0);
     int reserve = table_width(keymap.layers[KEYS_OF_SCREENS], view);
-    draw_table(keymap.layers[KEYS_OF_VIEW], view, &line, reserve);
+    draw_table(keymap.layers[KEYS_OF_VIEW], view, &line, reserve + vital_width(keymap.layers[KEYS_OF_SUITE], view));
     draw_table(keymap.layers[KEYS_OF_SUITE], view, &line, reserve);
     draw_table(keymap.layers[KEYS_OF_SCREENS], view, &line, 0);
 }
