@@ -38,6 +38,7 @@ int main(int argc, char **argv)
         SIBLING("agon-broker", "kit", "Write the folders to copy to lab machines and testers"),
         SIBLING("agon-broker", "slips", "Write the passwords as slips to print"),
         &doctor_command,
+        &resolver_command,
         &dashboard_command,
         &answer_command,
         &announce_command,

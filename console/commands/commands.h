@@ -9,6 +9,7 @@ extern const Command dashboard_command;
 extern const Command logout_command;
 extern const Command demo_command;
 extern const Command doctor_command;
+extern const Command resolver_command;
 
 extern const Command problems_command;
 extern const Command statement_command;
