@@ -155,7 +155,7 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *data)
     else if (type == MD_SPAN_CODE)
         setter->style |= STYLE_KEY;
     else if (type == MD_SPAN_IMG)
-        page_write(setter->target, STYLE_FAINT, "[Picture: ");
+        page_write(setter->target, STYLE_FAINT, _("[Picture: "));
     else if (type == MD_SPAN_LATEXMATH || type == MD_SPAN_LATEXMATH_DISPLAY)
         setter->formula = g_string_new(NULL);
     return 0;

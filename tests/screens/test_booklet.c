@@ -29,13 +29,6 @@ static Screen *screen_with_attachment(const char *name, const char *content)
     return screen;
 }
 
-static void assert_holds(const char *path, const char *content)
-{
-    g_autofree char *found = NULL;
-    assert_true(g_file_get_contents(path, &found, NULL, NULL));
-    assert_string_equal(found, content);
-}
-
 static void an_attachment_comes_in_chunks_and_stays_inside_its_folder(void **state)
 {
     g_autoptr(Screen) screen = screen_with_attachment("../map.png", "left right");

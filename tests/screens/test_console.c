@@ -72,13 +72,6 @@ static void a_late_reply_never_shows_under_another_problem(void **state)
     assert_string_equal(request->get_statement->problem, "D");
 }
 
-static void assert_file_holds(const char *path, const char *text)
-{
-    g_autofree char *content = NULL;
-    g_file_get_contents(path, &content, NULL, NULL);
-    assert_string_equal(content, text);
-}
-
 static void saving_samples_overwrites_nothing(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -91,8 +84,8 @@ static void saving_samples_overwrites_nothing(void **state)
     screen_press(screen, "w");
 
     assert_shows(screen, "Saved 3 files as C-N.in and C-N.ans; kept 1 already here.");
-    assert_file_holds("C-1.in", "my own test\n");
-    assert_file_holds("C-2.ans", "12\n");
+    assert_holds("C-1.in", "my own test\n");
+    assert_holds("C-2.ans", "12\n");
 }
 
 static void runs_show_the_tests_going_by_and_ring_for_the_verdict(void **state)

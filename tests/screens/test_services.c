@@ -1,5 +1,5 @@
 /* Free tries, backing up, restoring, printing, calling for help and the languages. */
-#include "shared/base/files.h"
+
 #include "tests/support/screen_contest.h"
 
 #include <string.h>
@@ -111,13 +111,6 @@ static void shelve(Screen *screen, Wire__Shelf *shelf, const char *name, uint32_
     file->problem = arena_text(screen->arena, run ? "C" : "");
     file->contest_ms = AT(1, 58);
     wire_append(screen->arena, shelf, files, file);
-}
-
-static void assert_holds(const char *path, const char *text)
-{
-    g_autoptr(GBytes) content = file_read(path, KIB, NULL);
-    assert_non_null(content);
-    assert_string_equal(g_bytes_get_data(content, NULL), text);
 }
 
 static void restoring_overwrites_nothing_and_stays_in_the_folder(void **state)

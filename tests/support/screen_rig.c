@@ -245,3 +245,10 @@ void screen_save_file(const char *name, const char *text, int age_min)
     time_t saved = time(NULL) - age_min * 60 - 5;
     assert_int_equal(utime(scratch_file(".", name, text), &(struct utimbuf){saved, saved}), 0);
 }
+
+void assert_holds(const char *path, const char *text)
+{
+    g_autofree char *content = NULL;
+    assert_true(g_file_get_contents(path, &content, NULL, NULL));
+    assert_string_equal(content, text);
+}

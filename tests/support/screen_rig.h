@@ -50,3 +50,4 @@ guint screen_count_requests(Screen *screen);
 /* A set-up: the current folder, which is also the home, becomes a new empty one. */
 int screen_enter_empty_folder(void **state);
 void screen_save_file(const char *name, const char *text, int age_min);
+void assert_holds(const char *path, const char *text);

@@ -77,7 +77,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     Style style = is_own ? STYLE_STRONG : placing->is_ranked ? STYLE_PLAIN : STYLE_FAINT;
     grid_add(grid, style, "%s",
              words_for_rank(board->group ? placing->group_rank : placing->rank).text);
-    grid_add(grid, style, "%s%s", row->name, is_own ? " (you)" : "");
+    grid_add(grid, style, "%s%s", row->name, is_own ? _(" (you)") : "");
     grid_add(grid, placing->is_ranked ? STYLE_GOOD : STYLE_FAINT, "%s",
              remark_on(view->model, placing).text);
     Totals totals = words_for_row(view->model, row);
