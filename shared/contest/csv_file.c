@@ -90,6 +90,14 @@ GPtrArray *csv_rows_parse(const char *text, char separator, char quote, unsigned
     return rows;
 }
 
+void csv_report_broken_line(const Document *document, unsigned line)
+{
+    if (line)
+        findings_error(document->findings, document->path, line,
+                       "a cell starts with a quote but does not end with one; put the whole "
+                       "cell in quotes and double those inside it");
+}
+
 const char *csv_row_cell(const CsvRow *row, guint index)
 {
     return index < row->cells->len ? row->cells->pdata[index] : "";
@@ -192,10 +200,7 @@ Document *csv_table_parse(const char *text, const Key *columns, const char *path
         g_autoptr(GPtrArray) rows = csv_rows_parse(text, *separator, '"', &broken_line);
         if (!add_table(document, rows, columns))
             continue;
-        if (broken_line)
-            findings_error(findings, path, broken_line,
-                           "a cell starts with a quote but does not end with one; put the whole "
-                           "cell in quotes and double those inside it");
+        csv_report_broken_line(document, broken_line);
         return g_steal_pointer(&document);
     }
     report_no_header(columns, path, findings);

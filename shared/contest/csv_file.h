@@ -11,6 +11,7 @@ typedef struct {
 /* The rows (CsvRow) that have anything in them. With a quote of '\0' no character is one. If the
  * quotes are out of order, the rows end before the line in *out_broken_line, which else is 0. */
 GPtrArray *csv_rows_parse(const char *text, char separator, char quote, unsigned *out_broken_line);
+void csv_report_broken_line(const Document *document, unsigned line); /* Nothing for 0. */
 
 const char *csv_row_cell(const CsvRow *row, guint index); /* Empty past the row's end. */
 

@@ -63,7 +63,8 @@ static void parse_blocks(Document *document, char *rest)
     for (char *line; (line = text_take_line(&rest));) {
         number++;
         g_strstrip(line);
-        if (*line == '[')
+        /* In BOCA's manual, which people copy, a line of stars ends the example. */
+        if (*line == '[' || *line == '*')
             is_in_section = g_ascii_strcasecmp(line, "[user]") == 0;
         if (!is_in_section || !*line || *line == '[') {
             block = NULL;

@@ -30,25 +30,52 @@ typedef struct {
     GHashTable *teams_with_account;
 } Package;
 
+static bool is_number(const char *text)
+{
+    return *text && !text[strspn(text, G_CSET_DIGITS)];
+}
+
+/* The format has tabs and no quoting, but a spreadsheet saves the file in its own way. */
+static GPtrArray *split_tsv(const char *text, const Document *document)
+{
+    char separator = strchr(text, '\t') ? '\t' : strchr(text, ';') ? ';' : ',';
+    bool is_quoted = separator != '\t' ||
+                     g_regex_match_simple(
+                         "(?m)^\"|\\t\"(?:[^\"\\t\\n]*\"\")++[^\"\\t\\n]*\"(?:\\t|$)", text, 0, 0);
+    unsigned broken_line = 0;
+    GPtrArray *rows = csv_rows_parse(text, separator, is_quoted ? '"' : '\0', &broken_line);
+    csv_report_broken_line(document, broken_line);
+    return rows;
+}
+
+static void add_tsv_row(Document *document, const CsvRow *row, const char *const *columns)
+{
+    Value *map = document_add(document, document->root, VALUE_MAP, NULL, row->line);
+    for (guint i = 0; columns[i]; i++) {
+        const char *cell = csv_row_cell(row, i);
+        /* The ICPC's own export writes null for an id that is not given yet. */
+        if (strcmp(cell, "null") == 0 && strstr(columns[i], "id"))
+            continue;
+        if (*cell && !is_number(cell) && strcmp(columns[i], "id") == 0)
+            value_error(map, "the first cell is \"%s\"; write a whole number, or remove the row",
+                        cell);
+        document_add_text(document, map, columns[i], cell, row->line);
+    }
+}
+
 static Document *parse_tsv(const char *text, const char *const *columns, const char *path,
                            Findings *findings)
 {
     Document *document = document_new(path, findings);
     document_add(document, NULL, VALUE_LIST, NULL, 0);
-    unsigned never_broken = 0;
-    g_autoptr(GPtrArray) rows = csv_rows_parse(text, '\t', '\0', &never_broken);
+    g_autoptr(GPtrArray) rows = split_tsv(text, document);
     for (guint i = 0; i < rows->len; i++) {
         const CsvRow *row = rows->pdata[i];
-        /* The version line, such as "teams 1", which some systems leave out. */
-        if (i == 0 && row->cells->len == 2 && !g_ascii_isdigit(*csv_row_cell(row, 0)))
-            continue;
-        Value *map = document_add(document, document->root, VALUE_MAP, NULL, row->line);
-        for (guint j = 0; columns[j]; j++) {
-            /* The ICPC's own export writes null for an id that is not given yet. */
-            const char *cell = csv_row_cell(row, j);
-            if (strcmp(cell, "null") != 0 || !strstr(columns[j], "id"))
-                document_add_text(document, map, columns[j], cell, row->line);
-        }
+        /* A title, or the version line, such as "teams 1", which some systems leave out. */
+        bool is_heading = value_count(document->root) == 0 && row->cells->len <= 2 &&
+                          !is_number(csv_row_cell(row, 0));
+        if (!is_heading)
+            add_tsv_row(document, row, columns);
     }
     return document;
 }
@@ -74,11 +101,6 @@ static bool require(const Value *record, const char *key)
     if (!*text_of(record, key))
         value_error(record, "%s is missing; add it", key);
     return *text_of(record, key);
-}
-
-static bool is_number(const char *text)
-{
-    return *text && !text[strspn(text, G_CSET_DIGITS)];
 }
 
 /* Team 7 and team 007 are the same. */

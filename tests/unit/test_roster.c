@@ -143,6 +143,21 @@ static void icpc_tsv_files_are_joined_by_team_number(void **state)
                   "accounts.tsv:4: this account is left out");
 }
 
+static void an_icpc_tsv_file_may_have_been_through_a_spreadsheet(void **state)
+{
+    static const char *const forms[] = {
+        "Our teams\n\nteams\t1\n7\t\t\t\"\"\"Q\"\" Club\"\n",
+        "\"teams\"\t\"1\"\n\"7\"\t\"\"\t\"\"\t\"\"\"Q\"\" Club\"\n",
+        "teams;1;;\n7;;;\"\"\"Q\"\" Club\"\n",
+        "teams,1,,\n7,,,\"\"\"Q\"\" Club\"\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        assert_roster(folder_with("teams.tsv", forms[i]), with_room, "team-007|\"Q\" Club|team|\n",
+                      NULL);
+    assert_refused(folder_with("teams.tsv", "teams\t1\n7.0\t\t\tOne\n"),
+                   "teams.tsv:2: the first cell is \"7.0\"");
+}
+
 static void icpc_teams_without_numbers_go_by_their_external_ids(void **state)
 {
     assert_roster(
@@ -186,7 +201,7 @@ static void a_boca_user_file_gives_its_enabled_users(void **state)
         folder_with("users.txt", "[user]\nusernumber=900\nusername=chief\nusertype=admin\n"
                                  "userpassword=a=b\n\nusernumber=4\nusersitenumber=1\n"
                                  "userfullname=[N] Owls\nuserdesc=[N][North U] Al, Bo\n\n"
-                                 "usernumber=5\nuserenabled=f\n"),
+                                 "usernumber=5\nuserenabled=f\n****\nNotes.\n"),
         with_the_rest, "chief|chief|admin||||a=b|\nteam4|[N] Owls|team|North U||||ranked\n",
         "users.txt:12: team5 is left out");
     assert_refused(folder_with("users.txt", "[user]\nusername=a\nusername=b\n"),
@@ -204,6 +219,7 @@ int main(void)
         cmocka_unit_test(another_encoding_is_read_only_when_named),
         cmocka_unit_test(the_password_list_reads_back_and_holds_no_formula_in_a_name),
         cmocka_unit_test(icpc_tsv_files_are_joined_by_team_number),
+        cmocka_unit_test(an_icpc_tsv_file_may_have_been_through_a_spreadsheet),
         cmocka_unit_test(icpc_teams_without_numbers_go_by_their_external_ids),
         cmocka_unit_test(icpc_json_and_yaml_files_are_joined_by_id),
         cmocka_unit_test(icpc_files_that_disagree_import_nothing),
