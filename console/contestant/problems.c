@@ -5,6 +5,7 @@
 #include "console/contestant/progress.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/thread.h"
+#include "console/contestant/sources.h"
 
 #define TIME_COLUMNS 6
 #define SECTION_ROWS 3 /* A gap, a title and a line. */
@@ -166,9 +167,13 @@ static void draw_wait(const Desk *desk, Area area)
 {
     const Wire__Welcome *me = desk->me;
     g_autofree char *wait = frame_describe_wait(desk);
-    view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here."), me->name,
-                      *me->room ? _(", room ") : "", me->room, *me->seat ? _(", seat ") : "",
-                      me->seat, wait);
+    g_autofree char *folder = folder_for_display(".");
+    g_autofree char *advice = g_strdup_printf(
+        _("Write your solutions in any editor, in another window. Save them as A.cpp, B.py and so "
+          "on in the folder %s"), folder);
+    view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.\n\n%s"), me->name,
+                      *me->room ? _(", room ") : "", me->room, *me->seat ? _(", seat ") : "", me->seat,
+                      wait, desk_is_jury(desk) ? "" : advice);
 }
 
 static void draw(View *view, Area body)
@@ -184,7 +189,7 @@ static void draw(View *view, Area body)
     };
     area_plain_rule(&body);
     if (list_length(view->list) == 0) {
-        draw_wait(view->desk, area_take_top(&body, 2 * SECTION_ROWS));
+        draw_wait(view->desk, area_take_top(&body, 3 * SECTION_ROWS));
     } else {
         list_draw(view->list, area_take_top(&body, list_length(view->list) + 1), columns, add_row,
                   view);

@@ -276,7 +276,7 @@ static void compose_no_file(Form *form)
     g_autofree char *folder = folder_for_display(".");
     form_paragraph(
         form, STYLE_PLAIN,
-        _("There is no source file in the folder %s\n\nSave your solution there, named after its "
+        _("There is no source file in the folder %s\n\nWrite your solution in an editor and save it there, named after its "
           "problem as in A.cpp, or find it in another folder."),
         folder);
     form_button(form, pick_file, _("Find a file"));
@@ -290,6 +290,25 @@ static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
     form_paragraph(form, STYLE_PLAIN, "%s", kind);
     form_button(form, pick_file, _("Choose the files"));
     form_button(form, desk_close, _("Cancel"));
+}
+
+/* Those named after the problem in view come first. */
+static void list_files(View *view)
+{
+    Draft *draft = view->state;
+    g_clear_pointer(&draft->files, g_ptr_array_unref);
+draft->files = candidates_in(view->model, ".");
+    const char *label = view_problem(view);
+    int named_count = 0;
+    for (guint i = 0; i < draft->files->len; i++) {
+        const Candidate *file = draft->files->pdata[i];
+        const Wire__ProblemSummary *named = submission_guess_problem(view->model, file->path);
+        if (!file->is_source || !takes_language(problem_in_view(view)))
+            g_ptr_array_set_size(draft->files, (int)i);
+        else if (named && label && strcmp(named->label, label) == 0)
+            g_ptr_array_insert(draft->files, named_count++,
+                               g_ptr_array_steal_index(draft->files, i));
+    }
 }
 
 /* Says what sending would mean, and returns the verb for it. */
@@ -323,8 +342,13 @@ static void compose(View *view, Form *form)
     Draft *draft = view->state;
     if (view->item == PURPOSE_TRY)
         form_title(form, _("Try a solution"));
+    /* Someone who is told to save a file does so with the dialog open. */
     if (!chosen_file(draft)) {
-        if (takes_language(problem_in_view(view)))
+        list_files(view);
+        if (chosen_file(draft))
+            form_restart(form);
+    }
+    if (!chosen_file(draft)) { if (takes_language(problem_in_view(view)))
             compose_no_file(form);
         else
             compose_no_pick(form, problem_in_view(view));
@@ -341,24 +365,11 @@ static void compose(View *view, Form *form)
     form_button(form, desk_close, _("Cancel"));
 }
 
-/* Those named after the problem in view come first. */
 static void open_draft(View *view)
 {
     Draft *draft = view->state;
-    *draft = (Draft){.files = candidates_in(view->model, "."),
-                     .languages = g_ptr_array_ref(view->model->languages),
-                     .read_file = -1};
-    const char *label = view_problem(view);
-    int named_count = 0;
-    for (guint i = 0; i < draft->files->len; i++) {
-        const Candidate *file = draft->files->pdata[i];
-        const Wire__ProblemSummary *named = submission_guess_problem(view->model, file->path);
-        if (!file->is_source || !takes_language(problem_in_view(view)))
-            g_ptr_array_set_size(draft->files, (int)i);
-        else if (named && label && strcmp(named->label, label) == 0)
-            g_ptr_array_insert(draft->files, named_count++,
-                               g_ptr_array_steal_index(draft->files, i));
-    }
+    *draft = (Draft){.languages = g_ptr_array_ref(view->model->languages), .read_file = -1};
+    list_files(view);
     draft->is_as_tried = try_paths(view->below) && take_files(view, try_paths(view->below));
 }
 

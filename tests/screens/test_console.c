@@ -32,6 +32,7 @@ static void home_shows_progress_rank_and_the_latest(void **state)
 
 static void before_the_start_home_counts_down_and_submitting_says_why_not(void **state)
 {
+assert_int_equal(screen_enter_empty_folder(state), 0);
     g_autoptr(Screen) screen = screen_of_team();
     screen_push_phase(screen, PHASE_BEFORE, -AT(0, 13));
     screen->desk->now_mono_ms += 20 * MS_PER_S;
@@ -295,6 +296,16 @@ static void each_reminder_near_the_end_rings_once(void **state)
     assert_false(screen->desk->wants_bell);
 }
 
+static void subtasks_come_with_the_best_so_far(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_update(screen, sample_scored_snapshot(screen, SCORING_IOI));
+    screen_push_run(screen, sample_scored_run(screen, 1, 30, 0));
+    screen_push_run(screen, sample_scored_run(screen, 2, 0, 40));
+    screen_press(screen, "2");
+    assert_shows(screen, "Subtasks 1: 0/30  2: 40/70\n  Best     1: 30/30  2: 40/70\n");
+}
+
 static void a_queued_run_shows_its_place(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -339,6 +350,7 @@ int main(void)
         cmocka_unit_test(a_draft_and_what_was_read_survive_a_restart),
         cmocka_unit_test(a_question_may_be_about_one_of_the_contests_categories),
         cmocka_unit_test(each_reminder_near_the_end_rings_once),
+        cmocka_unit_test(subtasks_come_with_the_best_so_far),
         cmocka_unit_test(a_queued_run_shows_its_place),
         cmocka_unit_test(letter_keys_work_under_the_russian_layout_and_typing_stays_russian),
     };

@@ -63,7 +63,8 @@ static void a_count_takes_its_form_and_a_refusal_its_capital(void **state)
     assert_shows(screen, "22 балла,");
     screen_press(screen, "2/qq<Enter>");
     assert_shows(screen, "Среди посылок (всего 2) не нашлось «qq».");
-    screen_press(screen, "aq<Enter>");
+    screen_reply(screen, WIRE__REPLY__BODY__NOT_SET, NULL);
+screen_press(screen, "aq<Enter>");
     screen_refuse(screen, "подождите");
     assert_shows(screen, "! Подождите");
 }

@@ -275,6 +275,16 @@ static void a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand(void **s
     assert_hides(screen, "Refused");
 }
 
+static void a_file_saved_while_the_dialog_asks_for_one_is_offered(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_press(screen, "s");
+    assert_shows(screen, "There is no source file");
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_press(screen, "<Enter>");
+    assert_sent(screen, "c.cpp", "C", "cpp");
+}
+
 static void a_file_in_another_folder_is_within_reach(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -356,6 +366,7 @@ int main(void)
         cmocka_unit_test_setup(leaving_says_what_becomes_of_a_waiting_run, screen_enter_empty_folder),
         cmocka_unit_test_setup(without_a_disk_a_run_is_still_sent_and_leaving_asks_first, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_file_saved_while_the_dialog_asks_for_one_is_offered, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_file_in_another_folder_is_within_reach, screen_enter_empty_folder),
         cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set, screen_enter_empty_folder),
         cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language, screen_enter_empty_folder),

@@ -216,22 +216,35 @@ static void an_unknown_terminal_without_utf8_or_colour_works_at_any_size(void **
     tmux_await(plain, "Extend or shorten the contest");
 }
 
+static void the_title_is_borrowed_only_where_there_is_one_and_is_given_back(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    Tmux *tmux = run_in_window(rig, "team01", "tmux select-pane -T Mine; agon" THEN_REPORT);
+    tmux_await(tmux, "Welcome, ");
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    tmux_await(tmux, "The contest has started.");
+    tmux_press(tmux, "C-c");
+    tmux_await(tmux, "status=0");
+    assert_string_equal(tmux_do(tmux, "display", "-p", "#{pane_title}"), "Mine\n");
+
+    tmux_press(tmux, "clear; TERM=linux agon", "Enter");
+    tmux_await(tmux, "Your status");
+    tmux_press(tmux, "a", "漢字 e\u0301", "Left", "Left", "Left", "!");
+    tmux_await(tmux, "> 漢字! e\u0301");
+    assert_string_equal(tmux_do(tmux, "display", "-p", "#{pane_title}"), "Mine\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup,
-                                        close_all),
-        cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup,
-                                        close_all),
-        cmocka_unit_test_setup_teardown(
-            the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup, rig_setup,
-            close_all),
-        cmocka_unit_test_setup_teardown(
-            an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(the_title_is_borrowed_only_where_there_is_one_and_is_given_back, rig_setup, close_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,8 +23,8 @@ static int table_width(const Binding *binding, const View *view)
 static int vital_width(const Binding *binding, const View *view)
 {
     int width = 0;
-    for (; binding->press; binding++)
-        width += binding->is_vital ? key_width(binding, view) : 0;
+    for (; view->kind->problem && binding->press; binding++)
+width += binding->is_vital ? key_width(binding, view) : 0;
     return width;
 }
 
