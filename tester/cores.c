@@ -2,34 +2,37 @@
 
 #include "shared/base/files.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
-static long first_thread_of_core(int cpu)
+static long first_thread_of_core(const char *topology_dir, int cpu)
 {
     g_autofree char *path =
-        g_strdup_printf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
+        g_strdup_printf("%s/cpu%d/topology/thread_siblings_list", topology_dir, cpu);
     g_autofree char *threads = NULL;
     return g_file_get_contents(path, &threads, NULL, NULL) ? strtol(threads, NULL, 10) : cpu;
 }
 
-/* One processor of each core that we may run on. */
-static cpu_set_t usable_cores(void)
+cpu_set_t cores_among(cpu_set_t allowed, const char *topology_dir)
 {
-    cpu_set_t allowed = {0};
     cpu_set_t seen = {0};
-    sched_getaffinity(0, sizeof allowed, &allowed);
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
         if (!CPU_ISSET(cpu, &allowed))
             continue;
-        long core = first_thread_of_core(cpu);
+        long core = first_thread_of_core(topology_dir, cpu);
         if (CPU_ISSET(core, &seen))
             CPU_CLR(cpu, &allowed);
         CPU_SET(core, &seen);
     }
     return allowed;
+}
+
+static cpu_set_t usable_cores(void)
+{
+    cpu_set_t allowed = {0};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    return cores_among(allowed, "/sys/devices/system/cpu");
 }
 
 uint32_t cores_count(void)

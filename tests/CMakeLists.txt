@@ -19,3 +19,5 @@ endforeach()
 
 # Beside the floods of other tests, its programs would meet the wall limit first.
 set_tests_properties(system.verdicts PROPERTIES RUN_SERIAL ON)
+
+add_subdirectory(system/machine)

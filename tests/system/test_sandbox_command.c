@@ -88,6 +88,35 @@ static void endings_have_judgers_results_and_signals(void **state)
     }
 }
 
+/* Every setting is a flag with an equals sign, the rule's flag is shortened, and a word on standard
+ * error is a failure. */
+static void python_drives_it_as_judgers_binding_does(void **state)
+{
+    static const char script[] =
+        "import json, os, subprocess, sys\n"
+        "os.chdir(sys.argv[2])\n"
+        "open('in', 'w').write('20\\n')\n"
+        "usual = dict(max_cpu_time=9000, max_real_time=60000, max_memory=256 << 20, uid=0, gid=0,\n"
+        "    max_stack=1 << 20, max_output_size=999, max_process_number=200, env='N=22',\n"
+        "    memory_limit_check_only=0, exe_path='/bin/bash', input_path='in', output_path='out',\n"
+        "    error_path='err', log_path='log', seccomp_rule='general')\n"
+        "for code in 'read a; echo $((a + N))', 'f() { f; }; f', 'ls | cat', 'exit 3':\n"
+        "    flags = [f'--{key}={value}' for key, value in usual.items()]\n"
+        "    ran = subprocess.run([sys.argv[1], '--args=-c', '--args=' + code, *flags],\n"
+        "                         capture_output=True)\n"
+        "    assert not ran.stderr, ran.stderr\n"
+        "    r = json.loads(ran.stdout)\n"
+        "    print(r['result'], r['error'], r['signal'], r['exit_code'], "
+        "*open('out').read().split())\n";
+    const char *folder = scratch_folder();
+    g_autofree char *out = NULL;
+    assert_true(g_spawn_sync(
+        NULL, (char **)WORDS("python3", "-c", script, (AGON_BIN_DIR "/agon-sandbox"), folder), NULL,
+        G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL, NULL, NULL));
+    assert_string_equal(out, "0 0 0 0 42\n4 0 11 0\n4 0 31 0\n4 0 0 3\n");
+    assert_contains(rig_read(scratch_path(folder, "log")), "the stack passed --max_stack");
+}
+
 static void failures_have_judgers_errors_and_their_cause_is_logged(void **state)
 {
     const struct {
@@ -197,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_manuals_example_runs_on_the_installed_library),
         cmocka_unit_test(a_program_runs_with_its_streams_arguments_and_variables),
         cmocka_unit_test(endings_have_judgers_results_and_signals),
+        cmocka_unit_test(python_drives_it_as_judgers_binding_does),
         cmocka_unit_test(failures_have_judgers_errors_and_their_cause_is_logged),
         cmocka_unit_test(a_program_reads_only_what_the_command_line_names),
         cmocka_unit_test(a_work_path_is_copied_in_and_out),

@@ -1,0 +1,5 @@
+#pragma once
+
+#define HINDRANCE_LEAP_S 3600
+#define HINDRANCE_DELAY_MS 2500
+#define HINDRANCE_EXIT_CODE 77
