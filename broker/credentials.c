@@ -3,8 +3,10 @@
 #include "shared/base/digest.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/text.h"
 #include "shared/base/units.h"
 #include "shared/contest/roster.h"
+#include "shared/wire/message.h"
 
 #include <string.h>
 
@@ -37,30 +39,42 @@ static GHashTable *text_table_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-/* By folded login. */
-static GHashTable *load_passwords(const char *path, GError **error)
+static GPtrArray *load_list(const Premises *premises, GError **error)
 {
-    g_autoptr(GHashTable) passwords = text_table_new();
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&passwords);
+    if (!g_file_test(premises->passwords_path, G_FILE_TEST_EXISTS))
+        return g_ptr_array_new();
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) accounts = roster_load(path, "utf-8", findings);
-    for (guint i = 0; i < accounts->len; i++) {
+    g_autoptr(GPtrArray) accounts = roster_load(premises->passwords_path, "utf-8", findings);
+    bool is_sound = findings->error_count == 0 || findings_report(findings, error);
+    return is_sound ? g_steal_pointer(&accounts) : NULL;
+}
+
+static bool save_list(const Premises *premises, const GPtrArray *accounts, GError **error)
+{
+    g_autofree char *text = roster_format_passwords(accounts);
+    return file_write(premises->passwords_path, text, strlen(text), 0600, error);
+}
+
+/* By folded login. */
+static GHashTable *load_passwords(const Premises *premises, GError **error)
+{
+    g_autoptr(GPtrArray) accounts = load_list(premises, error);
+    GHashTable *passwords = accounts ? text_table_new() : NULL;
+    for (guint i = 0; accounts && i < accounts->len; i++) {
         const Account *account = accounts->pdata[i];
         g_hash_table_insert(passwords, login_fold(account->login), g_strdup(account->password));
     }
-    bool is_sound = findings->error_count == 0 || findings_report(findings, error);
-    return is_sound ? g_steal_pointer(&passwords) : NULL;
+    return passwords;
 }
 
-static void choose_password(Account *account, GHashTable *passwords)
+char *credentials_password(const Premises *premises, const char *folded_login, GError **error)
 {
-    if (*account->password)
-        return;
-    g_autofree char *login = login_fold(account->login);
-    const char *earlier = g_hash_table_lookup(passwords, login);
-    g_free(account->password);
-    account->password = earlier && *earlier ? g_strdup(earlier) : password_generate();
+    g_autoptr(GHashTable) passwords = load_passwords(premises, error);
+    const char *password = passwords ? g_hash_table_lookup(passwords, folded_login) : NULL;
+    if (passwords && !password)
+        error_set(error, ERROR_UNAVAILABLE, "%s is missing from state/passwords.csv; reload",
+                  folded_login);
+    return g_strdup(password);
 }
 
 /* Names what a public key was derived from. It tells nothing to one who lacks the broker's key. */
@@ -85,12 +99,13 @@ static GHashTable *withdraw_keys(Store *store)
     return keys;
 }
 
-static void enter_account(Premises *premises, const Account *account, GHashTable *keys)
+/* `keys` may be NULL. */
+static void enter_account(const Premises *premises, const Account *account, GHashTable *keys)
 {
     g_autofree char *login = login_fold(account->login);
     Digest origin = origin_of(premises, login, account->password);
     /* Deriving takes a millisecond, which thousands of accounts should not pay at each restart. */
-    const char *key = g_hash_table_lookup(keys, origin.hex);
+    const char *key = keys ? g_hash_table_lookup(keys, origin.hex) : NULL;
     KeyText derived;
     if (!key) {
         KeyPair pair = key_pair_derive(login, account->password, &premises->keys.public);
@@ -98,24 +113,113 @@ static void enter_account(Premises *premises, const Account *account, GHashTable
         key = derived.hex;
     }
     store_write(premises->store,
-                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5)"
+                "INSERT INTO accounts (login, name, role, public_key, key_origin)"
+                " VALUES (?1, ?2, ?3, ?4, ?5)"
                 " ON CONFLICT DO UPDATE SET name = ?2, role = ?3, public_key = ?4, key_origin = ?5",
                 TEXT(login), TEXT(account->name), TEXT(role_names[account->role]), TEXT(key),
                 TEXT(origin.hex));
 }
 
-bool credentials_issue(Premises *premises, const GPtrArray *accounts, GError **error)
+/* Notes the roster's password, and says whether the jury has replaced that very one. */
+static bool is_reset(const Premises *premises, const char *login, const char *roster_password)
 {
-    g_autoptr(GHashTable) passwords = load_passwords(premises->passwords_path, error);
+    Digest origin = origin_of(premises, login, roster_password);
+    store_write(premises->store,
+                "INSERT INTO accounts (login, name, role, key_origin, roster_origin)"
+                " VALUES (?1, '', '', '', ?2) ON CONFLICT DO UPDATE"
+                " SET is_reset = is_reset AND roster_origin IS ?2, roster_origin = ?2",
+                TEXT(login), TEXT(origin.hex));
+    g_autoptr(Rows) rows =
+        store_read(premises->store, "SELECT is_reset FROM accounts WHERE login = ?", TEXT(login));
+    return rows_next(rows) && rows_number(rows, 0);
+}
+
+static void choose_password(const Premises *premises, Account *account, GHashTable *passwords)
+{
+    g_autofree char *login = login_fold(account->login);
+    if (*account->password && !is_reset(premises, login, account->password))
+        return;
+    const char *earlier = g_hash_table_lookup(passwords, login);
+    g_free(account->password);
+    account->password = earlier && *earlier ? g_strdup(earlier) : password_generate();
+}
+
+static guint find_login(const GPtrArray *accounts, const char *login)
+{
+    guint place = 0;
+    while (place < accounts->len &&
+           !logins_match(((const Account *)accounts->pdata[place])->login, login))
+        place++;
+    return place;
+}
+
+GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster)
+{
+    GPtrArray *accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
+    g_autoptr(Rows) rows =
+        store_read_all(store, "SELECT login, name, role, organization, team_group, room, seat FROM "
+                              "added_accounts ORDER BY rowid");
+    while (rows_next(rows)) {
+        if (find_login(roster, rows_text(rows, 0)) < roster->len)
+            continue;
+        int role = text_index_of(rows_text(rows, 2), role_names, ROLE_COUNT);
+        Account *account = account_new(rows_text(rows, 0), rows_text(rows, 1), MAX(role, 0));
+        wire_read_text(&account->organization, rows_text(rows, 3));
+        wire_read_text(&account->group, rows_text(rows, 4));
+        wire_read_text(&account->room, rows_text(rows, 5));
+        wire_read_text(&account->seat, rows_text(rows, 6));
+        g_ptr_array_add(accounts, account);
+    }
+    return accounts;
+}
+
+bool credentials_issue(const Premises *premises, const GPtrArray *roster, GError **error)
+{
+    g_autoptr(GHashTable) passwords = load_passwords(premises, error);
     if (!passwords)
         return false;
+    g_autoptr(GPtrArray) added = credentials_added_accounts(premises->store, roster);
+    g_autoptr(GPtrArray) accounts = g_ptr_array_new();
+    g_ptr_array_extend(accounts, (GPtrArray *)roster, NULL, NULL);
+    g_ptr_array_extend(accounts, added, NULL, NULL);
     for (guint i = 0; i < accounts->len; i++)
-        choose_password(accounts->pdata[i], passwords);
-    g_autofree char *text = roster_format_passwords(accounts);
-    if (!file_write(premises->passwords_path, text, strlen(text), 0600, error))
+        choose_password(premises, accounts->pdata[i], passwords);
+    if (!save_list(premises, accounts, error))
         return false;
     g_autoptr(GHashTable) keys = withdraw_keys(premises->store);
     for (guint i = 0; i < accounts->len; i++)
         enter_account(premises, accounts->pdata[i], keys);
+    return true;
+}
+
+bool credentials_reset(const Premises *premises, const Account *account, GError **error)
+{
+    g_autoptr(GPtrArray) listed = load_list(premises, error);
+    if (!listed)
+        return false;
+    g_autofree char *password = password_generate();
+    Account renewed = *account;
+    renewed.password = password;
+    g_autoptr(GPtrArray) accounts = g_ptr_array_new();
+    g_ptr_array_extend(accounts, listed, NULL, NULL);
+    guint place = find_login(listed, account->login);
+    g_ptr_array_set_size(accounts, (gint)MAX(listed->len, place + 1));
+    accounts->pdata[place] = &renewed;
+    if (!save_list(premises, accounts, error))
+        return false;
+    enter_account(premises, &renewed, NULL);
+    g_autofree char *login = login_fold(account->login);
+    store_write(premises->store, "UPDATE accounts SET is_reset = 1 WHERE login = ?", TEXT(login));
+    return true;
+}
+
+bool credentials_add(const Premises *premises, const Account *account, GError **error)
+{
+    if (!credentials_reset(premises, account, error))
+        return false;
+    store_write(premises->store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?)",
+                TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
+                TEXT(account->organization), TEXT(account->group), TEXT(account->room),
+                TEXT(account->seat));
     return true;
 }

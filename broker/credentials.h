@@ -1,4 +1,5 @@
-/* The broker's key, and a password and a public key for each account. */
+/* The broker's key, and a password and a public key for each account. Passwords are kept in
+ * passwords.csv alone. */
 #pragma once
 
 #include "broker/premises.h"
@@ -6,6 +7,16 @@
 /* Makes the key if there is none. */
 bool credentials_load_key(const char *path, KeyPair *keys, GError **error);
 
-/* An account keeps the roster's password, or else the one in passwords.csv, or else gets a new one.
- * After the next commit, the store holds a key for exactly these accounts. */
-bool credentials_issue(Premises *premises, const GPtrArray *accounts, GError **error);
+/* An account keeps the roster's password, unless the jury has reset that very one; or else the one
+ * in passwords.csv; or else it gets a new one. After the next commit, the store holds a key for
+ * exactly the roster's accounts and the added ones. */
+bool credentials_issue(const Premises *premises, const GPtrArray *roster, GError **error);
+
+/* The accounts that the jury has added, but those whose logins the roster has taken since. */
+GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster);
+
+/* Each gives the account a new password, and the store its key. */
+bool credentials_add(const Premises *premises, const Account *account, GError **error);
+bool credentials_reset(const Premises *premises, const Account *account, GError **error);
+
+char *credentials_password(const Premises *premises, const char *folded_login, GError **error);

@@ -17,6 +17,7 @@ void edition_free(Edition *edition)
 {
     contest_folder_free(edition->folder);
     g_array_unref(edition->problem_versions);
+    g_ptr_array_unref(edition->package_limits);
     g_free(edition);
 }
 
@@ -24,13 +25,27 @@ static Edition *edition_load(const char *path, Findings *findings)
 {
     Edition *edition = g_new(Edition, 1);
     *edition =
-        (Edition){contest_folder_load(path, findings), g_array_new(false, false, sizeof(Digest))};
+        (Edition){contest_folder_load(path, findings), g_array_new(false, false, sizeof(Digest)),
+                  g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     const ContestFolder *folder = edition->folder;
     accounts_add_standard(folder->accounts);
     for (guint i = 0; folder->settings->scoring != SCORING_ICPC && i < folder->problems->len; i++)
         if (!((const Problem *)folder->problems->pdata[i])->is_scored)
             problem_score_by_tests(folder->problems->pdata[i], POINTS(100));
     return edition;
+}
+
+static void keep_package_limits(Edition *edition)
+{
+    for (guint i = 0; i < edition->folder->problems->len; i++) {
+        const Problem *problem = edition->folder->problems->pdata[i];
+        GArray *limits = g_array_new(false, false, sizeof(Limits));
+        g_array_append_val(limits, problem->limits);
+        for (guint j = 0; j < problem->language_limits->len; j++)
+            g_array_append_val(limits,
+                               g_array_index(problem->language_limits, LanguageLimits, j).limits);
+        g_ptr_array_add(edition->package_limits, limits);
+    }
 }
 
 static bool edition_complete(const Premises *premises, Edition *edition, GError **error)
@@ -44,6 +59,7 @@ static bool edition_complete(const Premises *premises, Edition *edition, GError 
         Digest version = problem_version(problem);
         g_array_append_val(edition->problem_versions, version);
     }
+    keep_package_limits(edition);
     return true;
 }
 
@@ -150,6 +166,8 @@ Premises *premises_view(const char *path, GError **error)
     g_autoptr(Premises) premises = premises_load(path, error);
     bool is_open = premises && open_store(premises, STORE_READ, error) &&
                    keeps_every_run(premises->store, premises->edition->folder->problems, error);
+    if (is_open)
+        keep_package_limits(premises->edition);
     return is_open ? g_steal_pointer(&premises) : NULL;
 }
 

@@ -10,6 +10,8 @@
 typedef struct {
     ContestFolder *folder;    /* Its accounts include those that every contest has. */
     GArray *problem_versions; /* Digest, in the order of the problems. */
+    /* For each problem a GArray of Limits, its own and then its languages', before any ruling. */
+    GPtrArray *package_limits;
 } Edition;
 
 void edition_free(Edition *edition);

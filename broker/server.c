@@ -1,7 +1,9 @@
 #include "broker/server.h"
 
+#include "broker/ledger/outages.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/port.h"
+#include "broker/printer.h"
 #include "broker/requests/requests.h"
 #include "broker/updates.h"
 #include "shared/base/error.h"
@@ -17,6 +19,7 @@
 typedef struct {
     Session *session;
     Wire__Request *request;
+    const RequestSpec *spec; /* Once it has begun. */
     int64_t arrival_mono_ms;
 } Waiter;
 
@@ -31,6 +34,7 @@ struct Server {
     Premises *premises;
     Reload *reload;
     Port *port;
+    Printer *printer;
     Ledger *ledger;
     Scheduler *scheduler;
     GHashTable *sessions; /* By route. */
@@ -39,6 +43,7 @@ struct Server {
     Arena *arena; /* Of this turn. */
     GArray *outbox;
 
+    uint64_t tick_count;
     guint tick_source;
     guint news_source;
     GError *failure;
@@ -78,20 +83,20 @@ static void dismiss(void *route, void *session, void *server)
 }
 
 /* False if the request has to wait. */
-static bool try_to_answer(Server *server, const Waiter *waiter)
+static bool try_to_answer(Server *server, Waiter *waiter)
 {
     Session *session = waiter->session;
     Call call = {.ledger = server->ledger,
                  .scheduler = server->scheduler,
                  .reload = server->reload,
-                 .sessions = server->sessions,
                  .session = session,
                  .request = waiter->request,
                  .arrival_mono_ms = waiter->arrival_mono_ms,
                  .audience = audience_of(server, session, server->arena)};
-    if (!request_is_ready(&call))
+    if (!waiter->spec)
+        waiter->spec = request_begin(&call);
+    if (waiter->spec && !request_answer(&call, waiter->spec))
         return false;
-    request_answer(&call);
     Letter letter = {session, call.reply, call.has_added_facts};
     g_array_append_val(server->outbox, letter);
     return true;
@@ -104,9 +109,10 @@ static Session *find_session(Server *server, const Frame *frame, const Wire__Req
     if (member && !session && request->body_case == WIRE__REQUEST__BODY_HELLO) {
         session = session_new(frame->route, member, frame->address);
         g_hash_table_insert(server->sessions, session->route, session);
-        server->ledger->news.has_health = true;
     }
-    return session && session->member == member && !session->is_lost ? session : NULL;
+    return session && session->member == member && session_may_go_on(session, server->ledger)
+               ? session
+               : NULL;
 }
 
 static void on_frame(const Frame *frame, void *data)
@@ -122,7 +128,7 @@ static void on_frame(const Frame *frame, void *data)
     }
     session->heard_mono_ms = now_mono_ms();
     timekeeping_advance(server->ledger);
-    Waiter waiter = {session, request, session->heard_mono_ms};
+    Waiter waiter = {session, request, NULL, session->heard_mono_ms};
     if (try_to_answer(server, &waiter))
         return;
     waiter.request = g_steal_pointer(&request);
@@ -135,7 +141,7 @@ static void answer_waiters(Server *server)
     for (GList *link = server->waiters.head, *next; link; link = next) {
         next = link->next;
         Waiter *waiter = link->data;
-        if (waiter->session->is_lost || try_to_answer(server, waiter)) {
+        if (session_may_go_on(waiter->session, server->ledger) && try_to_answer(server, waiter)) {
             g_queue_delete_link(&server->waiters, link);
             waiter_free(waiter);
         }
@@ -150,12 +156,11 @@ static gboolean tell_news(void *data)
     GHashTableIter each;
     g_hash_table_iter_init(&each, server->sessions);
     for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);) {
-        if (!session->watch)
+        if (!session->watch || !session_may_go_on(session, server->ledger))
             continue;
         g_autoptr(Arena) arena = arena_new();
         Audience audience = audience_of(server, session, arena);
-        Wire__Update *update =
-            update_from_bulletin(&audience, session->watch, &bulletin, server->sessions);
+        Wire__Update *update = update_from_bulletin(&audience, session->watch, &bulletin);
         if (update)
             deliver(server, session, NULL, update);
     }
@@ -166,9 +171,11 @@ static gboolean tell_news(void *data)
 static bool load(Server *server, GError **error)
 {
     server->ledger = ledger_load(server->premises, error);
-    if (server->ledger)
-        server->scheduler = scheduler_new(server->ledger);
-    return server->ledger != NULL;
+    if (!server->ledger)
+        return false;
+    server->scheduler = scheduler_new(server->ledger);
+    tasks_follow_standings(server->ledger);
+    return true;
 }
 
 static void unload(Server *server)
@@ -197,7 +204,7 @@ static void refuse_changes(Server *server, const GError *cause)
     print_log("cannot store: %s", cause->message);
     g_autoptr(GError) refusal =
         g_error_new(AGON_ERROR, ERROR_UNAVAILABLE,
-                    "not stored: the jury's machine cannot write to its disk; tell the jury");
+                    N_("not stored: the jury's machine cannot write to its disk; tell the jury"));
     for (guint i = 0; i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
         if (letter->confirms_change)
@@ -233,15 +240,28 @@ static void lose_if_silent(void *route, void *item, void *data)
 {
     Session *session = item;
     Server *server = data;
-    session->is_lost |= now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS;
-    if (session->is_lost && session->tester)
-        scheduler_drop_tester(server->scheduler, g_steal_pointer(&session->tester));
-    server->ledger->news.has_health |= session->is_lost;
+    session->is_lost = !session_may_go_on(session, server->ledger) ||
+                       now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS;
+    if (session->is_lost)
+        session_end(session, server->ledger, server->scheduler);
 }
 
 static gboolean is_lost(void *route, void *session, void *unused)
 {
     return ((const Session *)session)->is_lost;
+}
+
+static void drop_lost_sessions(Server *server)
+{
+    g_hash_table_foreach(server->sessions, lose_if_silent, server);
+    for (GList *link = server->waiters.head, *next; link; link = next) {
+        next = link->next;
+        if (((Waiter *)link->data)->session->is_lost) {
+            waiter_free(link->data);
+            g_queue_delete_link(&server->waiters, link);
+        }
+    }
+    g_hash_table_foreach_remove(server->sessions, is_lost, NULL);
 }
 
 static gboolean on_tick(void *data)
@@ -250,11 +270,11 @@ static gboolean on_tick(void *data)
     if (server->failure)
         return G_SOURCE_CONTINUE;
     timekeeping_advance(server->ledger);
-    g_hash_table_foreach(server->sessions, lose_if_silent, server);
+    drop_lost_sessions(server);
     scheduler_tick(server->scheduler);
-    /* This also drops what the lost sessions were waiting for. */
-    answer_waiters(server);
-    g_hash_table_foreach_remove(server->sessions, is_lost, NULL);
+    printer_tick(server->printer, server->ledger);
+    if (++server->tick_count % (MS_PER_S / TICK_MS) == 0)
+        server->ledger->news.has_health |= outages_are_lasting(server->ledger);
     finish_turn(server);
     return G_SOURCE_CONTINUE;
 }
@@ -271,6 +291,7 @@ Server *server_start(Premises *premises, const char *listen, GError **error)
     *server = (Server){
         .premises = premises,
         .reload = reload_new(premises),
+        .printer = printer_new(),
         .sessions =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)session_free),
         .arena = arena_new(),
@@ -291,6 +312,7 @@ void server_free(Server *server)
     g_clear_handle_id(&server->tick_source, g_source_remove);
     unload(server);
     g_clear_pointer(&server->port, port_free);
+    printer_free(server->printer);
     reload_free(server->reload);
     g_hash_table_unref(server->sessions);
     arena_free(server->arena);

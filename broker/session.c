@@ -1,10 +1,15 @@
 #include "broker/session.h"
 
+#include "broker/ledger/outages.h"
+#include "broker/ledger/presence.h"
+
 Session *session_new(GBytes *route, Member *member, const char *address)
 {
     Session *session = g_new(Session, 1);
-    *session =
-        (Session){.route = g_bytes_ref(route), .member = member, .address = g_strdup(address)};
+    *session = (Session){.route = g_bytes_ref(route),
+                         .member = member,
+                         .address = g_strdup(address),
+                         .password_count = member->password_count};
     return session;
 }
 
@@ -13,5 +18,43 @@ void session_free(Session *session)
     g_bytes_unref(session->route);
     g_free(session->address);
     wire_free(session->watch);
+    g_clear_pointer(&session->exercise, exercise_free);
     g_free(session);
+}
+
+bool session_admit(Session *session, Ledger *ledger, GError **error)
+{
+    if (!presence_admit(ledger, session->member, session->address, error))
+        return false;
+    if (!session->is_admitted)
+        presence_arrive(ledger, session->member);
+    session->is_admitted = true;
+    return true;
+}
+
+void session_watch(Session *session, Ledger *ledger, const Wire__Look *look)
+{
+    if (!session->watch)
+        outages_note_console(ledger, session->member);
+    wire_free(session->watch);
+    session->watch = wire_clone(look);
+}
+
+bool session_may_go_on(const Session *session, const Ledger *ledger)
+{
+    return !session->is_lost && session->password_count == session->member->password_count &&
+           (!session->is_admitted ||
+            presence_is_allowed(ledger, session->member, session->address));
+}
+
+void session_end(Session *session, Ledger *ledger, Scheduler *scheduler)
+{
+    if (session->tester)
+        scheduler_drop_tester(scheduler, g_steal_pointer(&session->tester));
+    if (session->watch)
+        outages_note_loss(ledger, session->member,
+                          ledger->now_unix_ms - (now_mono_ms() - session->heard_mono_ms));
+    if (session->is_admitted)
+        presence_leave(ledger, session->member);
+    ledger->news.has_health = true;
 }

@@ -1,20 +1,33 @@
 /* One connection of one account, from its hello until it falls silent. */
 #pragma once
 
-#include "broker/scheduling/testers.h"
+#include "broker/scheduling/exercise.h"
 
 typedef struct {
     GBytes *route;
     Member *member;
     char *address;
-    uint64_t sequence; /* Of the last delivery. */
+    bool is_admitted;
+    uint32_t password_count; /* The member's, when the session was opened. */
+    uint64_t sequence;       /* Of the last delivery. */
     int64_t heard_mono_ms;
     uint32_t waiting_count; /* Of its requests that cannot be answered yet. */
     bool is_lost;           /* Silent, or out of reach. It ends with the next tick. */
 
-    Wire__Look *watch; /* Or NULL. */
-    Tester *tester;    /* Once it has made an offer. */
+    Wire__Look *watch;  /* Or NULL. */
+    Tester *tester;     /* Once it has made an offer. */
+    Exercise *exercise; /* Or NULL. */
+    uint64_t exercise_request;
 } Session;
 
 Session *session_new(GBytes *route, Member *member, const char *address);
 void session_free(Session *session);
+
+bool session_admit(Session *session, Ledger *ledger, GError **error);
+void session_watch(Session *session, Ledger *ledger, const Wire__Look *look);
+
+/* False once it is lost, or its account has been disabled, moved or given a new password. */
+bool session_may_go_on(const Session *session, const Ledger *ledger);
+
+/* Tells the ledger and the scheduler that it is over. */
+void session_end(Session *session, Ledger *ledger, Scheduler *scheduler);

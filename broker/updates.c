@@ -1,13 +1,12 @@
 #include "broker/updates.h"
 
-static void add_runs(const Audience *audience, const GPtrArray *runs, Wire__Update *update)
-{
-    for (guint i = 0; i < runs->len; i++) {
-        Wire__Run *run = audience_run(audience, runs->pdata[i]);
-        if (run)
-            wire_append(audience->arena, update, runs, run);
+/* Appends each item of the list that the audience may see. */
+#define add_seen(audience, update, field, list, view)            \
+    for (guint i = 0; i < (list)->len; i++) {                    \
+        void *seen = (view)(audience, (list)->pdata[i]);         \
+        if (seen)                                                \
+            wire_append((audience)->arena, update, field, seen); \
     }
-}
 
 static void add_row(const Audience *audience, const Standings *standings, uint32_t team,
                     Wire__Update *update)
@@ -17,72 +16,60 @@ static void add_row(const Audience *audience, const Standings *standings, uint32
         wire_append(audience->arena, update, rows, row);
 }
 
-static void add_clarifications(const Audience *audience, const GPtrArray *clarifications,
-                               Wire__Update *update)
+/* The lists are by NewsKind: all that there is, or what has changed. */
+static void add_items(const Audience *audience, const Wire__Look *look, GPtrArray *const *lists,
+                      Wire__Update *update)
 {
-    for (guint i = 0; i < clarifications->len; i++) {
-        Wire__Clarification *clarification =
-            audience_clarification(audience, clarifications->pdata[i]);
-        if (clarification)
-            wire_append(audience->arena, update, clarifications, clarification);
-    }
+    if (look->runs)
+        add_seen(audience, update, runs, lists[NEWS_RUNS], audience_run);
+    if (look->clarifications)
+        add_seen(audience, update, clarifications, lists[NEWS_CLARIFICATIONS],
+                 audience_clarification);
+    if (look->tasks)
+        add_seen(audience, update, tasks, lists[NEWS_TASKS], audience_task);
+    if (!look->operations || !audience_is_jury(audience))
+        return;
+    add_seen(audience, update, rejudges, lists[NEWS_REJUDGES], audience_rejudge);
+    add_seen(audience, update, rulings, lists[NEWS_RULINGS], audience_ruling);
+    add_seen(audience, update, accounts, lists[NEWS_MEMBERS], audience_account);
 }
 
-static void add_rejudges(const Audience *audience, const GPtrArray *rejudges, Wire__Update *update)
+static void add_log(const Audience *audience, uint32_t first_entry, Wire__Update *update)
 {
-    for (guint i = 0; i < rejudges->len; i++) {
-        Wire__Rejudge *rejudge = audience_rejudge(audience, rejudges->pdata[i]);
-        if (rejudge)
-            wire_append(audience->arena, update, rejudges, rejudge);
-    }
-}
-
-static void add_rulings(const Audience *audience, Wire__Update *update)
-{
-    for (guint i = 0; i < audience->ledger->rulings->len; i++) {
-        Wire__Ruling *ruling = audience_ruling(audience, audience->ledger->rulings->pdata[i]);
-        if (ruling)
-            wire_append(audience->arena, update, rulings, ruling);
-    }
+    g_autoptr(GPtrArray) entries = audience_log(audience, first_entry, 0);
+    for (guint i = 0; i < entries->len; i++)
+        wire_append(audience->arena, update, log, entries->pdata[i]);
 }
 
 Wire__Update *update_snapshot(const Audience *audience, const Wire__Look *look,
-                              GHashTable *sessions)
+                              const Filter *filter)
 {
     const Ledger *ledger = audience->ledger;
+    g_autoptr(GPtrArray) runs = look->runs ? audience_choose_runs(audience, filter) : NULL;
+    GPtrArray *const lists[NEWS_KIND_COUNT] = {
+        [NEWS_RUNS] = runs,
+        [NEWS_CLARIFICATIONS] = ledger->clarifications,
+        [NEWS_REJUDGES] = ledger->rejudges,
+        [NEWS_RULINGS] = ledger->rulings,
+        [NEWS_TASKS] = ledger->tasks,
+        [NEWS_MEMBERS] = ledger->members,
+    };
     Wire__Update *update = wire_new(audience->arena, update);
     update->is_snapshot = true;
     update->contest = audience_contest(audience, look);
-    if (look->runs)
-        add_runs(audience, audience_is_jury(audience) ? ledger->runs : audience->member->runs,
-                 update);
+    add_items(audience, look, lists, update);
     for (uint32_t team = 0; look->standings && team < ledger->accounts->len; team++)
         add_row(audience, audience_standings(audience, look), team, update);
-    if (look->clarifications)
-        add_clarifications(audience, ledger->clarifications, update);
     if (look->operations) {
-        add_rejudges(audience, ledger->rejudges, update);
-        add_rulings(audience, update);
-        update->health = audience_health(audience, sessions);
+        add_log(audience, 1, update);
+        update->health = audience_health(audience);
     }
     return update;
 }
 
-static void drop_repeats(GPtrArray *items)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    guint kept = 0;
-    for (guint i = 0; i < items->len; i++)
-        if (g_hash_table_add(seen, items->pdata[i]))
-            items->pdata[kept++] = items->pdata[i];
-    g_ptr_array_set_size(items, (gint)kept);
-}
-
 Bulletin bulletin_take(Ledger *ledger)
 {
-    drop_repeats(ledger->news.runs);
-    drop_repeats(ledger->news.clarifications);
-    drop_repeats(ledger->news.rejudges);
+    news_drop_repeats(&ledger->news);
     return (Bulletin){&ledger->news, standings_take_changes(ledger->true_standings),
                       standings_take_changes(ledger->public_standings)};
 }
@@ -95,26 +82,23 @@ void bulletin_clear(Bulletin *bulletin)
 }
 
 Wire__Update *update_from_bulletin(const Audience *audience, const Wire__Look *look,
-                                   const Bulletin *bulletin, GHashTable *sessions)
+                                   const Bulletin *bulletin)
 {
     const News *news = bulletin->news;
     if (news->is_everything)
-        return update_snapshot(audience, look, sessions);
+        return update_snapshot(audience, look, NULL);
     Wire__Update *update = wire_new(audience->arena, update);
     if (news->has_contest)
         update->contest = audience_contest(audience, look);
-    if (look->runs)
-        add_runs(audience, news->runs, update);
+    add_items(audience, look, news->items, update);
     const Standings *standings = audience_standings(audience, look);
     const GArray *rows =
         standings == audience->ledger->true_standings ? bulletin->true_rows : bulletin->public_rows;
     for (guint i = 0; look->standings && i < rows->len; i++)
         add_row(audience, standings, g_array_index(rows, uint32_t, i), update);
-    if (look->clarifications)
-        add_clarifications(audience, news->clarifications, update);
-    if (look->operations)
-        add_rejudges(audience, news->rejudges, update);
+    if (look->operations && news->first_log_entry)
+        add_log(audience, news->first_log_entry, update);
     if (look->operations && news->has_health)
-        update->health = audience_health(audience, sessions);
+        update->health = audience_health(audience);
     return wire__update__get_packed_size(update) ? update : NULL;
 }

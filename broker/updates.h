@@ -3,8 +3,9 @@
 
 #include "broker/audience/audience.h"
 
+/* The filter narrows the runs, and may be NULL. */
 Wire__Update *update_snapshot(const Audience *audience, const Wire__Look *look,
-                              GHashTable *sessions);
+                              const Filter *filter);
 
 /* The ledger's news, taken once for all the watchers. */
 typedef struct {
@@ -19,4 +20,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bulletin, bulletin_clear)
 
 /* NULL if nothing in it is for this watcher: an empty update would betray a hidden change. */
 Wire__Update *update_from_bulletin(const Audience *audience, const Wire__Look *look,
-                                   const Bulletin *bulletin, GHashTable *sessions);
+                                   const Bulletin *bulletin);

@@ -60,7 +60,8 @@ static bool run_passes(Attempt *attempt, GError **error)
     do {
         if (!kind->run(attempt, error))
             return false;
-        if (attempt->awaits_check && !attempt_check_output(attempt, error))
+        if (attempt->awaits_check && !attempt->trial->skips_checks &&
+            !attempt_check_output(attempt, error))
             return false;
     } while (attempt_begin_next_pass(attempt));
     return true;

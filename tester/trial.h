@@ -12,6 +12,7 @@ typedef struct {
     GHashTable *tools;  /* The Build of each of problem_programs. */
     bool is_rerun;      /* The jury asked for it, so a runner gets --debug. */
     bool keeps_streams; /* Of tests that pass too. */
+    bool skips_checks;  /* A program that ends well passes, whatever it wrote. */
 } Trial;
 
 /* Compiles the program and the problem's own, whose files must be here. NULL is a fault of ours or

@@ -6,7 +6,8 @@
 #pragma once
 
 #include "broker/ledger/clarifications.h"
-#include "broker/scheduling/scheduler.h"
+#include "broker/ledger/tasks.h"
+#include "broker/scheduling/exercise.h"
 
 typedef struct {
     Arena *arena;
@@ -37,11 +38,30 @@ Wire__Clarification *audience_clarification(const Audience *audience,
 
 bool audience_sees_run(const Audience *audience, const Run *run);
 Wire__Run *audience_run(const Audience *audience, const Run *run);
+/* The runs that it may see and that match as it sees them, on loan. The filter may be NULL. */
+GPtrArray *audience_choose_runs(const Audience *audience, const Filter *filter);
 Wire__RunDetail *audience_run_detail(const Audience *audience, const Run *run);
 
-Wire__Health *audience_health(const Audience *audience, GHashTable *sessions);
+/* For an audience that may see the test. A digest may be empty. */
+void audience_add_test_files(const Audience *audience, const char *name, const Digest *input,
+                             const Digest *answer, Wire__TestResult *message);
+
+/* Whether a try shows what the program wrote. */
+bool audience_sees_streams(const Audience *audience, const Problem *problem);
+Wire__RunDetail *audience_try(const Audience *audience, const Exercise *exercise);
+Wire__Spread *audience_spread(const Audience *audience, const Exercise *exercise);
+
+Wire__Task *audience_task(const Audience *audience, const Task *task);
+
+Wire__Health *audience_health(const Audience *audience);
+void audience_add_alerts(const Audience *audience, Wire__Health *health);
+Wire__Account *audience_account(const Audience *audience, const Member *member);
+/* The entries from this one on, or else those about the run. */
+GPtrArray *audience_log(const Audience *audience, uint32_t first_entry, uint32_t run);
+Wire__ProblemReport *audience_problem_report(const Audience *audience, uint32_t problem);
 Wire__Ruling *audience_ruling(const Audience *audience, const Ruling *ruling);
 char *audience_explanation(const Audience *audience, uint32_t team, uint32_t problem);
 Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge);
 /* With each run's verdicts, and the moves in the standings. */
 Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge);
+Wire__Preview *audience_ruling_preview(const Audience *audience, Ruling *ruling);

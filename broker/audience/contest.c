@@ -1,8 +1,10 @@
 /* What is seen of the contest itself: its clock, its list of problems, standings and
  * clarifications. */
 #include "broker/audience/audience.h"
+#include "broker/ledger/presence.h"
 #include "broker/ledger/timekeeping.h"
 #include "shared/base/error.h"
+#include "shared/base/translation.h"
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
@@ -36,7 +38,7 @@ bool audience_sees_tests(const Audience *audience)
 int audience_problem(const Audience *audience, const char *label, GError **error)
 {
     if (!audience_sees_problems(audience)) {
-        error_set(error, ERROR_REFUSED, "the contest has not started");
+        error_set(error, ERROR_REFUSED, N_("the contest has not started"));
         return -1;
     }
     int problem = ledger_problem_by_label(audience->ledger, label);
@@ -78,6 +80,20 @@ static void set_clock(Wire__Contest *contest, const Clock *clock, uint32_t team,
     contest->is_finalized = clock->is_finalized;
 }
 
+static void set_services(const Audience *audience, Wire__Contest *contest)
+{
+    const Settings *settings = audience->ledger->settings;
+    contest->has_printer = settings->print_command != NULL;
+    contest->has_human_judging = settings->has_human_judging;
+    contest->categories =
+        arena_texts(audience->arena, settings->categories, &contest->n_categories);
+    if (audience_is_jury(audience))
+        contest->stock_answers =
+            arena_texts(audience->arena, settings->stock_answers, &contest->n_stock_answers);
+    for (size_t i = 0; i < contest->n_problems; i++)
+        contest->problems[i]->is_held = audience->ledger->problem_states[i].is_held;
+}
+
 Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look)
 {
     const Ledger *ledger = audience->ledger;
@@ -89,6 +105,7 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
               ledger->now_unix_ms);
     contest->are_rows_frozen = audience_standings(audience, look) == ledger->public_standings &&
                                contest->now_contest_ms >= clock_hidden_from_contest_ms(clock);
+    set_services(audience, contest);
     g_autoptr(GPtrArray) languages = audience_languages(audience);
     for (guint i = 0; i < languages->len; i++)
         wire_append(arena, contest, languages, language_to_wire(arena, languages->pdata[i]));
@@ -107,7 +124,9 @@ Wire__Clarification *audience_clarification(const Audience *audience,
                                             const Clarification *clarification)
 {
     bool is_party = audience_is_jury(audience) || clarification->team == audience->member;
-    if (!is_party && !(clarification->is_public && role_of(audience) != ROLE_TESTER))
+    bool is_in_room = clarification->room && role_of(audience) == ROLE_TEAM &&
+                      logins_match(clarification->room, audience->member->account->room);
+    if (!is_party && !is_in_room && !(clarification->is_public && role_of(audience) != ROLE_TESTER))
         return NULL;
     Arena *arena = audience->arena;
     const Ledger *ledger = audience->ledger;
@@ -124,11 +143,15 @@ Wire__Clarification *audience_clarification(const Audience *audience,
         message->answered_contest_ms =
             clock_contest_ms(ledger->terms->clock, clarification->answered_unix_ms);
     message->is_public = clarification->is_public;
+    message->category = arena_text(arena, clarification->category);
+    message->room = arena_text(arena, clarification->room);
     if (is_party && clarification->team) {
         message->team = arena_text(arena, clarification->team->account->login);
         message->team_name = arena_text(arena, clarification->team->account->name);
     }
-    if (audience_is_jury(audience))
+    if (audience_is_jury(audience)) {
         message->answered_by = arena_text(arena, clarification->answered_by);
+        message->claimed_by = arena_text(arena, presence_claimer_login(ledger, clarification));
+    }
     return message;
 }

@@ -1,6 +1,8 @@
-/* What only the jury sees: testers, who is online, rulings and rejudges. */
+/* What only the jury sees: testers, accounts, rulings, the log, and how each problem fares. */
 #include "broker/audience/audience.h"
-#include "broker/session.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/problems.h"
+#include "shared/wire/convert.h"
 
 static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *tester)
 {
@@ -10,6 +12,7 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
     message->login = arena_text(arena, tester->member->account->login);
     message->is_online = tester->is_online;
     message->is_withdrawn = tester->is_withdrawn;
+    message->is_drained = tester->member->is_drained;
     message->since_contest_ms =
         clock_contest_ms(audience->ledger->terms->clock, tester->since_unix_ms);
     message->address = arena_text(arena, tester->address);
@@ -22,58 +25,97 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
     return message;
 }
 
-static uint32_t count_teams_online(GHashTable *sessions)
-{
-    g_autoptr(GHashTable) teams = g_hash_table_new(NULL, NULL);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, sessions);
-    for (const Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);)
-        if (session->member->account->role == ROLE_TEAM)
-            g_hash_table_add(teams, session->member);
-    return g_hash_table_size(teams);
-}
-
-static void add_alert(Arena *arena, Wire__Health *health, const char *text)
-{
-    Wire__Alert *alert = wire_new(arena, alert);
-    alert->key = alert->text = arena_text(arena, text);
-    wire_append(arena, health, alerts, alert);
-}
-
-static void add_warnings(const Audience *audience, Wire__Health *health)
-{
-    Arena *arena = audience->arena;
-    const GPtrArray *testers = scheduler_testers(audience->scheduler);
-    for (guint i = 0; i < testers->len; i++) {
-        const Tester *tester = testers->pdata[i];
-        if (!tester->is_online || !tester->is_withdrawn)
-            continue;
-        g_autofree char *warning = g_strdup_printf(
-            "Tester %s has withdrawn: %s", tester->member->account->login, tester->last_fault);
-        add_alert(arena, health, warning);
-    }
-    uint32_t run = 0;
-    const char *language = scheduler_missing_language(audience->scheduler, &run);
-    g_autofree char *warning =
-        language ? g_strdup_printf("Run %u waits for a tester that has %s.", run, language) : NULL;
-    if (warning)
-        add_alert(arena, health, warning);
-}
-
-Wire__Health *audience_health(const Audience *audience, GHashTable *sessions)
+Wire__Health *audience_health(const Audience *audience)
 {
     if (!audience_is_jury(audience))
         return NULL;
     Wire__Health *health = wire_new(audience->arena, health);
-    const GPtrArray *roster = audience->ledger->edition->folder->accounts;
-    for (guint i = 0; i < roster->len; i++)
-        health->team_count += ((const Account *)roster->pdata[i])->role == ROLE_TEAM;
-    health->teams_online = count_teams_online(sessions);
+    for (guint i = 0; i < audience->ledger->members->len; i++) {
+        const Member *member = audience->ledger->members->pdata[i];
+        bool is_team = member->account->role == ROLE_TEAM && !member->has_left;
+        health->team_count += is_team;
+        health->teams_online += is_team && member->session_count;
+    }
     const GPtrArray *testers = scheduler_testers(audience->scheduler);
     for (guint i = 0; i < testers->len; i++)
         wire_append(audience->arena, health, testers, tester_to_wire(audience, testers->pdata[i]));
-    add_warnings(audience, health);
+    audience_add_alerts(audience, health);
     return health;
+}
+
+Wire__Account *audience_account(const Audience *audience, const Member *member)
+{
+    if (!audience_is_jury(audience) || member->has_left)
+        return NULL;
+    Arena *arena = audience->arena;
+    const Clock *clock = audience->ledger->terms->clock;
+    const Account *account = member->account;
+    Wire__Account *message = wire_new(arena, account);
+    message->login = arena_text(arena, account->login);
+    message->name = arena_text(arena, account->name);
+    message->role = account->role;
+    message->organization = arena_text(arena, account->organization);
+    message->group = arena_text(arena, account->group);
+    message->room = arena_text(arena, account->room);
+    message->seat = arena_text(arena, account->seat);
+    message->presence = member->session_count   ? WIRE__PRESENCE__ONLINE
+                        : member->has_connected ? WIRE__PRESENCE__OFFLINE
+                                                : WIRE__PRESENCE__NEVER_CONNECTED;
+    message->since_contest_ms = clock_contest_ms(clock, member->presence_unix_ms);
+    for (guint i = 0; i < member->addresses->len; i++)
+        wire_append(arena, message, addresses, arena_text(arena, member->addresses->pdata[i]));
+    message->run_count = member->runs->len;
+    message->extra_ms = clock->extra_ms[member->index];
+    message->is_disabled = member->is_disabled;
+    message->is_drained = member->is_drained;
+    return message;
+}
+
+GPtrArray *audience_log(const Audience *audience, uint32_t first_entry, uint32_t run)
+{
+    return audience_is_jury(audience)
+               ? log_read(audience->ledger, audience->arena, first_entry, run)
+               : g_ptr_array_new();
+}
+
+static void tally_team(const Ledger *ledger, const Member *team, uint32_t problem,
+                       Wire__ProblemReport *report)
+{
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    for (guint i = 0; i < team->runs->len; i++) {
+        const Run *run = team->runs->pdata[i];
+        if (run->problem != problem || !run->result.judging)
+            continue;
+        report->outdated_count += run_is_outdated(ledger, run);
+        uint32_t test = run->result.outcome.failed_test;
+        if (!test || run_is_outdated(ledger, run) || team->account->role != ROLE_TEAM)
+            continue;
+        Wire__TestTally *tally = report->tests[test - 1];
+        tally->run_count++;
+        tally->team_count += !g_ptr_array_find(failed, tally, NULL);
+        g_ptr_array_add(failed, tally);
+    }
+}
+
+Wire__ProblemReport *audience_problem_report(const Audience *audience, uint32_t problem)
+{
+    if (!audience_is_jury(audience))
+        return NULL;
+    Arena *arena = audience->arena;
+    const Ledger *ledger = audience->ledger;
+    const Problem *subject = ledger->problems->pdata[problem];
+    Wire__ProblemReport *report = wire_new(arena, problem_report);
+    report->problem = arena_text(arena, subject->label);
+    report->version = arena_text(arena, ledger->problem_states[problem].version);
+    report->package_limits = limits_to_wire(arena, problems_package_limits(ledger, problem));
+    for (guint i = 0; i < subject->tests->len; i++) {
+        Wire__TestTally *tally = wire_new(arena, test_tally);
+        tally->name = arena_text(arena, ((const Test *)subject->tests->pdata[i])->name);
+        wire_append(arena, report, tests, tally);
+    }
+    for (guint i = 0; i < ledger->members->len; i++)
+        tally_team(ledger, ledger->members->pdata[i], problem, report);
+    return report;
 }
 
 Wire__Ruling *audience_ruling(const Audience *audience, const Ruling *ruling)
@@ -128,95 +170,4 @@ char *audience_explanation(const Audience *audience, uint32_t team, uint32_t pro
                                effect, ruling->reason);
     }
     return arena_text(audience->arena, g_strchomp(story->str));
-}
-
-Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge)
-{
-    if (!audience_is_jury(audience))
-        return NULL;
-    Wire__Rejudge *message = wire_new(audience->arena, rejudge);
-    message->id = rejudge->id;
-    message->state = rejudge->state;
-    message->author = arena_text(audience->arena, rejudge->author);
-    message->filter = arena_text(audience->arena, rejudge->filter);
-    message->reason = arena_text(audience->arena, rejudge->reason);
-    message->run_count = rejudge->retrials->len;
-    message->tried_count = rejudge->tried_count;
-    return message;
-}
-
-/* Each team's place, by its number. */
-static Wire__Place *take_places(const Audience *audience, const Standings *standings)
-{
-    Wire__Place *places =
-        arena_alloc(audience->arena, audience->ledger->accounts->len, sizeof *places);
-    g_autoptr(GArray) placings = standings_rank(standings);
-    for (guint i = 0; i < placings->len; i++) {
-        const Placing *placing = &g_array_index(placings, Placing, i);
-        uint32_t team = GPOINTER_TO_UINT(placing->item);
-        wire__place__init(&places[team]);
-        places[team].rank = placing->rank;
-        places[team].solved = standings_total(standings, team)->solved;
-        places[team].penalty_min = standings_total(standings, team)->penalty_min;
-        places[team].score = standings_total(standings, team)->score;
-        places[team].time_ms = standings_total(standings, team)->time_ms;
-    }
-    return places;
-}
-
-static bool places_are_equal(const Wire__Place *a, const Wire__Place *b)
-{
-    return a->rank == b->rank && a->solved == b->solved && a->penalty_min == b->penalty_min &&
-           a->score == b->score && a->time_ms == b->time_ms;
-}
-
-static void add_moves(const Audience *audience, const Rejudge *rejudge, Wire__Rejudge *message)
-{
-    const Ledger *ledger = audience->ledger;
-    g_autoptr(Standings) standings = runs_score(ledger, STANDINGS_TRUE);
-    const Retrial *retrials = &g_array_index(rejudge->retrials, Retrial, 0);
-    for (guint i = 0; i < rejudge->retrials->len; i++)
-        run_score_as(ledger, retrials[i].run, retrial_before(&retrials[i]), standings);
-    Wire__Place *before = take_places(audience, standings);
-    for (guint i = 0; i < rejudge->retrials->len; i++)
-        if (retrials[i].after.judging)
-            run_score_as(ledger, retrials[i].run, &retrials[i].after, standings);
-    Wire__Place *after = take_places(audience, standings);
-
-    g_autoptr(GArray) placings = standings_rank(standings);
-    for (guint i = 0; i < placings->len; i++) {
-        uint32_t team = GPOINTER_TO_UINT(g_array_index(placings, Placing, i).item);
-        if (places_are_equal(&before[team], &after[team]))
-            continue;
-        const Account *account = ledger->accounts->pdata[team];
-        Wire__Move *move = wire_new(audience->arena, move);
-        move->team = arena_text(audience->arena, account->login);
-        move->name = arena_text(audience->arena, account->name);
-        move->before = &before[team];
-        move->after = &after[team];
-        wire_append(audience->arena, message, moves, move);
-    }
-}
-
-Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge)
-{
-    Wire__Rejudge *message = audience_rejudge(audience, rejudge);
-    for (guint i = 0; message && i < rejudge->retrials->len; i++) {
-        const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
-        if (!retrial->after.judging)
-            continue;
-        Run before = *retrial->run;
-        before.result = *retrial_before(retrial);
-        Wire__VerdictChange *change = wire_new(audience->arena, verdict_change);
-        change->run = audience_run(audience, &before);
-        Run after = *retrial->run;
-        after.result = retrial->after;
-        Attempt ruled = run_ruled_attempt(audience->ledger, &after);
-        change->after = ruled.verdict;
-        change->score_after = ruled.score;
-        wire_append(audience->arena, message, changes, change);
-    }
-    if (message && message->n_changes)
-        add_moves(audience, rejudge, message);
-    return message;
 }

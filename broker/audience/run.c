@@ -1,6 +1,7 @@
 /* What is seen of a run: by its team, verdicts and figures; by the jury, everything. */
 #include "broker/audience/audience.h"
 #include "broker/ledger/judgings.h"
+#include "broker/ledger/presence.h"
 #include "broker/store/vault.h"
 #include "shared/wire/convert.h"
 
@@ -16,23 +17,32 @@ static Wire__Counting counting_of(const Ledger *ledger, const Run *run)
     return is_practice ? WIRE__COUNTING__PRACTICE : WIRE__COUNTING__LATE;
 }
 
-static Feedback feedback_for(const Audience *audience)
+/* Under human judging, a team learns nothing from the testers before a judge has spoken. */
+static bool is_withheld(const Audience *audience, const Run *run)
 {
-    return audience_sees_tests(audience) ? FEEDBACK_EVERY_TEST
-                                         : audience->ledger->settings->feedback;
+    return !audience_is_jury(audience) && audience->ledger->settings->has_human_judging &&
+           (run->result.is_in_review || !run->result.judging);
+}
+
+static Feedback feedback_for(const Audience *audience, const Run *run)
+{
+    return is_withheld(audience, run)      ? FEEDBACK_NONE
+           : audience_sees_tests(audience) ? FEEDBACK_EVERY_TEST
+                                           : audience->ledger->settings->feedback;
 }
 
 static void set_verdict(const Audience *audience, const Run *run, Wire__Run *message)
 {
     Attempt ruled = run_ruled_attempt(audience->ledger, run);
     message->is_overridden = terms_overrule(audience->ledger->terms, run->id);
-    message->stage = message->is_overridden ? WIRE__STAGE__JUDGED : run->stage;
+    message->stage = run_stage(audience->ledger, run);
+    message->queue_place = message->stage == WIRE__STAGE__QUEUED ? run->queue_place : 0;
     message->verdict = ruled.verdict;
     message->has_score = ruled.has_score && !verdict_is_pending(ruled.verdict);
     message->score = ruled.score;
     message->is_rejudged = run->result.is_rejudged;
     message->is_samples_only = run->result.judging && !run->result.is_in_full;
-    if (!message->is_overridden)
+    if (!message->is_overridden && !is_withheld(audience, run))
         message->subtask_scores =
             arena_numbers(audience->arena, run->result.subtask_scores, &message->n_subtask_scores);
 }
@@ -41,7 +51,7 @@ static void set_figures(const Audience *audience, const Run *run, Wire__Run *mes
 {
     const Problem *problem = audience->ledger->problems->pdata[run->problem];
     const Outcome *outcome = &run->result.outcome;
-    Feedback feedback = feedback_for(audience);
+    Feedback feedback = feedback_for(audience, run);
     if (feedback != FEEDBACK_NONE && !message->is_overridden)
         message->failed_test = outcome->failed_test;
     if (feedback != FEEDBACK_EVERY_TEST)
@@ -52,6 +62,18 @@ static void set_figures(const Audience *audience, const Run *run, Wire__Run *mes
     message->cpu_ms = is_exact ? outcome->cpu_ms : outcome->cpu_ms / 10 * 10;
     message->memory_kib =
         is_exact ? outcome->memory_kib : (outcome->memory_kib + KIB - 1) / KIB * KIB;
+}
+
+static void set_jury_figures(const Audience *audience, const Run *run, Wire__Run *message)
+{
+    message->tester = arena_text(audience->arena, run->result.tester);
+    message->wait_ms = run->wait_ms;
+    message->is_outdated = run_is_outdated(audience->ledger, run);
+    if (message->stage != WIRE__STAGE__IN_REVIEW)
+        return;
+    message->advice = run->result.outcome.verdict;
+    message->claimed_by =
+        arena_text(audience->arena, presence_claimer_login(audience->ledger, run));
 }
 
 bool audience_sees_run(const Audience *audience, const Run *run)
@@ -80,8 +102,47 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
     set_verdict(audience, run, message);
     set_figures(audience, run, message);
     if (audience_is_jury(audience))
-        message->tester = arena_text(arena, run->result.tester);
+        set_jury_figures(audience, run, message);
     return message;
+}
+
+static bool matches(const Audience *audience, const Run *run, const Filter *filter)
+{
+    const Ledger *ledger = audience->ledger;
+    bool is_jury = audience_is_jury(audience);
+    FilterSubject subject = {
+        .run = run->id,
+        .team = run->team->account->login,
+        .room = run->team->account->room,
+        .problem = ((const Problem *)ledger->problems->pdata[run->problem])->label,
+        .language = run->language,
+        .tester = is_jury ? run->result.tester : NULL,
+        .verdict = run_ruled_attempt(ledger, run).verdict,
+        .contest_ms = run_contest_ms(ledger, run),
+        .is_outdated = is_jury && run_is_outdated(ledger, run),
+    };
+    return filter_matches(filter, &subject);
+}
+
+GPtrArray *audience_choose_runs(const Audience *audience, const Filter *filter)
+{
+    const GPtrArray *all =
+        audience_is_jury(audience) ? audience->ledger->runs : audience->member->runs;
+    GPtrArray *runs = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!filter || matches(audience, all->pdata[i], filter))
+            g_ptr_array_add(runs, all->pdata[i]);
+    return runs;
+}
+
+void audience_add_test_files(const Audience *audience, const char *name, const Digest *input,
+                             const Digest *answer, Wire__TestResult *message)
+{
+    const char *vault_dir = audience->ledger->premises->vault_dir;
+    message->name = arena_text(audience->arena, name);
+    message->input = vault_excerpt(audience->arena, vault_dir, input, MOST_EXCERPT_BYTES);
+    if (!message->answer)
+        message->answer = vault_excerpt(audience->arena, vault_dir, answer, MOST_EXCERPT_BYTES);
 }
 
 static Wire__TestResult *test_result(const Audience *audience, const TestResult *result,
@@ -93,11 +154,12 @@ static Wire__TestResult *test_result(const Audience *audience, const TestResult 
             .test = result->test, .verdict = result->verdict, .credit = result->credit};
         return test_result_to_wire(audience->arena, &bare);
     }
-    const char *vault_dir = audience->ledger->premises->vault_dir;
     Wire__TestResult *message = test_result_to_wire(audience->arena, result);
     message->name = arena_text(audience->arena, label->name);
-    message->input = vault_excerpt(audience->arena, vault_dir, &label->input, MOST_EXCERPT_BYTES);
-    message->answer = vault_excerpt(audience->arena, vault_dir, &label->answer, MOST_EXCERPT_BYTES);
+    message->input_digest = arena_text(audience->arena, label->input.hex);
+    message->answer_digest = arena_text(audience->arena, label->answer.hex);
+    if (result->verdict != VERDICT_AC)
+        audience_add_test_files(audience, label->name, &label->input, &label->answer, message);
     return message;
 }
 
@@ -124,6 +186,11 @@ static bool is_first_failure(const Judging *judging, const TestResult *result, G
     return is_first;
 }
 
+static TestLabel label_of(const Test *test)
+{
+    return (TestLabel){test->name, test->input->digest, test->answer->digest};
+}
+
 /* Without labels, the judging is under way, and its tests are the problem's present ones. */
 static void add_judging(const Audience *audience, const Run *run, const Judging *judging,
                         const GArray *labels, Wire__RunDetail *detail)
@@ -132,16 +199,17 @@ static void add_judging(const Audience *audience, const Run *run, const Judging 
     detail->compiler_output = arena_text(audience->arena, judging->compiler_output);
     if (audience_is_jury(audience))
         detail->fault = arena_text(audience->arena, judging->fault);
-    Feedback feedback = feedback_for(audience);
+    Feedback feedback = feedback_for(audience, run);
+    bool is_present =
+        !labels || run->result.version == audience->ledger->problem_states[run->problem].version;
     g_autoptr(GPtrArray) unfailed =
         problem->root ? group_subtasks(problem->root) : g_ptr_array_new();
     for (guint i = 0; feedback != FEEDBACK_NONE && i < judging->results->len; i++) {
         const TestResult *result = judging->results->pdata[i];
         if (feedback == FEEDBACK_FIRST_FAILURE && !is_first_failure(judging, result, unfailed))
             continue;
-        TestLabel label =
-            labels ? g_array_index(labels, TestLabel, i)
-                   : (TestLabel){.name = ((const Test *)problem->tests->pdata[result->test])->name};
+        TestLabel label = is_present ? label_of(problem->tests->pdata[result->test])
+                                     : g_array_index(labels, TestLabel, i);
         wire_append(audience->arena, detail, tests, test_result(audience, result, &label));
     }
 }
@@ -171,9 +239,12 @@ Wire__RunDetail *audience_run_detail(const Audience *audience, const Run *run)
     g_autoptr(Judging) stored =
         run->result.judging ? judgings_load(audience->ledger, run->result, &labels) : NULL;
     const Judging *judging = stored ? stored : scheduler_progress(audience->scheduler, run);
-    if (judging)
+    if (judging && !is_withheld(audience, run))
         add_judging(audience, run, judging, labels, detail);
     if (audience_is_jury(audience))
         judgings_add_history(audience->arena, audience->ledger, run, detail);
+    g_autoptr(GPtrArray) log = audience_log(audience, 0, run->id);
+    for (guint i = 0; i < log->len; i++)
+        wire_append(audience->arena, detail, log, log->pdata[i]);
     return detail;
 }

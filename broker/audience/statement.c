@@ -1,5 +1,6 @@
 /* What is seen of one problem: its statement, samples and files. */
 #include "broker/audience/audience.h"
+#include "broker/ledger/shelves.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/store/vault.h"
 #include "shared/wire/convert.h"
@@ -49,11 +50,13 @@ static bool is_file_of(const Audience *audience, const Problem *problem, const c
 
 bool audience_sees_file(const Audience *audience, const char *digest)
 {
+    if (audience_is_jury(audience) || audience->member->account->role == ROLE_TESTER)
+        return true;
     const GPtrArray *problems = audience->ledger->problems;
     for (guint i = 0; audience_sees_problems(audience) && i < problems->len; i++)
         if (is_file_of(audience, problems->pdata[i], digest))
             return true;
-    return audience->member->account->role == ROLE_TESTER;
+    return shelves_hold(audience->ledger, audience->member, digest);
 }
 
 static void add_text(Arena *arena, const Booklet *booklet, const char *language,

@@ -1,5 +1,7 @@
 #include "broker/ledger/judgings.h"
 
+#include "broker/ledger/rejudges.h"
+
 #include <inttypes.h>
 
 /* Lists of numbers are stored as text such as "30;0;45". NULL is no list. */
@@ -45,33 +47,63 @@ static char *format_cases(const Ledger *ledger, const Problem *problem, const Ju
 static void store_result(Store *store, int64_t judging, const TestResult *result, const Test *test)
 {
     bool has_failed = result->verdict != VERDICT_AC;
-    store_write(store, "INSERT INTO test_results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    store_write(store,
+                "INSERT INTO test_results"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 NUMBER(judging), NUMBER(result->test + 1), TEXT(test->name),
                 TEXT(verdict_code(result->verdict)), NUMBER(result->cpu_ms),
                 NUMBER(result->wall_ms), NUMBER(result->memory_kib), TEXT(result->message),
                 BLOB(result->output.head), NUMBER(result->output.size_bytes),
                 BLOB(result->errors.head), NUMBER(result->errors.size_bytes),
                 TEXT(has_failed ? test->input->digest.hex : NULL),
-                TEXT(has_failed ? test->answer->digest.hex : NULL));
+                TEXT(has_failed ? test->answer->digest.hex : NULL),
+                NUMBER(result->output.skipped_bytes), NUMBER(result->output.skipped_lines),
+                BLOB(result->answer.head), NUMBER(result->answer.size_bytes),
+                NUMBER(result->answer.skipped_bytes), NUMBER(result->answer.skipped_lines));
+}
+
+static int64_t print_failure(const char *version, const Judging *judging)
+{
+    const TestResult *failure = judging_failure(judging);
+    if (!failure || !failure->output.head || failure->output.size_bytes == 0 ||
+        (failure->verdict != VERDICT_WA && failure->verdict != VERDICT_PE))
+        return 0;
+    Hasher hasher;
+    hasher_start(&hasher);
+    hasher_add_text(&hasher, version);
+    hasher_add(&hasher, &failure->test, sizeof failure->test);
+    /* Teams end their lines differently. */
+    size_t size_bytes = 0;
+    const char *output = g_bytes_get_data(failure->output.head, &size_bytes);
+    for (size_t i = 0; i < size_bytes; i++)
+        if (!g_ascii_isspace(output[i]))
+            hasher_add(&hasher, &output[i], 1);
+    Digest digest = hasher_finish(&hasher);
+    digest.hex[15] = '\0';
+    return g_ascii_strtoll(digest.hex, NULL, 16);
 }
 
 Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judging *judging,
                     Result result)
 {
     const Problem *problem = ledger->problems->pdata[run->problem];
-    const Digest *version = &g_array_index(ledger->edition->problem_versions, Digest, run->problem);
+    result.version = ledger->problem_states[run->problem].version;
+    result.failure_print = print_failure(result.version, judging);
     const Outcome *outcome = &judging->outcome;
     g_autofree char *subtask_scores = format_numbers(judging->subtask_scores);
     g_autofree char *cases_ms = format_cases(ledger, problem, judging);
     int64_t id = store_write(
         ledger->store,
-        "INSERT INTO judgings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        NUMBER(run->id), NUMBER_OR_NULL(rejudge), TEXT(version->hex), TEXT(result.tester),
+        "INSERT INTO judgings"
+        " VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        NUMBER(run->id), NUMBER_OR_NULL(rejudge), TEXT(result.version), TEXT(result.tester),
         NUMBER(ledger->now_unix_ms), TEXT(verdict_code(outcome->verdict)),
         NUMBER(outcome->test_count), NUMBER(outcome->tests_passed), NUMBER(outcome->failed_test),
         NUMBER(outcome->cpu_ms), NUMBER(outcome->memory_kib), TEXT(judging->compiler_output),
         TEXT(judging->fault), NUMBER(result.is_in_full),
-        NUMBER_IF(outcome->has_score, outcome->score), TEXT(subtask_scores), TEXT(cases_ms));
+        NUMBER_IF(outcome->has_score, outcome->score), TEXT(subtask_scores), TEXT(cases_ms),
+        NUMBER_IF(!rejudge, run->wait_ms), NUMBER_OR_NULL(result.failure_print),
+        NUMBER(result.is_in_review));
     for (guint i = 0; i < judging->results->len; i++) {
         const TestResult *each = judging->results->pdata[i];
         store_result(ledger->store, id, each, problem->tests->pdata[each->test]);
@@ -84,9 +116,8 @@ Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judg
     return result;
 }
 
-Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_run)
+static Result read_result(const Ledger *ledger, const Rows *rows)
 {
-    *out_run = runs_find(ledger, rows_count(rows, 0));
     return (Result){
         .judging = rows_count(rows, 1),
         .is_rejudged = rows_count(rows, 2) != 0,
@@ -102,7 +133,40 @@ Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_ru
         .is_in_full = rows_number(rows, 10),
         .subtask_scores = share_numbers(ledger, rows_text(rows, 12)),
         .cases_ms = share_numbers(ledger, rows_text(rows, 13)),
+        .version = g_intern_string(rows_text(rows, 14)),
+        .failure_print = rows_number(rows, 15),
+        .is_in_review = rows_number(rows, 16) && ledger->settings->has_human_judging,
     };
+}
+
+void judgings_load_results(Ledger *ledger)
+{
+    g_autoptr(Rows) rows = store_read_all(
+        ledger->store,
+        "SELECT run, id, rejudge, tester, verdict, test_count, tests_passed, failed_test, cpu_ms,"
+        " memory_kib, is_in_full, score, subtask_scores, cases_ms, problem_version, failure_print,"
+        " needs_review AND id NOT IN (SELECT judging FROM reviews),"
+        " wait_ms FROM judgings");
+    while (rows_next(rows)) {
+        Run *run = runs_find(ledger, rows_count(rows, 0));
+        Rejudge *rejudge = rejudges_find(ledger, rows_count(rows, 2));
+        if (run && rejudge) {
+            rejudges_set_result(ledger, rejudge, run, read_result(ledger, rows));
+        } else if (run && !rows_count(rows, 2)) {
+            run->result = read_result(ledger, rows);
+            run->wait_ms = rows_number(rows, 17);
+            run->stage = WIRE__STAGE__JUDGED;
+        }
+    }
+}
+
+void judgings_end_review(Ledger *ledger, Run *run, const Member *author)
+{
+    store_write(ledger->store, "INSERT INTO reviews VALUES (?, ?, ?)", NUMBER(run->result.judging),
+                TEXT(author->login), NUMBER(ledger->now_unix_ms));
+    Result result = run->result;
+    result.is_in_review = false;
+    runs_set_result(ledger, run, result);
 }
 
 static void label_clear(void *label)
@@ -115,7 +179,9 @@ static void load_results(Store *store, uint32_t id, GPtrArray *results, GArray *
     g_autoptr(Rows) rows = store_read(
         store,
         "SELECT test, verdict, cpu_ms, wall_ms, memory_kib, message, output, output_bytes, errors,"
-        " errors_bytes, name, ifnull(input_digest, ''), ifnull(answer_digest, '')"
+        " errors_bytes, name, ifnull(input_digest, ''), ifnull(answer_digest, ''),"
+        " output_skipped_bytes, output_skipped_lines, answer, answer_bytes, answer_skipped_bytes,"
+        " answer_skipped_lines"
         " FROM test_results WHERE judging = ? ORDER BY test",
         NUMBER(id));
     while (rows_next(rows)) {
@@ -125,7 +191,10 @@ static void load_results(Store *store, uint32_t id, GPtrArray *results, GArray *
         result->wall_ms = rows_number(rows, 3);
         result->memory_kib = rows_number(rows, 4);
         result->message = g_strdup(rows_text(rows, 5));
-        result->output = (Excerpt){.head = rows_blob(rows, 6), .size_bytes = rows_number(rows, 7)};
+        result->output = (Excerpt){rows_blob(rows, 6), rows_number(rows, 7), rows_number(rows, 13),
+                                   rows_number(rows, 14)};
+        result->answer = (Excerpt){rows_blob(rows, 15), rows_number(rows, 16),
+                                   rows_number(rows, 17), rows_number(rows, 18)};
         result->errors = (Excerpt){.head = rows_blob(rows, 8), .size_bytes = rows_number(rows, 9)};
         g_ptr_array_add(results, result);
 

@@ -4,15 +4,15 @@
 #include "broker/ledger/runs.h"
 
 /* Stores it; that does not make it the run's current one. The rejudge may be 0. The result
- * comes with its tester and its `is_in_full`, and is given back complete. */
+ * comes with its tester, `is_in_full` and `is_in_review`, and is given back complete. */
 Result judgings_add(Ledger *ledger, const Run *run, uint32_t rejudge, const Judging *judging,
                     Result result);
 
-#define RESULT_COLUMNS                                                                   \
-    "run, id, rejudge, tester, verdict, test_count, tests_passed, failed_test, cpu_ms, " \
-    "memory_kib,"                                                                        \
-    " is_in_full, score, subtask_scores, cases_ms"
-Result judgings_read_result(const Ledger *ledger, const Rows *rows, Run **out_run);
+/* Gives each run its first result, and each rejudge those of its runs. */
+void judgings_load_results(Ledger *ledger);
+
+/* Makes the tester's advice the run's verdict, unless a ruling overrides it. */
+void judgings_end_review(Ledger *ledger, Run *run, const Member *author);
 
 /* Which test a result was for, when it was judged. The digests are kept only if it failed. */
 typedef struct {

@@ -1,68 +1,45 @@
 #include "broker/ledger/ledger.h"
 
 #include "broker/ledger/clarifications.h"
+#include "broker/ledger/judgings.h"
+#include "broker/ledger/members.h"
+#include "broker/ledger/outages.h"
+#include "broker/ledger/presence.h"
 #include "broker/ledger/rejudges.h"
 #include "broker/ledger/rulings.h"
+#include "broker/ledger/suspects.h"
+#include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
-#include "shared/base/print.h"
-#include "shared/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static void member_free(void *data)
+static void load_contest(Ledger *ledger)
 {
-    Member *member = data;
-    g_free(member->login);
-    g_ptr_array_unref(member->runs);
-    g_free(member);
+    g_autoptr(Rows) rows =
+        store_read_all(ledger->store, "SELECT id, epoch, first_run FROM contest");
+    bool is_there = rows_next(rows);
+    ledger->contest_id = g_strdup(is_there ? rows_text(rows, 0) : "");
+    ledger->epoch = is_there ? rows_count(rows, 1) : 0;
+    ledger->first_run = is_there ? rows_count(rows, 2) : 0;
 }
 
-static void add_member(Ledger *ledger, Account *account)
+static void load_facts(Ledger *ledger)
 {
-    Member *member = g_new(Member, 1);
-    *member =
-        (Member){account, ledger->members->len, login_fold(account->login), g_ptr_array_new()};
-    g_ptr_array_add(ledger->accounts, account);
-    g_ptr_array_add(ledger->members, member);
-    g_hash_table_insert(ledger->members_by_login, member->login, member);
-}
-
-static void load_former_accounts(Ledger *ledger)
-{
-    g_autoptr(Rows) rows = store_read_all(
-        ledger->store,
-        "SELECT login, name, role FROM accounts"
-        " WHERE login IN (SELECT team FROM runs UNION SELECT team FROM clarifications)");
-    while (rows_next(rows)) {
-        if (ledger_member(ledger, rows_text(rows, 0)))
-            continue;
-        int role = text_index_of(rows_text(rows, 2), role_names, ROLE_COUNT);
-        Account *account = account_new(rows_text(rows, 0), rows_text(rows, 1), MAX(role, 0));
-        account->is_ranked = false;
-        g_ptr_array_add(ledger->former_accounts, account);
-        add_member(ledger, account);
-        print_log("%s has left the roster: it cannot log in, and its runs stay, unranked",
-                  account->login);
-    }
-}
-
-static void load_members(Ledger *ledger)
-{
-    const GPtrArray *roster = ledger->edition->folder->accounts;
-    for (guint i = 0; i < roster->len; i++)
-        add_member(ledger, roster->pdata[i]);
-    g_autoptr(Rows) rows = store_read_all(
-        ledger->store, "SELECT public_key, login FROM accounts WHERE public_key IS NOT NULL");
-    while (rows_next(rows))
-        g_hash_table_insert(ledger->members_by_key, g_strdup(rows_text(rows, 0)),
-                            ledger_member(ledger, rows_text(rows, 1)));
-    load_former_accounts(ledger);
-}
-
-static char *load_contest_id(Store *store)
-{
-    g_autoptr(Rows) rows = store_read_all(store, "SELECT id FROM contest");
-    return g_strdup(rows_next(rows) ? rows_text(rows, 0) : "");
+    load_contest(ledger);
+    timekeeping_start(ledger);
+    members_load(ledger);
+    rulings_load(ledger);
+    presence_load(ledger);
+    runs_load(ledger);
+    rejudges_load(ledger);
+    judgings_load_results(ledger);
+    rejudges_load_decisions(ledger);
+    clarifications_load(ledger);
+    tasks_load(ledger);
+    outages_load(ledger);
+    runs_score_all(ledger);
+    suspects_count_anew(ledger);
 }
 
 Ledger *ledger_load(const Premises *premises, GError **error)
@@ -74,10 +51,9 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .settings = premises->edition->folder->settings,
         .problems = premises->edition->folder->problems,
         .store = premises->store,
-        .contest_id = load_contest_id(premises->store),
+        .problem_states = g_new0(ProblemState, premises->edition->folder->problems->len),
         .accounts = g_ptr_array_new(),
-        .former_accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free),
-        .members = g_ptr_array_new_with_free_func(member_free),
+        .members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free),
         .members_by_login = g_hash_table_new(g_str_hash, g_str_equal),
         .members_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
@@ -85,20 +61,17 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .are_finals_due = true,
         .number_lists =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-        .runs_by_id = g_hash_table_new(NULL, NULL),
         .clarifications = g_ptr_array_new_with_free_func((GDestroyNotify)clarification_free),
         .rejudges = g_ptr_array_new_with_free_func((GDestroyNotify)rejudge_free),
-        .news = {.runs = g_ptr_array_new(),
-                 .clarifications = g_ptr_array_new(),
-                 .rejudges = g_ptr_array_new()},
+        .rooms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                       (GDestroyNotify)g_ptr_array_unref),
+        .claims = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        .balloons = g_hash_table_new(NULL, NULL),
+        .outages = g_ptr_array_new_with_free_func((GDestroyNotify)outage_free),
     };
-    load_members(ledger);
-    timekeeping_start(ledger);
-    rulings_load(ledger);
-    runs_load(ledger);
-    rejudges_load(ledger);
-    clarifications_load(ledger);
-    runs_score_all(ledger);
+    news_start(&ledger->news);
+    load_facts(ledger);
     /* Nothing was written, but this reports a read that failed. */
     return store_commit(ledger->store, error) ? g_steal_pointer(&ledger) : NULL;
 }
@@ -108,18 +81,19 @@ void ledger_free(Ledger *ledger)
     g_clear_pointer(&ledger->true_standings, standings_free);
     g_clear_pointer(&ledger->public_standings, standings_free);
     g_clear_pointer(&ledger->terms, terms_free);
-    GPtrArray *lists[] = {
-        ledger->rulings,       ledger->accounts,  ledger->former_accounts,
-        ledger->members,       ledger->runs,      ledger->clarifications,
-        ledger->rejudges,      ledger->news.runs, ledger->news.clarifications,
-        ledger->news.rejudges,
-    };
+    g_clear_pointer(&ledger->suspects, suspects_free);
+    GPtrArray *lists[] = {ledger->rulings,  ledger->accounts, ledger->own_accounts,
+                          ledger->members,  ledger->runs,     ledger->clarifications,
+                          ledger->rejudges, ledger->tasks,    ledger->outages};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
-    g_hash_table_unref(ledger->members_by_login);
-    g_hash_table_unref(ledger->members_by_key);
-    g_hash_table_unref(ledger->runs_by_id);
-    g_hash_table_unref(ledger->number_lists);
+    GHashTable *tables[] = {ledger->members_by_login, ledger->members_by_key, ledger->rooms,
+                            ledger->claims,           ledger->balloons,       ledger->number_lists};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_queue_clear(&ledger->print_queue);
+    news_end(&ledger->news);
+    g_free(ledger->problem_states);
     g_free(ledger->contest_id);
     g_free(ledger);
 }
@@ -150,16 +124,16 @@ int ledger_problem_by_label(const Ledger *ledger, const char *label)
     return -1;
 }
 
-bool news_are_waiting(const News *news)
+static int compare_with_item(const void *id, const void *item)
 {
-    return news->is_everything || news->has_contest || news->has_health || news->runs->len ||
-           news->clarifications->len || news->rejudges->len;
+    uint32_t wanted = *(const uint32_t *)id;
+    uint32_t found = **(const uint32_t *const *)item;
+    return (wanted > found) - (wanted < found);
 }
 
-void news_clear(News *news)
+void *ledger_find(const GPtrArray *list, uint32_t id)
 {
-    news->is_everything = news->has_contest = news->has_health = false;
-    g_ptr_array_set_size(news->runs, 0);
-    g_ptr_array_set_size(news->clarifications, 0);
-    g_ptr_array_set_size(news->rejudges, 0);
+    void **found =
+        list->len ? bsearch(&id, list->pdata, list->len, sizeof(void *), compare_with_item) : NULL;
+    return found ? *found : NULL;
 }

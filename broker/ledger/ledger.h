@@ -5,25 +5,39 @@
  * same state. Nothing here knows of sockets or of who may see what. */
 #pragma once
 
+#include "broker/ledger/news.h"
 #include "broker/premises.h"
 #include "shared/scoring/standings.h"
+#include "shared/wire/message.h"
 
 typedef struct {
     const Account *account;
-    uint32_t index;  /* Its row in the standings. */
-    char *login;     /* Folded, as the store has it. */
-    GPtrArray *runs; /* Run, oldest first. */
+    uint32_t index;       /* Its row in the standings. */
+    char *login;          /* Folded, as the store has it. */
+    GPtrArray *runs;      /* Run, oldest first. */
+    GPtrArray *roommates; /* Member, itself among them; NULL unless it is a team in a room. */
+    bool has_left;        /* The roster, so it cannot log in. */
+
+    bool is_disabled; /* These three follow from the rulings. */
+    bool is_drained;
+    int64_t unbound_unix_ms;
+    uint32_t password_count; /* Of resets since the ledger was loaded. */
+
+    bool has_connected;
+    GPtrArray *addresses; /* Since it was last unbound, the first one first. */
+    uint32_t session_count;
+    uint32_t console_count;
+    int64_t presence_unix_ms; /* When it last came or went. */
+    int64_t dropped_unix_ms;  /* When its last console fell silent, or 0. */
+    int64_t next_try_unix_ms; /* Moves on with each free try; see requests/exercises.c. */
 } Member;
 
-/* What watchers have yet to be told. The lists borrow their items and may repeat them. */
 typedef struct {
-    bool is_everything;
-    bool has_contest;
-    bool has_health;
-    GPtrArray *runs;
-    GPtrArray *clarifications;
-    GPtrArray *rejudges;
-} News;
+    const char *version; /* Interned; NULL where the premises are only viewed. */
+    bool is_held;
+} ProblemState;
+
+typedef struct Suspects Suspects;
 
 typedef struct {
     const Premises *premises;
@@ -32,12 +46,18 @@ typedef struct {
     const GPtrArray *problems;
     Store *store;
     char *contest_id;
+    uint32_t epoch;     /* Both rise when a standby takes over. */
+    uint32_t first_run; /* The least number that a new run may get. */
+    ProblemState *problem_states;
 
-    GPtrArray *accounts;        /* The roster's, then those of former_accounts. */
-    GPtrArray *former_accounts; /* Gone from the roster, but with runs or messages to their name. */
-    GPtrArray *members;         /* In the order of the accounts. */
+    GPtrArray *accounts; /* The roster's, and own_accounts. */
+    GPtrArray *own_accounts;
+    GPtrArray *members; /* In the order of the accounts. */
     GHashTable *members_by_login;
     GHashTable *members_by_key;
+    GHashTable *rooms; /* The roommates, by the room's folded name. */
+    bool has_volunteers;
+    GHashTable *claims;
 
     int64_t now_unix_ms;  /* The time of whatever is being done. */
     int64_t boot_unix_ms; /* The calendar time at which this machine's uptime was 0. */
@@ -45,10 +65,14 @@ typedef struct {
     Terms *terms;
     bool are_finals_due; /* Something has happened that finals_start should look at. */
 
-    GPtrArray *runs; /* Oldest first, as are the others. */
-    GHashTable *runs_by_id;
+    GPtrArray *runs; /* By rising id, as are the other lists. */
     GPtrArray *clarifications;
-    GPtrArray *rejudges; /* Those that were open at the start, or have been since. */
+    GPtrArray *rejudges; /* But those that were discarded before the ledger was loaded. */
+    GPtrArray *tasks;
+    GHashTable *balloons;
+    GQueue print_queue; /* The tasks that await the printer. */
+    GPtrArray *outages;
+    Suspects *suspects;
 
     GHashTable *number_lists; /* GArray of int64_t by its text; results share them. */
 
@@ -67,5 +91,5 @@ Member *ledger_member_by_key(const Ledger *ledger, const char *key_hex);
 int ledger_problem_by_id(const Ledger *ledger, const char *id);
 int ledger_problem_by_label(const Ledger *ledger, const char *label);
 
-bool news_are_waiting(const News *news);
-void news_clear(News *news);
+/* The item of one of the lists, whose items all start with their id; or NULL. */
+void *ledger_find(const GPtrArray *list, uint32_t id);

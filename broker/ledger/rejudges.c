@@ -1,9 +1,18 @@
 #include "broker/ledger/rejudges.h"
 
-#include "broker/ledger/judgings.h"
+#include "broker/ledger/clarifications.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/suspects.h"
 #include "shared/base/error.h"
+#include "shared/base/text.h"
 
 #include <stdlib.h>
+
+static const char *const decisions[] = {
+    [WIRE__REJUDGE_STATE__APPLIED] = "applied",
+    [WIRE__REJUDGE_STATE__DISCARDED] = "discarded",
+    [WIRE__REJUDGE_STATE__UNDONE] = "undone",
+};
 
 void rejudge_free(Rejudge *rejudge)
 {
@@ -37,7 +46,7 @@ static Rejudge *enter(Ledger *ledger, int64_t id, const char *author, const char
         .retrials = g_array_new(false, false, sizeof(Retrial)),
     };
     g_ptr_array_add(ledger->rejudges, rejudge);
-    g_ptr_array_add(ledger->news.rejudges, rejudge);
+    news_add(&ledger->news, NEWS_REJUDGES, rejudge);
     return rejudge;
 }
 
@@ -55,33 +64,47 @@ static void load_retrials(Ledger *ledger, Rejudge *rejudge)
     while (rows_next(runs))
         if (runs_find(ledger, rows_count(runs, 0)))
             add_retrial(rejudge, runs_find(ledger, rows_count(runs, 0)));
-    g_autoptr(Rows) results =
-        store_read(ledger->store, "SELECT " RESULT_COLUMNS " FROM judgings WHERE rejudge = ?",
-                   NUMBER(rejudge->id));
-    while (rows_next(results)) {
-        Run *run = NULL;
-        Result result = judgings_read_result(ledger, results, &run);
-        if (run)
-            rejudges_set_result(ledger, rejudge, run, result);
-    }
 }
 
 void rejudges_load(Ledger *ledger)
 {
-    g_autoptr(Rows) rows = store_read_all(
-        ledger->store, "SELECT id, author, filter, reason FROM rejudges"
-                       " WHERE id NOT IN (SELECT rejudge FROM rejudge_decisions) ORDER BY id");
+    g_autoptr(Rows) rows =
+        store_read_all(ledger->store, "SELECT id, author, filter, reason FROM rejudges"
+                                      " WHERE id NOT IN (SELECT rejudge FROM rejudge_decisions"
+                                      " WHERE decision = 'discarded') ORDER BY id");
     while (rows_next(rows))
         load_retrials(ledger, enter(ledger, rows_number(rows, 0), rows_text(rows, 1),
                                     rows_text(rows, 2), rows_text(rows, 3)));
 }
 
+/* The result that the decision gives the retrial's run. */
+static Result take_effect(Retrial *retrial, Wire__RejudgeState decision)
+{
+    if (decision == WIRE__REJUDGE_STATE__UNDONE)
+        return retrial->before;
+    retrial->before = retrial->run->result;
+    return retrial->after;
+}
+
+void rejudges_load_decisions(Ledger *ledger)
+{
+    g_autoptr(Rows) rows = store_read_all(
+        ledger->store, "SELECT rejudge, decision FROM rejudge_decisions ORDER BY id");
+    while (rows_next(rows)) {
+        Rejudge *rejudge = rejudges_find(ledger, rows_count(rows, 0));
+        if (!rejudge)
+            continue;
+        rejudge->state = text_index_of(rows_text(rows, 1), decisions, G_N_ELEMENTS(decisions));
+        for (guint i = 0; i < rejudge->retrials->len; i++) {
+            Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
+            retrial->run->result = take_effect(retrial, rejudge->state);
+        }
+    }
+}
+
 Rejudge *rejudges_find(const Ledger *ledger, uint32_t id)
 {
-    for (guint i = 0; i < ledger->rejudges->len; i++)
-        if (((Rejudge *)ledger->rejudges->pdata[i])->id == id)
-            return ledger->rejudges->pdata[i];
-    return NULL;
+    return ledger_find(ledger->rejudges, id);
 }
 
 static const char *login_of(const Member *author)
@@ -102,6 +125,9 @@ Rejudge *rejudges_start(Ledger *ledger, const Member *author, const char *filter
                     NUMBER(run->id));
         add_retrial(rejudge, run);
     }
+    log_add(ledger, (Deed){.author = author, .reason = reason, .rejudge = rejudge->id},
+            "rejudge %u of %u run%s begins%s%.200s", rejudge->id, runs->len, text_plural(runs->len),
+            *filter ? ": " : "", filter);
     return rejudge;
 }
 
@@ -119,25 +145,22 @@ void rejudges_set_result(Ledger *ledger, Rejudge *rejudge, const Run *run, Resul
     retrial->after = result;
     if (++rejudge->tried_count == rejudge->retrials->len)
         rejudge->state = WIRE__REJUDGE_STATE__READY;
-    g_ptr_array_add(ledger->news.rejudges, rejudge);
+    news_add(&ledger->news, NEWS_REJUDGES, rejudge);
 }
 
 static bool is_stale(const Ledger *ledger, const Rejudge *rejudge)
 {
-    g_autoptr(Rows) rows = store_read(
-        ledger->store,
-        "SELECT 1 FROM rejudge_runs AS r JOIN runs ON runs.id = r.run"
-        " JOIN problems AS p ON p.id = problem JOIN current_judgings AS c ON c.run = r.run"
-        " JOIN judgings AS j ON j.run = r.run AND j.rejudge = r.rejudge"
-        " WHERE r.rejudge = ? AND (j.problem_version != p.version OR c.id > j.id) LIMIT 1",
-        NUMBER(rejudge->id));
-    return rows_next(rows);
+    for (guint i = 0; i < rejudge->retrials->len; i++) {
+        const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
+        if (retrial->after.version != ledger->problem_states[retrial->run->problem].version ||
+            retrial->run->result.judging > retrial->after.judging)
+            return true;
+    }
+    return false;
 }
 
 static bool may_apply(const Ledger *ledger, const Rejudge *rejudge, GError **error)
 {
-    if (ledger->terms->clock->is_finalized)
-        return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
     if (rejudge->state == WIRE__REJUDGE_STATE__TRYING)
         return error_set(error, ERROR_REFUSED, "only %u of %u runs have been tried so far",
                          rejudge->tried_count, rejudge->retrials->len);
@@ -157,27 +180,60 @@ static bool may_apply(const Ledger *ledger, const Rejudge *rejudge, GError **err
     return true;
 }
 
-bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decision,
-                     const Member *author, GError **error)
+static bool may_undo(const Rejudge *rejudge, GError **error)
 {
-    bool applies = decision == WIRE__REJUDGE_STATE__APPLIED;
-    if (!rejudge_is_open(rejudge))
-        return error_set(error, ERROR_REFUSED, "rejudge %u has already been %s", rejudge->id,
-                         rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "applied" : "discarded");
+    if (rejudge->state != WIRE__REJUDGE_STATE__APPLIED)
+        return error_set(error, ERROR_REFUSED, "rejudge %u does not stand, so it cannot be undone",
+                         rejudge->id);
+    for (guint i = 0; i < rejudge->retrials->len; i++) {
+        const Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
+        if (retrial->run->result.judging != retrial->after.judging)
+            return error_set(error, ERROR_REFUSED,
+                             "run %u has been rejudged since; undo that rejudge first",
+                             retrial->run->id);
+    }
+    return true;
+}
+
+static bool may_decide(const Ledger *ledger, const Rejudge *rejudge, Wire__RejudgeState decision,
+                       const Member *author, GError **error)
+{
+    if (decision >= G_N_ELEMENTS(decisions) || !decisions[decision])
+        return error_set(error, ERROR_INPUT, "a rejudge can be applied, discarded or undone");
     if (author && !rejudge->author)
         return error_set(error, ERROR_REFUSED,
                          "the full judging is applied by itself when it is done");
-    if (applies && !may_apply(ledger, rejudge, error))
+    if (decision != WIRE__REJUDGE_STATE__DISCARDED && ledger->terms->clock->is_finalized)
+        return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
+    if (decision == WIRE__REJUDGE_STATE__UNDONE)
+        return may_undo(rejudge, error);
+    if (!rejudge_is_open(rejudge))
+        return error_set(error, ERROR_REFUSED, "rejudge %u has already been %s", rejudge->id,
+                         decisions[rejudge->state]);
+    return decision == WIRE__REJUDGE_STATE__DISCARDED || may_apply(ledger, rejudge, error);
+}
+
+bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decision,
+                     const Member *author, const char *reason, GError **error)
+{
+    if (!may_decide(ledger, rejudge, decision, author, error))
         return false;
     store_write(ledger->store, "INSERT INTO rejudge_decisions VALUES (NULL, ?, ?, ?, ?)",
-                NUMBER(rejudge->id), NUMBER(applies), TEXT(login_of(author)),
+                NUMBER(rejudge->id), TEXT(decisions[decision]), TEXT(login_of(author)),
                 NUMBER(ledger->now_unix_ms));
     rejudge->state = decision;
-    g_ptr_array_add(ledger->news.rejudges, rejudge);
-    for (guint i = 0; applies && i < rejudge->retrials->len; i++) {
+    news_add(&ledger->news, NEWS_REJUDGES, rejudge);
+    log_add(ledger, (Deed){.author = author, .reason = reason, .rejudge = rejudge->id},
+            "rejudge %u is %s", rejudge->id, decisions[decision]);
+    if (decision == WIRE__REJUDGE_STATE__DISCARDED)
+        return true;
+    for (guint i = 0; i < rejudge->retrials->len; i++) {
         Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
-        retrial->before = retrial->run->result;
-        runs_set_result(ledger, retrial->run, retrial->after);
+        Attempt before = run_ruled_attempt(ledger, retrial->run);
+        runs_set_result(ledger, retrial->run, take_effect(retrial, decision));
+        if (author)
+            clarifications_tell_change(ledger, retrial->run, before, author);
     }
+    suspects_count_anew(ledger);
     return true;
 }

@@ -1,20 +1,18 @@
 #include "broker/ledger/rulings.h"
 
 #include "broker/ledger/clarifications.h"
-#include "broker/ledger/finals.h"
-#include "broker/ledger/rejudges.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/members.h"
+#include "broker/ledger/problems.h"
+#include "broker/ledger/ruling_checks.h"
+#include "broker/ledger/suspects.h"
+#include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/wall_clock.h"
-#include "shared/base/error.h"
-#include "shared/base/print.h"
 
-#define MOST_LISTED 20
-
-static void make_terms(Ledger *ledger)
+static Terms *make_terms(const Ledger *ledger, const GPtrArray *rulings)
 {
-    g_clear_pointer(&ledger->terms, terms_free);
-    ledger->terms =
-        terms_new(ledger->settings, ledger->accounts, ledger->problems, ledger->rulings);
+    return terms_new(ledger->settings, ledger->accounts, ledger->problems, rulings);
 }
 
 static Ruling *read_ruling(const Rows *rows)
@@ -43,12 +41,62 @@ void rulings_load(Ledger *ledger)
         ledger->store,
         "SELECT kind, at_unix_ms, author, reason, target, team, room, problem, verdict,"
         " amount, from_unix_ms, to_unix_ms FROM rulings ORDER BY id");
-    while (rows_next(rows))
-        rulings_add(ledger->rulings, read_ruling(rows));
-    make_terms(ledger);
+    while (rows_next(rows)) {
+        Ruling *ruling = read_ruling(rows);
+        rulings_add(ledger->rulings, ruling);
+        if (ruling_forms[ruling->kind].subject == ABOUT_ACCOUNT)
+            members_follow_ruling(ledger, ruling);
+    }
+    ledger->terms = make_terms(ledger, ledger->rulings);
+    problems_follow_rulings(ledger);
 }
 
-static void record(Ledger *ledger, Ruling *ruling)
+void rulings_settle(Ledger *ledger)
+{
+    g_autoptr(Terms) earlier = ledger->terms;
+    ledger->terms = make_terms(ledger, ledger->rulings);
+    runs_score_all(ledger);
+    tasks_follow_standings(ledger);
+    ledger->are_finals_due = true;
+}
+
+/* The ruling itself, or for an undoing the one that it undoes. */
+static const Ruling *matter_of(const Ledger *ledger, const Ruling *ruling)
+{
+    return ruling->kind == RULING_UNDO ? rulings_find(ledger->rulings, ruling->target) : ruling;
+}
+
+static Run *run_of(const Ledger *ledger, const Ruling *ruling)
+{
+    const Ruling *matter = matter_of(ledger, ruling);
+    return ruling_forms[matter->kind].subject == ABOUT_RUN ? runs_find(ledger, matter->target)
+                                                           : NULL;
+}
+
+static void take_effect(Ledger *ledger, const Ruling *ruling)
+{
+    const RulingForm *form = &ruling_forms[matter_of(ledger, ruling)->kind];
+    if (!form->leaves_standings)
+        rulings_settle(ledger);
+    news_add(&ledger->news, NEWS_RULINGS, ruling);
+    news_add(&ledger->news, NEWS_RULINGS, matter_of(ledger, ruling));
+    ledger->news.has_health = true;
+    if (form->subject == ABOUT_ACCOUNT) {
+        members_follow_ruling(ledger, ruling);
+    } else if (form->subject == ABOUT_PROBLEM) {
+        problems_follow_rulings(ledger);
+        suspects_count_anew(ledger);
+        ledger->news.has_contest = true;
+        /* With other limits, each of its runs is outdated. */
+        ledger->news.is_everything |= form->amount != AMOUNT_NONE;
+    } else if (run_of(ledger, ruling)) {
+        news_add(&ledger->news, NEWS_RUNS, run_of(ledger, ruling));
+    } else if (form->subject != ABOUT_TEAM) {
+        ledger->news.is_everything = true;
+    }
+}
+
+static void record(Ledger *ledger, Ruling *ruling, const Member *author)
 {
     rulings_add(ledger->rulings, ruling);
     store_write(ledger->store, "INSERT INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -60,16 +108,19 @@ static void record(Ledger *ledger, Ruling *ruling)
                 NUMBER_OR_NULL(ruling->to_unix_ms));
     if (ruling->kind == RULING_START)
         wall_clock_keep(ledger->store, ledger->boot_unix_ms);
-    make_terms(ledger);
-    runs_score_all(ledger);
-    ledger->news.is_everything = true;
-    ledger->are_finals_due = true;
+    const Run *run = run_of(ledger, ruling);
+    g_autofree char *words = ruling_describe(ruling);
+    log_add(ledger, (Deed){author, ruling->reason, ruling->id, 0, run ? run->id : 0}, "%s", words);
+    Attempt before = run ? run_ruled_attempt(ledger, run) : (Attempt){0};
+    take_effect(ledger, ruling);
+    if (run)
+        clarifications_tell_change(ledger, run, before, author);
 }
 
 static void record_scheduled(Ledger *ledger, RulingKind kind, int64_t at_unix_ms)
 {
     Ruling ruling = {.kind = kind, .at_unix_ms = at_unix_ms};
-    record(ledger, g_memdup2(&ruling, sizeof ruling));
+    record(ledger, g_memdup2(&ruling, sizeof ruling), NULL);
 }
 
 static void fix_start(Ledger *ledger)
@@ -87,114 +138,37 @@ void rulings_fix_schedule(Ledger *ledger)
         record_scheduled(ledger, RULING_FREEZE, clock_unix_ms(clock, clock->freeze_contest_ms));
 }
 
-static void list_obstacle(GString *list, unsigned *count, const char *what, uint32_t id,
-                          const char *why)
+bool rulings_allow(const Ledger *ledger, Ruling *ruling, const Member *author, GError **error)
 {
-    if (++*count <= MOST_LISTED)
-        g_string_append_printf(list, "\n  %s %u %s", what, id, why);
-}
-
-static bool is_all_settled(const Ledger *ledger, GError **error)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    unsigned count = 0;
-    for (guint i = 0; i < ledger->runs->len; i++) {
-        const Run *run = ledger->runs->pdata[i];
-        Verdict verdict = run_ruled_attempt(ledger, run).verdict;
-        if (verdict_is_pending(verdict) && run_counts(ledger, run) &&
-            !ledger->terms->is_withdrawn[run->problem])
-            list_obstacle(list, &count, "run", run->id,
-                          verdict ? "ended in a judge error" : "has no verdict yet");
-    }
-    g_autoptr(GPtrArray) finalists = finals_waiting(ledger);
-    for (guint i = 0; i < finalists->len; i++)
-        list_obstacle(list, &count, "run", ((const Run *)finalists->pdata[i])->id,
-                      "is still to be judged in full");
-    for (guint i = 0; i < ledger->clarifications->len; i++) {
-        const Clarification *question = ledger->clarifications->pdata[i];
-        if (!question->answer)
-            list_obstacle(list, &count, "question", question->id, "has no answer");
-    }
-    if (count > MOST_LISTED)
-        g_string_append_printf(list, "\n  and %u more", count - MOST_LISTED);
-    return count == 0 ||
-           error_set(error, ERROR_REFUSED, "the results cannot be final yet:%s", list->str);
-}
-
-static bool clock_and_rules_allow(const Ledger *ledger, const Ruling *ruling, GError **error)
-{
-    RulingKind kind = ruling->kind;
-    bool gives_time =
-        kind == RULING_EXTEND || kind == RULING_EXTRA_TIME || kind == RULING_REMOVE_INTERVAL;
-    if (gives_time && ledger->settings->scoring == SCORING_OLYMPIAD &&
-        timekeeping_phase(ledger) >= PHASE_ENDED)
-        return error_set(error, ERROR_REFUSED,
-                         "teams have been told their full results, so the round cannot go on");
-    return clock_allows(ledger->terms->clock, ruling, error);
-}
-
-static bool may_undo(const Ledger *ledger, const Ruling *undone, GError **error)
-{
-    const Clock *clock = ledger->terms->clock;
-    if (undone->is_undone || !ruling_forms[undone->kind].can_be_undone)
-        return error_set(error, ERROR_REFUSED, "ruling %u %s undone", undone->id,
-                         undone->is_undone ? "has already been" : "cannot be");
-    if (undone->kind == RULING_HOLD && clock->is_start_recorded)
-        return error_set(error, ERROR_REFUSED, "the contest has already started");
-    int64_t scheduled_unix_ms = ledger->settings->start_unix_ms;
-    if (undone->kind == RULING_HOLD && scheduled_unix_ms &&
-        scheduled_unix_ms <= ledger->now_unix_ms)
-        return error_set(error, ERROR_REFUSED, "start_time has passed; start the contest instead");
-    /* The end moves later when a shortening is undone, just as with an extension. */
-    bool adds_time = undone->kind == RULING_EXTEND && undone->amount < 0;
-    Ruling like = {.kind = adds_time ? RULING_EXTEND : RULING_UNDO,
-                   .at_unix_ms = ledger->now_unix_ms};
-    return undone->kind == RULING_FINALIZE || clock_and_rules_allow(ledger, &like, error);
-}
-
-static bool is_sound_override(const Ledger *ledger, const Ruling *ruling, GError **error)
-{
-    const Run *run = runs_find(ledger, ruling->target);
-    const Problem *problem = ledger->problems->pdata[run->problem];
-    Scoring scoring = ledger->settings->scoring;
-    Score most = scoring == SCORING_RUNTIME ? POINTS(problem->tests->len)
-                 : problem->root            ? problem->root->points
-                                            : 0;
-    if (!ruling->has_amount)
-        return scoring != SCORING_OLYMPIAD || !run->result.is_in_full ||
-               error_set(error, ERROR_INPUT,
-                         "this run has been scored in full, so give its new score too");
-    if (scoring == SCORING_ICPC)
-        return error_set(error, ERROR_INPUT, "this contest has no scores; give the verdict alone");
-    return !most || (ruling->amount >= 0 && ruling->amount <= most) ||
-           error_set(error, ERROR_INPUT, "a score on this problem lies between 0 and %s",
-                     format_score(most).text);
-}
-
-static bool is_allowed(const Ledger *ledger, const Ruling *ruling, GError **error)
-{
-    bool is_icpc = ledger->settings->scoring == SCORING_ICPC;
-    if (ruling->kind == (is_icpc ? RULING_POINTS : RULING_PENALTY))
-        return error_set(error, ERROR_REFUSED, "this contest ranks by %s; change that instead",
-                         is_icpc ? "penalty" : "points");
-    if (ruling->kind == RULING_VERDICT && !is_sound_override(ledger, ruling, error))
-        return false;
-    if (ruling->kind == RULING_UNDO)
-        return may_undo(ledger, rulings_find(ledger->rulings, ruling->target), error);
-    return clock_and_rules_allow(ledger, ruling, error) &&
-           (ruling->kind != RULING_FINALIZE || is_all_settled(ledger, error));
+    ruling->at_unix_ms = ledger->now_unix_ms;
+    wire_read_text(&ruling->author, author->login);
+    return ruling_is_allowed(ledger, ruling, error);
 }
 
 const Ruling *rulings_make(Ledger *ledger, Ruling *ruling, const Member *author, GError **error)
 {
-    g_autoptr(Ruling) owned = ruling;
-    ruling->at_unix_ms = ledger->now_unix_ms;
-    ruling->author = g_strdup(author->login);
-    if (!is_allowed(ledger, ruling, error))
+    if (!rulings_allow(ledger, ruling, author, error)) {
+        ruling_free(ruling);
         return NULL;
-    fix_start(ledger);
-    record(ledger, g_steal_pointer(&owned));
-    g_autofree char *words = ruling_describe(ruling);
-    print_log("%s rules: %s", author->login, words);
+    }
+    if (!ruling_forms[ruling->kind].leaves_standings)
+        fix_start(ledger);
+    record(ledger, ruling, author);
     return ruling;
+}
+
+void rulings_suppose(const Ledger *ledger, Ruling *ruling, SupposeFunc look, void *user_data)
+{
+    const Ruling *matter = matter_of(ledger, ruling);
+    g_autoptr(GPtrArray) rulings = g_ptr_array_new();
+    for (guint i = 0; i < ledger->rulings->len; i++)
+        if (ledger->rulings->pdata[i] != matter)
+            g_ptr_array_add(rulings, ledger->rulings->pdata[i]);
+    g_ptr_array_add(rulings, ruling);
+    g_autoptr(Terms) terms = make_terms(ledger, rulings);
+    Ledger supposed = *ledger;
+    supposed.terms = terms;
+    g_autoptr(Standings) standings = runs_score(&supposed, STANDINGS_TRUE);
+    supposed.true_standings = standings;
+    look(&supposed, user_data);
 }

@@ -1,7 +1,7 @@
 #include "broker/ledger/runs.h"
 
-#include "broker/ledger/judgings.h"
 #include "broker/ledger/rulings.h"
+#include "broker/ledger/tasks.h"
 
 void run_free(Run *run)
 {
@@ -9,12 +9,20 @@ void run_free(Run *run)
     g_free(run);
 }
 
+/* Nearly every run is the latest; one that the jury or a voucher brings may not be. */
 static Run *enter(Ledger *ledger, Run fields)
 {
     Run *run = g_memdup2(&fields, sizeof fields);
-    g_ptr_array_add(ledger->runs, run);
-    g_ptr_array_add(run->team->runs, run);
-    g_hash_table_insert(ledger->runs_by_id, GUINT_TO_POINTER(run->id), run);
+    guint place = ledger->runs->len;
+    while (place > 0 && ((const Run *)ledger->runs->pdata[place - 1])->id > run->id)
+        place--;
+    g_ptr_array_insert(ledger->runs, (gint)place, run);
+    GPtrArray *own = run->team->runs;
+    place = own->len;
+    while (place > 0 &&
+           ((const Run *)own->pdata[place - 1])->received_unix_ms > run->received_unix_ms)
+        place--;
+    g_ptr_array_insert(own, (gint)place, run);
     return run;
 }
 
@@ -41,73 +49,72 @@ void runs_load(Ledger *ledger)
                        " FROM runs JOIN run_files ON run = id AND position = 0 ORDER BY id");
     while (rows_next(runs))
         load_run(ledger, runs);
+}
 
-    g_autoptr(Rows) results =
-        store_read_all(ledger->store, "SELECT " RESULT_COLUMNS " FROM current_judgings");
-    while (rows_next(results)) {
-        Run *run = NULL;
-        Result result = judgings_read_result(ledger, results, &run);
-        if (run) {
-            run->result = result;
-            run->stage = WIRE__STAGE__JUDGED;
-        }
+Digest runs_keep_source(Ledger *ledger, const Wire__Source *source)
+{
+    Digest digest = digest_of(source->content.data, source->content.len);
+    g_autoptr(GBytes) content = g_bytes_new_static(source->content.data, source->content.len);
+    store_write(ledger->store, "INSERT OR IGNORE INTO sources VALUES (?, ?)", TEXT(digest.hex),
+                BLOB(content));
+    return digest;
+}
+
+static void store_run(Ledger *ledger, const Run *run, const Wire__Submit *submit,
+                      const char *address)
+{
+    store_write(ledger->store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(run->id),
+                TEXT(run->team->login),
+                TEXT(((const Problem *)ledger->problems->pdata[run->problem])->id),
+                TEXT(run->language), NUMBER(run->received_unix_ms), TEXT(address),
+                TEXT(run->sources_digest.hex));
+    for (size_t i = 0; i < submit->n_sources; i++) {
+        Digest digest = runs_keep_source(ledger, submit->sources[i]);
+        store_write(ledger->store, "INSERT INTO run_files VALUES (?, ?, ?, ?)", NUMBER(run->id),
+                    NUMBER(i), TEXT(submit->sources[i]->name), TEXT(digest.hex));
     }
 }
 
-static void store_sources(Store *store, uint32_t run, const Wire__Submit *submit)
+static uint32_t next_id(const Ledger *ledger)
 {
-    for (size_t i = 0; i < submit->n_sources; i++) {
-        const Wire__Source *source = submit->sources[i];
-        Digest digest = digest_of(source->content.data, source->content.len);
-        g_autoptr(GBytes) content = g_bytes_new_static(source->content.data, source->content.len);
-        store_write(store, "INSERT OR IGNORE INTO sources VALUES (?, ?)", TEXT(digest.hex),
-                    BLOB(content));
-        store_write(store, "INSERT INTO run_files VALUES (?, ?, ?, ?)", NUMBER(run), NUMBER(i),
-                    TEXT(source->name), TEXT(digest.hex));
-    }
+    g_autoptr(Rows) rows = store_read_all(ledger->store, "SELECT max(id) FROM runs");
+    uint32_t last = rows_next(rows) ? rows_count(rows, 0) : 0;
+    return MAX(last + 1, ledger->first_run);
 }
 
 static void score(Ledger *ledger, Run *run)
 {
     run_score_as(ledger, run, &run->result, ledger->true_standings);
     run_score_as(ledger, run, &run->result, ledger->public_standings);
-    g_ptr_array_add(ledger->news.runs, run);
+    tasks_follow_cell(ledger, run->team, run->problem);
+    news_add(&ledger->news, NEWS_RUNS, run);
 }
 
-Run *runs_add(Ledger *ledger, Member *team, uint32_t problem, const char *language,
-              const Wire__Submit *submit, const char *address)
+Run *runs_add(Ledger *ledger, Run stamp, const Wire__Submit *submit, const char *address)
 {
-    if (terms_count(ledger->terms, team->index,
-                    clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms)))
+    if (terms_count(ledger->terms, stamp.team->index, run_contest_ms(ledger, &stamp)))
         rulings_fix_schedule(ledger);
-    Run fields = {
-        .team = team,
-        .problem = problem,
-        .language = g_intern_string(language),
-        .file_name = g_strdup(submit->sources[0]->name),
-        .sources_digest = wire_sources_digest(submit->sources, submit->n_sources),
-        .received_unix_ms = ledger->now_unix_ms,
-    };
-    fields.id = (uint32_t)store_write(
-        ledger->store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)", TEXT(team->login),
-        TEXT(((const Problem *)ledger->problems->pdata[problem])->id), TEXT(language),
-        NUMBER(fields.received_unix_ms), TEXT(address), TEXT(fields.sources_digest.hex));
-    store_sources(ledger->store, fields.id, submit);
-    Run *run = enter(ledger, fields);
+    stamp.id = stamp.id ? stamp.id : next_id(ledger);
+    stamp.language = g_intern_string(stamp.language);
+    stamp.file_name = g_strdup(submit->sources[0]->name);
+    stamp.sources_digest = wire_sources_digest(submit->sources, submit->n_sources);
+    Run *run = enter(ledger, stamp);
+    store_run(ledger, run, submit, address);
     score(ledger, run);
+    news_add(&ledger->news, NEWS_MEMBERS, run->team);
     return run;
 }
 
 Run *runs_find(const Ledger *ledger, uint32_t id)
 {
-    return g_hash_table_lookup(ledger->runs_by_id, GUINT_TO_POINTER(id));
+    return ledger_find(ledger->runs, id);
 }
 
 void runs_set_progress(Ledger *ledger, Run *run, Wire__Stage stage, Result so_far)
 {
     run->stage = stage;
     run->result = so_far;
-    g_ptr_array_add(ledger->news.runs, run);
+    news_add(&ledger->news, NEWS_RUNS, run);
 }
 
 void runs_set_result(Ledger *ledger, Run *run, Result result)
@@ -116,6 +123,19 @@ void runs_set_result(Ledger *ledger, Run *run, Result result)
     run->result = result;
     ledger->are_finals_due = true;
     score(ledger, run);
+}
+
+Wire__Stage run_stage(const Ledger *ledger, const Run *run)
+{
+    return terms_overrule(ledger->terms, run->id) ? WIRE__STAGE__JUDGED
+           : run->result.is_in_review             ? WIRE__STAGE__IN_REVIEW
+                                                  : run->stage;
+}
+
+bool run_is_outdated(const Ledger *ledger, const Run *run)
+{
+    const char *version = ledger->problem_states[run->problem].version;
+    return version && run->result.judging && run->result.version != version;
 }
 
 int64_t run_contest_ms(const Ledger *ledger, const Run *run)
@@ -150,6 +170,8 @@ GBytes *runs_source(const Ledger *ledger, const char *digest)
 
 static Attempt attempt_of(const Ledger *ledger, const Run *run, const Result *result)
 {
+    if (result->is_in_review)
+        return (Attempt){.run = run->id, .contest_ms = run_contest_ms(ledger, run)};
     bool is_timed = ledger->settings->scoring == SCORING_RUNTIME;
     /* An olympiad's run has passed the samples even if its full judging ends in a judge error. */
     bool is_final = ledger->settings->scoring == SCORING_OLYMPIAD && result->is_in_full;
@@ -192,10 +214,16 @@ Standings *runs_score(const Ledger *ledger, StandingsView view)
     return standings;
 }
 
+static void score_anew(const Ledger *ledger, StandingsView view, Standings **standings)
+{
+    g_autoptr(Standings) earlier = *standings;
+    *standings = runs_score(ledger, view);
+    if (earlier)
+        standings_succeed(*standings, earlier);
+}
+
 void runs_score_all(Ledger *ledger)
 {
-    g_clear_pointer(&ledger->true_standings, standings_free);
-    g_clear_pointer(&ledger->public_standings, standings_free);
-    ledger->true_standings = runs_score(ledger, STANDINGS_TRUE);
-    ledger->public_standings = runs_score(ledger, STANDINGS_PUBLIC);
+    score_anew(ledger, STANDINGS_TRUE, &ledger->true_standings);
+    score_anew(ledger, STANDINGS_PUBLIC, &ledger->public_standings);
 }

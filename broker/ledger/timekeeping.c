@@ -20,7 +20,9 @@ void timekeeping_advance(Ledger *ledger)
     int64_t before_unix_ms = ledger->now_unix_ms;
     ledger->now_unix_ms = ledger->boot_unix_ms + wall_clock_uptime_ms();
     if (has_phase_begun(ledger, CLOCK_ALL_TEAMS, before_unix_ms)) {
-        ledger->news.is_everything = true;
+        ledger->news.has_contest = true;
+        ledger->news.is_everything |=
+            clock_phase(ledger->terms->clock, CLOCK_ALL_TEAMS, before_unix_ms) == PHASE_BEFORE;
         print_log("the contest is now: %s", phase_words(timekeeping_phase(ledger)));
     }
     const Clock *clock = ledger->terms->clock;

@@ -1,6 +1,7 @@
 /* Questions, answers and announcements. */
+#include "broker/ledger/log.h"
+#include "broker/ledger/presence.h"
 #include "broker/requests/requests.h"
-#include "shared/base/error.h"
 
 #define MOST_WAITING_QUESTIONS 10
 
@@ -11,7 +12,19 @@ static bool find_subject(const Call *call, const char *label, int *out_problem, 
     return !*label || *out_problem >= 0;
 }
 
-static bool check_waiting(const Call *call, GError **error)
+static bool find_category(const Call *call, const char *name, const char **out, GError **error)
+{
+    const char *const *names = (const char *const *)call->ledger->settings->categories;
+    size_t count = g_strv_length(call->ledger->settings->categories);
+    int index = text_index_of(name, names, count);
+    *out = index < 0 ? NULL : names[index];
+    g_autofree char *choices = text_list_choices(names, count);
+    return !*name || *out ||
+           error_set(error, ERROR_INPUT, "\"%.64s\" is no category; there is %s", name,
+                     count ? choices : "none");
+}
+
+static bool check_waiting(Call *call, GError **error)
 {
     unsigned waiting = 0;
     for (guint i = 0; i < call->ledger->clarifications->len; i++) {
@@ -19,43 +32,60 @@ static bool check_waiting(const Call *call, GError **error)
         waiting += each->team == call->session->member && !each->answer;
     }
     return waiting < MOST_WAITING_QUESTIONS ||
-           error_set(error, ERROR_REFUSED,
-                     "%u of your questions are waiting; ask again when the jury has answered",
-                     waiting);
+           refuse(call, error, ERROR_REFUSED,
+                  N_("{1} of your questions are waiting; ask again when the jury has answered"),
+                  format_count(waiting).text);
 }
 
 static bool handle_ask(Call *call, GError **error)
 {
     const Wire__Ask *ask = call->request->ask;
     int problem = -1;
+    const char *category = NULL;
     if (!request_check_text(ask->text, "question", error) ||
-        !find_subject(call, ask->problem, &problem, error) || !check_waiting(call, error))
+        !find_subject(call, ask->problem, &problem, error) ||
+        !find_category(call, ask->category, &category, error) || !check_waiting(call, error))
         return false;
     const Clarification *question =
-        clarifications_add(call->ledger, problem, call->session->member, ask->text);
+        clarifications_add(call->ledger, problem, call->session->member, ask->text, category);
     call->reply->clarification = audience_clarification(&call->audience, question);
     return true;
 }
 
-static Clarification *find_question(const Call *call, const Wire__Answer *answer, GError **error)
+static Clarification *find_open(const Call *call, const Wire__Answer *answer, GError **error)
 {
-    Clarification *question = clarifications_find(call->ledger, answer->question);
-    if (!question)
-        error_set(error, ERROR_INPUT, "there is no question %u", answer->question);
-    else if (question->answer && !answer->is_correction)
+    Clarification *question = request_question(call, answer->question, error);
+    if (question && question->answer && !answer->is_correction) {
         error_set(error, ERROR_REFUSED, "%s has already answered: %s", question->answered_by,
                   question->answer);
-    else
-        return question;
-    return NULL;
+        return NULL;
+    }
+    return question && request_check_claim(call, question, error) ? question : NULL;
 }
 
-static Clarification *start_announcement(const Call *call, const char *label, GError **error)
+static Clarification *start_announcement(const Call *call, const Wire__Answer *answer,
+                                         GError **error)
 {
     int problem = -1;
-    return find_subject(call, label, &problem, error)
-               ? clarifications_add(call->ledger, problem, NULL, NULL)
+    const char *category = NULL;
+    const Member *team =
+        *answer->team ? request_member(call, answer->team, ROLE_BIT(ROLE_TEAM), error) : NULL;
+    return (team || !*answer->team) && find_subject(call, answer->problem, &problem, error) &&
+                   find_category(call, answer->category, &category, error)
+               ? clarifications_add(call->ledger, problem, team, NULL, category)
                : NULL;
+}
+
+static void log_answer(const Call *call, const Clarification *clarification)
+{
+    const char *room = clarification->is_public ? NULL : clarification->room;
+    const char *readers = room                       ? room
+                          : clarification->is_public ? "all"
+                                                     : clarification->team->account->login;
+    log_add(call->ledger, (Deed){.author = call->session->member, .reason = clarification->answer},
+            clarification->question ? "question %u is answered to %s%s"
+                                    : "announcement %u goes to %s%s",
+            clarification->id, room ? "the room " : "", readers);
 }
 
 static bool handle_answer(Call *call, GError **error)
@@ -63,13 +93,20 @@ static bool handle_answer(Call *call, GError **error)
     const Wire__Answer *answer = call->request->answer;
     if (!request_check_text(answer->text, answer->question ? "answer" : "announcement", error))
         return false;
-    Clarification *clarification = answer->question
-                                       ? find_question(call, answer, error)
-                                       : start_announcement(call, answer->problem, error);
+    const GPtrArray *teams = *answer->room ? request_room(call, answer->room, error) : NULL;
+    if (*answer->room && !teams)
+        return false;
+    const char *room = teams ? ((const Member *)teams->pdata[0])->account->room : NULL;
+    Clarification *clarification =
+        (answer->question ? find_open : start_announcement)(call, answer, error);
     if (!clarification)
         return false;
+    bool is_for_all = !clarification->team && !clarification->room && !room;
+    bool is_public = is_for_all || (answer->is_public && answer->question);
     clarifications_answer(call->ledger, clarification, call->session->member, answer->text,
-                          answer->is_public || !clarification->team);
+                          is_public, room);
+    presence_set_claimer(call->ledger, NEWS_CLARIFICATIONS, clarification, NULL);
+    log_answer(call, clarification);
     call->reply->clarification = audience_clarification(&call->audience, clarification);
     return true;
 }

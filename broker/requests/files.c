@@ -1,7 +1,7 @@
 /* Statements, files, and reading the contest's folder again. */
+#include "broker/ledger/log.h"
 #include "broker/requests/requests.h"
 #include "broker/store/vault.h"
-#include "shared/base/error.h"
 
 static bool handle_get_statement(Call *call, GError **error)
 {
@@ -14,7 +14,9 @@ static bool handle_get_statement(Call *call, GError **error)
 
 static GBytes *read_source(const Call *call, const Wire__Fetch *fetch)
 {
-    g_autoptr(GBytes) source = runs_source(call->ledger, fetch->digest);
+    GBytes *tried = exercises_file(call->scheduler, fetch->digest);
+    g_autoptr(GBytes) source =
+        tried ? g_bytes_ref(tried) : runs_source(call->ledger, fetch->digest);
     if (!source)
         return NULL;
     size_t size_bytes = g_bytes_get_size(source);
@@ -51,6 +53,9 @@ static bool handle_reload(Call *call, GError **error)
     if (call->ledger->terms->clock->is_finalized)
         return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
     g_autofree char *changes = reload_enter(call->reload, error);
+    if (changes)
+        log_add(call->ledger, (Deed){.author = call->session->member, .reason = changes},
+                "the contest's folder is read again");
     call->reply->explanation = arena_text(call->audience.arena, changes);
     return changes != NULL;
 }

@@ -1,15 +1,5 @@
 /* Rejudging. */
 #include "broker/requests/requests.h"
-#include "shared/base/error.h"
-
-/* By what the jury sees of it, so that a filter chooses the same runs here as on the screen. */
-static bool is_chosen(const Call *call, const Run *run, const Filter *filter)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Audience audience = call->audience;
-    audience.arena = arena;
-    return run_matches(audience_run(&audience, run), filter);
-}
 
 static bool handle_start_rejudge(Call *call, GError **error)
 {
@@ -19,9 +9,10 @@ static bool handle_start_rejudge(Call *call, GError **error)
         return false;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_autoptr(GArray) skipped = g_array_new(false, false, sizeof(uint32_t));
-    for (guint i = 0; i < call->ledger->runs->len; i++) {
-        Run *run = call->ledger->runs->pdata[i];
-        if (!is_chosen(call, run, filter))
+    g_autoptr(GPtrArray) chosen = audience_choose_runs(&call->audience, filter);
+    for (guint i = 0; i < chosen->len; i++) {
+        Run *run = chosen->pdata[i];
+        if (start->spares_accepted && run_ruled_attempt(call->ledger, run).verdict == VERDICT_AC)
             continue;
         if (run->result.judging)
             g_ptr_array_add(runs, run);
@@ -43,7 +34,7 @@ static Rejudge *find_rejudge(const Call *call, uint32_t id, GError **error)
 {
     Rejudge *rejudge = rejudges_find(call->ledger, id);
     if (!rejudge)
-        error_set(error, ERROR_INPUT, "there is no open rejudge %u", id);
+        error_set(error, ERROR_INPUT, "there is no rejudge %u, or it was discarded", id);
     return rejudge;
 }
 
@@ -65,22 +56,30 @@ static bool handle_get_rejudge(Call *call, GError **error)
 static bool handle_decide_rejudge(Call *call, GError **error)
 {
     const Wire__DecideRejudge *decide = call->request->decide_rejudge;
-    Wire__RejudgeState decision = decide->decision;
+    bool has_reason = *decide->reason || decide->decision == WIRE__REJUDGE_STATE__UNDONE;
     Rejudge *rejudge = find_rejudge(call, decide->rejudge, error);
-    if (!rejudge || !rejudges_decide(call->ledger, rejudge, decision, call->session->member, error))
+    if (!rejudge || (has_reason && !request_check_text(decide->reason, "reason", error)) ||
+        !rejudges_decide(call->ledger, rejudge, decide->decision, call->session->member,
+                         has_reason ? decide->reason : NULL, error))
         return false;
     scheduler_drop_rejudge(call->scheduler, rejudge);
-    call->reply->rejudge = audience_rejudge_preview(&call->audience, rejudge);
     return true;
 }
 
-const RequestSpec rejudge_requests[] = {
+static bool show_decided(Call *call, GError **error)
+{
+    const Rejudge *rejudge = find_rejudge(call, call->request->decide_rejudge->rejudge, error);
+    call->reply->body_case = WIRE__REPLY__BODY_REJUDGE;
+    call->reply->rejudge = rejudge ? audience_rejudge_preview(&call->audience, rejudge) : NULL;
+    return rejudge != NULL;
+}
 
+const RequestSpec rejudge_requests[] = {
     {WIRE__REQUEST__BODY_START_REJUDGE, ROLES_JURY, WIRE__REPLY__BODY_REJUDGE, .adds_facts = true,
      .handle = handle_start_rejudge},
     {WIRE__REQUEST__BODY_GET_REJUDGE, ROLES_JURY, WIRE__REPLY__BODY_REJUDGE,
      .is_ready = is_rejudge_ready, .handle = handle_get_rejudge},
-    {WIRE__REQUEST__BODY_DECIDE_REJUDGE, ROLES_JURY, WIRE__REPLY__BODY_REJUDGE, .adds_facts = true,
-     .handle = handle_decide_rejudge},
+    {WIRE__REQUEST__BODY_DECIDE_REJUDGE, ROLES_JURY, .adds_facts = true,
+     .handle = handle_decide_rejudge, .complete = show_decided},
     {0},
 };

@@ -1,14 +1,15 @@
 #include "broker/requests/requests.h"
 
-#include "shared/base/error.h"
+#include "shared/wire/failure.h"
 
 #include <string.h>
 
 static const RequestSpec *find_spec(const Wire__Request *request)
 {
     static const RequestSpec *const families[] = {
-        session_requests,       tester_requests,  file_requests,   run_requests,
-        clarification_requests, rejudge_requests, ruling_requests,
+        session_requests,       tester_requests,  file_requests,    run_requests,
+        clarification_requests, rejudge_requests, ruling_requests,  exercise_requests,
+        shelf_requests,         floor_requests,   account_requests, desk_requests,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
         for (const RequestSpec *spec = families[i]; spec->body; spec++)
@@ -28,7 +29,10 @@ static const RequestSpec *admit(const Call *call, GError **error)
         error_set(error, ERROR_REFUSED,
                   "this program does not match the broker's, which is Agon " AGON_VERSION);
     else if (!is_about_link && strcmp(request->contest_id, call->ledger->contest_id) != 0)
-        error_set(error, ERROR_REFUSED, "that was meant for a contest that is no longer served");
+        error_set(error, ERROR_REFUSED,
+                  N_("that was meant for a contest that is no longer served"));
+    else if (!call->session->is_admitted && request->body_case != WIRE__REQUEST__BODY_HELLO)
+        error_set(error, ERROR_REFUSED, "this session was not admitted");
     else if (!(spec->roles & ROLE_BIT(account->role)))
         error_set(error, ERROR_REFUSED, "%s has the role %s, which may not do that", account->login,
                   role_names[account->role]);
@@ -37,10 +41,21 @@ static const RequestSpec *admit(const Call *call, GError **error)
     return NULL;
 }
 
-bool request_is_ready(const Call *call)
+static void fail(Call *call, const GError *error)
 {
-    const RequestSpec *spec = admit(call, NULL);
-    return !spec || !spec->is_ready || spec->is_ready(call);
+    call->reply = reply_failure(call->audience.arena, call->request->id, error);
+    if (call->refusal)
+        call->reply->failure = call->refusal;
+}
+
+const RequestSpec *request_begin(Call *call)
+{
+    g_autoptr(GError) error = NULL;
+    const RequestSpec *spec = admit(call, &error);
+    if (spec && (!spec->begin || spec->begin(call, &error)))
+        return spec;
+    fail(call, error);
+    return NULL;
 }
 
 static Wire__Reply *earlier_reply(const Call *call)
@@ -60,11 +75,10 @@ static void keep_reply(const Call *call)
                 BLOB(packed));
 }
 
-static bool handle(Call *call, GError **error)
+static bool handle(Call *call, const RequestSpec *spec, GError **error)
 {
-    const RequestSpec *spec = admit(call, error);
-    if (!spec)
-        return false;
+    /* A retry may arrive in the very turn of the first, whose commit may yet fail. */
+    call->has_added_facts = spec->adds_facts;
     call->reply = spec->adds_facts ? earlier_reply(call) : NULL;
     if (call->reply)
         return true;
@@ -75,15 +89,17 @@ static bool handle(Call *call, GError **error)
         return false;
     if (spec->adds_facts)
         keep_reply(call);
-    call->has_added_facts = spec->adds_facts;
     return true;
 }
 
-void request_answer(Call *call)
+bool request_answer(Call *call, const RequestSpec *spec)
 {
+    if (spec->is_ready && !spec->is_ready(call))
+        return false;
     g_autoptr(GError) error = NULL;
-    if (!handle(call, &error))
-        call->reply = reply_failure(call->audience.arena, call->request->id, error);
+    if (!handle(call, spec, &error) || (spec->complete && !spec->complete(call, &error)))
+        fail(call, error);
+    return true;
 }
 
 Wire__Reply *reply_failure(Arena *arena, uint64_t request_id, const GError *error)
@@ -97,13 +113,15 @@ Wire__Reply *reply_failure(Arena *arena, uint64_t request_id, const GError *erro
     return reply;
 }
 
-bool request_check_text(const char *text, const char *what, GError **error)
+bool request_refuse(Call *call, GError **error, ErrorKind kind, const char *pattern,
+                    const char *const *arguments)
 {
-    if (!text[strspn(text, " \t\r\n")])
-        return error_set(error, ERROR_INPUT, "the %s is empty", what);
-    if (strlen(text) > WIRE_MOST_TEXT_BYTES)
-        return error_set(error, ERROR_INPUT, "the %s is longer than %s", what,
-                         format_size(WIRE_MOST_TEXT_BYTES).text);
-    return g_utf8_validate(text, -1, NULL) ||
-           error_set(error, ERROR_INPUT, "the %s is not UTF-8 text", what);
+    Arena *arena = call->audience.arena;
+    Wire__Failure *failure = call->refusal = wire_new(arena, failure);
+    failure->kind = kind;
+    failure->pattern = arena_text(arena, pattern);
+    failure->arguments = arena_texts(arena, (char *const *)arguments, &failure->n_arguments);
+    g_autofree char *words = failure_words(failure);
+    failure->message = arena_text(arena, words);
+    return error_set(error, kind, "%s", words);
 }

@@ -1,40 +1,34 @@
 /* Rulings, and the explanation of a cell. */
 #include "broker/ledger/rulings.h"
+
+#include "broker/credentials.h"
 #include "broker/requests/requests.h"
-#include "shared/base/error.h"
+
+#include <sodium.h>
 
 /* Of time, minutes or points: far above any real ruling, and far below overflow. */
 #define MOST_AMOUNT INT64_C(10000000000000)
 
-static const Member *find_team(const Call *call, const char *login, GError **error)
+static bool read_member(const Call *call, const char *login, RoleSet roles, Ruling *ruling,
+                        GError **error)
 {
-    g_autofree char *folded = login_fold(login);
-    const Member *team = ledger_member(call->ledger, folded);
-    if (team && team->account->role == ROLE_TEAM)
-        return team;
-    error_set(error, ERROR_INPUT, "there is no team with the login \"%.64s\"", login);
-    return NULL;
-}
-
-static bool read_team(const Call *call, const char *login, Ruling *ruling, GError **error)
-{
-    const Member *team = find_team(call, login, error);
-    ruling->team = team ? g_strdup(team->login) : NULL;
-    return team != NULL;
+    const Member *member = request_member(call, login, roles, error);
+    ruling->team = member ? g_strdup(member->login) : NULL;
+    return member != NULL;
 }
 
 static bool read_room(const Call *call, const char *room, Ruling *ruling, GError **error)
 {
+    const GPtrArray *teams = request_room(call, room, error);
+    if (!teams)
+        return false;
     GString *logins = g_string_new(NULL);
-    for (guint i = 0; i < call->ledger->members->len; i++) {
-        const Member *member = call->ledger->members->pdata[i];
-        if (member->account->role != ROLE_TEAM || !logins_match(member->account->room, room))
-            continue;
-        g_string_append_printf(logins, "%s%s", logins->len ? " " : "", member->login);
-        wire_read_text(&ruling->room, member->account->room);
-    }
+    for (guint i = 0; i < teams->len; i++)
+        g_string_append_printf(logins, "%s%s", i ? " " : "",
+                               ((const Member *)teams->pdata[i])->login);
     ruling->team = g_string_free(logins, false);
-    return ruling->room || error_set(error, ERROR_INPUT, "no team is in the room \"%.64s\"", room);
+    ruling->room = g_strdup(((const Member *)teams->pdata[0])->account->room);
+    return true;
 }
 
 static bool read_interval(const Call *call, const Wire__Ruling *message, Ruling *ruling,
@@ -68,18 +62,19 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
         return read_interval(call, message, ruling, error);
     case ABOUT_RUN:
         ruling->target = message->target;
-        return runs_find(call->ledger, ruling->target) ||
-               error_set(error, ERROR_INPUT, "there is no run %u", ruling->target);
+        return request_run(call, ruling->target, error);
     case ABOUT_RULING:
         ruling->target = message->target;
         return rulings_find(call->ledger->rulings, ruling->target) ||
                error_set(error, ERROR_INPUT, "there is no ruling %u", ruling->target);
     case ABOUT_TEAM_OR_ROOM:
-        return *message->room ? read_room(call, message->room, ruling, error)
-                              : read_team(call, message->team, ruling, error);
+        return *message->room
+                   ? read_room(call, message->room, ruling, error)
+                   : read_member(call, message->team, ROLE_BIT(ROLE_TEAM), ruling, error);
     case ABOUT_TEAM:
+        return read_member(call, message->team, ROLE_BIT(ROLE_TEAM), ruling, error);
     case ABOUT_ACCOUNT:
-        return read_team(call, message->team, ruling, error);
+        return read_member(call, message->team, ROLES_ALL, ruling, error);
     case ABOUT_PROBLEM:
         return read_problem(call, message->problem, ruling, error);
     case ABOUT_CLOCK:
@@ -103,28 +98,81 @@ static bool read_amount(const Wire__Ruling *message, Ruling *ruling, GError **er
            error_set(error, ERROR_INPUT, "an amount of 0 would change nothing");
 }
 
-static bool handle_rule(Call *call, GError **error)
+static bool check_kind(const Call *call, uint32_t kind, GError **error)
 {
-    const Wire__Ruling *message = call->request->rule;
-    if (message->kind >= RULING_KIND_COUNT)
-        return error_set(error, ERROR_INPUT, "there is no ruling of kind %u", message->kind);
-    bool has_reason = *message->reason || ruling_forms[message->kind].needs_reason;
+    if (kind >= RULING_KIND_COUNT)
+        return error_set(error, ERROR_INPUT, "there is no ruling of kind %u", kind);
+    bool is_about_access = kind == RULING_DISABLE || kind == RULING_ENABLE;
+    return !is_about_access || call->session->member->account->role == ROLE_ADMIN ||
+           error_set(error, ERROR_REFUSED, "only an admin may do that");
+}
+
+/* All but the reason. */
+static Ruling *read_draft(const Call *call, const Wire__Ruling *message, GError **error)
+{
     g_autoptr(Ruling) draft = g_new0(Ruling, 1);
     draft->kind = message->kind;
-    draft->reason = has_reason ? g_strdup(message->reason) : NULL;
-    if (!read_subject(call, message, draft, error) || !read_amount(message, draft, error) ||
-        (has_reason && !request_check_text(message->reason, "reason", error)))
+    return check_kind(call, message->kind, error) && read_subject(call, message, draft, error) &&
+                   read_amount(message, draft, error)
+               ? g_steal_pointer(&draft)
+               : NULL;
+}
+
+Ruling *request_read_ruling(const Call *call, const Wire__Ruling *message, GError **error)
+{
+    g_autoptr(Ruling) draft = read_draft(call, message, error);
+    if (!draft || (!*message->reason && !ruling_forms[draft->kind].needs_reason))
+        return g_steal_pointer(&draft);
+    draft->reason = g_strdup(message->reason);
+    return request_check_text(message->reason, "reason", error) ? g_steal_pointer(&draft) : NULL;
+}
+
+static bool check_proof(const Call *call, GError **error)
+{
+    const Premises *premises = call->ledger->premises;
+    const char *login = call->session->member->login;
+    g_autofree char *password = credentials_password(premises, login, error);
+    if (!password)
+        return false;
+    CurveKey proof = password_proof(login, password, &premises->keys.public);
+    ProtobufCBinaryData given = call->request->proof;
+    return (given.len == CURVE_KEY_BYTES &&
+            sodium_memcmp(given.data, proof.bytes, CURVE_KEY_BYTES) == 0) ||
+           error_set(error, ERROR_REFUSED, "the password is wrong");
+}
+
+static bool handle_rule(Call *call, GError **error)
+{
+    g_autoptr(Ruling) draft = request_read_ruling(call, call->request->rule, error);
+    if (!draft || (draft->kind == RULING_VERDICT && !check_proof(call, error)))
         return false;
     const Ruling *ruling =
         rulings_make(call->ledger, g_steal_pointer(&draft), call->session->member, error);
-    if (ruling)
-        call->reply->ruling = audience_ruling(&call->audience, ruling);
-    return ruling != NULL;
+    if (!ruling)
+        return false;
+    scheduler_follow_limits(call->scheduler);
+    call->reply->ruling = audience_ruling(&call->audience, ruling);
+    return true;
+}
+
+static bool handle_preview(Call *call, GError **error)
+{
+    g_autoptr(Ruling) draft = read_draft(call, call->request->preview, error);
+    if (!draft)
+        return false;
+    /* Its checklist says what is in the way. */
+    bool is_final = draft->kind == RULING_FINALIZE;
+    if (!rulings_allow(call->ledger, draft, call->session->member, is_final ? NULL : error) &&
+        !is_final)
+        return false;
+    call->reply->preview = audience_ruling_preview(&call->audience, draft);
+    return true;
 }
 
 static bool handle_explain(Call *call, GError **error)
 {
-    const Member *team = find_team(call, call->request->explain->team, error);
+    const Member *team =
+        request_member(call, call->request->explain->team, ROLE_BIT(ROLE_TEAM), error);
     int problem =
         team ? audience_problem(&call->audience, call->request->explain->problem, error) : -1;
     if (problem >= 0)
@@ -135,6 +183,7 @@ static bool handle_explain(Call *call, GError **error)
 const RequestSpec ruling_requests[] = {
     {WIRE__REQUEST__BODY_RULE, ROLES_JURY, WIRE__REPLY__BODY_RULING, .adds_facts = true,
      .handle = handle_rule},
+    {WIRE__REQUEST__BODY_PREVIEW, ROLES_JURY, WIRE__REPLY__BODY_PREVIEW, .handle = handle_preview},
     {WIRE__REQUEST__BODY_EXPLAIN, ROLES_JURY, WIRE__REPLY__BODY_EXPLANATION,
      .handle = handle_explain},
     {0},

@@ -1,40 +1,11 @@
 /* Submitting, and looking at a run. */
-#include "broker/requests/requests.h"
-#include "shared/base/error.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/vouchers.h"
+#include "broker/requests/sources.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static bool check_name(const Wire__Submit *submit, size_t index, GError **error)
-{
-    const char *name = submit->sources[index]->name;
-    if (!asset_name_is_safe(name) || strchr(name, '/'))
-        return error_set(error, ERROR_INPUT, "\"%.64s\" cannot be the name of a source file", name);
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(submit->sources[i]->name, name) == 0)
-            return error_set(error, ERROR_INPUT, "two of the files are called %s", name);
-    return true;
-}
-
-static bool check_sources(const Wire__Submit *submit, const Limits *limits, GError **error)
-{
-    if (submit->n_sources > MOST_SOURCE_FILES)
-        return error_set(error, ERROR_INPUT, "a run may have %d files at most", MOST_SOURCE_FILES);
-    int64_t total_bytes = 0;
-    for (size_t i = 0; i < submit->n_sources; i++) {
-        if (!check_name(submit, i, error))
-            return false;
-        total_bytes += (int64_t)submit->sources[i]->content.len;
-    }
-    if (total_bytes == 0)
-        return error_set(error, ERROR_INPUT, "the file is empty; save it and submit again");
-    if (total_bytes > limits->source_bytes)
-        return error_set(error, ERROR_INPUT, "the source has %s, and this problem allows %s",
-                         format_size(total_bytes).text, format_size(limits->source_bytes).text);
-    return true;
-}
-
-static bool check_rate(const Call *call, GError **error)
+static bool check_rate(Call *call, GError **error)
 {
     const GPtrArray *runs = call->session->member->runs;
     uint32_t most = call->ledger->settings->runs_per_minute;
@@ -42,40 +13,92 @@ static bool check_rate(const Call *call, GError **error)
         return true;
     const Run *oldest = runs->pdata[runs->len - most];
     int64_t wait_ms = oldest->received_unix_ms + MS_PER_MIN - call->ledger->now_unix_ms;
-    return wait_ms <= 0 || error_set(error, ERROR_REFUSED,
-                                     "a team may send %u runs a minute; try again in %" PRId64 " s",
-                                     most, wait_ms / MS_PER_S + 1);
+    return wait_ms <= 0 ||
+           refuse(call, error, ERROR_REFUSED,
+                  N_("a team may send {1} runs a minute; try again in {2} s"),
+                  format_count(most).text, format_count(wait_ms / MS_PER_S + 1).text);
 }
 
 /* A run that ended in a judge error or was ignored uses nothing up. */
-static bool check_allowance(const Call *call, uint32_t problem, GError **error)
+static bool check_allowance(Call *call, const Run *stamp, GError **error)
 {
     const Ledger *ledger = call->ledger;
-    const Member *team = call->session->member;
     uint32_t most = ledger->settings->runs_per_problem;
-    if (!most || !terms_count(ledger->terms, team->index,
-                              clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms)))
+    if (!most || !run_counts(ledger, stamp))
         return true;
     uint32_t used = 0;
-    for (guint i = 0; i < team->runs->len; i++) {
-        const Run *run = team->runs->pdata[i];
-        used += run->problem == problem && run_counts(ledger, run) &&
+    for (guint i = 0; i < stamp->team->runs->len; i++) {
+        const Run *run = stamp->team->runs->pdata[i];
+        used += run->problem == stamp->problem && run_counts(ledger, run) &&
                 run->result.outcome.verdict != VERDICT_JE;
     }
     return used < most ||
-           error_set(error, ERROR_REFUSED, "your team has used its %u runs on this problem", most);
+           refuse(call, error, ERROR_REFUSED, N_("your team has used its {1} runs on this problem"),
+                  format_count(most).text);
 }
 
-static const char *choose_language(const Call *call, const Problem *problem, GError **error)
+static bool check_open(const Call *call, GError **error)
 {
-    if (problem_fixed_language(problem))
-        return problem_fixed_language(problem);
-    g_autoptr(GPtrArray) languages = audience_languages(&call->audience);
-    for (guint i = languages->len; i-- > 0;)
-        if (!problem_allows_language(problem, ((const Language *)languages->pdata[i])->id))
-            g_ptr_array_remove_index(languages, i);
-    const Language *language = language_choose(languages, call->request->submit->language, error);
-    return language ? language->id : NULL;
+    return !call->ledger->terms->clock->is_finalized ||
+           error_set(error, ERROR_REFUSED, "the results are final; the jury must undo that first");
+}
+
+static bool stamp_for_team(const Call *call, Run *stamp, GError **error)
+{
+    const Wire__Submit *submit = call->request->submit;
+    const Clock *clock = call->ledger->terms->clock;
+    if (!audience_is_jury(&call->audience))
+        return error_set(error, ERROR_REFUSED, "only the jury may submit for a team");
+    stamp->team = request_member(call, submit->team, ROLE_BIT(ROLE_TEAM), error);
+    if (!stamp->team || !request_check_text(submit->reason, "reason", error) ||
+        !check_open(call, error))
+        return false;
+    if (submit->contest_ms > clock_contest_ms(clock, call->ledger->now_unix_ms) ||
+        !terms_count(call->ledger->terms, stamp->team->index, submit->contest_ms))
+        return error_set(error, ERROR_INPUT,
+                         "the time must lie in the past, and within the team's contest");
+    stamp->received_unix_ms = clock_unix_ms(clock, submit->contest_ms);
+    return true;
+}
+
+static Run *add_run(const Call *call, Run stamp)
+{
+    Run *run = runs_add(call->ledger, stamp, call->request->submit, call->session->address);
+    scheduler_add_run(call->scheduler, run);
+    return run;
+}
+
+static Run *take_new(Call *call, GError **error)
+{
+    const Wire__Submit *submit = call->request->submit;
+    Run stamp = {0};
+    if (!sources_admit(call, submit, &stamp, error) ||
+        (*submit->team && !stamp_for_team(call, &stamp, error)) ||
+        !check_allowance(call, &stamp, error) || !check_rate(call, error))
+        return NULL;
+    Run *run = add_run(call, stamp);
+    if (*submit->team)
+        log_add(call->ledger,
+                (Deed){.author = call->session->member, .reason = submit->reason, .run = run->id},
+                "run %u is entered for %s at %s", run->id, run->team->account->login,
+                format_clock(submit->contest_ms).text);
+    return run;
+}
+
+static Run *take_vouched(const Call *call, GError **error)
+{
+    Run stamp = {0};
+    if (!voucher_read(call->ledger, call->request->submit, &stamp, error))
+        return NULL;
+    if (!audience_sees_run(&call->audience, &stamp)) {
+        error_set(error, ERROR_REFUSED, "that is another team's receipt");
+        return NULL;
+    }
+    Run *run = runs_find(call->ledger, stamp.id);
+    if (run || !check_open(call, error))
+        return run;
+    log_add(call->ledger, (Deed){.run = stamp.id}, "run %u is restored from its receipt", stamp.id);
+    return add_run(call, stamp);
 }
 
 static uint32_t repeated_run(const Run *run)
@@ -93,43 +116,30 @@ static uint32_t repeated_run(const Run *run)
 static bool handle_submit(Call *call, GError **error)
 {
     const Wire__Submit *submit = call->request->submit;
-    int index = audience_problem(&call->audience, submit->problem, error);
-    if (index < 0)
+    const Run *run = submit->voucher.len ? take_vouched(call, error) : take_new(call, error);
+    if (!run)
         return false;
-    const Problem *problem = call->ledger->problems->pdata[index];
-    const char *language = choose_language(call, problem, error);
-    if (!language || !check_sources(submit, &problem->limits, error) ||
-        !check_allowance(call, index, error) || !check_rate(call, error))
-        return false;
-
-    Run *run = runs_add(call->ledger, call->session->member, index, language, submit,
-                        call->session->address);
-    scheduler_add_run(call->scheduler, run);
+    g_autoptr(GBytes) voucher = voucher_sign(call->ledger, run, submit);
     Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);
     receipt->run = audience_run(&call->audience, run);
     receipt->repeats_run = repeated_run(run);
+    receipt->voucher = arena_bytes(call->audience.arena, voucher);
     return true;
-}
-
-static const Run *requested_run(const Call *call)
-{
-    const Run *run = runs_find(call->ledger, call->request->get_run->run);
-    return run && audience_sees_run(&call->audience, run) ? run : NULL;
 }
 
 static bool is_run_ready(const Call *call)
 {
-    const Run *run = requested_run(call);
-    return !call->request->get_run->awaits_verdict || !run || run->stage == WIRE__STAGE__JUDGED;
+    const Wire__GetRun *get = call->request->get_run;
+    const Run *run = get->awaits_verdict ? request_run(call, get->run, NULL) : NULL;
+    return !run || run_stage(call->ledger, run) == WIRE__STAGE__JUDGED;
 }
 
 static bool handle_get_run(Call *call, GError **error)
 {
-    const Run *run = requested_run(call);
-    if (!run)
-        return error_set(error, ERROR_INPUT, "you have no run %u", call->request->get_run->run);
-    call->reply->run = audience_run_detail(&call->audience, run);
-    return true;
+    const Run *run = request_run(call, call->request->get_run->run, error);
+    if (run)
+        call->reply->run = audience_run_detail(&call->audience, run);
+    return run != NULL;
 }
 
 const RequestSpec run_requests[] = {

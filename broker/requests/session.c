@@ -4,12 +4,15 @@
 
 static bool handle_hello(Call *call, GError **error)
 {
+    if (!session_admit(call->session, call->ledger, error))
+        return false;
     Arena *arena = call->audience.arena;
     const Account *account = call->session->member->account;
     Wire__Welcome *welcome = call->reply->welcome = wire_new(arena, welcome);
     welcome->contest_id = arena_text(arena, call->ledger->contest_id);
     welcome->login = arena_text(arena, account->login);
     welcome->name = arena_text(arena, account->name);
+    welcome->epoch = call->ledger->epoch;
     welcome->role = account->role;
     welcome->room = arena_text(arena, account->room);
     welcome->seat = arena_text(arena, account->seat);
@@ -19,11 +22,12 @@ static bool handle_hello(Call *call, GError **error)
 static bool handle_look(Call *call, GError **error)
 {
     const Wire__Look *look = call->request->look;
-    call->reply->update = update_snapshot(&call->audience, look, call->sessions);
-    if (look->keeps_watching) {
-        wire_free(call->session->watch);
-        call->session->watch = wire_clone(look);
-    }
+    g_autoptr(Filter) filter = *look->filter ? filter_parse(look->filter, error) : NULL;
+    if (*look->filter && !filter)
+        return false;
+    call->reply->update = update_snapshot(&call->audience, look, filter);
+    if (look->keeps_watching)
+        session_watch(call->session, call->ledger, look);
     return true;
 }
 

@@ -1,9 +1,6 @@
 /* Testers' work. */
 #include "broker/requests/requests.h"
-#include "shared/base/error.h"
 #include "shared/wire/convert.h"
-
-#include <string.h>
 
 static bool handle_offer(Call *call, GError **error)
 {
@@ -37,10 +34,9 @@ static bool handle_report(Call *call, GError **error)
 
 static bool handle_get_problem(Call *call, GError **error)
 {
-    const GArray *versions = call->ledger->edition->problem_versions;
-    for (guint i = 0; i < versions->len; i++) {
-        if (strcmp(g_array_index(versions, Digest, i).hex, call->request->get_problem->version) ==
-            0) {
+    for (guint i = 0; i < call->ledger->problems->len; i++) {
+        if (g_str_equal(call->ledger->problem_states[i].version,
+                        call->request->get_problem->version)) {
             call->reply->problem =
                 problem_to_wire(call->audience.arena, call->ledger->problems->pdata[i]);
             return true;

@@ -10,11 +10,14 @@
 #define MOST_FAULTS 3
 #define MOST_LOSSES 10
 
-Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge)
+Job *job_new(const Ledger *ledger, Run *run, Purpose purpose)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){.run = run,
-                 .rejudge = rejudge,
+    *job = (Job){.link = {.data = job},
+                 .purpose = purpose,
+                 .queued_mono_ms = now_mono_ms(),
+                 .run = run,
+                 .state = &ledger->problem_states[run->problem],
                  .problem = ledger->problems->pdata[run->problem],
                  .builders = g_ptr_array_new(),
                  .failures = g_ptr_array_new()};
@@ -47,7 +50,18 @@ static const char *lacking_language(const Job *job, const Tester *tester)
 
 static bool is_able(const Job *job, const Tester *tester)
 {
-    return tester->is_online && !tester->is_withdrawn && !lacking_language(job, tester);
+    bool is_wanted =
+        job->only_tester ? job->only_tester == tester->member : !tester->member->is_drained;
+    return is_wanted && tester->is_online && !tester->is_withdrawn &&
+           !lacking_language(job, tester);
+}
+
+bool job_has_able_tester(const Job *job, const GPtrArray *testers)
+{
+    for (guint i = 0; i < testers->len; i++)
+        if (is_able(job, testers->pdata[i]))
+            return true;
+    return false;
 }
 
 const char *job_missing_language(const Job *job, const GPtrArray *testers)
@@ -93,6 +107,8 @@ static bool is_worth_another_compilation(const Job *job)
 
 bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers)
 {
+    if (job->state->is_held && !job->exercise)
+        return false;
     if (!is_able(job, tester) || (has_failed_on(job, tester) && has_untried_tester(job, testers)))
         return false;
     if (!job_is_compiled(job))

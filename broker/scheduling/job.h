@@ -5,9 +5,22 @@
 #include "broker/scheduling/testers.h"
 #include "shared/problem/plan.h"
 
+/* In the order in which they are served. */
+typedef enum { PURPOSE_FIRST, PURPOSE_TRY, PURPOSE_RERUN, PURPOSE_REJUDGE, PURPOSE_COUNT } Purpose;
+
+typedef struct Exercise Exercise;
+
 typedef struct {
+    GList link; /* In its queue. */
+    Purpose purpose;
+    uint32_t round; /* A team has one first judging in each. */
+    int64_t queued_mono_ms;
     Run *run;
-    Rejudge *rejudge; /* Or NULL. */
+    Rejudge *rejudge; /* Each is NULL unless the purpose calls for it. */
+    Exercise *exercise;
+    const Member *only_tester;
+    const ProblemState *state;
+    const char *version; /* Of the problem, when the plan was made. */
     const Problem *problem;
     Plan *plan; /* NULL until the first lease, since a rejudge may queue very many jobs. */
 
@@ -24,7 +37,7 @@ typedef struct {
     uint32_t loss_count; /* Of testers that fell silent over it. */
 } Job;
 
-Job *job_new(const Ledger *ledger, Run *run, Rejudge *rejudge);
+Job *job_new(const Ledger *ledger, Run *run, Purpose purpose);
 void job_free(Job *job);
 
 bool job_is_compiled(const Job *job);
@@ -36,6 +49,8 @@ bool job_outlives(Job *job, Setback setback, const Tester *tester, const GPtrArr
 
 /* If testers are online and none can do the job, a language that one of them lacks; else NULL. */
 const char *job_missing_language(const Job *job, const GPtrArray *testers);
+
+bool job_has_able_tester(const Job *job, const GPtrArray *testers);
 
 /* Whether the tester can do some of it, and should rather than leave it to another. */
 bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers);

@@ -3,6 +3,7 @@
  * A job is one judging under way. A slot leases some of its tests at a time, so that idle slots
  * share a run and a fresh run never waits long behind a rejudge. A lease is only a hope: when its
  * tester fails, leaves or stalls, the tests go back, and a later word on that lease is ignored.
+ * First judgings go in rounds, with one run of each team, so a team that floods delays only itself.
  * Nothing here is stored. After a restart, the jobs are the runs that have no judging. */
 #pragma once
 
@@ -10,6 +11,7 @@
 #include "broker/scheduling/testers.h"
 
 typedef struct Scheduler Scheduler;
+typedef struct Exercise Exercise;
 
 Scheduler *scheduler_new(Ledger *ledger);
 void scheduler_free(Scheduler *scheduler);
@@ -17,6 +19,9 @@ void scheduler_free(Scheduler *scheduler);
 void scheduler_add_run(Scheduler *scheduler, Run *run);
 void scheduler_add_rejudge(Scheduler *scheduler, Rejudge *rejudge);
 void scheduler_drop_rejudge(Scheduler *scheduler, const Rejudge *rejudge);
+
+/* Begins afresh each job whose problem has got other limits. */
+void scheduler_follow_limits(Scheduler *scheduler);
 
 /* Testers come and go through the scheduler, since their leases depend on it. */
 const GPtrArray *scheduler_testers(const Scheduler *scheduler);
@@ -30,7 +35,8 @@ void scheduler_take_report(Scheduler *scheduler, Tester *tester, const Wire__Rep
 /* A tester that is fetching files is not stalled. */
 void scheduler_note_activity(Scheduler *scheduler, const Tester *tester);
 
-/* What is due by the passing of time: stalled leases, and the full judging after a round. */
+/* What is due by the passing of time: places in the queue, stalled leases, and the full judging
+ * after a round. */
 void scheduler_tick(Scheduler *scheduler);
 
 /* The first judging of the run, so far; NULL unless that is under way. */

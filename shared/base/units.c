@@ -147,7 +147,8 @@ Figure format_size(int64_t bytes)
         return figure(_("%d B"), (int)bytes);
     int64_t unit = bytes < MIB ? KIB : MIB;
     int decimals = bytes % unit != 0 && bytes < 10 * unit;
-    return figure("%.*f %s", decimals, (double)bytes / (double)unit, unit == KIB ? _("KiB") : _("MiB"));
+    return figure("%.*f %s", decimals, (double)bytes / (double)unit,
+                  unit == KIB ? _("KiB") : _("MiB"));
 }
 
 Figure format_local_time(int64_t unix_ms)
@@ -160,4 +161,11 @@ Figure format_local_time(int64_t unix_ms)
 int64_t now_mono_ms(void)
 {
     return g_get_monotonic_time() / US_PER_MS;
+}
+
+Figure format_count(int64_t count)
+{
+    Figure figure;
+    snprintf(figure.text, sizeof figure.text, "%" PRId64, count);
+    return figure;
 }

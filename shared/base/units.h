@@ -24,6 +24,7 @@ typedef struct {
     char text[32];
 } Figure;
 
+Figure format_count(int64_t count);
 Figure format_clock(int64_t ms);           /* 2:47:55 */
 Figure format_clock_minutes(int64_t ms);   /* 2:47 */
 Figure format_seconds(int64_t ms);         /* 0.84 s: a measurement */

@@ -1,5 +1,7 @@
 #include "shared/contest/account.h"
 
+#include "shared/base/error.h"
+
 const char *const role_names[ROLE_COUNT] = {
     [ROLE_TEAM] = "team",     [ROLE_JUDGE] = "judge",         [ROLE_ADMIN] = "admin",
     [ROLE_TESTER] = "tester", [ROLE_SPECTATOR] = "spectator", [ROLE_VOLUNTEER] = "volunteer",
@@ -71,6 +73,17 @@ Role login_standard_role(const char *folded_login)
         if (g_str_equal(folded_login, standard[i].login))
             return standard[i].role;
     return ROLE_COUNT;
+}
+
+bool login_check(const char *login, GError **error)
+{
+    /* A login is typed, and is a word of a filter and a cell of a spreadsheet. */
+    return g_regex_match_simple("^[\\p{L}\\p{N}_][-\\p{L}\\p{M}\\p{N}_.@+]{0,63}\\z", login, 0,
+                                0) ||
+           error_set(error, ERROR_INPUT,
+                     "\"%.200s\" cannot be a login; use up to 64 letters, digits and _ . - @ +, "
+                     "starting with a letter or a digit",
+                     login);
 }
 
 char *login_fold(const char *login)

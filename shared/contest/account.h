@@ -21,6 +21,7 @@ typedef uint32_t RoleSet;
 #define ROLE_BIT(role) ((RoleSet)1 << (role))
 #define ROLES_JURY (ROLE_BIT(ROLE_JUDGE) | ROLE_BIT(ROLE_ADMIN))
 #define ROLES_PEOPLE (ROLES_JURY | ROLE_BIT(ROLE_TEAM))
+#define ROLES_STAFF (ROLES_JURY | ROLE_BIT(ROLE_VOLUNTEER))
 #define ROLES_ALL (ROLE_BIT(ROLE_COUNT) - 1)
 
 bool role_is_jury(Role role);
@@ -51,6 +52,8 @@ const Account *account_find(const GPtrArray *accounts, const char *login);
 /* Adds the accounts that every contest has, unless they are listed: admin and two testers. */
 void accounts_add_standard(GPtrArray *accounts);
 Role login_standard_role(const char *folded_login); /* ROLE_COUNT for any other login. */
+
+bool login_check(const char *login, GError **error);
 
 /* The form in which logins are compared. Caller frees. */
 char *login_fold(const char *login);

@@ -226,7 +226,7 @@ static const char *objection(const Clock *clock, const Ruling *ruling)
         return "the contest has not started";
     if (is_afterwards)
         return objection_afterwards(clock, kind, phase);
-    if (clock->is_finalized)
+    if (clock->is_finalized && ruling_forms[kind].subject != ABOUT_ACCOUNT)
         return "the results are final; undo that first";
     if (is_while_running)
         return objection_while_running(clock, kind, phase);
@@ -244,9 +244,9 @@ bool clock_allows(const Clock *clock, const Ruling *ruling, GError **error)
 const char *phase_words(Phase phase)
 {
     static const char *const words[] = {
-        [PHASE_BEFORE] = "Not started", [PHASE_RUNNING] = "Running",
-        [PHASE_FROZEN] = "Frozen",      [PHASE_ENDED] = N_("Ended"),
-        [PHASE_THAWED] = N_("Thawed"),      [PHASE_FINALIZED] = N_("Finalized"),
+        [PHASE_BEFORE] = "Not started",    [PHASE_RUNNING] = "Running",
+        [PHASE_FROZEN] = "Frozen",         [PHASE_ENDED] = N_("Ended"),
+        [PHASE_THAWED] = N_("Thawed"),     [PHASE_FINALIZED] = N_("Finalized"),
         [PHASE_ANALYSIS] = N_("Analysis"),
     };
     return phase < G_N_ELEMENTS(words) ? words[phase] : "";

@@ -42,13 +42,9 @@ char *roster_draft_read(const RosterDraft *draft, const char *path)
 
 static void check_login(const Value *row, const Account *account, const char *folded)
 {
-    /* A login is typed, and is a word of a filter and a cell of a spreadsheet. */
-    if (!g_regex_match_simple("^[\\p{L}\\p{N}_][-\\p{L}\\p{M}\\p{N}_.@+]{0,63}$", account->login, 0,
-                              0))
-        value_error(row,
-                    "\"%s\" cannot be a login; use up to 64 letters, digits and _ . - @ +, "
-                    "starting with a letter or a digit",
-                    account->login);
+    g_autoptr(GError) error = NULL;
+    if (!login_check(account->login, &error))
+        value_error(row, "%s", error->message);
     Role kept_for = login_standard_role(folded);
     if (kept_for != ROLE_COUNT && account->role != kept_for)
         value_error(row, "the login %s is kept for the role %s; choose another", folded,

@@ -79,6 +79,22 @@ static void read_encoding(const Value *value, const Key *key, void *field)
                     value->text);
 }
 
+/* A list whose items may have spaces and commas of their own. */
+static void read_lines(const Value *value, const Key *key, void *field)
+{
+    if (!value_expect(value, VALUE_LIST))
+        return;
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    for (guint i = 0; i < value->items->len; i++) {
+        g_autofree char *line = NULL;
+        key_read_line(value->items->pdata[i], key, &line);
+        if (line)
+            g_strv_builder_add(lines, line);
+    }
+    g_strfreev(*(GStrv *)field);
+    *(GStrv *)field = g_strv_builder_end(lines);
+}
+
 static const Key keys[] = {
     {"name", KEY_LINE(Settings, name), .is_required = true},
     {"start_time", KEY_DATE(Settings, start_unix_ms)},
@@ -97,6 +113,13 @@ static const Key keys[] = {
     {"languages", .read = read_languages},
     {"runs_per_minute", KEY_COUNT(Settings, runs_per_minute), .least = 1, .most = 1000000},
     {"runs_per_problem", KEY_COUNT(Settings, runs_per_problem), .least = 1, .most = 1000000},
+    {"tries_per_minute", KEY_COUNT(Settings, tries_per_minute), .most = 1000000},
+    {"human_judging", KEY_FLAG(Settings, has_human_judging)},
+    {"bind_seats", KEY_FLAG(Settings, binds_seats)},
+    {"print_command", KEY_COMMAND(Settings, print_command)},
+    {"categories", KEY_FIELD(read_lines, Settings, categories, GStrv), .also = "clar_categories"},
+    {"stock_answers", KEY_FIELD(read_lines, Settings, stock_answers, GStrv),
+     .also = "default_clars"},
     {"attempt_penalty", KEY_COUNT(Settings, attempt_penalty), .most = 1000000},
     {"feedback", KEY_ENUM(Settings, feedback, feedbacks)},
     {"gold_medals", KEY_COUNT(Settings, gold_medals), .most = 1000000},
@@ -112,7 +135,6 @@ static const Key keys[] = {
     {"scoreboard_thaw_time", KEY_IGNORED},
     {"banner", KEY_IGNORED, .also = "logo"},
     {"location", KEY_IGNORED},
-    {"default_clars", KEY_IGNORED, .also = "clar_categories"},
     /* Those that only the tools for writing problems read. */
     {"title", KEY_IGNORED, .also = "subtitle year author source_url license rights_owner"},
     {"test_session", KEY_IGNORED, .also = "blank_page_text print_time_limit languages_order order"},
@@ -128,6 +150,9 @@ Settings *settings_new(void)
         .duration_ms = 5 * MS_PER_HOUR,
         .penalty_min = 20,
         .runs_per_minute = 10,
+        .tries_per_minute = 6,
+        .categories = g_strsplit("General,Technical", ",", -1),
+        .stock_answers = g_strsplit("Yes.,No.,Read the statement.,No comment.", ",", -1),
         .attempt_penalty = 1,
         .group_winners = 1,
         .encoding = g_strdup("UTF-8"),
@@ -168,6 +193,9 @@ void settings_free(Settings *settings)
 {
     g_free(settings->name);
     g_strfreev(settings->languages);
+    g_strfreev(settings->print_command);
+    g_strfreev(settings->categories);
+    g_strfreev(settings->stock_answers);
     g_free(settings->encoding);
     g_free(settings);
 }

@@ -49,6 +49,12 @@ typedef struct {
     uint32_t silver_medals;
     uint32_t bronze_medals;
     uint32_t group_winners;
+    uint32_t tries_per_minute; /* 0: there are no free tries. */
+    bool has_human_judging;
+    bool binds_seats;
+    GStrv print_command; /* Or NULL. */
+    GStrv categories;
+    GStrv stock_answers;
     unsigned languages_line; /* For messages. */
 } Settings;
 

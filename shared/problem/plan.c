@@ -136,6 +136,15 @@ Plan *plan_new_for_samples(const Problem *problem)
     return plan_of(problem, pass_or_fail(problem, SAMPLES_ONLY));
 }
 
+Plan *plan_new_for_try(const Problem *problem, bool has_own_input)
+{
+    Group *root = has_own_input ? group_new("") : pass_or_fail(problem, SAMPLES_ONLY);
+    if (has_own_input && problem->tests->len)
+        group_add_test(root, 0, 0);
+    root->stops_at_failure = false;
+    return plan_of(problem, root);
+}
+
 void plan_free(Plan *plan)
 {
     for (guint i = 0; i < plan->steps->len; i++) {

@@ -16,6 +16,8 @@ typedef struct Plan Plan;
 Plan *plan_new(const Problem *problem);
 /* Only the samples, to pass or fail. With none, a program that compiles is accepted. */
 Plan *plan_new_for_samples(const Problem *problem);
+/* All of the samples, whatever comes of each; or a contestant's own input, as step 0. */
+Plan *plan_new_for_try(const Problem *problem, bool has_own_input);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

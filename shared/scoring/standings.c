@@ -258,6 +258,28 @@ GArray *standings_rank(const Standings *standings)
     return placings;
 }
 
+static bool rows_look_alike(const Standings *a, const Standings *b, uint32_t team)
+{
+    const Total *left = &a->totals[team];
+    const Total *right = &b->totals[team];
+    bool is_alike = memcmp(left->order, right->order, sizeof left->order) == 0 &&
+                    left->penalty_min == right->penalty_min && left->score == right->score &&
+                    terms_disqualify(a->terms, team) == terms_disqualify(b->terms, team);
+    for (uint32_t problem = 0; is_alike && problem < a->problem_count; problem++)
+        is_alike =
+            cells_look_alike(standings_cell(a, team, problem), standings_cell(b, team, problem)) &&
+            standings_is_first(a, team, problem) == standings_is_first(b, team, problem);
+    return is_alike;
+}
+
+void standings_succeed(Standings *standings, const Standings *earlier)
+{
+    for (uint32_t team = 0; team < standings->team_count; team++)
+        if (team >= earlier->team_count || !rows_look_alike(standings, earlier, team) ||
+            g_hash_table_contains(earlier->changed_teams, GUINT_TO_POINTER(team)))
+            note_change(standings, team);
+}
+
 static int compare_teams(const void *a, const void *b)
 {
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;

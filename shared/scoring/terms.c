@@ -36,6 +36,7 @@ Terms *terms_new(const Settings *settings, const GPtrArray *accounts, const GPtr
         .clock = clock_new(settings, accounts, rulings),
         .verdicts = g_hash_table_new(NULL, NULL),
         .ignored_runs = g_hash_table_new(NULL, NULL),
+        .team_count = accounts->len,
         .team_rulings = g_new0(GPtrArray *, accounts->len),
         .is_withdrawn = g_new0(bool, problems->len),
     };
@@ -47,7 +48,7 @@ Terms *terms_new(const Settings *settings, const GPtrArray *accounts, const GPtr
 
 void terms_free(Terms *terms)
 {
-    for (guint team = 0; team < terms->accounts->len; team++)
+    for (uint32_t team = 0; team < terms->team_count; team++)
         g_clear_pointer(&terms->team_rulings[team], g_ptr_array_unref);
     clock_free(terms->clock);
     g_hash_table_unref(terms->verdicts);

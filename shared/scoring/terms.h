@@ -14,6 +14,7 @@ typedef struct {
 
     GHashTable *verdicts; /* The latest Ruling that overrides it, by run. */
     GHashTable *ignored_runs;
+    uint32_t team_count;
     GPtrArray **team_rulings; /* By team: its penalties, points and disqualification; or NULL. */
     bool *is_withdrawn;       /* By problem. */
 } Terms;

@@ -32,6 +32,12 @@ static bool fill_asset(Asset *asset, const Wire__Asset *message, const char *fil
     return true;
 }
 
+Asset *asset_from_wire(const Wire__Asset *message, const char *files_dir)
+{
+    g_autoptr(Asset) asset = asset_new(NULL, NULL);
+    return fill_asset(asset, message, files_dir) ? g_steal_pointer(&asset) : NULL;
+}
+
 static Wire__Asset **assets_to_wire(Arena *arena, const GPtrArray *assets, size_t *out_count)
 {
     Wire__Asset **messages = arena_alloc(arena, assets->len, sizeof(Wire__Asset *));
@@ -45,10 +51,10 @@ static bool add_assets(GPtrArray *assets, Wire__Asset *const *messages, size_t c
                        const char *files_dir)
 {
     for (size_t i = 0; i < count; i++) {
-        Asset *asset = asset_new(NULL, NULL);
-        g_ptr_array_add(assets, asset);
-        if (!fill_asset(asset, messages[i], files_dir))
+        Asset *asset = asset_from_wire(messages[i], files_dir);
+        if (!asset)
             return false;
+        g_ptr_array_add(assets, asset);
     }
     return true;
 }

@@ -7,6 +7,7 @@
 
 Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits);
 Wire__Asset *asset_to_wire(Arena *arena, const Asset *asset);
+Asset *asset_from_wire(const Wire__Asset *message, const char *files_dir); /* Or NULL. */
 
 /* Only what judging needs. Assets travel as digests; reading puts their paths in files_dir. */
 Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem);

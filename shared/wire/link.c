@@ -1,8 +1,9 @@
 #include "shared/wire/link.h"
 
 #include "shared/base/error.h"
-#include "shared/wire/socket.h"
 #include "shared/base/translation.h"
+#include "shared/wire/failure.h"
+#include "shared/wire/socket.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -119,7 +120,8 @@ static void take_welcome(Link *link, Wire__Reply *reply)
 {
     if (reply->body_case != WIRE__REPLY__BODY_WELCOME) {
         bool has_reason = reply->body_case == WIRE__REPLY__BODY_FAILURE;
-        be_refused(link, has_reason ? reply->failure->message : "the broker made no sense");
+        g_autofree char *reason = has_reason ? failure_words(reply->failure) : NULL;
+        be_refused(link, reason ? reason : "the broker made no sense");
         return;
     }
     g_clear_pointer(&link->welcome, wire_free);
@@ -146,8 +148,10 @@ static void take_reply(Link *link, Wire__Reply **reply)
     if (!pending || !pending->on_reply)
         return;
     g_autoptr(GError) error = NULL;
-    if ((*reply)->body_case == WIRE__REPLY__BODY_FAILURE)
-        error_set(&error, (*reply)->failure->kind, "%s", (*reply)->failure->message);
+    if ((*reply)->body_case == WIRE__REPLY__BODY_FAILURE) {
+        g_autofree char *words = failure_words((*reply)->failure);
+        error_set(&error, (*reply)->failure->kind, "%s", words);
+    }
     pending->on_reply(error ? NULL : g_steal_pointer(reply), error, pending->user_data);
 }
 
@@ -299,8 +303,9 @@ GError *link_trouble(const Link *link)
     if (link->state == LINK_REFUSED)
         return g_error_copy(link->refusal);
     g_autofree char *addresses = g_strjoinv(" or ", link->addresses);
-    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, _("cannot reach the broker at %s (from %s); %s"),
-                       addresses, link->connect_path,
+    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE,
+                       _("cannot reach the broker at %s (from %s); %s"), addresses,
+                       link->connect_path,
                        link->has_met_stranger
                            ? _("what answers there has another key, so get a fresh connect file")
                            : _("check the network, and that `agon serve` is running"));

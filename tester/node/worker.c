@@ -117,19 +117,39 @@ static TestResult *run_step(const Worker *worker, const Trial *trial, const Wire
                           (Grading){step->grader_input, arguments}, error);
 }
 
+/* The problem with the contestant's input for its only test, and nothing to check the output. */
+static TestResult *run_own_input(const Worker *worker, const Trial *trial, const Wire__Asset *input,
+                                 GError **error)
+{
+    g_autoptr(Asset) file = asset_from_wire(input, worker->slot->workshop->cache->files_dir);
+    if (!(file ? obtain(worker, file, error) : senseless(error)))
+        return NULL;
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free);
+    g_ptr_array_add(tests, test_new("input", file->path, file->path));
+    Problem problem = *trial->problem;
+    problem.tests = tests;
+    Trial unchecked = *trial;
+    unchecked.problem = &problem;
+    unchecked.skips_checks = true;
+    return trial_run_test(&unchecked, worker->slot, 0, error);
+}
+
 static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError **error)
 {
     g_autoptr(Trial) trial = prepare(worker, lease, error);
     if (!trial)
         return false;
     trial->is_rerun = lease->is_rerun;
+    trial->keeps_streams = lease->keeps_streams;
     if (lease->awaits_compilation || !trial->solution->has_succeeded)
         report_compilation(worker, lease, trial->solution);
 
     int64_t end_mono_ms = now_mono_ms() + LEASE_SLICE_MS;
     bool goes_on = trial->solution->has_succeeded;
     for (size_t i = 0; goes_on && i < lease->n_steps; i++) {
-        g_autoptr(TestResult) result = run_step(worker, trial, lease->steps[i], error);
+        g_autoptr(TestResult) result = lease->own_input
+                                           ? run_own_input(worker, trial, lease->own_input, error)
+                                           : run_step(worker, trial, lease->steps[i], error);
         if (!result)
             return false;
         g_autoptr(Arena) arena = arena_new();

@@ -97,7 +97,8 @@ static void every_request_is_refused_to_the_roles_that_it_is_not_for(void **stat
         const char *login;
         const char *allowed;
     } roles[] = {
-        {"team01", " hello ping look get_statement fetch submit get_run ask "},
+        {"team01", " hello ping look get_statement fetch submit get_run ask try_run save get_shelf "
+                   "call_for_help print "},
         {"tester1", " hello ping look fetch offer pull get_problem report "},
     };
     Rig *rig = *state;

@@ -69,7 +69,7 @@ static void bad_submissions_are_refused_and_cost_nothing(void **state)
 
     assert_contains(agon(rig, "team01", "submit", rig_source(rig, "a.py", "")).err, "is empty");
     assert_contains(agon(rig, "team01", "submit", rig_source(rig, "a.py", large)).err,
-                    "allows 256 KiB");
+                    "limit is 256 KiB");
     assert_contains(agon(rig, "team01", "submit", right, "--problem", "Z").err, "no problem \"Z\"");
     assert_contains(agon(rig, "team01", "submit", right, "--language", "c").err, "choose python3");
     assert_status(agon(rig, "team01", "submit", "/no/such/a.py"), 2);

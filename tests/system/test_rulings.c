@@ -180,7 +180,7 @@ static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
     RULE(rig, "start");
     assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
     end_now(rig);
-    assert_contains(agon(rig, "admin", "jury", "finalize").err, "run 1 has no verdict yet");
+    assert_contains(agon(rig, "admin", "jury", "finalize").err, "verdict, but for run 1");
 
     RULE(rig, "withdraw", "A");
 
@@ -222,7 +222,7 @@ static void finalizing_lists_what_is_open_and_the_analysis_shows_the_tests(void 
         link_call(team->link, action_get_statement(team->arena, "A"), NULL);
     assert_int_equal(before->statement->n_attachments, 0);
 
-    assert_contains(agon(rig, "admin", "jury", "finalize").err, "question 1 has no answer");
+    assert_contains(agon(rig, "admin", "jury", "finalize").err, "answer, but for question 1");
     assert_status(agon(rig, "admin", "jury", "answer", "1", "Yes."), 0);
     RULE(rig, "finalize");
     assert_contains(agon(rig, "admin", "jury", "penalty", "team01", "5", "--reason=Late").err,

@@ -1,0 +1,127 @@
+/* What needs a person, for the jury. */
+#include "broker/audience/audience.h"
+#include "broker/ledger/outages.h"
+#include "broker/ledger/suspects.h"
+#include "shared/base/text.h"
+
+#include <inttypes.h>
+
+#define MOST_ALERTS 100
+
+typedef struct {
+    const Audience *audience;
+    const Ledger *ledger;
+    Wire__Health *health;
+} Survey;
+
+/* Takes the key, and gives the alert to fill in. With no key, its text is its key. */
+G_GNUC_PRINTF(3, 4)
+static Wire__Alert *add_alert(const Survey *survey, char *key, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Arena *arena = survey->audience->arena;
+    Wire__Alert *alert = wire_new(arena, alert);
+    alert->text = arena_text(arena, text);
+    alert->key = key ? arena_text(arena, key) : alert->text;
+    g_free(key);
+    if (survey->health->n_alerts >= MOST_ALERTS)
+        return alert;
+    g_autoptr(Rows) dismissals = store_read(
+        survey->ledger->store, "SELECT 1 FROM dismissals WHERE alert = ?", TEXT(alert->key));
+    if (!rows_next(dismissals))
+        wire_append(arena, survey->health, alerts, alert);
+    return alert;
+}
+
+static void survey_testers(const Survey *survey)
+{
+    const GPtrArray *testers = scheduler_testers(survey->audience->scheduler);
+    for (guint i = 0; i < testers->len; i++) {
+        const Tester *tester = testers->pdata[i];
+        if (tester->is_online && tester->is_withdrawn)
+            add_alert(survey, NULL, "Tester %s has withdrawn: %s", tester->member->account->login,
+                      tester->last_fault);
+    }
+    uint32_t run = 0;
+    const char *language = scheduler_missing_language(survey->audience->scheduler, &run);
+    if (language)
+        add_alert(survey, NULL, "Run %u waits for a tester that has %s.", run, language);
+}
+
+static void survey_problems(const Survey *survey)
+{
+    const Ledger *ledger = survey->ledger;
+    for (guint i = 0; i < ledger->problems->len; i++) {
+        const char *label = ((const Problem *)ledger->problems->pdata[i])->label;
+        if (ledger->problem_states[i].is_held)
+            add_alert(survey, NULL, "Problem %s is held: its runs wait until judging is resumed.",
+                      label)
+                ->problem = arena_text(survey->audience->arena, label);
+    }
+    g_autoptr(GArray) suspects = suspects_list(ledger);
+    for (guint i = 0; i < suspects->len; i++) {
+        Suspect suspect = g_array_index(suspects, Suspect, i);
+        const Result *result = &suspect.run->result;
+        const char *label = ((const Problem *)ledger->problems->pdata[suspect.run->problem])->label;
+        Wire__Alert *alert =
+            add_alert(survey, g_strdup_printf("test %" PRId64, result->failure_print),
+                      "%u teams fail test %u of %s with the same output. Is its answer right?",
+                      suspect.team_count, result->outcome.failed_test, label);
+        alert->kind = WIRE__ALERT_KIND__SUSPECT_TEST;
+        alert->problem = arena_text(survey->audience->arena, label);
+        alert->test = result->outcome.failed_test;
+        alert->run = suspect.run->id;
+    }
+}
+
+static void survey_rooms(const Survey *survey)
+{
+    const Ledger *ledger = survey->ledger;
+    for (guint i = 0; i < ledger->outages->len; i++) {
+        const Outage *outage = ledger->outages->pdata[i];
+        if (outage_is_made_good(ledger, outage))
+            continue;
+        int64_t length_ms = outage_length_ms(ledger, outage);
+        Wire__Alert *alert = add_alert(survey, g_strdup_printf("outage %u", outage->id),
+                                       outage->ended_unix_ms
+                                           ? "Room %s was out for %s. Give it that much extra time?"
+                                           : "Room %s has been out for %s.",
+                                       outage->room, format_clock(length_ms).text);
+        alert->kind = WIRE__ALERT_KIND__ROOM_OUTAGE;
+        alert->room = arena_text(survey->audience->arena, outage->room);
+        alert->outage_ms = length_ms;
+        alert->is_over = outage->ended_unix_ms != 0;
+    }
+}
+
+static void survey_addresses(const Survey *survey)
+{
+    const Ledger *ledger = survey->ledger;
+    for (guint i = 0; i < ledger->members->len; i++) {
+        const Member *team = ledger->members->pdata[i];
+        const GPtrArray *addresses = team->addresses;
+        if (addresses->len < 2 || team->account->role != ROLE_TEAM)
+            continue;
+        Wire__Alert *alert =
+            add_alert(survey, NULL,
+                      ledger->settings->binds_seats
+                          ? "%s was refused at %s, since its seat is %s. Unbind it if it has moved."
+                          : "%s has logged in from %s, after %s.",
+                      team->account->login, (const char *)addresses->pdata[addresses->len - 1],
+                      (const char *)addresses->pdata[0]);
+        alert->kind = WIRE__ALERT_KIND__SECOND_ADDRESS;
+        alert->team = arena_text(survey->audience->arena, team->account->login);
+    }
+}
+
+void audience_add_alerts(const Audience *audience, Wire__Health *health)
+{
+    const Survey survey = {audience, audience->ledger, health};
+    survey_testers(&survey);
+    survey_rooms(&survey);
+    survey_problems(&survey);
+    survey_addresses(&survey);
+}

@@ -1,0 +1,43 @@
+#include "broker/ledger/log.h"
+
+#include "shared/base/print.h"
+
+void log_add(Ledger *ledger, Deed deed, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *action = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *author = deed.author ? deed.author->login : NULL;
+    int64_t id = store_write(ledger->store, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                             NUMBER(ledger->now_unix_ms), TEXT(author), TEXT(action),
+                             TEXT(deed.reason), NUMBER_OR_NULL(deed.ruling),
+                             NUMBER_OR_NULL(deed.rejudge), NUMBER_OR_NULL(deed.run));
+    if (!ledger->news.first_log_entry)
+        ledger->news.first_log_entry = (uint32_t)id;
+    print_log("%s%s%s", author ? author : "", author ? ": " : "", action);
+}
+
+GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run)
+{
+    g_autoptr(Rows) rows =
+        store_read(ledger->store,
+                   "SELECT id, at_unix_ms, author, action, reason, ruling, rejudge, run FROM log"
+                   " WHERE id >= ?1 AND (?2 = 0 OR run = ?2) ORDER BY id",
+                   NUMBER(first_entry), NUMBER(run));
+    GPtrArray *entries = g_ptr_array_new();
+    while (rows_next(rows)) {
+        Wire__LogEntry *entry = wire_new(arena, log_entry);
+        entry->id = rows_count(rows, 0);
+        entry->unix_ms = rows_number(rows, 1);
+        entry->contest_ms = clock_contest_ms(ledger->terms->clock, entry->unix_ms);
+        entry->author = arena_text(arena, rows_text(rows, 2));
+        entry->action = arena_text(arena, rows_text(rows, 3));
+        entry->reason = arena_text(arena, rows_text(rows, 4));
+        entry->ruling = rows_count(rows, 5);
+        entry->rejudge = rows_count(rows, 6);
+        entry->run = rows_count(rows, 7);
+        g_ptr_array_add(entries, entry);
+    }
+    return entries;
+}

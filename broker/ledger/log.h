@@ -1,0 +1,18 @@
+/* Who did what, when and why. It is kept in the store alone, for people to read. */
+#pragma once
+
+#include "broker/ledger/ledger.h"
+
+/* Whatever does not apply is NULL or 0. */
+typedef struct {
+    const Member *author;
+    const char *reason;
+    uint32_t ruling;
+    uint32_t rejudge;
+    uint32_t run;
+} Deed;
+
+void log_add(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The entries from this one on, or else those about the run, as Wire__LogEntry in the arena. */
+GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run);

@@ -1,0 +1,105 @@
+/* A judge's own work: claims, reviews, alerts and the report on a problem. */
+#include "broker/ledger/judgings.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/presence.h"
+#include "broker/ledger/rulings.h"
+#include "broker/requests/requests.h"
+
+static Run *find_in_review(const Call *call, uint32_t id, GError **error)
+{
+    Run *run = request_run(call, id, error);
+    if (!run || run_stage(call->ledger, run) == WIRE__STAGE__IN_REVIEW)
+        return run;
+    error_set(error, ERROR_REFUSED, "run %u is not waiting for a judge", id);
+    return NULL;
+}
+
+static bool handle_claim(Call *call, GError **error)
+{
+    const Wire__Claim *claim = call->request->claim;
+    const Member *judge = call->session->member;
+    const void *item = claim->question   ? (void *)request_question(call, claim->question, error)
+                       : claim->releases ? request_run(call, claim->run, error)
+                                         : find_in_review(call, claim->run, error);
+    if (!item || !(claim->takes_over || claim->releases || request_check_claim(call, item, error)))
+        return false;
+    if (!claim->releases || presence_claimer(call->ledger, item) == judge)
+        presence_set_claimer(call->ledger, claim->question ? NEWS_CLARIFICATIONS : NEWS_RUNS, item,
+                             claim->releases ? NULL : judge);
+    return true;
+}
+
+static bool overrule_advice(const Call *call, GError **error)
+{
+    const Wire__Review *review = call->request->review;
+    Wire__Ruling override = WIRE__RULING__INIT;
+    override.kind = RULING_VERDICT;
+    override.target = review->run;
+    override.verdict = review->verdict;
+    override.has_amount = review->has_score;
+    override.amount = review->score;
+    override.reason = review->reason;
+    Ruling *ruling = request_read_ruling(call, &override, error);
+    return ruling && rulings_make(call->ledger, ruling, call->session->member, error);
+}
+
+static bool handle_review(Call *call, GError **error)
+{
+    const Wire__Review *review = call->request->review;
+    Run *run = find_in_review(call, review->run, error);
+    if (!run || !request_check_claim(call, run, error))
+        return false;
+    Verdict advice = run->result.outcome.verdict;
+    bool confirms = !review->verdict || (review->verdict == advice && !review->has_score);
+    if (!confirms && !overrule_advice(call, error))
+        return false;
+    if (confirms)
+        log_add(call->ledger, (Deed){.author = call->session->member, .run = run->id},
+                "run %u is confirmed as %s", run->id, verdict_code(advice));
+    judgings_end_review(call->ledger, run, call->session->member);
+    presence_set_claimer(call->ledger, NEWS_RUNS, run, NULL);
+    return true;
+}
+
+static bool show_reviewed(Call *call, GError **error)
+{
+    const Run *run = request_run(call, call->request->review->run, error);
+    call->reply->body_case = WIRE__REPLY__BODY_RUN;
+    call->reply->run = run ? audience_run_detail(&call->audience, run) : NULL;
+    return run != NULL;
+}
+
+static bool handle_dismiss_alert(Call *call, GError **error)
+{
+    const Wire__Health *health = audience_health(&call->audience);
+    for (size_t i = 0; i < health->n_alerts; i++) {
+        const Wire__Alert *alert = health->alerts[i];
+        if (!g_str_equal(alert->key, call->request->dismiss_alert->name))
+            continue;
+        store_write(call->ledger->store, "INSERT INTO dismissals VALUES (?)", TEXT(alert->key));
+        log_add(call->ledger, (Deed){.author = call->session->member}, "an alert is dismissed: %s",
+                alert->text);
+        call->ledger->news.has_health = true;
+        return true;
+    }
+    return error_set(error, ERROR_REFUSED, "there is no such alert now");
+}
+
+static bool handle_get_problem_report(Call *call, GError **error)
+{
+    int problem = audience_problem(&call->audience, call->request->get_problem_report->name, error);
+    if (problem >= 0)
+        call->reply->problem_report = audience_problem_report(&call->audience, problem);
+    return problem >= 0;
+}
+
+const RequestSpec desk_requests[] = {
+    {WIRE__REQUEST__BODY_CLAIM, ROLES_JURY, .handle = handle_claim},
+    {WIRE__REQUEST__BODY_REVIEW, ROLES_JURY, .adds_facts = true, .handle = handle_review,
+     .complete = show_reviewed},
+    {WIRE__REQUEST__BODY_DISMISS_ALERT, ROLES_JURY, .adds_facts = true,
+     .handle = handle_dismiss_alert},
+    {WIRE__REQUEST__BODY_GET_PROBLEM_REPORT, ROLES_JURY, WIRE__REPLY__BODY_PROBLEM_REPORT,
+     .handle = handle_get_problem_report},
+    {0},
+};
