@@ -2,6 +2,7 @@
 
 #include "shared/contest/settings.h"
 #include "shared/problem/problem.h"
+#include "shared/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -234,4 +235,11 @@ Phrase words_for_own_task(const Wire__Task *task)
         return phrase_of(TONE_WAITING,
                          is_call ? _("Somebody is coming") : _("Your pages are coming"));
     return phrase_of(TONE_GOOD, is_call ? _("Your call was seen to") : _("Delivered"));
+}
+
+const char *words_for_category(const char *category)
+{
+    static const char *const built_in[] = {N_("General"), N_("Technical"), N_("Rejudge")};
+    int index = *category ? text_index_of(category, built_in, G_N_ELEMENTS(built_in)) : 0;
+    return index >= 0 ? _(built_in[index]) : category;
 }

@@ -66,3 +66,6 @@ const char *words_for_meaning(Verdict verdict);
 
 Phrase words_for_origin(const Wire__ShelvedFile *file); /* "run 12 on C", "backed up" */
 Phrase words_for_own_task(const Wire__Task *task);      /* A team's call or printout. */
+
+/* Of a clarification that is about no problem. An empty one is "General". */
+const char *words_for_category(const char *category);

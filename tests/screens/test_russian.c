@@ -76,7 +76,8 @@ static void a_contestants_commands_speak_russian_and_the_jurys_english(void **st
     choose_russian();
     assert_contains(agon(rig, "team01", "problems").err, "Тур ещё не начался.");
     assert_contains(agon(rig, "team01", "try", "--help").out, "Попробовать решение");
-    assert_contains(agon(rig, NULL, "runs").err, "вход не выполнен");
+    assert_contains(agon(rig, "team01", "print", rig_source(rig, "a.py", SUM_RIGHT)).err, "на этом туре нет принтера");
+assert_contains(agon(rig, NULL, "runs").err, "вход не выполнен");
     assert_contains(agon(rig, "admin", "jury", "start", "--help").out, "Usage:");
 }
 

@@ -48,6 +48,24 @@ static void a_try_shows_expected_against_actual_with_white_space_visible(void **
     assert_screen(screen, "try-result");
 }
 
+static void a_try_calls_nothing_different_that_was_only_cut_off_or_withheld(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_save_file("c.cpp", SOURCE, 2);
+    screen_press(screen, "t<Enter>");
+    Wire__RunDetail *result = new_result(screen);
+    add_test(screen, result, VERDICT_WA, "1 ");
+    add_test(screen, result, VERDICT_WA, "");
+    result->tests[0]->output->size_bytes = 8 * KIB;
+    result->tests[1]->input = result->tests[1]->output = result->tests[1]->answer = NULL;
+
+    screen_reply(screen, WIRE__REPLY__BODY_RUN, result);
+
+    assert_hides(screen, "!");
+    assert_shows(screen, "(only a part of 8 KiB)");
+    assert_shows(screen, "The output is not shown for this problem.");
+}
+
 static void a_try_runs_on_typed_lines_or_on_a_file(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -193,21 +211,15 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible,
-                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_calls_nothing_different_that_was_only_cut_off_or_withheld, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_try_runs_on_typed_lines_or_on_a_file, screen_enter_empty_folder),
-        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried,
-                               screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers,
-                               screen_enter_empty_folder),
-        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder,
-                               screen_enter_empty_folder),
-        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first,
-                               screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it,
-                               screen_enter_empty_folder),
-        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags,
-                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers, screen_enter_empty_folder),
+        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder, screen_enter_empty_folder),
+        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it, screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags, screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The shell commands that share the screens' words, against a real broker. */
 #include "shared/base/files.h"
 #include "tests/support/contest_rig.h"
+#include "tests/support/screen_rig.h"
 
 static void write_problem_b(Rig *rig, const char *problem_yaml)
 {
@@ -58,11 +59,68 @@ static void outputs_need_no_language_and_the_shell_tells_their_score(void **stat
     assert_contains(ran.out, "team01: rank 1 -> 1, score 50 -> 100");
 }
 
+static void a_link_named_after_a_problem_submits_the_folders_sources_and_waits(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    const char *folder = scratch_folder();
+    scratch_file(folder, "main.py", "import adder\n");
+    scratch_file(folder, "adder.py", SUM_RIGHT);
+    scratch_file(folder, "notes.txt", "not a source");
+    const char *link = scratch_path(folder, "A-judge");
+    assert_int_equal(symlink(AGON_BIN_DIR "/agon", link), 0);
+    g_auto(GStrv) environment = rig_environment(rig, "team01");
+    g_autofree char *out = NULL;
+    int status = -1;
+
+    g_spawn_sync(folder, (char *[]){(char *)link, NULL}, environment, 0, NULL, NULL, &out, NULL,
+                 &status, NULL);
+
+    assert_contains(out, "\nAC: Accepted\n");
+    assert_int_equal(status, 0);
+}
+
+static void a_try_shows_the_difference_and_makes_no_run(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    Ran ran = agon(rig, "team01", "try", rig_source(rig, "a.py", SUM_WRONG));
+    assert_status(ran, 1);
+    assert_contains(ran.out, "!  1  -123456789");
+
+    ran = agon(rig, "team01", "try", rig_source(rig, "a.py", SUM_RIGHT), "--json", "--input",
+               rig_source(rig, "mine.txt", "40 2\n"));
+
+    assert_status(ran, 0);
+    assert_string_equal(json_at(ran.json, "tests.0.output"), "42\n");
+    assert_string_equal(json_at(agon(rig, "team01", "runs", "--json").json, "runs.0"), "absent");
+}
+
+static void saved_and_submitted_files_come_back_on_another_machine(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_WRONG)), 0);
+    assert_status(agon(rig, "team01", "save", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    const char *folder = scratch_folder();
+    scratch_file(folder, "a.py", "mine");
+
+    assert_status(agon(rig, "team01", "restore", folder), 0);
+
+    assert_holds(scratch_path(folder, "a.py"), "mine");
+    assert_holds(scratch_path(folder, "a-2.py"), SUM_RIGHT);
+    assert_holds(scratch_path(folder, "runs/1-A/a.py"), SUM_WRONG);
+    assert_contains(agon(rig, "team02", "restore", folder).err, "nothing to restore");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(a_statement_is_rendered_and_its_attachments_are_saved_whole),
         rig_test(outputs_need_no_language_and_the_shell_tells_their_score),
+        rig_test(a_link_named_after_a_problem_submits_the_folders_sources_and_waits),
+        rig_test(a_try_shows_the_difference_and_makes_no_run),
+        rig_test(saved_and_submitted_files_come_back_on_another_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,16 +51,27 @@ static void check_and_send(View *view)
         send_message(view);
 }
 
-/* The choices are the categories below 0, then none, and then the problems from 1. */
+static int index_of_category(const Wire__Contest *contest, const char *category)
+{
+    return text_index_of(category, (const char *const *)contest->categories, contest->n_categories);
+}
+
+static int top_category(const Wire__Contest *contest)
+{
+    return index_of_category(contest, "General") >= 0 ? 0 : -1;
+}
+
+/* The choices are the categories below 0, and the problems from 1. Between them stands "General",
+ * unless that is among the categories, which then move up by one. */
 static void choose_subject(Message *message, const Model *model, Form *form)
 {
     const Wire__Contest *contest = model->contest;
-    int first = -(int)contest->n_categories;
+    int first = top_category(contest) + 1 - (int)contest->n_categories;
     int choice = message->problem_choice;
     const Wire__ProblemSummary *problem = model_problem_at(model, choice - 1);
-    const char *category = choice < 0 && choice >= first ? contest->categories[-choice - 1] : "";
+    const char *category = choice <= top_category(contest) && choice >= first ? contest->categories[top_category(contest) - choice] : "";
     g_autofree char *name = problem ? g_strconcat(problem->label, "  ", problem->name, NULL)
-                                    : g_strdup(_(*category ? category : "General"));
+                                    : g_strdup(words_for_category(category));
     form_choice(form, _("About"), &message->problem_choice, first, (int)contest->n_problems, "%s", name);
     field_set(message->problem, problem ? problem->label : category);
 }
@@ -70,7 +81,8 @@ static int choice_of(const Model *model, const char *subject)
     const Wire__Contest *contest = model->contest;
     if (model_problem(model, subject))
         return model_problem_index(model, subject) + 1;
-    return -1 - text_index_of(subject, (const char *const *)contest->categories, contest->n_categories);
+    int index = index_of_category(contest, subject);
+    return index >= 0 ? top_category(contest) - index : 0;
 }
 
 static void compose(View *view, Form *form)

@@ -27,9 +27,7 @@ void thread_mark_read(Desk *desk, const Wire__Clarification *thread)
 
 const char *thread_about(const Wire__Clarification *thread)
 {
-    if (*thread->problem)
-return thread->problem;
-return *thread->category ? _(thread->category) : _("General");
+    return *thread->problem ? thread->problem : words_for_category(thread->category);
 }
 
 const char *thread_subject(const Wire__Clarification *thread)

@@ -91,25 +91,33 @@ static void write_alone(Page *page, const Wire__Excerpt *output)
     write_caveat(page, output);
 }
 
+/* False where an excerpt was cut, so that nothing can be said of what follows. */
+static bool is_known(ProtobufCBinaryData rest, const Wire__Excerpt *excerpt)
+{
+    return rest.len > 0 || excerpt->skipped_bytes + (int64_t)excerpt->head.len >= excerpt->size_bytes;
+}
+
 static void write_comparison(Page *page, const Wire__Excerpt *answer, const Wire__Excerpt *output)
 {
     excerpt_write_titles(page, _("Expected"), _("Your output"));
     int left_width = (page->width - 1) / 2;
     ProtobufCBinaryData expected = answer->head;
     ProtobufCBinaryData actual = output->head;
-    for (int64_t i = 1; expected.len > 0 || actual.len > 0; i++) {
+    for (int64_t i = 1; is_known(expected, answer) && is_known(actual, output) && expected.len + actual.len > 0; i++) {
         g_autoptr(Page) left = page_new(left_width);
         g_autoptr(Page) right = page_new(page->width - 1 - left_width);
         ProtobufCBinaryData a = take_line(&expected);
         ProtobufCBinaryData b = take_line(&actual);
-        bool differs = a.len != b.len || memcmp(a.data, b.data, a.len) != 0;
+        bool are_whole = is_known(expected, answer) && is_known(actual, output);
+size_t common = MIN(a.len, b.len);
+bool differs = (are_whole && a.len != b.len) || (common > 0 && memcmp(a.data, b.data, common) != 0);
         if (a.len > 0)
             write_line(left, answer->skipped_lines + i, differs, a);
         if (b.len > 0)
             write_line(right, output->skipped_lines + i, differs, b);
         page_beside(page, (Page *[]){left, right}, 2, "│");
-    }
-    write_caveat(page, output);
+}
+write_caveat(page, excerpt_is_whole(answer) || !output->size_bytes ? output : answer);
 }
 
 static void write_stream(Page *page, const char *title, const Wire__Excerpt *excerpt)
@@ -141,6 +149,10 @@ static void write_test(Page *page, const Wire__Submit *asked, const Wire__TestRe
         page_write(page, STYLE_FAINT, "  %s\n", test->message);
     if (has_passed && !asked->has_input)
         return;
+    if (!asked->has_input && !test->input && !test->output) {
+        page_write(page, STYLE_FAINT, "  %s\n", _("The output is not shown for this problem."));
+        return;
+    }
     write_stream(page, _("Input"), test->input);
     if (asked->has_input || or_empty(test->answer)->size_bytes == 0)
         write_alone(page, or_empty(test->output));
