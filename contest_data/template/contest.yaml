@@ -58,3 +58,19 @@ duration: 5:00:00
 
 # Teams may use every language that the testers have, unless you list some.
 # languages: [c, cpp, java, python3]
+
+# Free tries on the samples or on a team's own input, in a minute. 0 turns them off.
+# tries_per_minute: 6
+
+# Whether a judge confirms each verdict before the team sees it.
+# human_judging: false
+
+# Whether a team may log in only from the machine that it used first.
+# bind_seats: false
+
+# Teams can print once there is a command. It reads the page from its standard input.
+# print_command: lp -d {room}
+
+# What general questions can be about, and the answers that judges have ready.
+# categories: [General, Technical]
+# stock_answers: [Yes., No., Read the statement., No comment.]

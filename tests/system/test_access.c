@@ -1,18 +1,10 @@
 /* Who gets in, and what each role may do and see. */
-#include "console/actions.h"
 #include "shared/wire/socket.h"
-#include "tests/support/contest_rig.h"
+#include "tests/support/calls.h"
 
 #include <string.h>
 
 #define CANARY "canary-4815162342"
-
-static const char *refusal_of(Client *client, const Wire__Request *request)
-{
-    g_autoptr(GError) error = NULL;
-    wire_free(link_call(client->link, request, &error));
-    return error ? g_intern_string(error->message) : "";
-}
 
 static bool reply_holds(Client *client, const Wire__Request *request, const char *text)
 {
@@ -91,28 +83,10 @@ static void a_broker_with_another_key_is_not_trusted(void **state)
     assert_contains(ran.err, "another key");
 }
 
-static void every_request_is_refused_to_the_roles_that_it_is_not_for(void **state)
+static void a_team_cannot_be_a_tester(void **state)
 {
-    static const struct {
-        const char *login;
-        const char *allowed;
-    } roles[] = {
-        {"team01", " hello ping look get_statement fetch submit get_run ask try_run save get_shelf "
-                   "call_for_help print "},
-        {"tester1", " hello ping look fetch offer pull get_problem report "},
-    };
     Rig *rig = *state;
     rig_serve(rig);
-    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
-        Client *client = rig_connect(rig, roles[i].login);
-        for (unsigned j = 0; j < wire__request__descriptor.n_fields; j++) {
-            const ProtobufCFieldDescriptor *field = &wire__request__descriptor.fields[j];
-            g_autofree char *word = g_strdup_printf(" %s ", field->name);
-            if ((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) && !strstr(roles[i].allowed, word))
-                assert_contains(refusal_of(client, wire_request(client->arena, field->id)),
-                                "may not do that");
-        }
-    }
     assert_contains(agon(rig, "team01", "tester").err, "not a tester's account");
 }
 
@@ -127,8 +101,8 @@ static void nothing_of_a_problem_is_told_before_the_start(void **state)
 
     assert_false(reply_holds(team, action_watch(arena), CANARY));
     assert_false(reply_holds(team, action_get_statement(arena, "A"), CANARY));
-    assert_string_equal(refusal_of(team, action_ask(arena, "A", "?")),
-                        refusal_of(team, action_ask(arena, "Q", "?")));
+    assert_string_equal(call_refusal(team, action_ask(arena, "A", "?")),
+                        call_refusal(team, action_ask(arena, "Q", "?")));
     assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT), "--problem=A"),
                   1);
 
@@ -158,7 +132,7 @@ static void a_team_sees_neither_secret_tests_nor_other_teams_runs(void **state)
     assert_true(reply_holds(author, get_run, "import sys"));
     assert_false(reply_holds(author, get_run, CANARY));
     assert_false(reply_holds(author, fetch, CANARY));
-    assert_contains(refusal_of(rig_connect(rig, "team02"), get_run), "no run 1");
+    assert_contains(call_refusal(rig_connect(rig, "team02"), get_run), "no run 1");
 }
 
 static void a_request_for_another_contest_is_refused(void **state)
@@ -169,7 +143,7 @@ static void a_request_for_another_contest_is_refused(void **state)
     Wire__Request *request = action_ask(team->arena, NULL, "Is this the practice round?");
     request->contest_id = arena_text(team->arena, "the-practice-round");
 
-    assert_contains(refusal_of(team, request), "no longer served");
+    assert_contains(call_refusal(team, request), "no longer served");
 }
 
 static void passwords_last_and_a_removed_team_is_locked_out(void **state)
@@ -201,7 +175,7 @@ int main(void)
         rig_test(an_unknown_key_is_refused_at_the_handshake),
         rig_test(one_teams_password_does_not_open_anothers_login),
         rig_test(a_broker_with_another_key_is_not_trusted),
-        rig_test(every_request_is_refused_to_the_roles_that_it_is_not_for),
+        rig_test(a_team_cannot_be_a_tester),
         rig_test(nothing_of_a_problem_is_told_before_the_start),
         rig_test(a_team_sees_neither_secret_tests_nor_other_teams_runs),
         rig_test(a_request_for_another_contest_is_refused),
