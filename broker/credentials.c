@@ -213,13 +213,34 @@ bool credentials_reset(const Premises *premises, const Account *account, GError 
     return true;
 }
 
+static void note_added(Store *store, const Account *account)
+{
+    store_write(store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?)",
+                TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
+                TEXT(account->organization), TEXT(account->group), TEXT(account->room),
+                TEXT(account->seat));
+}
+
 bool credentials_add(const Premises *premises, const Account *account, GError **error)
 {
     if (!credentials_reset(premises, account, error))
         return false;
-    store_write(premises->store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?)",
-                TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
-                TEXT(account->organization), TEXT(account->group), TEXT(account->room),
-                TEXT(account->seat));
+    note_added(premises->store, account);
     return true;
+}
+
+void credentials_inherit(const Premises *premises, Store *earlier)
+{
+    g_autoptr(GPtrArray) nobody = g_ptr_array_new();
+    g_autoptr(GPtrArray) present = credentials_added_accounts(premises->store, nobody);
+    g_autoptr(GPtrArray) added = credentials_added_accounts(earlier, present);
+    for (guint i = 0; i < added->len; i++)
+        note_added(premises->store, added->pdata[i]);
+    g_autoptr(Rows) rows = store_read_all(
+        earlier,
+        "SELECT login, roster_origin FROM accounts WHERE is_reset AND roster_origin NOTNULL");
+    while (rows_next(rows))
+        store_write(premises->store,
+                    "UPDATE accounts SET is_reset = 1, roster_origin = ?2 WHERE login = ?1",
+                    TEXT(rows_text(rows, 0)), TEXT(rows_text(rows, 1)));
 }

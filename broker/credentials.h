@@ -20,3 +20,7 @@ bool credentials_add(const Premises *premises, const Account *account, GError **
 bool credentials_reset(const Premises *premises, const Account *account, GError **error);
 
 char *credentials_password(const Premises *premises, const char *folded_login, GError **error);
+
+/* Takes an earlier round's added accounts and resets, for premises that have been given its key and
+ * passwords.csv. They are in effect from the next credentials_issue. */
+void credentials_inherit(const Premises *premises, Store *earlier);

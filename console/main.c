@@ -37,6 +37,7 @@ int main(int argc, char **argv)
         SIBLING("agon-broker", "export", "Write a contest's results to a file"),
         SIBLING("agon-broker", "kit", "Write the folders to copy to lab machines and testers"),
         SIBLING("agon-broker", "slips", "Write the passwords as slips to print"),
+        SIBLING("agon-broker", "carry", "Take accounts from a practice round to the main round"),
         &doctor_command,
         &resolver_command,
         &dashboard_command,

@@ -7,6 +7,7 @@ extern const Command init_command;
 extern const Command check_command;
 extern const Command kit_command;
 extern const Command slips_command;
+extern const Command carry_command;
 extern const Command serve_command;
 extern const Command rounds_standings_command;
 extern const Command export_command;
