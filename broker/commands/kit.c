@@ -118,11 +118,13 @@ static bool write_languages(const char *root, const char *contest, const GPtrArr
 
 static bool write_tester(const char *root, const ConnectFile *connect, GError **error)
 {
+    g_autofree char *script = installed_data("packaging/tester/debs.sh");
     return write_common(root, connect,
                         "bin/agon tester        # after installing what compilers.txt lists",
                         error) &&
            bundle_add_program(root, "agon-tester", error) &&
            bundle_add_program(root, "agon-sandbox", error) &&
+           bundle_add(root, "debs.sh", script, error) &&
            bundle_add_installed(root, "share/agon/packaging/tester", error);
 }
 

@@ -2,15 +2,11 @@
 
 #include "shared/problem/language.h"
 
-/* With an empty status file, apt takes the machine for a bare one and fetches every dependency. */
-#define INSTRUCTIONS                                                                         \
-    "Gather them on a machine that has the internet and the testers' release of Debian.\n"   \
-    "It needs no root. In the kit's tester/:\n\n"                                            \
-    "  mkdir -p debs/partial && apt-get install -y --download-only --no-install-recommends " \
-    "-o Debug::NoLocking=1 -o Dir::State::status=/dev/null -o Dir::Cache=\"$PWD/debs\" "     \
-    "-o Dir::Cache::archives=. usr-is-merged %s\n\n"                                         \
-    "Install them on each tester, as root. In the kit's tester/:\n\n"                        \
-    "  dpkg --install --refuse-downgrade --skip-same-version debs/*.deb\n"
+#define INSTRUCTIONS                                                                          \
+    "Gather them in the kit's tester/, with internet and the testers' release of Debian:\n\n" \
+    "  sh debs.sh gather %s\n\n"                                                              \
+    "Install them from there on each tester, as root:\n\n"                                    \
+    "  sh debs.sh install\n"
 
 static bool is_run_by_a_problem(const ContestFolder *folder, const Language *language)
 {

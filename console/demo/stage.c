@@ -83,6 +83,11 @@ Stage *stage_open(GError **error)
         return NULL;
     stage->contest_dir = g_build_filename(stage->root, "contest", NULL);
     g_autofree char *original = installed_data("demo");
+    if (!g_file_test(original, G_FILE_TEST_IS_DIR)) {
+        error_set(error, ERROR_UNAVAILABLE,
+                  "the demo is not installed here; it comes with the package agon-broker");
+        return NULL;
+    }
     bool is_ready = folder_copy(original, stage->contest_dir, error) &&
                     start_broker(stage, error) && connect_jury(stage, error) &&
                     await_tester(stage, error) && start_contest(stage, error);

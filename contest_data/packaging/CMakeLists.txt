@@ -11,7 +11,6 @@ endforeach()
 set(data ${PROJECT_SOURCE_DIR}/contest_data)
 
 install(TARGETS agon DESTINATION bin COMPONENT console)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/locale)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/locale DESTINATION share COMPONENT console)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME agon
     COMPONENT console)
