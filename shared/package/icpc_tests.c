@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define GENERATORS "generators/generators.yaml"
+
 typedef struct {
     const IcpcData *data;
     GArray *places;
@@ -132,14 +134,26 @@ static bool read_folder(const Listing *listing, const char *folder)
     return stems->len > 0;
 }
 
+static void report_missing_tests(const Reader *reader, bool has_samples, bool has_secrets)
+{
+    if (reader_has(reader, GENERATORS))
+        reader_report(reader, has_secrets ? SEVERITY_WARNING : SEVERITY_ERROR, GENERATORS,
+                      "Agon does not run this file; %s all tests with BAPCtools' bt generate",
+                      has_secrets ? "be sure that you have made" : "make");
+    else if (!has_secrets && has_samples && reader->is_vetted)
+        reader_warn(reader, ICPC_DATA "/secret",
+                    "there are no tests, so only the samples are run; a contest needs some here");
+    else if (!has_secrets)
+        reader_error(reader, ICPC_DATA "/secret",
+                     "there are no tests; add NAME.in and NAME.ans for each");
+}
+
 GArray *icpc_tests_read(const IcpcData *data)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Listing listing = {data, g_array_new(false, false, sizeof(IcpcPlace)), numbers};
     g_array_set_clear_func(listing.places, place_clear);
-    read_folder(&listing, ICPC_DATA "/sample");
-    if (!read_folder(&listing, ICPC_DATA "/secret"))
-        reader_error(data->reader, ICPC_DATA "/secret",
-                     "there are no tests; add NAME.in and NAME.ans for each");
+    bool has_samples = read_folder(&listing, ICPC_DATA "/sample");
+    report_missing_tests(data->reader, has_samples, read_folder(&listing, ICPC_DATA "/secret"));
     return listing.places;
 }

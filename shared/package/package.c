@@ -51,7 +51,7 @@ static bool is_accepted(const Solution *solution)
 }
 
 /* Adds the steps and the checks that do not depend on the format. */
-static void finish(Reader *reader, bool is_vetted)
+static void finish(Reader *reader)
 {
     Pending *pending = reader->problem->pending;
     bool can_derive = false;
@@ -62,7 +62,7 @@ static void finish(Reader *reader, bool is_vetted)
     reader->vetting->timing = pending->timing;
     if (pending->steps->len == 0)
         g_clear_pointer(&reader->problem->pending, pending_free);
-    if (is_vetted)
+    if (reader->is_vetted)
         input_validators_read(reader);
 }
 
@@ -79,9 +79,11 @@ static Problem *load_folder(const char *path, const char *id, const GPtrArray *l
     g_autoptr(Vetting) unwanted = vetting_new();
     problem->pending = pending_new();
     unsigned earlier_errors = findings->error_count;
-    Reader reader = {path, fence, languages, findings, problem, vetting ? vetting : unwanted, 0};
+    Reader reader = {
+        path, fence, languages, findings, problem, vetting ? vetting : unwanted, vetting != NULL,
+        0};
     format->read(&reader);
-    finish(&reader, vetting != NULL);
+    finish(&reader);
     return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
 }
 

@@ -71,6 +71,40 @@ Program *programs_read(Reader *reader, const char *name)
     return program;
 }
 
+/* Of several scripts, the one called grader starts a program. A class is found by its method. */
+void programs_start_at(Program *program, const char *entry)
+{
+    for (guint i = 0; program->files->len > 1 && i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        g_autofree char *name = g_strconcat("grader", strrchr(entry, '.'), NULL);
+        if (strcmp(file->name, entry) == 0 && strcmp(name, entry) != 0) {
+            g_ptr_array_add(program->files, asset_copy(file, name));
+            return;
+        }
+    }
+}
+
+void programs_start_at_first(const Reader *reader, Program *program)
+{
+    const Language *language = language_find(reader->languages, program->language);
+    g_autofree char *command = language ? g_strjoinv(" ", language->run) : NULL;
+    if (!language || language->entry != ENTRY_FILE || !strstr(command, "{entry}"))
+        return;
+    const char *first = NULL;
+    unsigned source_count = 0;
+    for (guint i = 0; i < program->files->len; i++) {
+        const char *name = ((const Asset *)program->files->pdata[i])->name;
+        if (!language_owns_file(language, name))
+            continue;
+        if (g_regex_match_simple("^(grader|main|__main__)\\.", name_base(name), G_REGEX_CASELESS,
+                                 0))
+            return;
+        first = source_count++ ? first : name;
+    }
+    if (source_count > 1)
+        programs_start_at(program, first);
+}
+
 static void add_validator(Reader *reader, const char *name)
 {
     unsigned earlier_errors = reader->findings->error_count;

@@ -24,3 +24,8 @@ typedef enum { LABELS_STRICT, LABELS_LEGACY } LabelRules;
 
 /* Adds every file and folder in submissions/LABEL/, once the tests are read. */
 void programs_read_solutions(Reader *reader, LabelRules rules);
+
+/* Makes a program of several scripts start at this one. */
+void programs_start_at(Program *program, const char *entry);
+/* If none of its scripts has a name that says so, the first starts it, as in problemtools. */
+void programs_start_at_first(const Reader *reader, Program *program);

@@ -12,6 +12,7 @@ typedef struct {
     Findings *findings;
     Problem *problem; /* Its `pending` is there to add to. */
     Vetting *vetting;
+    bool is_vetted;        /* It is read for agon verify, not for a contest. */
     unsigned entries_seen; /* Links to folders can multiply a small package without end. */
 } Reader;
 

@@ -75,6 +75,8 @@ void programs_read_solutions(Reader *reader, LabelRules rules)
     read_timing(reader, rules, &problem->pending->timing);
     for (guint i = 0; i < problem->solutions->len; i++) {
         Solution *solution = problem->solutions->pdata[i];
+        if (problem->includes->len == 0)
+            programs_start_at_first(reader, solution->program);
         if (bounds_time_limit(solution, rules) && !g_hash_table_contains(untimed, solution))
             pending_time(problem->pending, solution, NULL);
     }

@@ -158,19 +158,6 @@ static void narrow(Solution *solution, const Demand *demand)
         solution->expected &= allowed;
 }
 
-/* Of several scripts, the one called grader starts a program. A class is found by its method. */
-static void start_at(Program *program, const char *entry)
-{
-    for (guint i = 0; program->files->len > 1 && i < program->files->len; i++) {
-        const Asset *file = program->files->pdata[i];
-        g_autofree char *name = g_strconcat("grader", strrchr(entry, '.'), NULL);
-        if (strcmp(file->name, entry) == 0 && strcmp(name, entry) != 0) {
-            g_ptr_array_add(program->files, asset_copy(file, name));
-            return;
-        }
-    }
-}
-
 static void apply_clause(const Reader *reader, const Clause *clause, Solution *solution,
                          GHashTable *untimed)
 {
@@ -183,7 +170,7 @@ static void apply_clause(const Reader *reader, const Clause *clause, Solution *s
         !(demand->permitted & VERDICTS_SLOW) && (solution->expected & VERDICTS_SLOW))
         pending_time(reader->problem->pending, solution, demand->scope);
     if (clause->entry)
-        start_at(solution->program, clause->entry);
+        programs_start_at(solution->program, clause->entry);
     if (clause->language) {
         g_free(solution->program->language);
         solution->program->language =

@@ -81,6 +81,25 @@ static void a_solution_is_held_to_its_score(void **state)
     assert_string_equal(json_at(ran.json, "problems.0.solutions.3.matches"), "false");
 }
 
+static void an_unfinished_package_is_tried_on_its_samples(void **state)
+{
+    Ran ran = agon(*state, NULL, "verify",
+                   folder_with("data/sample/1.in", "1 2", "data/sample/1.ans", "3",
+                               "submissions/accepted/a.py", SUM_RIGHT));
+    assert_contains(ran.err, "only the samples are run");
+    assert_contains(ran.out, "1 as labelled, 0 not");
+}
+
+static void a_solution_of_several_scripts_starts_at_main_or_else_the_first(void **state)
+{
+    Ran ran = agon(*state, NULL, "verify",
+                   folder_with(SUM, "submissions/accepted/b/add.py", "import tools",
+                               "submissions/accepted/b/tools.py", SUM_RIGHT,
+                               "submissions/accepted/c/a.py", "", "submissions/accepted/c/main.py",
+                               SUM_RIGHT));
+    assert_contains(ran.out, "3 as labelled, 0 not");
+}
+
 static void links_that_no_verdict_needs_are_left_out_with_a_warning(void **state)
 {
     const char *folder = folder_with(SUM_IN("p/"), "canary", "CANARY", "p/problem.pdf",
@@ -164,6 +183,8 @@ int main(void)
         rig_test(polygons_validators_are_told_the_group),
         rig_test(demands_are_held_against_every_test),
         rig_test(a_solution_is_held_to_its_score),
+        rig_test(an_unfinished_package_is_tried_on_its_samples),
+        rig_test(a_solution_of_several_scripts_starts_at_main_or_else_the_first),
         rig_test(links_that_no_verdict_needs_are_left_out_with_a_warning),
         rig_test(an_icpc_jurys_slow_python_is_timed_and_judged_under_pypy),
         rig_test(a_tight_or_loose_limit_gets_a_warning),

@@ -134,6 +134,8 @@ static void a_problem_needs_tests(void **state)
 {
     assert_refused(folder_with("problem.yaml", "name: Sum"), "there are no tests");
     assert_refused(folder_with(PAIR("data/sample/1")), "data/secret: there are no tests");
+    assert_refused(folder_with(PAIR("data/sample/1"), "generators/generators.yaml", ""),
+                   "generators.yaml: Agon does not run this file");
 }
 
 static void an_encoding_that_would_fail_correct_solutions_is_refused(void **state)
