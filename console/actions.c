@@ -40,23 +40,6 @@ Wire__Request *action_call_for_help(Arena *arena, const char *text)
     return request;
 }
 
-Wire__Request *action_announce(Arena *arena, const char *problem, const char *text)
-{
-    Wire__Request *request = action_answer(arena, 0, text, ANSWER_TO_ALL);
-    request->answer->problem = arena_text(arena, problem);
-    return request;
-}
-
-Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, AnswerFlags flags)
-{
-    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_ANSWER);
-    request->answer->question = question;
-    request->answer->text = arena_text(arena, text);
-    request->answer->is_public = (flags & ANSWER_TO_ALL) != 0;
-    request->answer->is_correction = (flags & ANSWER_CORRECTS) != 0;
-    return request;
-}
-
 Wire__Request *action_rule(Arena *arena, RulingKind kind, const char *reason)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_RULE);

@@ -17,14 +17,6 @@ Wire__Request *action_call_for_help(Arena *arena, const char *text);
 
 /* A NULL or empty problem makes it general. */
 Wire__Request *action_ask(Arena *arena, const char *problem, const char *text);
-Wire__Request *action_announce(Arena *arena, const char *problem, const char *text);
-
-typedef enum {
-    ANSWER_TO_TEAM = 0,
-    ANSWER_TO_ALL = 1 << 0,
-    ANSWER_CORRECTS = 1 << 1, /* It replaces an earlier answer. */
-} AnswerFlags;
-Wire__Request *action_answer(Arena *arena, uint32_t question, const char *text, AnswerFlags flags);
 
 /* The reason may be NULL. Fill in what else the kind needs; see Ruling in agon.proto. */
 Wire__Request *action_rule(Arena *arena, RulingKind kind, const char *reason);

@@ -67,6 +67,7 @@ bool client_look(Client *client, LookFlags flags, GError **error)
     request->look->standings = (flags & LOOK_AT_STANDINGS) != 0;
     request->look->clarifications = (flags & LOOK_AT_CLARIFICATIONS) != 0;
     request->look->operations = (flags & LOOK_AT_OPERATIONS) != 0;
+    request->look->tasks = (flags & LOOK_AT_TASKS) != 0;
     request->look->as_public = (flags & LOOK_AS_PUBLIC) != 0;
     g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
     if (reply)

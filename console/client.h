@@ -25,6 +25,7 @@ typedef enum {
     LOOK_AT_CLARIFICATIONS = 1 << 2,
     LOOK_AT_OPERATIONS = 1 << 3,
     LOOK_AS_PUBLIC = 1 << 4,
+    LOOK_AT_TASKS = 1 << 5,
 } LookFlags;
 
 /* Fills the model with a snapshot. */

@@ -41,6 +41,8 @@ int main(int argc, char **argv)
         &doctor_command,
         &resolver_command,
         &dashboard_command,
+        &questions_command,
+        &claim_command,
         &answer_command,
         &announce_command,
         &rejudge_command,

@@ -160,6 +160,7 @@ static void open_station(Station *station)
     station->desk = desk_new((DeskHost){send_request, log_in, on_change, station, forget_request,
                                         station->screens->lockers});
     station->desk->hint = station->seat.hint;
+    station->desk->broker_key = station->seat.identity->connect->broker_key;
     if (station->seat.identity->has_keys)
         connect_station(station);
     else

@@ -1,8 +1,9 @@
 /* Questions, answers and announcements from a shell. */
+#include "console/commands/clarifications.h"
+
 #include "console/actions.h"
 #include "console/client.h"
 #include "console/commands/commands.h"
-#include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
 #include "console/ui/panes/thread.h"
@@ -12,7 +13,7 @@ static json_t *text_or_null(const char *text)
     return json_text(*text ? text : NULL);
 }
 
-static json_t *clarification_to_json(const Wire__Clarification *item)
+json_t *clarification_to_json(const Wire__Clarification *item)
 {
     return json_pack("{sI so so so so so sb}", "id", (json_int_t)item->id, "category", text_or_null(item->category), "problem",
                      text_or_null(item->problem), "team", text_or_null(item->team), "question",
@@ -28,7 +29,7 @@ static void print_indented(const char *text)
     print_result("    %s", g_strchomp(indented->str));
 }
 
-static void print_clarification(const Wire__Clarification *item)
+void print_clarification(const Wire__Clarification *item)
 {
     print_result(_("%u. %s%s, at %s"), item->id, *item->problem ? _("Problem ") : thread_about(item),
                  item->problem, format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
@@ -71,7 +72,7 @@ const Command messages_command = {
     .run = run_messages,
 };
 
-static bool send_and_show(Invocation *invocation, const Wire__Request *request, GError **error)
+bool clarification_send(Invocation *invocation, const Wire__Request *request, GError **error)
 {
     g_autoptr(Client) client = client_open(invocation, error);
     g_autoptr(Wire__Reply) reply = client ? link_call(client->link, request, error) : NULL;
@@ -82,22 +83,15 @@ static bool send_and_show(Invocation *invocation, const Wire__Request *request, 
     return reply != NULL;
 }
 
-typedef Wire__Request *(*TextAction)(Arena *arena, const char *problem, const char *text);
-
-static bool send_text(Invocation *invocation, TextAction action, GError **error)
-{
-    g_autoptr(Arena) arena = arena_new();
-    g_autofree char *text = g_strjoinv(" ", invocation->arguments);
-    return send_and_show(invocation, action(arena, invocation_option(invocation, "problem"), text),
-                         error);
-}
-
 static const Option subject_options[] = {{"problem", "LABEL", N_("The problem that it is about")},
                                          {0}};
 
 static bool run_ask(Invocation *invocation, GError **error)
 {
-    return send_text(invocation, action_ask, error);
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *text = g_strjoinv(" ", invocation->arguments);
+    return clarification_send(
+        invocation, action_ask(arena, invocation_option(invocation, "problem"), text), error);
 }
 
 const Command ask_command = {
@@ -110,51 +104,4 @@ const Command ask_command = {
     .most_arguments = ANY_NUMBER,
     .has_json = true,
     .run = run_ask,
-};
-
-static bool run_announce(Invocation *invocation, GError **error)
-{
-    return send_text(invocation, action_announce, error);
-}
-
-const Command announce_command = {
-    .name = "jury announce",
-    .usage = "TEXT",
-    .summary = "Tell all teams something",
-    .example = "agon jury announce 'The printer is next to the door.'",
-    .options = subject_options,
-    .least_arguments = 1,
-    .most_arguments = ANY_NUMBER,
-    .has_json = true,
-    .run = run_announce,
-};
-
-static bool run_answer(Invocation *invocation, GError **error)
-{
-    guint64 question = 0;
-    if (!g_ascii_string_to_unsigned(invocation->arguments[0], 10, 1, UINT32_MAX, &question, NULL))
-        return error_set(error, ERROR_INPUT, "\"%s\" is not a question's number; see agon messages",
-                         invocation->arguments[0]);
-    AnswerFlags flags = (invocation_has(invocation, "all") ? ANSWER_TO_ALL : ANSWER_TO_TEAM) |
-                        (invocation_has(invocation, "correct") ? ANSWER_CORRECTS : 0);
-    g_autoptr(Arena) arena = arena_new();
-    g_autofree char *text = g_strjoinv(" ", invocation->arguments + 1);
-    return send_and_show(invocation, action_answer(arena, (uint32_t)question, text, flags), error);
-}
-
-const Command answer_command = {
-    .name = "jury answer",
-    .usage = "NUMBER TEXT",
-    .summary = "Answer a question that `agon messages` lists",
-    .example = "agon jury answer 3 --all 'Yes, it may.'",
-    .options =
-        (const Option[]){
-            {"all", NULL, "Show question and answer to all teams, without the asker's name"},
-            {"correct", NULL, "Replace an earlier answer"},
-            {0},
-        },
-    .least_arguments = 2,
-    .most_arguments = ANY_NUMBER,
-    .has_json = true,
-    .run = run_answer,
 };

@@ -32,6 +32,8 @@ GStrv judge_link_expand(char **argv);
 extern const Command ruling_commands[RULING_KIND_COUNT];
 extern const Command rulings_command;
 extern const Command explain_command;
+extern const Command questions_command;
+extern const Command claim_command;
 extern const Command answer_command;
 extern const Command announce_command;
 extern const Command rejudge_command;

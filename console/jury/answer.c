@@ -1,7 +1,7 @@
-/* The dialog that answers a question, which is its item. */
+/* The dialog that answers a question, which is its item. Opening it claims the question. */
 #include "console/jury/jury.h"
 
-#include "console/actions.h"
+#include "console/jury/claims.h"
 #include "console/ui/frame/confirm.h"
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
@@ -9,25 +9,34 @@
 
 #define TEXT_ROWS 2
 
-static const char *const stock_answers[] = {
-    "none", "Yes.", "No.", "Read the statement.", "No comment.",
-};
-
-enum { TO_TEAM, TO_ALL };
+enum { TO_TEAM, TO_ALL, TO_ROOM };
 
 typedef struct {
     Field *text;
-    int stock;
+    int stock; /* From 1. */
     int audience;
     /* As it was on opening. If another judge answers meanwhile, the broker refuses this one. */
-    bool is_correction;
+    AnswerTurn turn;
 } Answer;
 
-/* A stock answer leads, and what was typed follows it. Caller frees. */
-static char *whole_text(const Answer *answer)
+Field *answer_draft(Desk *desk, ItemId question)
 {
-    return g_strstrip(g_strconcat(answer->stock ? stock_answers[answer->stock] : "", " ",
-                                  field_text(answer->text), NULL));
+    return desk_draft(desk, FIELD_PROSE, "answer %u", question);
+}
+
+static const char *stock_of(const View *view)
+{
+    const Wire__Contest *contest = view->model->contest;
+    size_t stock = ((const Answer *)view->state)->stock;
+    return stock > 0 && stock <= contest->n_stock_answers ? contest->stock_answers[stock - 1] : "";
+}
+
+static const char *askers_room(const View *view)
+{
+    const Wire__Clarification *thread = model_clarification(view->model, view->item);
+    const Wire__Account *team =
+        thread ? g_hash_table_lookup(view->model->accounts, thread->team) : NULL;
+    return team ? team->room : "";
 }
 
 static void show_next_question(Desk *desk, const Wire__Reply *reply)
@@ -37,33 +46,70 @@ static void show_next_question(Desk *desk, const Wire__Reply *reply)
 
 static void send_answer(View *view)
 {
+    static const char *const news[] = {
+        [TO_TEAM] = "The answer has gone to the team.",
+        [TO_ALL] = "The answer has gone to all teams.",
+        [TO_ROOM] = "The answer has gone to the room.",
+    };
     const Answer *answer = view->state;
-    bool is_public = answer->audience == TO_ALL;
-    AnswerFlags flags =
-        (is_public ? ANSWER_TO_ALL : 0) | (answer->is_correction ? ANSWER_CORRECTS : 0);
-    g_autofree char *text = whole_text(answer);
+    Readers readers = {.is_everyone = answer->audience == TO_ALL,
+                       .room = answer->audience == TO_ROOM ? askers_room(view) : NULL};
+    g_autofree char *text = answer_compose(stock_of(view), field_text(answer->text));
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_answer(arena, view->item, text, flags),
-                (Sequel){.draft = answer->text,
-                         .news = is_public ? "The answer has gone to all teams."
-                                           : "The answer has gone to the team.",
-                         .go_on = show_next_question});
+    errand_send(view, action_answer(arena, view->item, text, readers, answer->turn),
+                (Sequel){answer->text, news[answer->audience], show_next_question});
 }
 
 static void check_and_send(View *view)
 {
     const Answer *answer = view->state;
     const Wire__Clarification *thread = model_clarification(view->model, view->item);
-    g_autofree char *text = whole_text(answer);
+    bool is_for_room = answer->audience == TO_ROOM;
+    g_autofree char *text = answer_compose(stock_of(view), field_text(answer->text));
     if (!*text)
         form_complain(view->form, "Type an answer, or choose a stock answer.");
-    else if (answer->audience == TO_ALL && thread)
-        confirm(view, (Confirmation){"Answer all teams", "Send to all", send_answer, true},
-                "Every team will read both texts, without the team's name.\n\nQuestion: %s\n\n"
+    else if (answer->audience != TO_TEAM && thread)
+        confirm(view,
+                (Confirmation){is_for_room ? "Answer a room" : "Answer all teams", "Send to all",
+                               send_answer, true},
+                "Every team%s%s will read both texts, without the team's name.\n\nQuestion: %s\n\n"
                 "Answer: %s",
-                thread->question, text);
+                is_for_room ? " in " : "", is_for_room ? askers_room(view) : "", thread->question,
+                text);
     else
         send_answer(view);
+}
+
+static void compose_stock(View *view, Form *form)
+{
+    Answer *answer = view->state;
+    const Wire__Contest *contest = view->model->contest;
+    form_choice(form, "Stock", &answer->stock, 0, (int)contest->n_stock_answers, "%s",
+                answer->stock ? stock_of(view) : "none");
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < contest->n_stock_answers; i++)
+        g_string_append_printf(all, "%s%s", i ? " · " : "", contest->stock_answers[i]);
+    page_write_cut(form->page, STYLE_FAINT, "  %s",
+                   answer->stock ? "goes before what you type" : all->str);
+}
+
+static void compose_audience(View *view, Form *form)
+{
+    static const char *const audiences[] = {
+        [TO_TEAM] = "This team only",
+        [TO_ALL] = "All teams, without the team's name",
+        [TO_ROOM] = "Its room, ",
+    };
+    Answer *answer = view->state;
+    form_choice(form, "Send to", &answer->audience, TO_TEAM, *askers_room(view) ? TO_ROOM : TO_ALL,
+                "%s%s", audiences[answer->audience],
+                answer->audience == TO_ROOM ? askers_room(view) : "");
+}
+
+static void take_over(View *view)
+{
+    claim_send(view, CLAIM_OF_QUESTION, view->item, CLAIM_TAKE_OVER);
+    form_restart(view->form);
 }
 
 static void compose(View *view, Form *form)
@@ -72,36 +118,34 @@ static void compose(View *view, Form *form)
     const Wire__Clarification *thread = model_clarification(view->model, view->item);
     if (thread) {
         form_title(form, "%s%s%s",
-                   answer->is_correction ? "Correct an answer" : "Answer a question",
+                   answer->turn == ANSWER_CORRECTS ? "Correct an answer" : "Answer a question",
                    *thread->problem ? " on " : "", thread->problem);
         thread_write(form->page, view->desk, thread);
         page_gap(form->page);
     }
     form_field(form, "Answer", answer->text, TEXT_ROWS);
-    form_choice(form, "Stock", &answer->stock, 0, G_N_ELEMENTS(stock_answers) - 1, "%s",
-                stock_answers[answer->stock]);
-    page_write(form->page, STYLE_FAINT,
-               answer->stock ? "  goes before what you type"
-                             : "  Yes · No · Read the statement · No comment");
-    form_choice(form, "Send to", &answer->audience, TO_TEAM, TO_ALL,
-                answer->audience == TO_ALL ? "All teams, without the team's name"
-                                           : "This team only");
-    form_button(form, check_and_send, "Send answer");
+    compose_stock(view, form);
+    compose_audience(view, form);
+    bool is_taken = thread && claim_write_warning(view, thread->claimed_by);
+    if (!is_taken)
+        form_button(form, check_and_send, "Send answer");
     form_button(form, desk_close, "Keep as draft");
+    if (is_taken)
+        form_button(form, take_over, "Take over");
 }
-
-static const ViewKind answer_dialog = {
-    .title = "Answer",
-    .state_bytes = sizeof(Answer),
-    .compose = compose,
-};
 
 void answer_open(View *view, ItemId question)
 {
+    static const ViewKind answer_dialog = {
+        .title = "Answer", .state_bytes = sizeof(Answer), .compose = compose};
     const Wire__Clarification *thread = model_clarification(view->model, question);
+    if (thread_is_waiting(thread) && !*thread->claimed_by)
+        claim_send(view, CLAIM_OF_QUESTION, question, CLAIM_TAKE);
     *(Answer *)desk_open(view->desk, &answer_dialog, question)->state = (Answer){
-        .text = desk_draft(view->desk, FIELD_PROSE, "answer %u", question),
-        .audience = thread->is_public ? TO_ALL : TO_TEAM,
-        .is_correction = !thread_is_waiting(thread),
+        .text = answer_draft(view->desk, question),
+        .audience = thread->is_public ? TO_ALL
+                    : *thread->room   ? TO_ROOM
+                                      : TO_TEAM,
+        .turn = thread_is_waiting(thread) ? ANSWER_IS_FIRST : ANSWER_CORRECTS,
     };
 }

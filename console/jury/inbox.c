@@ -1,7 +1,12 @@
 /* Questions that wait, the oldest first, and below them what has been answered or announced. */
 #include "console/jury/jury.h"
 
+#include "console/jury/claims.h"
 #include "console/ui/panes/thread.h"
+
+typedef struct {
+    ItemId opened; /* The question that was claimed by opening its dialog. */
+} Inbox;
 
 unsigned inbox_count_waiting(const Model *model)
 {
@@ -32,20 +37,34 @@ static void add_row(const void *context, ItemId id, Grid *grid)
                  format_age(desk_contest_ms(desk) - thread->asked_contest_ms).text);
     else
         grid_add_phrase(grid, thread_state(desk, thread));
-    grid_add(grid, STYLE_PLAIN, "%s", thread_about(thread));
-    grid_add(grid, STYLE_PLAIN, "%s", thread->team_name);
+    grid_add(grid, STYLE_PLAIN, "%s", *thread->category ? thread->category : thread_about(thread));
+    grid_add(grid, STYLE_PLAIN, "%s", *thread->team_name ? thread->team_name : thread->room);
     grid_add(grid, STYLE_PLAIN, "%s", thread_subject(thread));
+    grid_add(grid, STYLE_STRONG, "%s", claim_holder_words(desk, thread->claimed_by));
+}
+
+/* Whoever leaves the dialog with nothing typed is not working on the question. */
+static void release_abandoned(View *view)
+{
+    Inbox *inbox = view->state;
+    const Wire__Clarification *thread = model_clarification(view->model, inbox->opened);
+    if (thread && thread_is_waiting(thread) && !claim_is_anothers(view->desk, thread->claimed_by) &&
+        field_is_blank(answer_draft(view->desk, thread->id)))
+        claim_send(view, CLAIM_OF_QUESTION, thread->id, CLAIM_RELEASE);
+    inbox->opened = 0;
 }
 
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
         {.title = "State", .width = 17},
-        {.title = "About"},
+        {"About", 5, .most_width = 9},
         {"Team", 8, .most_width = 18},
         {"Text", 16, .most_width = 100},
+        {.title = "Claim"},
         {0},
     };
+    release_abandoned(view);
     guint count = view->model->clarifications->len;
     unsigned waiting = inbox_count_waiting(view->model);
     area_rule(&body, STYLE_PLAIN, "%u waiting · %u answered or announced", waiting,
@@ -69,10 +88,32 @@ static const Wire__Clarification *selected_question(const View *view)
 
 static void open_selected(View *view)
 {
-    if (selected_question(view))
-        answer_open(view, view->list->selected);
-    else
+    const Wire__Clarification *thread = selected_question(view);
+    if (!thread) {
         view_open_selected(view, &thread_view, "question");
+        return;
+    }
+    ((Inbox *)view->state)->opened = claim_is_mine(view->desk, thread->claimed_by) ? 0 : thread->id;
+    list_select(view->list, thread->id);
+    answer_open(view, thread->id);
+}
+
+static const char *label_for_claim(const View *view)
+{
+    const Wire__Clarification *thread = selected_question(view);
+    if (!thread || !thread_is_waiting(thread))
+        return NULL;
+    return claim_is_mine(view->desk, thread->claimed_by) ? "Give back" : "Take";
+}
+
+static void toggle_claim(View *view)
+{
+    const Wire__Clarification *thread = selected_question(view);
+    if (label_for_claim(view))
+        claim_send(view, CLAIM_OF_QUESTION, thread->id,
+                   claim_is_mine(view->desk, thread->claimed_by) ? CLAIM_RELEASE : CLAIM_TAKE);
+    else
+        desk_tell(view->desk, TONE_PLAIN, "Only a waiting question can be claimed.");
 }
 
 static const char *label_for_enter(const View *view)
@@ -89,14 +130,18 @@ static Badge count_waiting(const Desk *desk)
 
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter, .act = open_selected,
-     .help = "Answer the question, or correct its answer"},
+     .help = "Claim and answer the question, or correct its answer"},
+    {'t', .label_now = label_for_claim, .act = toggle_claim,
+     .help = "Claim the question without opening it, or give it back"},
     {'/', "Filter", "Show only those with these words", .act = view_edit_filter},
     {0},
 };
 
 const ViewKind inbox_view = {
     .title = "Clarifications",
+    .short_title = "Inbox",
     .keys = keys,
+    .state_bytes = sizeof(Inbox),
     .fill = fill,
     .draw = draw,
     .badge = count_waiting,

@@ -1,14 +1,17 @@
 #include "console/jury/jury.h"
 
-#include "console/actions.h"
 #include "console/contestant/contestant.h"
 #include "console/contestant/submit.h"
 #include "console/jury/rulings.h"
-#include "console/ui/panes/message.h"
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/standings.h"
 #include "console/ui/panes/thread.h"
+
+char *field_trimmed(Arena *arena, const Field *field)
+{
+    return g_strstrip(arena_text(arena, field_text(field)));
+}
 
 static void report_questions(Desk *desk, const Wire__Update *update)
 {
@@ -37,20 +40,6 @@ static void report(Desk *desk, const Wire__Update *update)
     news_of_own_runs(desk, update);
     report_questions(desk, update);
     report_judge_errors(desk, update);
-}
-
-static void announce(View *view)
-{
-    static const MessageKind announcement = {
-        .title = "Announce to all teams",
-        .noun = "Text",
-        .verb = "Announce",
-        .advice = "Every team's console rings and shows it at once.",
-        .is_for_all = true,
-        .news = "The announcement has gone to all teams.",
-        .action = action_announce,
-    };
-    message_open(view, &announcement);
 }
 
 static const char *label_for_rejudge(const View *view)
@@ -106,7 +95,8 @@ static const Binding keys[] = {
     {'R', .label_now = label_for_reload, .act = reload_open,
      .help = "Read the contest's folder again, after asking"},
     {'c', "Clock", "Change the clock or the phase", .act = ruling_menu_open_for_clock},
-    {'a', "Announce", "Make an announcement to all teams", .act = announce},
+    {'a', "Announce", "Make an announcement to all teams, a room or one team",
+     .act = announce_open},
     {0},
 };
 

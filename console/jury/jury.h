@@ -1,6 +1,7 @@
 /* The jury's dashboard. */
 #pragma once
 
+#include "console/jury/actions.h"
 #include "console/ui/frame/desk.h"
 
 extern const Suite jury_suite;
@@ -11,8 +12,12 @@ extern const ViewKind inbox_view;
 extern const ViewKind testers_view;
 extern const ViewKind explanation_view; /* Its item is the quark of a login. */
 
+char *field_trimmed(Arena *arena, const Field *field);
+
 void reload_open(View *view);
 void answer_open(View *view, ItemId question);
+Field *answer_draft(Desk *desk, ItemId question);
+void announce_open(View *view);
 
 unsigned inbox_count_waiting(const Model *model);
 

@@ -34,6 +34,7 @@ struct Desk {
     /* Kept current by the host. */
     DeskHost host;
     const char *hint;
+    CurveKey broker_key;    /* For proving a password that is typed again. */
     const char *other_seat; /* "Jury" or "Team"; NULL with one seat. */
     int64_t now_mono_ms;
     LinkState link_state;

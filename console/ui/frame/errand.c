@@ -117,6 +117,13 @@ void errand_send(View *dialog, const Wire__Request *request, Sequel sequel)
     dispatch(dialog, request)->sequel = sequel;
 }
 
+void errand_send_aside(View *view, const Wire__Request *request, const char *news)
+{
+    Errand *errand = dispatch(view, request);
+    errand->view = NULL;
+    errand->sequel.news = g_intern_string(news);
+}
+
 bool errand_is_awaited(const View *dialog)
 {
     for (guint i = 0; i < dialog->desk->errands->len; i++)

@@ -14,6 +14,9 @@ typedef struct {
  * The same request is not sent again while it has no reply. */
 void errand_send(View *dialog, const Wire__Request *request, Sequel sequel);
 
+/* The same for a key that has no dialog: nothing closes, and a refusal is news. */
+void errand_send_aside(View *view, const Wire__Request *request, const char *news);
+
 bool errand_is_awaited(const View *dialog);
 int64_t errands_unconfirmed_ms(const Desk *desk); /* The longest wait for a change; -1 for none. */
 

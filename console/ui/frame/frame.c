@@ -88,43 +88,68 @@ static Badge badge_of(const Desk *desk, int tab)
     return kind->badge && desk->model->contest ? kind->badge(desk) : (Badge){""};
 }
 
-/* When the tabs do not fit, all but the open one are cut to the same length. */
-static int title_width(const Desk *desk, int tab, int most_columns)
+typedef struct {
+    int gap; /* At -1, neighbours share the column between them. */
+    bool has_short_titles;
+    int most_title_columns; /* For all but the open tab. */
+} TabLayout;
+
+static const char *title_of(const Desk *desk, int tab, TabLayout layout)
 {
-    int width = glyphs_width(_(desk->suite->tabs[tab]->title));
-    return tab == desk->tab ? width : MIN(width, most_columns);
+    const ViewKind *kind = desk->suite->tabs[tab];
+    return _(layout.has_short_titles && kind->short_title ? kind->short_title : kind->title);
 }
 
-static int tabs_width(const Desk *desk, int most_title_columns, int gap)
+static int title_width(const Desk *desk, int tab, TabLayout layout)
 {
-    int width = -gap;
+    int width = glyphs_width(title_of(desk, tab, layout));
+    return tab == desk->tab ? width : MIN(width, layout.most_title_columns);
+}
+
+static int tabs_width(const Desk *desk, const Badge *badges, TabLayout layout)
+{
+    int width = -layout.gap;
     for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
-        width += title_width(desk, tab, most_title_columns) +
-                 glyphs_width(badge_of(desk, tab).text) + (int)strlen("[1 ]") + gap;
+        width += title_width(desk, tab, layout) + glyphs_width(badges[tab].text) +
+                 (int)strlen("[1 ]") + layout.gap;
     return width;
 }
 
-static void draw_tab(const Desk *desk, int tab, int title_columns, Area *line)
+/* The tabs close up, then take their short titles, and last are cut to the same length. */
+static TabLayout fit_tabs(const Desk *desk, const Badge *badges, int room)
+{
+    TabLayout layout = {.gap = 1, .most_title_columns = room};
+    while (layout.gap > -1 && tabs_width(desk, badges, layout) > room)
+        layout.gap--;
+    layout.has_short_titles = tabs_width(desk, badges, layout) > room;
+    while (layout.most_title_columns > 1 && tabs_width(desk, badges, layout) > room)
+        layout.most_title_columns--;
+    return layout;
+}
+
+static void draw_tab(const Desk *desk, int tab, Badge badge, TabLayout layout, Area *line)
 {
     bool is_open = tab == desk->tab;
     Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
-    area_put(line, is_open ? style : STYLE_KEY, "%c%d ", is_open ? '[' : ' ', tab + 1);
-    Area title = area_take_left(line, title_columns);
-    area_put(&title, style, "%s", _(desk->suite->tabs[tab]->title));
-    area_put(line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s", badge_of(desk, tab).text);
-    area_put(line, style, is_open ? "]" : " ");
+    if (layout.gap >= 0 || tab != desk->tab + 1)
+        area_put(line, style, is_open ? "[" : " ");
+    area_put(line, is_open ? style : STYLE_KEY, "%d ", tab + 1);
+    Area title = area_take_left(line, title_width(desk, tab, layout));
+    area_put(&title, style, "%s", title_of(desk, tab, layout));
+    area_put(line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s", badge.text);
+    if (is_open)
+        area_put(line, style, "]");
+    area_take_left(line, MAX(layout.gap + !is_open, 0));
 }
 
 static void draw_tabs(const Desk *desk, Area line)
 {
-    int gap = tabs_width(desk, line.width, 1) <= line.width;
-    int most_title_columns = line.width;
-    while (most_title_columns > 1 && tabs_width(desk, most_title_columns, gap) > line.width)
-        most_title_columns--;
-    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++) {
-        draw_tab(desk, tab, title_width(desk, tab, most_title_columns), &line);
-        area_take_left(&line, gap);
-    }
+    Badge badges[MOST_TABS] = {0};
+    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
+        badges[tab] = badge_of(desk, tab);
+    TabLayout layout = fit_tabs(desk, badges, line.width);
+    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
+        draw_tab(desk, tab, badges[tab], layout, &line);
 }
 
 static void draw_hint(const char *hint, Area *body)

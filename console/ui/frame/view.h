@@ -37,6 +37,7 @@ Badge badge_of_count(unsigned count); /* "(3)", or nothing for none. */
 /* Every function may be NULL, but a screen has `draw` and a dialog has `compose`. */
 typedef struct {
     const char *title;
+    const char *short_title; /* For its tab, when the titles do not all fit. May be NULL. */
     const Binding *keys;
     size_t state_bytes;
     void (*open)(View *view);

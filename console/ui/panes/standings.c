@@ -239,6 +239,13 @@ static void scroll_sideways(View *view, Press press)
         board->first_lane -= MIN(board->first_lane, board->lane_count);
 }
 
+void standings_turn_columns(View *view)
+{
+    Board *board = view->state;
+    guint next = board->first_lane + board->lane_count;
+    board->first_lane = board->lanes && next < board->lanes->len ? next : 0;
+}
+
 /* The one that follows in the alphabet, or NULL. */
 static const char *next_group(const Model *model, const char *group)
 {
@@ -280,6 +287,7 @@ static const Binding keys[] = {
 
 const ViewKind standings_view = {
     .title = N_("Standings"),
+    .short_title = N_("Board"),
     .keys = keys,
     .state_bytes = sizeof(Board),
     .close = close_board,
