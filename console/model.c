@@ -168,6 +168,11 @@ const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id)
     return find(model->rejudges, id);
 }
 
+const Wire__Task *model_task(const Model *model, uint32_t id)
+{
+    return find(model->tasks, id);
+}
+
 const Placing *model_placing(const Model *model, const char *login)
 {
     const Wire__Row *row = g_hash_table_lookup(model->rows, login);

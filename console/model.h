@@ -38,6 +38,7 @@ int64_t model_contest_ms(const Model *model, int64_t mono_ms);
 const Wire__Run *model_run(const Model *model, uint32_t id);
 const Wire__Clarification *model_clarification(const Model *model, uint32_t id);
 const Wire__Rejudge *model_rejudge(const Model *model, uint32_t id);
+const Wire__Task *model_task(const Model *model, uint32_t id);
 const Placing *model_placing(const Model *model, const char *login);
 int model_problem_index(const Model *model, const char *label); /* In any letter case. */
 const Wire__ProblemSummary *model_problem(const Model *model, const char *label);

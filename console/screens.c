@@ -11,8 +11,6 @@
 #include "console/ui/frame/login.h"
 #include "console/ui/frame/memory.h"
 #include "console/ui/frame/outbox.h"
-#include "console/ui/panes/news.h"
-#include "console/ui/panes/standings.h"
 #include "console/ui/terminal.h"
 
 /* Updates that come closer together than this share a painting. */
@@ -47,7 +45,8 @@ struct Screens {
 
 const Suite *screens_suite(Role role)
 {
-    static const Suite spectator_suite = {.tabs = {&standings_view}, .report = news_of_phase};
+    if (role == ROLE_VOLUNTEER)
+        return &volunteer_suite;
     if (role == ROLE_SPECTATOR)
         return &spectator_suite;
     return role_is_jury(role) ? &jury_suite : &contestant_suite;

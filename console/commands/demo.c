@@ -77,11 +77,11 @@ static bool play_on_screen(const Stage *stage, GError **error)
           "Each problem has a right and a wrong sample, such as A-wrong.c. Your own\n"
           "files can go beside them, until you quit: %s"),
         desk_dir);
-    Seat seats[] = {
-        {team, hint},
-        {jury, "You are the jury now. Answer the question under 4, or open a run under 2\n"
-               "and press r to rejudge it."},
-    };
+    g_autofree char *jury_hint =
+        g_strdup_printf("You are the jury now. Answer the question under 4, or open a run under 2\n"
+                        "and press r to rejudge it. For an override, your password is %s",
+                        account_find(stage->accounts, "admin")->password);
+    Seat seats[] = {{team, hint}, {jury, jury_hint}};
     g_autofree char *lockers = g_build_filename(stage->root, "lockers", NULL);
     return screens_run(seats, G_N_ELEMENTS(seats), lockers, error);
 }

@@ -55,6 +55,12 @@ void listing_tell(Invocation *invocation, json_t *object, const char *format, ..
     json_decref(object);
 }
 
+void listing_show(Invocation *invocation, json_t *object, const Page *page)
+{
+    g_autofree char *text = page_text(page);
+    listing_tell(invocation, object, "%s", g_strchomp(text));
+}
+
 json_t *listing_text(const char *text)
 {
     return json_text(*text ? text : NULL);
@@ -80,6 +86,49 @@ bool listing_parse_id(const char *text, const char *noun, uint32_t *out, GError 
         return error_set(error, ERROR_INPUT, "\"%s\" is not %s", text, noun);
     *out = (uint32_t)number;
     return true;
+}
+
+bool listing_parse_verdict(const char *text, Verdict *out, GError **error)
+{
+    *out = verdict_parse(text);
+    return *out != VERDICT_NONE ||
+           error_set(error, ERROR_INPUT, "\"%s\" is not a verdict such as AC, WA or TLE", text);
+}
+
+static json_t *entry_to_json(const Wire__LogEntry *entry)
+{
+    return json_pack("{sI sI so so so so so so}", "contest_time_ms", (json_int_t)entry->contest_ms,
+                     "unix_ms", (json_int_t)entry->unix_ms, "author", listing_text(entry->author),
+                     "action", json_text(entry->action), "reason", listing_text(entry->reason),
+                     "ruling", listing_number(entry->ruling), "rejudge",
+                     listing_number(entry->rejudge), "run", listing_number(entry->run));
+}
+
+json_t *log_to_json(Wire__LogEntry *const *entries, size_t count)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(rows, entry_to_json(entries[i]));
+    return rows;
+}
+
+static json_t *place_to_json(const Wire__Place *place)
+{
+    return json_pack("{so* sI sI so sI}", "rank", place->rank ? json_integer(place->rank) : NULL,
+                     "solved", (json_int_t)place->solved, "penalty", (json_int_t)place->penalty_min,
+                     "score", score_to_json(place->score), "time_ms", (json_int_t)place->time_ms);
+}
+
+json_t *moves_to_json(Wire__Move *const *moves, size_t count, Direction direction)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_pack("{so so so}", "team", json_text(moves[i]->team),
+                                              direction == AS_DONE ? "before" : "after",
+                                              place_to_json(moves[i]->before),
+                                              direction == AS_DONE ? "after" : "before",
+                                              place_to_json(moves[i]->after)));
+    return list;
 }
 
 Wire__Reply *listing_call(const Invocation *invocation, const Wire__Request *request,

@@ -1,17 +1,15 @@
 #include "console/actions.h"
-#include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/commands/listing.h"
 #include "shared/base/print.h"
 
 static bool run_reload(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open(invocation, error);
-    g_autoptr(Wire__Reply) reply =
-        client ? link_call(client->link, action_reload(client->arena), error) : NULL;
-    if (reply && invocation->json)
-        json_object_set_new(invocation->json, "changes", json_text(reply->explanation));
-    else if (reply)
-        print_result("%s", reply->explanation);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Wire__Reply) reply = listing_call(invocation, action_reload(arena), error);
+    if (reply)
+        listing_tell(invocation, json_pack("{so}", "changes", json_text(reply->explanation)), "%s",
+                     reply->explanation);
     return reply != NULL;
 }
 

@@ -1,7 +1,8 @@
 /* The jury's rulings from a shell. A verb's arguments follow from its form; see ruling.h. */
-#include "console/actions.h"
-#include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/commands/listing.h"
+#include "console/jury/actions.h"
+#include "console/jury/names.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 
@@ -16,17 +17,13 @@ static bool parse_time(const char *text, int64_t *out_ms, GError **error)
 static bool parse_subject(const Invocation *invocation, char ***words, Wire__Ruling *ruling,
                           GError **error)
 {
-    guint64 number = 0;
     switch (ruling_forms[ruling->kind].subject) {
     case ABOUT_INTERVAL:
         return parse_time(*(*words)++, &ruling->from_contest_ms, error) &&
                parse_time(*(*words)++, &ruling->to_contest_ms, error);
     case ABOUT_RUN:
     case ABOUT_RULING:
-        if (!g_ascii_string_to_unsigned(**words, 10, 1, UINT32_MAX, &number, NULL))
-            return error_set(error, ERROR_INPUT, "\"%s\" is not a number", **words);
-        ruling->target = (uint32_t)number;
-        break;
+        return listing_parse_id(*(*words)++, "a number", &ruling->target, error);
     case ABOUT_TEAM:
     case ABOUT_ACCOUNT:
     case ABOUT_TEAM_OR_ROOM:
@@ -52,16 +49,41 @@ static bool parse_amount(const Invocation *invocation, const char *text, Wire__R
     return true;
 }
 
+static bool asks_for_outage(const Invocation *invocation)
+{
+    return invocation_has(invocation, "room") && g_str_equal(invocation->arguments[1], "outage");
+}
+
 static bool parse_ruling(const Invocation *invocation, Wire__Ruling *ruling, GError **error)
 {
     char **words = invocation->arguments;
-    if (ruling_forms[ruling->kind].needs_reason && !*ruling->reason)
+    Verdict verdict = VERDICT_NONE;
+    if (ruling_forms[ruling->kind].needs_reason && !*ruling->reason &&
+        !invocation_has(invocation, "preview"))
         return error_set(error, ERROR_INPUT, "add --reason TEXT, for the record");
-    if (!parse_subject(invocation, &words, ruling, error))
+    if (!parse_subject(invocation, &words, ruling, error) ||
+        (ruling->kind == RULING_VERDICT && !listing_parse_verdict(*words++, &verdict, error)))
         return false;
-    if (ruling->kind == RULING_VERDICT)
-        ruling->verdict = verdict_parse(*words++);
-    return parse_amount(invocation, *words, ruling, error);
+    ruling->verdict = verdict;
+    return asks_for_outage(invocation) || parse_amount(invocation, *words, ruling, error);
+}
+
+static bool measure_outage(Client *client, Wire__Ruling *ruling, GError **error)
+{
+    if (!client_look(client, LOOK_AT_OPERATIONS, error))
+        return false;
+    const Wire__Health *health = client->model->health;
+    for (size_t i = 0; health && i < health->n_alerts; i++) {
+        const Wire__Alert *alert = health->alerts[i];
+        if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE &&
+            logins_match(alert->room, ruling->room)) {
+            ruling->has_amount = true;
+            ruling->amount = alert_outage_ms(alert);
+            return true;
+        }
+    }
+    return error_set(error, ERROR_REFUSED,
+                     "no alert tells of an outage in %s; give the time itself", ruling->room);
 }
 
 static json_t *ruling_to_json(const Wire__Ruling *ruling)
@@ -73,6 +95,39 @@ static json_t *ruling_to_json(const Wire__Ruling *ruling)
                      ruling->is_undone);
 }
 
+static json_t *preview_to_json(const Wire__Preview *preview)
+{
+    json_t *checklist = json_array();
+    for (size_t i = 0; i < preview->n_checklist; i++) {
+        const Wire__Check *check = preview->checklist[i];
+        json_array_append_new(checklist,
+                              json_pack("{so sb sb}", "text", json_text(check->text), "met",
+                                        check->is_met, "required", check->is_required));
+    }
+    return json_pack("{sb so so so so}", "preview", true, "effect", json_text(preview->effect),
+                     "moves", moves_to_json(preview->moves, preview->n_moves, AS_DONE),
+                     "duration_ms",
+                     preview->contest ? json_integer(preview->contest->duration_ms) : json_null(),
+                     "checklist", checklist);
+}
+
+static bool show_preview(Invocation *invocation, Client *client, const Wire__Request *request,
+                         GError **error)
+{
+    g_autoptr(Wire__Reply) reply =
+        client_look(client, LOOK_AT_CONTEST, error)
+            ? link_call(client->link, action_preview(client->arena, request), error)
+            : NULL;
+    if (!reply)
+        return false;
+    g_autoptr(Page) page = page_new(LISTING_COLUMNS);
+    page_write(page, STYLE_PLAIN, "Nothing has changed. Without --preview, %s.",
+               reply->preview->effect);
+    effects_write_preview(page, client->model, request->rule->kind, reply->preview, SIZE_MAX);
+    listing_show(invocation, preview_to_json(reply->preview), page);
+    return true;
+}
+
 static bool run_ruling(Invocation *invocation, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -80,11 +135,16 @@ static bool run_ruling(Invocation *invocation, GError **error)
     Wire__Request *request = action_rule(arena, kind, invocation_option(invocation, "reason"));
     g_autoptr(Client) client =
         parse_ruling(invocation, request->rule, error) ? client_open(invocation, error) : NULL;
-    g_autoptr(Wire__Reply) reply = client ? link_call(client->link, request, error) : NULL;
-    if (reply && invocation->json)
-        json_object_update_new(invocation->json, ruling_to_json(reply->ruling));
-    else if (reply)
-        print_result("Ruling %u: %s.", reply->ruling->id, reply->ruling->effect);
+    if (!client || (asks_for_outage(invocation) && !measure_outage(client, request->rule, error)))
+        return false;
+    if (invocation_has(invocation, "preview"))
+        return show_preview(invocation, client, request, error);
+    if (kind == RULING_VERDICT && !listing_prove(client, request, error))
+        return false;
+    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+    if (reply)
+        listing_tell(invocation, ruling_to_json(reply->ruling), "Ruling %u: %s.", reply->ruling->id,
+                     reply->ruling->effect);
     return reply != NULL;
 }
 
@@ -92,9 +152,14 @@ static bool run_ruling(Invocation *invocation, GError **error)
     {                                                       \
         "reason", "TEXT", "Why; it is kept with the ruling" \
     }
-static const Option plain_options[] = {REASON, {0}};
-static const Option signed_options[] = {{"less", NULL, "Take it away instead"}, REASON, {0}};
-static const Option room_options[] = {{"room", NULL, "The first argument is a room"}, REASON, {0}};
+static const Option plain_options[] = {REASON, PREVIEW_OPTION, {0}};
+static const Option signed_options[] = {
+    {"less", NULL, "Take it away instead"}, REASON, PREVIEW_OPTION, {0}};
+static const Option room_options[] = {
+    {"room", NULL, "TEAM is a room; TIME may then be \"outage\", as its alert gives it"},
+    REASON,
+    PREVIEW_OPTION,
+    {0}};
 
 #define VERB(verb, arguments, least, most, verb_options, text, sample)                            \
     {                                                                                             \
@@ -117,8 +182,8 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
     VERB("thaw", NULL, 0, 0, plain_options, "Show everyone the true standings", ""),
     VERB("finalize", NULL, 0, 0, plain_options, "Declare the results final", ""),
     VERB("analysis", NULL, 0, 0, plain_options, "Let teams see the tests and practise", ""),
-    VERB("override", "RUN VERDICT [SCORE]", 2, 3, plain_options, "Give a run another verdict",
-         " 125 AC --reason 'Appeal upheld'"),
+    VERB("override", "RUN VERDICT [SCORE]", 2, 3, plain_options,
+         "Give a run another verdict; asks for your password", " 125 AC --reason 'Appeal upheld'"),
     VERB("ignore", "RUN", 1, 1, plain_options, "Leave a run out of the standings",
          " 125 --reason 'Sent to the wrong problem'"),
     VERB("penalty", "TEAM MINUTES", 2, 2, signed_options, "Change a team's penalty",
@@ -145,37 +210,24 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
     VERB("undrain", "TESTER", 1, 1, plain_options, "Give a drained tester work again", " tester1"),
 };
 
-static void print_rulings(const GPtrArray *rulings)
-{
-    g_autoptr(Table) table = table_new();
-    table_add_column(table, "Ruling", ALIGN_RIGHT);
-    table_add_column(table, "At", ALIGN_RIGHT);
-    table_add_column(table, "By", ALIGN_LEFT);
-    table_add_column(table, "Effect", ALIGN_LEFT);
-    table_add_column(table, "Reason", ALIGN_LEFT);
-    for (guint i = 0; i < rulings->len; i++) {
-        const Wire__Ruling *ruling = rulings->pdata[i];
-        table_add_cell(table, "%u", ruling->id);
-        table_add_cell(table, "%s", format_clock_minutes(MAX(ruling->contest_ms, 0)).text);
-        table_add_cell(table, "%s", ruling->author);
-        table_add_cell(table, "%s%s", ruling->is_undone ? "(undone) " : "", ruling->effect);
-        table_add_cell(table, "%s", ruling->reason);
-    }
-    table_print(table);
-}
-
 static bool run_rulings(Invocation *invocation, GError **error)
 {
+    static const ListingColumn columns[] = {
+        {"Ruling", "ruling", SHOWN_AS_NUMBER},
+        {"At", "contest_time_ms", SHOWN_AS_CLOCK},
+        {"By", "author", SHOWN_AS_TEXT},
+        {"Undone", "undone", SHOWN_AS_TEXT},
+        {"Effect", "effect", SHOWN_AS_TEXT},
+        {"Reason", "reason", SHOWN_AS_TEXT},
+        {0},
+    };
     g_autoptr(Client) client = client_open_as_jury(invocation, error);
     if (!client)
         return false;
-    const GPtrArray *rulings = client->model->rulings;
-    json_t *list = invocation->json ? json_array() : NULL;
-    json_object_set_new(invocation->json, "rulings", list);
-    for (guint i = 0; list && i < rulings->len; i++)
-        json_array_append_new(list, ruling_to_json(rulings->pdata[i]));
-    if (!list)
-        print_rulings(rulings);
+    json_t *rows = json_array();
+    for (guint i = 0; i < client->model->rulings->len; i++)
+        json_array_append_new(rows, ruling_to_json(client->model->rulings->pdata[i]));
+    listing_report(invocation, "rulings", rows, columns, "No rulings yet.");
     return true;
 }
 
@@ -189,15 +241,13 @@ const Command rulings_command = {
 
 static bool run_explain(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open(invocation, error);
     char *const *words = invocation->arguments;
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(Wire__Reply) reply =
-        client ? link_call(client->link, action_explain(client->arena, words[0], words[1]), error)
-               : NULL;
-    if (reply && invocation->json)
-        json_object_set_new(invocation->json, "explanation", json_text(reply->explanation));
-    else if (reply)
-        print_result("%s", reply->explanation);
+        listing_call(invocation, action_explain(arena, words[0], words[1]), error);
+    if (reply)
+        listing_tell(invocation, json_pack("{so}", "explanation", json_text(reply->explanation)),
+                     "%s", reply->explanation);
     return reply != NULL;
 }
 

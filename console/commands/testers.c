@@ -13,20 +13,22 @@ static json_t *tester_to_json(const Wire__Tester *tester)
     json_t *differences = json_array();
     for (size_t i = 0; i < tester->n_differences; i++)
         json_array_append_new(differences, json_text(tester->differences[i]));
-    return json_pack("{so sb so sI sI sI so so sI so sb}", "tester", json_text(tester->login),
+    return json_pack("{so sb so sI sI sI so so sI so sb sb}", "tester", json_text(tester->login),
                      "online", tester->is_online, "address", json_text(tester->address), "slots",
                      (json_int_t)tester->offer->slots, "busy", (json_int_t)tester->n_runs, "judged",
                      (json_int_t)tester->judged_count, "sandbox", json_text(tester->offer->sandbox),
                      "languages", languages, "speed", (json_int_t)tester->offer->speed,
-                     "differences", differences, "withdrawn", tester->is_withdrawn);
+                     "differences", differences, "withdrawn", tester->is_withdrawn, "drained",
+                     tester->is_drained);
 }
 
 static void print_tester(const Wire__Tester *tester)
 {
     const Wire__Offer *offer = tester->offer;
-    print_result("%s at %s: %s, %zu of %u slots busy, %u judged (%s)", tester->login,
-                 tester->address, tester->is_online ? "online" : "SILENT", tester->n_runs,
-                 offer->slots, tester->judged_count, offer->sandbox);
+    print_result("%s at %s: %s%s, %zu of %u slots busy, %u judged (%s)", tester->login,
+                 tester->address, tester->is_online ? "online" : "SILENT",
+                 tester->is_drained ? ", drained" : "", tester->n_runs, offer->slots,
+                 tester->judged_count, offer->sandbox);
     for (size_t i = 0; i < tester->n_differences; i++)
         print_result("  ! %s", tester->differences[i]);
     for (size_t i = 0; i < offer->n_toolchains; i++) {

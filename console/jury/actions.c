@@ -15,10 +15,11 @@ void action_prove(Arena *arena, Wire__Request *request, const char *login, const
     request->proof = (ProtobufCBinaryData){sizeof proof->bytes, proof->bytes};
 }
 
-Wire__Request *action_undo_rejudge(Arena *arena, uint32_t rejudge, const char *reason)
+Wire__Request *action_decide_rejudge(Arena *arena, uint32_t rejudge, Wire__RejudgeState decision,
+                                     const char *reason)
 {
     Wire__Request *request = action_discard_rejudge(arena, rejudge);
-    request->decide_rejudge->decision = WIRE__REJUDGE_STATE__UNDONE;
+    request->decide_rejudge->decision = decision;
     request->decide_rejudge->reason = arena_text(arena, reason);
     return request;
 }
@@ -139,5 +140,13 @@ Wire__Request *action_look_as_public(Arena *arena)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
     request->look->standings = request->look->as_public = true;
+    return request;
+}
+
+Wire__Request *action_look_at_runs(Arena *arena, const char *filter)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
+    request->look->runs = true;
+    request->look->filter = arena_text(arena, filter);
     return request;
 }

@@ -13,7 +13,8 @@ Wire__Request *action_preview(Arena *arena, const Wire__Request *rule);
 void action_prove(Arena *arena, Wire__Request *request, const char *login, const char *password,
                   const CurveKey *broker_key);
 
-Wire__Request *action_undo_rejudge(Arena *arena, uint32_t rejudge, const char *reason);
+Wire__Request *action_decide_rejudge(Arena *arena, uint32_t rejudge, Wire__RejudgeState decision,
+                                     const char *reason);
 
 /* Who reads an answer besides the team that asked, or who reads an announcement. */
 typedef struct {
@@ -38,6 +39,7 @@ Wire__Request *action_claim(Arena *arena, ClaimSubject subject, uint32_t id, Cla
 /* VERDICT_NONE confirms the tester's advice. The caller may add a score. */
 Wire__Request *action_review(Arena *arena, uint32_t run, Verdict verdict, const char *reason);
 
+#define USUAL_RERUN_TIMES 5
 #define MOST_RERUN_TIMES 20
 /* The testers end with NULL; with none, whichever is free. */
 Wire__Request *action_rerun(Arena *arena, uint32_t run, uint32_t times, char *const *testers);
@@ -55,3 +57,4 @@ Wire__Request *action_handle_task(Arena *arena, uint32_t task, Wire__TaskState s
 Wire__Request *action_print_again(Arena *arena, uint32_t task);
 
 Wire__Request *action_look_as_public(Arena *arena); /* At the standings. */
+Wire__Request *action_look_at_runs(Arena *arena, const char *filter);

@@ -1,6 +1,7 @@
 /* Every team's runs, the newest first, narrowed as a filter is typed. */
 #include "console/jury/jury.h"
 
+#include "console/jury/claims.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/run_pane.h"
 
@@ -32,6 +33,15 @@ static void fill(View *view)
     }
 }
 
+static Phrase result_of(const View *view, const Wire__Run *run)
+{
+    if (run->stage != WIRE__STAGE__IN_REVIEW)
+        return words_for_result(view->model, run);
+    return phrase_of(TONE_WAITING, "%s advised%s%s", verdict_code(run->advice),
+                     *run->claimed_by ? ", with " : "",
+                     claim_holder_words(view->desk, run->claimed_by));
+}
+
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
     const View *view = context;
@@ -43,7 +53,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
              run->team_name);
     grid_add(grid, STYLE_STRONG, "%s", run->problem);
     grid_add(grid, STYLE_PLAIN, "%s", run->language);
-    grid_add_phrase(grid, words_for_result(view->model, run));
+    grid_add_phrase(grid, result_of(view, run));
     run_add_time(grid, run);
 }
 
@@ -144,18 +154,47 @@ static char *filter_for_marks(const View *view)
     return g_string_free(filter, false);
 }
 
+const Wire__Run *jury_run_in(const View *view)
+{
+    if (view->kind == &all_runs_view)
+        return model_run(view->model, view->list->selected);
+    bool shows_run = view->kind == &run_detail_view || view->kind == &spread_view;
+    return shows_run ? model_run(view->model, view->item) : NULL;
+}
+
 void all_runs_rejudge(View *view)
 {
-    bool is_list = view->kind == &all_runs_view;
-    guint marked = is_list ? g_hash_table_size(((Runs *)view->state)->marks) : 0;
-    ItemId run = is_list ? view->list->selected : view->item;
-    if (!marked && !(run && (is_list || view->kind == &run_detail_view))) {
-        desk_tell(view->desk, TONE_PLAIN, "Choose the runs to rejudge under Runs first.");
+    guint marked =
+        view->kind == &all_runs_view ? g_hash_table_size(((Runs *)view->state)->marks) : 0;
+    const Wire__Run *run = jury_run_in(view);
+    if (!marked && !run) {
+        desk_tell(view->desk, TONE_PLAIN, "Choose runs or a problem to rejudge first.");
         return;
     }
-    list_select(view->list, run);
-    g_autofree char *filter = marked ? filter_for_marks(view) : g_strdup_printf("run:%u", run);
+    list_select(view->list, view->list->selected);
+    g_autofree char *filter = marked ? filter_for_marks(view) : g_strdup_printf("run:%u", run->id);
     rejudge_open(view, filter, MAX(marked, 1));
+}
+
+void all_runs_open(Desk *desk, uint32_t run)
+{
+    desk_visit(desk, &all_runs_view, run);
+    desk_open(desk, &run_detail_view, run);
+}
+
+char *all_runs_filter(const char *key, const char *value, const char *more)
+{
+    g_autofree char *word = g_strconcat(key, ":", value, NULL);
+    g_autofree char *quoted = filter_join((char *[]){word, NULL});
+    return g_strconcat(quoted, *more ? " " : "", more, NULL);
+}
+
+void all_runs_visit(Desk *desk, const char *key, const char *value, const char *more)
+{
+    g_autofree char *filter = all_runs_filter(key, value, more);
+    View *view = desk_visit(desk, &all_runs_view, 0);
+    field_set(view->filter, filter);
+    view_expire_list(view);
 }
 
 static void open_run(View *view)
@@ -181,7 +220,7 @@ static void close_runs(View *view)
 static const Binding keys[] = {
     {PRESS_ENTER, "Open", "See the run's tests, output, source and history", .act = open_run},
     {'/', "Filter",
-     "Filter by run:, team:, room:, problem:, lang:, verdict:, tester:, after: and "
+     "Filter by run:, team:, room:, problem:, lang:, verdict:, tester:, version:, after: and "
      "before:",
      .act = view_edit_filter},
     {' ', "Mark", "Mark or unmark the run", .act = toggle_mark},

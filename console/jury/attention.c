@@ -1,8 +1,9 @@
 #include "console/jury/attention.h"
 
+#include "console/jury/claims.h"
 #include "console/jury/jury.h"
 #include "console/jury/rulings.h"
-#include "console/ui/panes/run_detail.h"
+#include "console/ui/frame/errand.h"
 #include "console/ui/panes/thread.h"
 #include "shared/contest/clock.h"
 
@@ -13,11 +14,15 @@ typedef enum {
     MATTER_QUESTIONS,
     MATTER_REJUDGE,
     MATTER_CLOCK,
-    MATTER_WARNING,
+    MATTER_ALERT,
+    MATTER_REVIEWS,
+    MATTER_HELP,
+    MATTER_HELD,
     MATTER_LIMIT,
 } Matter;
 
-/* An item holds a kind of matter, and the number of its run, rejudge or tester. */
+/* An item holds a kind of matter, and a number for its subject: a run, a rejudge, a tester, an
+ * alert or a problem. */
 static void add_matter(View *view, Matter matter, uint32_t subject)
 {
     list_add(view->list, subject * MATTER_LIMIT + matter);
@@ -31,23 +36,37 @@ static void add_testers(View *view)
         return;
     }
     for (size_t i = 0; i < health->n_testers; i++)
-        if (tester_needs_attention(health->testers[i]))
+        if (tester_needs_attention(view->model, health->testers[i]))
             add_matter(view, MATTER_TESTER, tester_id(health->testers[i]));
+}
+
+static void add_runs(View *view)
+{
+    bool has_reviews = false;
+    for (guint i = 0; i < view->model->runs->len; i++) {
+        const Wire__Run *run = view->model->runs->pdata[i];
+        has_reviews |= run->stage == WIRE__STAGE__IN_REVIEW;
+        if (run->verdict == VERDICT_JE && run->counting != WIRE__COUNTING__IGNORED)
+            add_matter(view, MATTER_JUDGE_ERROR, run->id);
+    }
+    if (has_reviews)
+        add_matter(view, MATTER_REVIEWS, 0);
 }
 
 void attention_fill(View *view)
 {
     const Model *model = view->model;
     add_testers(view);
-    for (uint32_t i = 0; model->health && i < model->health->n_alerts; i++)
-        add_matter(view, MATTER_WARNING, i);
-    for (guint i = 0; i < model->runs->len; i++) {
-        const Wire__Run *run = model->runs->pdata[i];
-        if (run->verdict == VERDICT_JE)
-            add_matter(view, MATTER_JUDGE_ERROR, run->id);
-    }
+    for (size_t i = 0; model->health && i < model->health->n_alerts; i++)
+        add_matter(view, MATTER_ALERT, g_quark_from_string(model->health->alerts[i]->key));
+    add_runs(view);
     if (inbox_count_waiting(model) > 0)
         add_matter(view, MATTER_QUESTIONS, 0);
+    if (floor_count_open(model, WIRE__TASK_KIND__HELP) > 0)
+        add_matter(view, MATTER_HELP, 0);
+    for (uint32_t i = 0; i < model->contest->n_problems; i++)
+        if (model->contest->problems[i]->is_held)
+            add_matter(view, MATTER_HELD, i);
     for (guint i = 0; i < model->rejudges->len; i++) {
         const Wire__Rejudge *rejudge = model->rejudges->pdata[i];
         if (rejudge_is_open(rejudge))
@@ -126,27 +145,118 @@ static void describe_clock(Grid *grid, const Desk *desk, uint32_t subject)
     grid_skip(grid);
 }
 
-static void describe_warning(Grid *grid, const Desk *desk, uint32_t index)
+static void describe_reviews(Grid *grid, const Desk *desk, uint32_t subject)
 {
-    grid_add(grid, STYLE_WAITING, "! %s", desk->model->health->alerts[index]->text);
+    unsigned count = 0;
+    int64_t oldest_contest_ms = 0;
+    for (guint i = desk->model->runs->len; i-- > 0;) {
+        const Wire__Run *run = desk->model->runs->pdata[i];
+        if (run->stage == WIRE__STAGE__IN_REVIEW) {
+            count++;
+            oldest_contest_ms = run->contest_ms;
+        }
+    }
+    grid_add(grid, STYLE_WAITING, "? %u %s for a judge's verdict.", count,
+             count == 1 ? "run waits" : "runs wait");
+    add_age(grid, desk, count == 1 ? "" : "oldest ", oldest_contest_ms);
+}
+
+static void describe_help(Grid *grid, const Desk *desk, uint32_t subject)
+{
+    unsigned count = floor_count_open(desk->model, WIRE__TASK_KIND__HELP);
+    grid_add(grid, STYLE_WAITING, "? %u call%s for help from the floor.", count,
+             text_plural(count));
     grid_skip(grid);
 }
 
-static void draw_warnings(View *view, Area body)
+static void describe_held(Grid *grid, const Desk *desk, uint32_t index)
 {
-    const Wire__Health *health = view->model->health;
-    area_rule(&body, STYLE_PLAIN, "Warnings");
+    grid_add(grid, STYLE_WAITING, "? The judging of %s is held, so its runs wait.",
+             desk->model->contest->problems[index]->label);
+    grid_skip(grid);
+}
+
+static const Wire__Alert *find_alert(const Model *model, GQuark key)
+{
+    for (size_t i = 0; model->health && i < model->health->n_alerts; i++)
+        if (g_quark_from_string(model->health->alerts[i]->key) == key)
+            return model->health->alerts[i];
+    return NULL;
+}
+
+const Wire__Alert *attention_alert(const View *view)
+{
+    ItemId id = view->list->selected;
+    return id % MATTER_LIMIT == MATTER_ALERT ? find_alert(view->model, id / MATTER_LIMIT) : NULL;
+}
+
+static void describe_alert(Grid *grid, const Desk *desk, uint32_t key)
+{
+    const Wire__Alert *alert = find_alert(desk->model, key);
+    grid_add(grid, STYLE_WAITING, "! %s", alert->text);
+    if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
+        grid_add(grid, STYLE_PLAIN, "%s", format_clock(alert_outage_ms(alert)).text);
+    else
+        grid_skip(grid);
+}
+
+static void draw_warning(View *view, Area body)
+{
+    const Wire__Alert *alert = find_alert(view->model, view->item);
+    area_rule(&body, STYLE_PLAIN, "Warning");
     body = area_inset(body, 2);
-    Page *page = pager_rewrite(&view->pager, body.width);
-    for (size_t i = 0; health && i < health->n_alerts; i++)
-        page_write(page, STYLE_PLAIN, "%s\n\n", health->alerts[i]->text);
+    page_write(pager_rewrite(&view->pager, body.width), STYLE_PLAIN, "%s",
+               alert ? alert->text : "It no longer holds.");
     pager_draw(&view->pager, body);
 }
 
-static void go_to_warnings(View *view, uint32_t index)
+static void go_to_alert(View *view, uint32_t key)
 {
-    static const ViewKind warnings_view = {.title = "Warnings", .draw = draw_warnings};
-    desk_open(view->desk, &warnings_view, 0);
+    static const ViewKind warning_view = {.title = "Warning", .draw = draw_warning};
+    const Wire__Alert *alert = find_alert(view->model, key);
+    if (alert->kind == WIRE__ALERT_KIND__SUSPECT_TEST)
+        all_runs_open(view->desk, alert->run);
+    else if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
+        ruling_open_for_outage(view->desk, alert);
+    else if (alert->kind == WIRE__ALERT_KIND__SECOND_ADDRESS)
+        desk_visit(view->desk, &teams_view, g_quark_from_string(alert->team));
+    else
+        desk_open(view->desk, &warning_view, key);
+}
+
+void attention_dismiss(View *view)
+{
+    g_autoptr(Arena) arena = arena_new();
+    if (attention_alert(view))
+        errand_send_aside(view, action_dismiss_alert(arena, attention_alert(view)->key),
+                          "The alert is dismissed, for every judge.");
+    else
+        desk_tell(view->desk, TONE_PLAIN, "This is no alert; it goes once it is dealt with.");
+}
+
+/* To the oldest that no other judge has, which is then claimed. */
+static void go_to_review(View *view, uint32_t subject)
+{
+    for (guint i = 0; i < view->model->runs->len; i++) {
+        const Wire__Run *run = view->model->runs->pdata[i];
+        if (run->stage == WIRE__STAGE__IN_REVIEW &&
+            !claim_is_anothers(view->desk, run->claimed_by)) {
+            claim_send(view, CLAIM_OF_RUN, run->id, CLAIM_TAKE);
+            all_runs_open(view->desk, run->id);
+            return;
+        }
+    }
+    all_runs_visit(view->desk, "verdict", "pending", "");
+}
+
+static void go_to_floor(View *view, uint32_t subject)
+{
+    desk_visit(view->desk, &floor_view, 0);
+}
+
+static void go_to_problem(View *view, uint32_t index)
+{
+    desk_visit(view->desk, &jury_problems_view, index + 1);
 }
 
 static void go_to_tester(View *view, uint32_t id)
@@ -156,8 +266,7 @@ static void go_to_tester(View *view, uint32_t id)
 
 static void go_to_run(View *view, uint32_t id)
 {
-    desk_visit(view->desk, &all_runs_view, id);
-    desk_open(view->desk, &run_detail_view, id);
+    all_runs_open(view->desk, id);
 }
 
 static void go_to_inbox(View *view, uint32_t subject)
@@ -167,7 +276,7 @@ static void go_to_inbox(View *view, uint32_t subject)
 
 static void go_to_rejudge(View *view, uint32_t id)
 {
-    rejudge_open_preview(view->desk, id);
+    rejudge_take_up(view->desk, id);
 }
 
 static void go_to_clock(View *view, uint32_t subject)
@@ -185,7 +294,10 @@ static const struct {
     [MATTER_QUESTIONS] = {describe_questions, go_to_inbox},
     [MATTER_REJUDGE] = {describe_rejudge, go_to_rejudge},
     [MATTER_CLOCK] = {describe_clock, go_to_clock},
-    [MATTER_WARNING] = {describe_warning, go_to_warnings},
+    [MATTER_ALERT] = {describe_alert, go_to_alert},
+    [MATTER_REVIEWS] = {describe_reviews, go_to_review},
+    [MATTER_HELP] = {describe_help, go_to_floor},
+    [MATTER_HELD] = {describe_held, go_to_problem},
 };
 
 static void add_row(const void *desk, ItemId id, Grid *grid)

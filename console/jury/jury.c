@@ -3,6 +3,7 @@
 #include "console/contestant/contestant.h"
 #include "console/contestant/submit.h"
 #include "console/jury/rulings.h"
+#include "console/ui/frame/form.h"
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/standings.h"
@@ -11,6 +12,18 @@
 char *field_trimmed(Arena *arena, const Field *field)
 {
     return g_strstrip(arena_text(arena, field_text(field)));
+}
+
+bool jury_prove(View *dialog, Arena *arena, Wire__Request *request, const Field *password)
+{
+    const Desk *desk = dialog->desk;
+    if (field_is_blank(password)) {
+        form_complain(dialog->form, "Type your password again, to show that it is you.");
+        return false;
+    }
+    action_prove(arena, request, desk->me->login, field_trimmed(arena, password),
+                 &desk->broker_key);
+    return true;
 }
 
 static void report_questions(Desk *desk, const Wire__Update *update)
@@ -34,22 +47,99 @@ static void report_judge_errors(Desk *desk, const Wire__Update *update)
     }
 }
 
+static bool has_alert(const Wire__Health *health, const char *key)
+{
+    for (size_t i = 0; health && i < health->n_alerts; i++)
+        if (g_str_equal(health->alerts[i]->key, key))
+            return true;
+    return false;
+}
+
+static void report_alerts(Desk *desk, const Wire__Update *update)
+{
+    for (size_t i = 0; update->health && i < update->health->n_alerts; i++)
+        if (!has_alert(desk->model->health, update->health->alerts[i]->key))
+            desk_alert(desk, TONE_WAITING, "Press 1: %s", update->health->alerts[i]->text);
+}
+
+static void report_reviews(Desk *desk, const Wire__Update *update)
+{
+    for (size_t i = 0; i < update->n_runs; i++) {
+        const Wire__Run *run = update->runs[i];
+        const Wire__Run *before = model_run(desk->model, run->id);
+        if (run->stage == WIRE__STAGE__IN_REVIEW && !(before && before->stage == run->stage))
+            desk_alert(desk, TONE_WAITING, "Run %u waits for a judge. Press 1 to take it.",
+                       run->id);
+    }
+}
+
 static void report(Desk *desk, const Wire__Update *update)
 {
     news_of_phase(desk, update);
     news_of_own_runs(desk, update);
+    floor_report(desk, update);
+    report_reviews(desk, update);
     report_questions(desk, update);
     report_judge_errors(desk, update);
+    report_alerts(desk, update);
+}
+
+static const char *label_for_review(const View *view)
+{
+    const Wire__Run *run = jury_run_in(view);
+    return run && run->stage == WIRE__STAGE__IN_REVIEW ? "Verdict" : NULL;
 }
 
 static const char *label_for_rejudge(const View *view)
 {
-    return view->kind == &all_runs_view || view->kind == &run_detail_view ? "Rejudge" : NULL;
+    return jury_run_in(view) || view->kind == &jury_problems_view ? "Rejudge" : NULL;
+}
+
+static void rejudge(View *view)
+{
+    if (view->kind == &jury_problems_view)
+        jury_problems_rejudge(view);
+    else
+        all_runs_rejudge(view);
+}
+
+static const char *label_for_rerun(const View *view)
+{
+    return view->kind == &run_detail_view || view->kind == &spread_view ? "Again" : NULL;
+}
+
+static const char *label_for_save(const View *view)
+{
+    return view->kind == &run_detail_view ? "Save" : NULL;
 }
 
 static const char *label_for_submit(const View *view)
 {
-    return view->kind == &problems_view || view->kind == &statement_view ? "Submit" : NULL;
+    return view->kind == &statement_view ? "Submit" : NULL;
+}
+
+static const char *label_for_proxy(const View *view)
+{
+    return view->kind == &teams_view ? "Submit" : NULL;
+}
+
+static const char *label_for_public(const View *view)
+{
+    return view->kind == &standings_view      ? "Public"
+           : view->kind == &public_board_view ? "True"
+                                              : NULL;
+}
+
+static void toggle_public(View *view)
+{
+    Desk *desk = view->desk;
+    if (view->kind == &public_board_view) {
+        desk_close(view);
+        return;
+    }
+    if (view->kind != &standings_view)
+        desk_visit(desk, &standings_view, 0);
+    desk_open(desk, &public_board_view, 0);
 }
 
 static const char *label_for_explain(const View *view)
@@ -67,7 +157,9 @@ static void explain(View *view)
 
 static const char *label_for_rulings(const View *view)
 {
-    return view->kind == &overview_view || view->kind == &ruling_menu_view ? "Rulings" : NULL;
+    bool is_near =
+        view->kind == &overview_view || view->kind == &ruling_menu_view || view->kind == &log_view;
+    return is_near ? "Rulings" : NULL;
 }
 
 static void list_rulings(View *view)
@@ -76,24 +168,49 @@ static void list_rulings(View *view)
         desk_open(view->desk, &rulings_view, 0);
 }
 
+static const char *label_for_rejudges(const View *view)
+{
+    return view->kind == &log_view || view->kind == &rulings_view ? "Rejudges" : NULL;
+}
+
+static void list_rejudges(View *view)
+{
+    if (view->kind != &rejudges_view)
+        desk_open(view->desk, &rejudges_view, 0);
+}
+
 static const char *label_for_reload(const View *view)
 {
-    return view->kind == &problems_view ? "Reload" : NULL;
+    return view->kind == &jury_problems_view ? "Reload" : NULL;
 }
 
 static const Binding keys[] = {
-    {'r', .label_now = label_for_rejudge, .act = all_runs_rejudge,
-     .help = "Under Runs: rejudge the marked runs, or else this one"},
+    {'V', .label_now = label_for_review, .act = review_open,
+     .help = "Under human judging: confirm or change the run's verdict"},
+    {'r', .label_now = label_for_rejudge, .act = rejudge,
+     .help = "Rejudge the marked runs, or else the run or the problem in view"},
+    {'R', .label_now = label_for_reload, .act = reload_open,
+     .help = "Read the contest's folder again, after asking"},
     {'o', .label_now = ruling_menu_label, .act = ruling_menu_open_for_selection,
-     .help = "Rule on the run, the team or the problem in view"},
+     .help = "Rule on the run, the team, the tester or the problem in view"},
+    {'A', .label_now = label_for_rerun, .act = rerun_open,
+     .help = "Run the run again several times, unscored"},
+    {'w', .label_now = label_for_save, .act = save_open,
+     .help = "In a run: save its parts; nothing is overwritten"},
+    {'n', .act = run_detail_next_difference,
+     .help = "In a run: go to the next difference, and then to the next failed test"},
+    {'p', .label_now = label_for_public, .act = toggle_public,
+     .help = "Show the public standings; again, the true ones"},
     {'e', .label_now = label_for_explain, .act = explain,
      .help = "Under Standings: explain the team's cells"},
     {'u', .label_now = label_for_rulings, .act = list_rulings,
      .help = "List the rulings, and undo one"},
+    {'U', .label_now = label_for_rejudges, .act = list_rejudges,
+     .help = "List the rejudges, and decide or undo one"},
     {'s', .label_now = label_for_submit, .act = submit_open,
      .help = "Submit a solution, which does not count"},
-    {'R', .label_now = label_for_reload, .act = reload_open,
-     .help = "Read the contest's folder again, after asking"},
+    {'S', .label_now = label_for_proxy, .act = proxy_open,
+     .help = "Submit a file for a team, at a stated time"},
     {'c', "Clock", "Change the clock or the phase", .act = ruling_menu_open_for_clock},
     {'a', "Announce", "Make an announcement to all teams, a room or one team",
      .act = announce_open},
@@ -102,7 +219,7 @@ static const Binding keys[] = {
 
 const Suite jury_suite = {
     .tabs = {&overview_view, &all_runs_view, &standings_view, &inbox_view, &testers_view,
-             &problems_view},
+             &jury_problems_view, &teams_view, &floor_view, &log_view},
     .runs_tab = &all_runs_view,
     .keys = keys,
     .report = report,

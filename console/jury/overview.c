@@ -2,13 +2,15 @@
 #include "console/jury/jury.h"
 
 #include "console/jury/attention.h"
+#include "console/jury/charts.h"
+#include "console/jury/label_index.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/run_pane.h"
 #include "shared/contest/clock.h"
 
 #define LABEL_COLUMNS 13
 #define CLOCK_WORDS_COLUMNS 29 /* For "  2:40 of 5:00 · freeze 4:00". */
-#define CONTEST_ROWS 4
+#define MOST_ALERT_ROWS 5
 #define LEAST_ATTENTION_ROWS 3
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     Tally *problems;
     unsigned queued;
     unsigned testing;
+    Charts charts;
 } Overview;
 
 static void tally_run(Tally *tally, const Wire__Run *run)
@@ -30,7 +33,7 @@ static void tally_run(Tally *tally, const Wire__Run *run)
         tally->pending++;
     else if (run->verdict != VERDICT_AC)
         tally->rejected++;
-    else if (tally->accepted++ == 0)
+    else if (tally->accepted++ == 0 || run->contest_ms < tally->first_solve->contest_ms)
         tally->first_solve = run;
 }
 
@@ -39,14 +42,19 @@ static void fill(View *view)
     Overview *overview = view->state;
     const Model *model = view->model;
     g_free(overview->problems);
-    *overview = (Overview){.problems = g_new0(Tally, model->contest->n_problems)};
+    *overview = (Overview){.problems = g_new0(Tally, model->contest->n_problems),
+                           .charts.duration_ms = model->contest->duration_ms};
+    g_auto(LabelIndex) labels = label_index_of(model);
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
-        int problem = model_problem_index(model, run->problem);
+        int problem = label_index_find(labels, run->problem);
         overview->queued += run->stage == WIRE__STAGE__QUEUED;
-        overview->testing += run->stage != WIRE__STAGE__QUEUED && run->stage != WIRE__STAGE__JUDGED;
-        if (problem >= 0 && run->counting == WIRE__COUNTING__COUNTED)
-            tally_run(&overview->problems[problem], run);
+        overview->testing +=
+            run->stage == WIRE__STAGE__COMPILING || run->stage == WIRE__STAGE__TESTING;
+        if (problem < 0 || run->counting != WIRE__COUNTING__COUNTED)
+            continue;
+        tally_run(&overview->problems[problem], run);
+        charts_add(&overview->charts, run);
     }
     attention_fill(view);
 }
@@ -72,13 +80,23 @@ static void write_clock(Page *page, const Desk *desk)
                    format_clock_minutes(contest->freeze_contest_ms).text);
 }
 
-static void draw_contest(const View *view, Area area)
+static void write_standby(Page *page, const Wire__Standby *standby)
+{
+    page_label(page, STYLE_FAINT, "Standby", LABEL_COLUMNS);
+    if (!standby->is_online)
+        page_write(page, STYLE_BAD, "! %s is silent, and cannot take over as it is",
+                   standby->address);
+    else if (standby->lag_ms >= MS_PER_S)
+        page_write(page, STYLE_WAITING, "? %s is %s behind", standby->address,
+                   format_age(standby->lag_ms).text);
+    else
+        page_write(page, STYLE_GOOD, "+ %s is up to date", standby->address);
+}
+
+static void write_contest(Page *page, const View *view)
 {
     const Overview *overview = view->state;
     const Wire__Health *health = view->model->health;
-    area_rule(&area, STYLE_PLAIN, "Contest");
-    area = area_inset(area, 2);
-    g_autoptr(Page) page = page_new(area.width);
     write_clock(page, view->desk);
     if (health) {
         page_label(page, STYLE_FAINT, "Online", LABEL_COLUMNS);
@@ -90,7 +108,10 @@ static void draw_contest(const View *view, Area area)
     page_label(page, STYLE_FAINT, "Queue", LABEL_COLUMNS);
     page_write(page, STYLE_PLAIN, "%u being judged · %u waiting", overview->testing,
                overview->queued);
-    page_draw(page, 0, area);
+    for (size_t i = 0; health && i < health->n_standbys; i++)
+        write_standby(page, health->standbys[i]);
+    if (view->model->contest->phase != PHASE_BEFORE)
+        charts_write(page, &overview->charts, desk_contest_ms(view->desk), LABEL_COLUMNS);
 }
 
 static void add_problem(Grid *grid, const Model *model, const char *label, const Tally *tally)
@@ -132,16 +153,31 @@ static void draw_problems(View *view, Area area)
     pager_draw(&view->pager, area);
 }
 
+/* A row of the list has no room for an alert's cure. */
+static void draw_alert(const Wire__Alert *alert, Area *body)
+{
+    g_autoptr(Page) page = page_new(area_inset(*body, 2).width);
+    page_write(page, STYLE_PLAIN, "%s", alert->text);
+    Area pane = area_take_bottom(body, 1 + MIN(page_height(page), MOST_ALERT_ROWS));
+    area_rule(&pane, STYLE_WAITING, "Alert");
+    page_draw(page, 0, area_inset(pane, 2));
+}
+
 static void draw(View *view, Area body)
 {
-    int wanted_rows = 1 + CONTEST_ROWS + 2 + (int)view->model->contest->n_problems;
+    g_autoptr(Page) contest = page_new(area_inset(body, 2).width);
+    write_contest(contest, view);
+    int wanted_rows = 2 + page_height(contest) + 2 + (int)view->model->contest->n_problems;
     int attention_rows =
         CLAMP(list_length(view->list), 1, MAX(body.height - wanted_rows, LEAST_ATTENTION_ROWS));
     int gap = body.height - wanted_rows - attention_rows >= 2;
     area_rule(&body, STYLE_PLAIN, "Needs attention");
     attention_draw(view, area_take_top(&body, attention_rows));
     area_take_top(&body, gap);
-    draw_contest(view, area_take_top(&body, CONTEST_ROWS + gap));
+    if (attention_alert(view))
+        draw_alert(attention_alert(view), &body);
+    area_rule(&body, STYLE_PLAIN, "Contest");
+    page_draw(contest, 0, area_inset(area_take_top(&body, page_height(contest) + gap), 2));
     draw_problems(view, body);
 }
 
@@ -152,7 +188,15 @@ static void scroll_problems(View *view, Press press)
 
 static const char *label_for_enter(const View *view)
 {
+    const Wire__Alert *alert = attention_alert(view);
+    if (alert && alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
+        return "Give the time";
     return view->list->selected ? "Go to" : NULL;
+}
+
+static const char *label_for_dismiss(const View *view)
+{
+    return attention_alert(view) ? "Dismiss" : NULL;
 }
 
 static void close_overview(View *view)
@@ -161,14 +205,17 @@ static void close_overview(View *view)
 }
 
 static const Binding keys[] = {
-    {PRESS_ENTER, .label_now = label_for_enter, .help = "Go to what needs attention",
+    {PRESS_ENTER, .label_now = label_for_enter,
+     .help = "Go to what needs attention; after an outage, offer the room as much extra time",
      .act = attention_go},
+    {'x', .label_now = label_for_dismiss, .help = "Dismiss the alert", .act = attention_dismiss},
     {PRESS_LEFT, .help = "Scroll the problems, if they do not fit", .steer = scroll_problems},
     {0},
 };
 
 const ViewKind overview_view = {
     .title = "Overview",
+    .short_title = "Home",
     .keys = keys,
     .state_bytes = sizeof(Overview),
     .close = close_overview,

@@ -4,38 +4,58 @@
 
 #include "console/contestant/contestant.h"
 #include "console/jury/jury.h"
-#include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/standings.h"
 #include "shared/contest/clock.h"
 
 #define PANE_ROWS 4
 
-static Subject subject_in(const View *view)
+Subject ruling_subject_in(const View *view)
 {
     ItemId item = view->kind->fill ? view->list->selected : view->item;
-    bool shows_run = view->kind == &all_runs_view || view->kind == &run_detail_view;
-    const Wire__Run *run = shows_run ? model_run(view->model, item) : NULL;
+    const Wire__Run *run = jury_run_in(view);
     if (run)
         return (Subject){
             .run = run->id,
             .team = run->counting == WIRE__COUNTING__BY_JURY ? 0 : g_quark_from_string(run->team)};
     if (view->kind == &standings_view || view->kind == &explanation_view)
         return (Subject){.team = item};
-    if (view->kind == &problems_view || view->kind == &statement_view)
+    if (view->kind == &teams_view && item)
+        return (Subject){.team = model_placing(view->model, g_quark_to_string(item)) ? item : 0,
+                         .account = item};
+    if (view->kind == &testers_view)
+        return (Subject){.account = item};
+    if (view->kind == &jury_problems_view || view->kind == &statement_view)
         return (Subject){.problem = g_quark_from_string(view_problem(view))};
     return (Subject){0};
 }
 
 static bool is_about_clock(Subject subject)
 {
-    return !subject.run && !subject.team && !subject.problem;
+    return !subject.run && !subject.team && !subject.account && !subject.problem;
 }
 
-static bool fits(const Model *model, Subject subject, RulingKind kind)
+static bool fits_account(const Desk *desk, GQuark login, RulingKind kind)
 {
-    if (kind == (model->contest->scoring == SCORING_ICPC ? RULING_POINTS : RULING_PENALTY))
+    const Wire__Account *account =
+        g_hash_table_lookup(desk->model->accounts, g_quark_to_string(login));
+    if (!account)
         return false;
-    if (!ruling_wordings[kind].title)
+    if (kind == RULING_DRAIN || kind == RULING_UNDRAIN)
+        return account->role == ROLE_TESTER && account->is_drained == (kind == RULING_UNDRAIN);
+    if (kind == RULING_UNBIND)
+        return account->role == ROLE_TEAM;
+    return desk->me->role == ROLE_ADMIN && account->is_disabled == (kind == RULING_ENABLE);
+}
+
+static bool fits_problem(const Model *model, GQuark label, RulingKind kind)
+{
+    const Wire__ProblemSummary *problem = model_problem(model, g_quark_to_string(label));
+    return problem && kind != (problem->is_held ? RULING_HOLD_JUDGING : RULING_RESUME_JUDGING);
+}
+
+static bool fits(const Desk *desk, Subject subject, RulingKind kind)
+{
+    if (kind == (desk->model->contest->scoring == SCORING_ICPC ? RULING_POINTS : RULING_PENALTY))
         return false;
     const bool fits_subject[] = {
         [ABOUT_CLOCK] = is_about_clock(subject),
@@ -43,8 +63,9 @@ static bool fits(const Model *model, Subject subject, RulingKind kind)
         [ABOUT_TEAM_OR_ROOM] = is_about_clock(subject) || (subject.team && !subject.run),
         [ABOUT_RUN] = subject.run != 0,
         [ABOUT_TEAM] = subject.team != 0,
-        [ABOUT_PROBLEM] = subject.problem != 0,
+        [ABOUT_PROBLEM] = subject.problem && fits_problem(desk->model, subject.problem, kind),
         [ABOUT_RULING] = false,
+        [ABOUT_ACCOUNT] = subject.account && fits_account(desk, subject.account, kind),
     };
     return fits_subject[ruling_forms[kind].subject];
 }
@@ -74,7 +95,7 @@ static bool is_allowed(const Desk *desk, RulingKind kind)
 static void fill(View *view)
 {
     for (RulingKind kind = 0; kind < RULING_KIND_COUNT; kind++)
-        if (fits(view->model, *(const Subject *)view->state, kind) && is_allowed(view->desk, kind))
+        if (fits(view->desk, *(const Subject *)view->state, kind) && is_allowed(view->desk, kind))
             list_add(view->list, kind + 1);
 }
 
@@ -94,6 +115,8 @@ static void draw_title(const View *view, Area *body)
     else if (subject->team)
         area_rule(body, STYLE_PLAIN, "Rule on %s",
                   team ? team->name : g_quark_to_string(subject->team));
+    else if (subject->account)
+        area_rule(body, STYLE_PLAIN, "Rule on %s", g_quark_to_string(subject->account));
     else if (subject->problem)
         area_rule(body, STYLE_PLAIN, "Rule on problem %s", g_quark_to_string(subject->problem));
     else
@@ -125,7 +148,7 @@ static void choose(View *view)
     ItemId chosen = view->list->selected;
     desk_close(view);
     if (chosen)
-        ruling_dialog_open(desk, chosen - 1, subject);
+        ruling_open(desk, chosen - 1, subject);
 }
 
 static const Binding keys[] = {
@@ -156,15 +179,16 @@ void ruling_menu_open_for_clock(View *view)
 
 const char *ruling_menu_label(const View *view)
 {
-    return is_about_clock(subject_in(view)) ? NULL : "Rule";
+    return is_about_clock(ruling_subject_in(view)) ? NULL : "Rule";
 }
 
 void ruling_menu_open_for_selection(View *view)
 {
-    Subject subject = subject_in(view);
+    Subject subject = ruling_subject_in(view);
     list_select(view->list, view->list->selected);
     if (is_about_clock(subject))
-        desk_tell(view->desk, TONE_PLAIN, "Choose a run, a team or a problem to rule on first.");
+        desk_tell(view->desk, TONE_PLAIN,
+                  "Choose a run, a team, a tester or a problem to rule on first.");
     else
         open_menu(view, subject);
 }

@@ -17,11 +17,22 @@ extern const RulingWording ruling_wordings[RULING_KIND_COUNT];
 typedef struct {
     uint32_t run;
     GQuark team;    /* The login. */
+    GQuark account; /* Likewise, of any role. */
     GQuark problem; /* The label. */
     uint32_t ruling;
 } Subject;
 
-void ruling_dialog_open(Desk *desk, RulingKind kind, Subject subject);
+Subject ruling_subject_in(const View *view);
+
+/* Asks for what the kind needs, and shows its preview. One that changes no result and needs no
+ * typing is made at once. */
+void ruling_open(Desk *desk, RulingKind kind, Subject subject);
+
+/* The preview of extra time for the room, as long as it was out. */
+void ruling_open_for_outage(Desk *desk, const Wire__Alert *outage);
+
+/* `reason` is that of the top dialog, in which the ruling was typed; or else NULL. */
+void ruling_review_open(Desk *desk, const Wire__Request *request, Field *reason);
 
 void ruling_menu_open_for_clock(View *view);
 void ruling_menu_open_for_selection(View *view);

@@ -1,6 +1,8 @@
 /* The tester machines: what each is doing, and what to do about one that is not. */
 #include "console/jury/jury.h"
 
+#include "console/jury/rulings.h"
+
 #define LABEL_COLUMNS 11
 
 static size_t tester_count(const Model *model)
@@ -29,14 +31,22 @@ unsigned testers_count_online(const Model *model)
     return count;
 }
 
-/* An account that no machine has used is not a fault. */
+/* An account that no machine has used is not a fault, nor is one that the jury has put to rest. */
 static bool is_silent(const Wire__Tester *tester)
 {
-    return !tester->is_online && tester->offer;
+    return !tester->is_online && tester->offer && !tester->is_drained;
 }
 
-bool tester_needs_attention(const Wire__Tester *tester)
+static bool is_revoked(const Model *model, const Wire__Tester *tester)
 {
+    const Wire__Account *account = g_hash_table_lookup(model->accounts, tester->login);
+    return account && account->is_disabled;
+}
+
+bool tester_needs_attention(const Model *model, const Wire__Tester *tester)
+{
+    if (is_revoked(model, tester))
+        return false;
     return is_silent(tester) || (tester->is_online && tester->n_differences > 0);
 }
 
@@ -46,8 +56,13 @@ static void fill(View *view)
         list_add(view->list, tester_id(view->model->health->testers[i]));
 }
 
-static Phrase state_of(const Wire__Tester *tester)
+static Phrase state_of(const Model *model, const Wire__Tester *tester)
 {
+    if (is_revoked(model, tester))
+        return (Phrase){TONE_PLAIN, "Revoked"};
+    if (tester->is_drained)
+        return tester->n_runs ? (Phrase){TONE_WAITING, "Draining"}
+                              : (Phrase){TONE_PLAIN, "Drained"};
     if (tester->is_online && tester->n_differences > 0)
         return (Phrase){TONE_ODD, "Differs"};
     if (tester->is_online)
@@ -70,7 +85,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
 {
     const Wire__Tester *tester = testers_find(model, id);
     grid_add(grid, STYLE_PLAIN, "%s", tester->login);
-    grid_add_phrase(grid, state_of(tester));
+    grid_add_phrase(grid, state_of(model, tester));
     add_work(grid, model, tester);
     grid_add(grid, STYLE_PLAIN, "%u", tester->offer ? tester->offer->slots : 0);
     grid_add(grid, STYLE_PLAIN, "%u", tester->judged_count);
@@ -85,9 +100,13 @@ static void write_fact(Page *page, const char *label, Style style, const char *t
     page_write(page, style, "%s", text);
 }
 
-static void write_advice(Page *page, const Wire__Tester *tester)
+static void write_advice(Page *page, const Model *model, const Wire__Tester *tester)
 {
-    if (is_silent(tester))
+    if (is_revoked(model, tester))
+        page_write(page, STYLE_PLAIN, "It is shut out. An admin lets it in again with x.");
+    else if (tester->is_drained)
+        page_write(page, STYLE_PLAIN, "It gets no more work until you press d again.");
+    else if (is_silent(tester))
         page_write(page, STYLE_WAITING,
                    "Silent since %s. Its runs went back to the queue; nothing was lost. Check that "
                    "machine's power and cable, then start `agon tester` there again.",
@@ -102,7 +121,7 @@ static void write_advice(Page *page, const Wire__Tester *tester)
 
 static void write_tester(Page *page, const Model *model, const Wire__Tester *tester)
 {
-    write_advice(page, tester);
+    write_advice(page, model, tester);
     for (size_t i = 0; i < tester->n_differences; i++)
         write_fact(page, i ? "" : "Differs", STYLE_WAITING, tester->differences[i]);
     write_fact(page, "Last fault", STYLE_BAD, tester->last_fault);
@@ -176,12 +195,58 @@ static Badge warn_of_trouble(const Desk *desk)
 {
     bool has_trouble = testers_count_online(desk->model) == 0;
     for (size_t i = 0; i < tester_count(desk->model); i++)
-        has_trouble |= tester_needs_attention(desk->model->health->testers[i]);
+        has_trouble |= tester_needs_attention(desk->model, desk->model->health->testers[i]);
     return has_trouble ? (Badge){"(!)"} : (Badge){""};
+}
+
+static const Wire__Tester *selected_tester(const View *view)
+{
+    return testers_find(view->model, view->list->selected);
+}
+
+static const char *label_for_drain(const View *view)
+{
+    if (!selected_tester(view))
+        return NULL;
+    return selected_tester(view)->is_drained ? "Resume" : "Drain";
+}
+
+static void toggle_drain(View *view)
+{
+    if (selected_tester(view))
+        ruling_open(view->desk, selected_tester(view)->is_drained ? RULING_UNDRAIN : RULING_DRAIN,
+                    ruling_subject_in(view));
+}
+
+static const char *label_for_revoke(const View *view)
+{
+    if (!selected_tester(view) || view->desk->me->role != ROLE_ADMIN)
+        return NULL;
+    return is_revoked(view->model, selected_tester(view)) ? "Let in" : "Revoke";
+}
+
+static void toggle_revoked(View *view)
+{
+    if (selected_tester(view))
+        ruling_open(view->desk,
+                    is_revoked(view->model, selected_tester(view)) ? RULING_ENABLE : RULING_DISABLE,
+                    ruling_subject_in(view));
+}
+
+static void add_tester(View *view)
+{
+    account_open_new(view->desk, ROLE_TESTER);
 }
 
 static const Binding keys[] = {
     {PRESS_ENTER, "Open", "See the tester on the whole screen", .act = open_tester},
+    {'d', .label_now = label_for_drain, .act = toggle_drain,
+     .help = "Let it finish and give it no more work; or resume"},
+    {'x', .label_now = label_for_revoke, .act = toggle_revoked,
+     .help = "For an admin: revoke its account, or let it in again"},
+    {'+', .label_now = account_label_for_add, .act = add_tester,
+     .help = "For an admin: add a tester's account"},
+    {'P', .help = "For an admin: reset its password", .act = account_open_reset},
     {0},
 };
 

@@ -1,5 +1,7 @@
 #include "console/ui/panes/excerpt.h"
 
+#include "console/ui/panes/highlight.h"
+
 #include <string.h>
 
 #define BLANKS " \t"
@@ -13,19 +15,29 @@ int excerpt_count_lines(ProtobufCBinaryData text)
     return count;
 }
 
+static void write_styled(Page *page, const char *text, const Style *styles, size_t size_bytes)
+{
+    for (size_t start = 0, end = 0; start < size_bytes; start = end) {
+        /* A line's end is written with what is before it, so that CR and LF stay together. */
+        while (end < size_bytes && (styles[end] == styles[start] || text[end] == '\n'))
+            end++;
+        page_quote(page, styles[start], text + start, (gssize)(end - start));
+    }
+}
+
 void excerpt_write_source(Page *page, const Wire__Source *source)
 {
     const char *text = (const char *)source->content.data;
-    size_t left_bytes = source->content.len;
-    for (int number = 1; left_bytes > 0; number++) {
-        const char *end = memchr(text, '\n', left_bytes);
-        size_t line_bytes = end ? (size_t)(end - text) + 1 : left_bytes;
+    size_t size_bytes = source->content.len;
+    g_autofree Style *styles = highlight_source(source->name, text, size_bytes);
+    for (size_t done = 0, number = 1; done < size_bytes; number++) {
+        const char *end = memchr(text + done, '\n', size_bytes - done);
+        size_t line_bytes = (end ? (size_t)(end - text) + 1 : size_bytes) - done;
         page->indent = 0;
-        page_write(page, STYLE_FAINT, "%*d  ", NUMBER_COLUMNS - 2, number);
+        page_write(page, STYLE_FAINT, "%*zu  ", NUMBER_COLUMNS - 2, number);
         page->indent = page->column;
-        page_quote(page, STYLE_PLAIN, text, (gssize)line_bytes);
-        text += line_bytes;
-        left_bytes -= line_bytes;
+        write_styled(page, text + done, styles + done, line_bytes);
+        done += line_bytes;
     }
     page_break(page);
     page->indent = 0;
@@ -44,12 +56,16 @@ bool excerpt_is_whole(const Wire__Excerpt *excerpt)
 static void write_caveat(Page *page, const Wire__Excerpt *excerpt)
 {
     page_break(page);
-    if (!excerpt_is_whole(excerpt))
-        page_write(page, STYLE_WAITING, "(the first %s of %s)\n",
+    if (excerpt && excerpt->skipped_bytes > 0)
+        page_write(page, STYLE_WAITING, _("(%s from the middle of %s)\n"),
+                   format_size((int64_t)excerpt->head.len).text,
+                   format_size(excerpt->size_bytes).text);
+    else if (!excerpt_is_whole(excerpt))
+        page_write(page, STYLE_WAITING, _("(the first %s of %s)\n"),
                    format_size((int64_t)excerpt->head.len).text,
                    format_size(excerpt->size_bytes).text);
     else if (head_of(excerpt).len == 0)
-        page_write(page, STYLE_FAINT, "(empty)\n");
+        page_write(page, STYLE_FAINT, _("(empty)\n"));
 }
 
 void excerpt_write(Page *page, const Wire__Excerpt *excerpt)
@@ -111,82 +127,97 @@ void excerpt_write_pair(Page *page, const char *left_title, const Wire__Excerpt 
 typedef struct {
     GStrv lines;
     guint count;
-    bool is_whole;
+    int64_t first_number;
+    guint whole_count; /* From this line on, the file may go on past what is here. */
 } Lines;
 
 static Lines lines_of(const Wire__Excerpt *excerpt)
 {
     ProtobufCBinaryData head = head_of(excerpt);
     g_autofree char *text = glyphs_of((const char *)head.data, (gssize)head.len, TEXT_LINES);
-    return (Lines){g_strsplit(text, "\n", -1), excerpt_count_lines(head),
-                   excerpt_is_whole(excerpt)};
+    Lines lines = {g_strsplit(text, "\n", -1), excerpt_count_lines(head),
+                   1 + (excerpt ? excerpt->skipped_lines : 0), G_MAXUINT};
+    if (excerpt && excerpt->skipped_bytes + (int64_t)head.len < excerpt->size_bytes)
+        lines.whole_count = MAX(g_strv_length(lines.lines), 1) - 1;
+    return lines;
 }
 
-/* NULL where the excerpt was cut, so that nothing is known. */
-static const char *whole_line(const Lines *lines, guint index)
+typedef struct {
+    const char *rest;
+    bool is_cut;
+} Line;
+
+static Line line_at(const Lines *lines, guint index)
 {
-    if (!lines->is_whole && index + 1 >= lines->count)
-        return NULL;
-    return index < lines->count ? lines->lines[index] : "";
+    return (Line){index < lines->count ? lines->lines[index] : "", index >= lines->whole_count};
 }
 
-/* Steps over the next word of each, and returns whether they are the same. */
-static bool take_words(const char **a, const char **b)
+/* Steps over the next word of each, and returns whether they may be the same: a word at a cut may
+ * go on in any way. */
+static bool take_words(Line *a, Line *b)
 {
-    const char *x = *a + strspn(*a, BLANKS);
-    const char *y = *b + strspn(*b, BLANKS);
-    *a = x + strcspn(x, BLANKS);
-    *b = y + strcspn(y, BLANKS);
-    return *a - x == *b - y && memcmp(x, y, *a - x) == 0;
+    const char *x = a->rest + strspn(a->rest, BLANKS);
+    const char *y = b->rest + strspn(b->rest, BLANKS);
+    size_t x_bytes = strcspn(x, BLANKS);
+    size_t y_bytes = strcspn(y, BLANKS);
+    a->rest = x + x_bytes;
+    b->rest = y + y_bytes;
+    const Line *shorter = x_bytes < y_bytes ? a : b;
+    return memcmp(x, y, MIN(x_bytes, y_bytes)) == 0 &&
+           (x_bytes == y_bytes || (shorter->is_cut && !*shorter->rest));
 }
 
-static bool lines_differ(const char *a, const char *b)
+static bool lines_differ(Line a, Line b)
 {
-    while (a && b && (*a || *b))
+    while (*a.rest || *b.rest)
         if (!take_words(&a, &b))
             return true;
     return false;
 }
 
-static void write_against(Page *half, const char *line, const char *other)
+/* Returns the row of the first word that differs, or else of the line's end. */
+static int write_against(Page *half, Line line, Line other)
 {
-    while (*line) {
-        const char *blanks = line;
-        const char *word = line + strspn(line, BLANKS);
+    int row = -1;
+    while (*line.rest) {
+        const char *blanks = line.rest;
+        const char *word = blanks + strspn(blanks, BLANKS);
         bool is_same = take_words(&line, &other);
         page_quote(half, STYLE_PLAIN, blanks, word - blanks);
-        page_quote(half, is_same ? STYLE_PLAIN : STYLE_BAD | STYLE_EMPHASIS, word, line - word);
+        row = is_same || row >= 0 ? row : page_height(half) - 1;
+        page_quote(half, is_same ? STYLE_PLAIN : STYLE_BAD | STYLE_EMPHASIS, word,
+                   line.rest - word);
     }
+    return row >= 0 ? row : page_height(half) - 1;
 }
 
-/* Returns whether the two differ. */
-static bool write_line_pair(Page *page, const Lines *texts, guint index)
+static void write_line_pair(Page *page, const Lines *texts, guint index, GArray *differences)
 {
-    bool differs = lines_differ(whole_line(&texts[0], index), whole_line(&texts[1], index));
+    const Line lines[] = {line_at(&texts[0], index), line_at(&texts[1], index)};
+    bool differs = lines_differ(lines[0], lines[1]);
+    int row = 0;
     g_auto(Halves) halves = halves_of(page);
     for (int side = 0; side < 2; side++) {
         if (index >= texts[side].count)
             continue;
         Page *half = halves.sides[side];
-        const char *line = texts[side].lines[index];
-        page_write(half, differs ? STYLE_BAD : STYLE_FAINT, "%c%4u  ", differs ? '!' : ' ',
-                   index + 1);
+        page_write(half, differs ? STYLE_BAD : STYLE_FAINT, "%c%4" G_GINT64_FORMAT "  ",
+                   differs ? '!' : ' ', texts[side].first_number + index);
         half->indent = half->column;
-        write_against(half, line, differs ? whole_line(&texts[1 - side], index) : line);
+        row = write_against(half, lines[side], lines[1 - side]);
     }
+    row += page_height(page);
+    if (differs && differences)
+        g_array_append_val(differences, row);
     page_beside(page, halves.sides, 2, "│");
-    return differs;
 }
 
-int excerpt_write_difference(Page *page, const Wire__Excerpt *left, const Wire__Excerpt *right)
+void excerpt_write_difference(Page *page, const Wire__Excerpt *left, const Wire__Excerpt *right,
+                              GArray *differences)
 {
     const Lines texts[] = {lines_of(left), lines_of(right)};
-    int first_difference = -1;
-    for (guint i = 0; i < MAX(texts[0].count, texts[1].count); i++) {
-        int line = page_height(page);
-        if (write_line_pair(page, texts, i) && first_difference < 0)
-            first_difference = line;
-    }
+    for (guint i = 0; i < MAX(texts[0].count, texts[1].count); i++)
+        write_line_pair(page, texts, i, differences);
     g_strfreev(texts[0].lines);
     g_strfreev(texts[1].lines);
     g_auto(Halves) caveats = halves_of(page);
@@ -194,5 +225,4 @@ int excerpt_write_difference(Page *page, const Wire__Excerpt *left, const Wire__
     write_caveat(caveats.sides[0], left);
     write_caveat(caveats.sides[1], right);
     page_beside(page, caveats.sides, 2, "│");
-    return first_difference;
 }

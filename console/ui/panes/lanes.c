@@ -129,34 +129,35 @@ static void explain(Area *line, Style style, const char *sign, const char *meani
 
 static void explain_tries(const Wire__Contest *contest, LaneDetail detail, Area *line)
 {
-    explain(line, STYLE_GOOD, detail ? "*" : "+", detail ? "first" : "solved");
-    explain(line, STYLE_GOOD, "+2", "solved on try 3");
-    explain(line, STYLE_BAD, "-2", "rejected twice");
+    explain(line, STYLE_GOOD, detail ? "*" : "+", detail ? _("first") : _("solved"));
+    explain(line, STYLE_GOOD, "+2", _("solved on try 3"));
+    explain(line, STYLE_BAD, "-2", _("rejected twice"));
     explain(line, STYLE_WAITING, "?2",
-            contest->are_rows_frozen ? "two tries hidden" : "two being judged");
+            contest->are_rows_frozen ? _("two tries hidden") : _("two being judged"));
 }
 
 static void explain_scores(const Wire__Contest *contest, LaneDetail detail, Area *line)
 {
     bool is_runtime = contest->scoring == SCORING_RUNTIME;
     if (detail)
-        explain(line, STYLE_GOOD, "*", "first to solve");
-    explain(line, STYLE_PLAIN, is_runtime ? "9" : "70", is_runtime ? "cases passed" : "points");
+        explain(line, STYLE_GOOD, "*", _("first to solve"));
+    explain(line, STYLE_PLAIN, is_runtime ? "9" : "70",
+            is_runtime ? _("cases passed") : _("points"));
     if (contest->are_rows_frozen)
-        explain(line, STYLE_WAITING, "?", "has hidden runs");
+        explain(line, STYLE_WAITING, "?", _("has hidden runs"));
     else
         explain(line, STYLE_WAITING, "?",
-                contest->scoring == SCORING_OLYMPIAD ? "to be scored after the end"
-                                                     : "a run is being judged");
-    explain(line, STYLE_FAINT, ".", "no score");
+                contest->scoring == SCORING_OLYMPIAD ? _("to be scored after the end")
+                                                     : _("a run is being judged"));
+    explain(line, STYLE_FAINT, ".", _("no score"));
 }
 
 static void explain_cases(Area *line)
 {
-    explain(line, STYLE_PLAIN, "A.2", "case 2 of A");
-    explain(line, STYLE_GOOD, "*", "fastest");
-    explain(line, STYLE_BAD, "-", "failed");
-    explain(line, STYLE_FAINT, ".", "no run");
+    explain(line, STYLE_PLAIN, "A.2", _("case 2 of A"));
+    explain(line, STYLE_GOOD, "*", _("fastest"));
+    explain(line, STYLE_BAD, "-", _("failed"));
+    explain(line, STYLE_FAINT, ".", _("no run"));
 }
 
 void lanes_draw_legend(const Model *model, LaneDetail detail, Area line)
@@ -166,7 +167,7 @@ void lanes_draw_legend(const Model *model, LaneDetail detail, Area line)
     for (size_t i = 0; i < contest->n_problems; i++)
         has_withdrawn |= contest->problems[i]->is_withdrawn;
     if (has_withdrawn)
-        explain(&line, STYLE_PLAIN, "x", "withdrawn");
+        explain(&line, STYLE_PLAIN, "x", _("withdrawn"));
     if (contest->scoring == SCORING_ICPC)
         explain_tries(contest, detail, &line);
     else if (contest->scoring == SCORING_RUNTIME && detail)

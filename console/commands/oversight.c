@@ -1,0 +1,176 @@
+/* The Overview, the Log and a problem's report, from a shell. */
+#include "console/commands/commands.h"
+#include "console/commands/listing.h"
+#include "console/jury/actions.h"
+#include "console/jury/names.h"
+#include "shared/base/print.h"
+
+static json_t *alert_to_json(const Wire__Alert *alert)
+{
+    bool is_outage = alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE;
+    return json_pack("{so ss so so so so so so so so}", "key", json_text(alert->key), "kind",
+                     alert_kind_name(alert->kind), "text", json_text(alert->text), "problem",
+                     listing_text(alert->problem), "test", listing_number(alert->test), "run",
+                     listing_number(alert->run), "room", listing_text(alert->room), "team",
+                     listing_text(alert->team), "outage_ms",
+                     is_outage ? json_integer(alert_outage_ms(alert)) : json_null(), "over",
+                     is_outage ? json_boolean(alert->is_over) : json_null());
+}
+
+static void report_standbys(Invocation *invocation, const Wire__Health *health)
+{
+    static const ListingColumn columns[] = {{"Standby", "address", SHOWN_AS_TEXT},
+                                            {"Online", "online", SHOWN_AS_TEXT},
+                                            {"Behind by", "lag_ms", SHOWN_AS_CLOCK},
+                                            {0}};
+    json_t *rows = json_array();
+    for (size_t i = 0; i < health->n_standbys; i++) {
+        const Wire__Standby *standby = health->standbys[i];
+        json_array_append_new(rows, json_pack("{so sb sI}", "address", json_text(standby->address),
+                                              "online", standby->is_online, "lag_ms",
+                                              (json_int_t)standby->lag_ms));
+    }
+    listing_report(invocation, "standbys", rows, columns, "There is no standby.");
+}
+
+static bool run_status(Invocation *invocation, GError **error)
+{
+    static const ListingColumn columns[] = {
+        {"Alert", "key", SHOWN_AS_TEXT}, {"", "text", SHOWN_AS_TEXT}, {0}};
+    g_autoptr(Client) client = client_open_as_jury(invocation, error);
+    if (!client)
+        return false;
+    const Wire__Contest *contest = client->model->contest;
+    const Wire__Health *health = client->model->health;
+    listing_tell(
+        invocation,
+        json_pack("{ss sb sI sI sI sI}", "phase", phase_words(contest->phase), "paused",
+                  contest->is_paused, "contest_time_ms", (json_int_t)contest->now_contest_ms,
+                  "duration_ms", (json_int_t)contest->duration_ms, "teams",
+                  (json_int_t)health->team_count, "teams_online", (json_int_t)health->teams_online),
+        "%s, %s of %s. Teams online: %u of %u.",
+        contest->is_paused ? "Paused" : phase_words(contest->phase),
+        format_clock(CLAMP(contest->now_contest_ms, 0, contest->duration_ms)).text,
+        format_clock(contest->duration_ms).text, health->teams_online, health->team_count);
+    report_standbys(invocation, health);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < health->n_alerts; i++)
+        json_array_append_new(rows, alert_to_json(health->alerts[i]));
+    listing_report(invocation, "alerts", rows, columns, "There is no alert.");
+    return true;
+}
+
+const Command status_command = {
+    .name = "jury status",
+    .summary = "Print the clock, the standbys and the alerts",
+    .example = "agon jury status",
+    .has_json = true,
+    .run = run_status,
+};
+
+static bool run_dismiss(Invocation *invocation, GError **error)
+{
+    const char *key = invocation->arguments[0];
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Wire__Reply) reply =
+        listing_call(invocation, action_dismiss_alert(arena, key), error);
+    if (reply)
+        listing_tell(invocation, json_pack("{so}", "dismissed", json_text(key)),
+                     "The alert is dismissed.");
+    return reply != NULL;
+}
+
+const Command dismiss_command = {
+    .name = "jury dismiss",
+    .usage = "ALERT",
+    .summary = "Dismiss an alert that `agon jury status` lists",
+    .example = "agon jury dismiss \"$(agon jury status --json | jq -r '.alerts[0].key')\"",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .has_json = true,
+    .run = run_dismiss,
+};
+
+static bool run_log(Invocation *invocation, GError **error)
+{
+    static const ListingColumn columns[] = {
+        {"At", "contest_time_ms", SHOWN_AS_CLOCK},
+        {"Who", "author", SHOWN_AS_TEXT},
+        {"What", "action", SHOWN_AS_TEXT},
+        {"Why", "reason", SHOWN_AS_TEXT},
+        {0},
+    };
+    g_autoptr(Client) client = client_open_as_jury(invocation, error);
+    if (!client)
+        return false;
+    const GPtrArray *log = client->model->log;
+    listing_report(invocation, "log", log_to_json((Wire__LogEntry **)log->pdata, log->len), columns,
+                   "Nothing has been done yet.");
+    return true;
+}
+
+const Command log_command = {
+    .name = "jury log",
+    .summary = "Print who did what, when and why",
+    .example = "agon jury log",
+    .has_json = true,
+    .run = run_log,
+};
+
+static void report_tests(Invocation *invocation, const Wire__ProblemReport *report)
+{
+    static const ListingColumn columns[] = {
+        {"Test", "test", SHOWN_AS_NUMBER},
+        {"Name", "name", SHOWN_AS_TEXT},
+        {"Teams that failed it", "failed_teams", SHOWN_AS_NUMBER},
+        {"Runs", "failed_runs", SHOWN_AS_NUMBER},
+        {0},
+    };
+    json_t *rows = json_array();
+    for (size_t i = 0; i < report->n_tests; i++) {
+        const Wire__TestTally *test = report->tests[i];
+        json_array_append_new(rows, json_pack("{sI so sI sI}", "test", (json_int_t)i + 1, "name",
+                                              json_text(test->name), "failed_teams",
+                                              (json_int_t)test->team_count, "failed_runs",
+                                              (json_int_t)test->run_count));
+    }
+    listing_report(invocation, "tests", rows, columns, "It has no tests.");
+}
+
+static bool run_problem(Invocation *invocation, GError **error)
+{
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
+    g_autoptr(Wire__Reply) reply =
+        client
+            ? link_call(client->link,
+                        action_get_problem_report(client->arena, invocation->arguments[0]), error)
+            : NULL;
+    if (!reply)
+        return false;
+    const Wire__ProblemReport *report = reply->problem_report;
+    const Wire__ProblemSummary *problem = model_problem(client->model, report->problem);
+    Wire__Limits limits = problem ? model_limits(problem) : (Wire__Limits)WIRE__LIMITS__INIT;
+    bool is_held = problem && problem->is_held;
+    listing_tell(
+        invocation,
+        json_pack("{so so sb sI sI sI}", "problem", json_text(report->problem), "version",
+                  json_text(report->version), "held", is_held, "time_limit_ms",
+                  (json_int_t)limits.time_ms, "memory_limit_kib", (json_int_t)limits.memory_kib,
+                  "outdated", (json_int_t)report->outdated_count),
+        "%s, version %.12s: %s, %s%s. Runs judged on another version: %u.", report->problem,
+        report->version, format_limit(limits.time_ms).text,
+        format_size(limits.memory_kib * KIB).text, is_held ? ", HELD" : "", report->outdated_count);
+    report_tests(invocation, report);
+    return true;
+}
+
+const Command problem_command = {
+    .name = "jury problem",
+    .usage = "LABEL",
+    .summary = "Print a problem's version, and how often each test fails",
+    .example = "agon jury problem C",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .has_json = true,
+    .run = run_problem,
+};

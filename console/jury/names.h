@@ -1,0 +1,23 @@
+/* The names of states, the same on a screen, in a shell and in JSON. */
+#pragma once
+
+#include "console/words.h"
+
+const char *rejudge_state_name(Wire__RejudgeState state);
+const char *task_kind_name(Wire__TaskKind kind);
+const char *task_state_name(Wire__TaskState state);
+const char *alert_kind_name(Wire__AlertKind kind);
+const char *presence_name(Wire__Presence presence);
+const char *account_role_name(const Wire__Account *account);
+
+/* The accounts of people: the teams by room and seat, and then the others. The array holds loans.
+ */
+GPtrArray *accounts_in_order(const Model *model);
+
+/* Whether it still needs someone. */
+bool task_is_open(const Wire__Task *task);
+char *task_describe(const Wire__Task *task); /* "C, red, the first solve". Caller frees. */
+
+/* Rounded up to a whole second: the extra time that makes up for it. */
+int64_t alert_outage_ms(const Wire__Alert *alert);
+#define OUTAGE_REASON "The room was cut off for this long"
