@@ -18,7 +18,8 @@ c:
       int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
 
 # gcc takes bits/stdc++.h.gch only where the result is the same. Elsewhere it reads the header
-# beside it, which leads on to the real one.
+# beside it, which leads on to the real one. Given a source's own opening, `prepare` precompiles that
+# instead, and fails unless a sample compiles to the same code with it.
 cpp:
   name: C++17
   packages: [g++]
@@ -31,9 +32,11 @@ cpp:
   out_of_memory: std::bad_alloc
   speed_up:
     prepare: >-
-      sh -ec 'mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
-      echo "#include <bits/stdc++.h>" >all.h;
-      g++ -x c++-header -std=gnu++17 -O2 -o bits/stdc++.h.gch all.h'
+      sh -ec 'G="g++ -std=gnu++17 -O2"; if [ -f opening.h ]; then $G -x c++-header opening.h;
+      for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
+      exec cmp plain.s quick.s; fi;
+      mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
+      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h'
     flags: -isystem {program}
   probe:
     turn: first
@@ -54,9 +57,11 @@ cpp20:
   out_of_memory: std::bad_alloc
   speed_up:
     prepare: >-
-      sh -ec 'mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
-      echo "#include <bits/stdc++.h>" >all.h;
-      g++ -x c++-header -std=gnu++20 -O2 -o bits/stdc++.h.gch all.h'
+      sh -ec 'G="g++ -std=gnu++20 -O2"; if [ -f opening.h ]; then $G -x c++-header opening.h;
+      for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
+      exec cmp plain.s quick.s; fi;
+      mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
+      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h'
     flags: -isystem {program}
   probe:
     file: sum.cpp

@@ -4,9 +4,11 @@
 #include "shared/base/files.h"
 #include "shared/wire/convert_language.h"
 #include "tester/compiler.h"
+#include "tester/precompiler.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A cache entry is a folder with these in it. */
@@ -122,26 +124,94 @@ static Build *put_in_cache(const Slot *slot, const Build *build, const char *dra
     return NULL;
 }
 
-/* A speed-up is built like a program with no files, in a language whose compiler makes it. */
+/* A speed-up is built like a program, in a language whose compiler makes it. */
 static Language language_of_speed_up(const Language *language)
 {
     static char *nothing[] = {NULL};
     Language maker = *language;
     maker.compile = language->speed_up_prepare;
-    maker.run = maker.keep = maker.speed_up_prepare = nothing;
+    maker.extensions = maker.run = maker.keep = maker.speed_up_prepare = nothing;
     maker.compile_cpu_ms = maker.compile_memory_kib = 0;
     return maker;
 }
 
-static char *find_speed_up(Slot *slot, const Language *language)
+static Program *speed_up_kit(const Opening *opening, const char *scratch_dir, GError **error)
 {
-    if (!language->speed_up_prepare[0])
-        return NULL;
+    return opening ? opening_write_kit(opening, scratch_dir, error) : program_new("speed-up");
+}
+
+static char *find_speed_up(Slot *slot, const Language *language, const Opening *opening,
+                           const char *scratch_dir)
+{
+    g_autoptr(Program) kit =
+        language->speed_up_prepare[0] ? speed_up_kit(opening, scratch_dir, NULL) : NULL;
     Language maker = language_of_speed_up(language);
-    g_autoptr(Program) no_files = program_new(language->id);
-    g_autofree char *entry_dir = locate(slot, &maker, &(Compilation){.program = no_files}, NULL);
+    g_autofree char *entry_dir =
+        kit ? locate(slot, &maker, &(Compilation){.program = kit}, NULL) : NULL;
     g_autoptr(Build) build = entry_dir ? take_from_cache(slot, &maker, entry_dir) : NULL;
     return build ? g_steal_pointer(&build->folder) : NULL;
+}
+
+typedef struct {
+    Opening *opening; /* Of the first source, if a speed-up could be made of it. */
+    char *folder;     /* Of the best speed-up that the cache holds. */
+    char *quick_path; /* Only if that is the opening's. */
+} Shortcut;
+
+static void shortcut_clear(Shortcut *shortcut)
+{
+    g_clear_pointer(&shortcut->opening, opening_free);
+    g_free(shortcut->folder);
+    g_free(shortcut->quick_path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shortcut, shortcut_clear)
+
+static const char *first_source_path(const Language *language, const Program *program)
+{
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        if (language_owns_file(language, file->name))
+            return file->path;
+    }
+    return NULL;
+}
+
+static void try_opening(Slot *slot, const Language *language, Compilation *compilation,
+                        Shortcut *shortcut)
+{
+    const char *path = first_source_path(language, compilation->program);
+    g_autoptr(GBytes) content = path ? file_read(path, MOST_SOURCE_BYTES, NULL) : NULL;
+    const char *source = content ? g_bytes_get_data(content, NULL) : NULL;
+    if (!source || strlen(source) != g_bytes_get_size(content) ||
+        !(shortcut->opening = opening_find(source)))
+        return;
+    g_autofree char *folder =
+        find_speed_up(slot, language, shortcut->opening, compilation->scratch_dir);
+    g_autofree char *quick = opening_replace(shortcut->opening, source);
+    g_autofree char *quick_path = g_build_filename(compilation->scratch_dir, "quick", NULL);
+    if (!folder ||
+        !g_file_set_contents_full(quick_path, quick, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL))
+        return;
+    shortcut->folder = g_steal_pointer(&folder);
+    compilation->plain_path = path;
+    compilation->quick_path = shortcut->quick_path = g_steal_pointer(&quick_path);
+}
+
+static bool compile_quickly(Slot *slot, Compilation compilation, Build *build, GError **error)
+{
+    const Language *language = build->language;
+    g_auto(Shortcut) shortcut = {0};
+    if (opening_suits(language) && !compilation.refuses_assembly)
+        try_opening(slot, language, &compilation, &shortcut);
+    if (!shortcut.folder)
+        shortcut.folder = find_speed_up(slot, language, NULL, NULL);
+    compilation.speed_up_dir = shortcut.folder;
+    if (!compiler_run(slot, &compilation, build, error))
+        return false;
+    Precompiler *precompiler = g_atomic_pointer_get(&slot->workshop->precompiler);
+    if (precompiler && build->has_succeeded && shortcut.opening && !shortcut.quick_path)
+        precompiler_note(precompiler, language, shortcut.opening);
+    return true;
 }
 
 static Build *compile_into_cache(Slot *slot, const Language *language, Compilation compilation,
@@ -154,12 +224,10 @@ static Build *compile_into_cache(Slot *slot, const Language *language, Compilati
         draft ? temporary_folder_new(cache->scratch_dir, error) : NULL;
     if (!scratch)
         return NULL;
-    g_autofree char *speed_up_dir = find_speed_up(slot, language);
-    compilation.speed_up_dir = speed_up_dir;
     compilation.scratch_dir = scratch;
     g_autoptr(Build) build = build_new(slot, language);
     build->folder = g_build_filename(draft, COMPILED_DIR, NULL);
-    if (!compiler_run(slot, &compilation, build, error))
+    if (!compile_quickly(slot, compilation, build, error))
         return NULL;
     return build->has_succeeded ? put_in_cache(slot, build, draft, entry_dir, error)
                                 : g_steal_pointer(&build);
@@ -208,11 +276,20 @@ Build *build_solution(Slot *slot, const Program *program, const Program *include
 
 bool build_speed_up(Slot *slot, const Language *language, GError **error)
 {
-    if (!language->speed_up_prepare[0])
-        return true;
+    Workshop *workshop = slot->workshop;
+    if (!workshop->precompiler)
+        g_atomic_pointer_set(&workshop->precompiler, precompiler_new(workshop));
+    return !language->speed_up_prepare[0] || build_speed_up_of(slot, language, NULL, error);
+}
+
+bool build_speed_up_of(Slot *slot, const Language *language, const Opening *opening, GError **error)
+{
     Language maker = language_of_speed_up(language);
-    g_autoptr(Program) no_files = program_new(language->id);
-    g_autoptr(Build) build = obtain(slot, &maker, (Compilation){.program = no_files}, error);
+    g_autoptr(TemporaryFolder) scratch =
+        temporary_folder_new(slot->workshop->cache->scratch_dir, error);
+    g_autoptr(Program) kit = scratch ? speed_up_kit(opening, scratch, error) : NULL;
+    g_autoptr(Build) build =
+        kit ? obtain(slot, &maker, (Compilation){.program = kit}, error) : NULL;
     return build &&
            (build->has_succeeded || error_set(error, ERROR_UNAVAILABLE, "%s", build->output));
 }

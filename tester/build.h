@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/problem/problem.h"
+#include "tester/opening.h"
 #include "tester/toolchain.h"
 
 typedef struct {
@@ -28,5 +29,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 GStrv build_command(const Build *build, int64_t memory_kib, char *const *arguments);
 
 /* Makes the language's speed-up, unless it has none or the cache holds it. Builds use it from then
- * on, in any process. It takes seconds. */
+ * on, in any process. It takes seconds. From the first call on, the workshop also makes speed-ups
+ * of the openings that it meets. For one thread only. */
 bool build_speed_up(Slot *slot, const Language *language, GError **error);
+
+/* The same for sources with one opening, or with NULL for all. For any thread. */
+bool build_speed_up_of(Slot *slot, const Language *language, const Opening *opening,
+                       GError **error);

@@ -126,10 +126,15 @@ static int compare_last_use(const void *a, const void *b, void *folder)
     return (first > second) - (first < second);
 }
 
-static bool is_disk_tight(const Cache *cache)
+bool cache_has_less_room_than(const Cache *cache, int64_t size_bytes)
 {
     struct statvfs disk;
-    return statvfs(cache->root, &disk) == 0 && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+    return statvfs(cache->root, &disk) == 0 && disk.f_bavail * disk.f_frsize < (uint64_t)size_bytes;
+}
+
+static bool is_disk_tight(const Cache *cache)
+{
+    return cache_has_less_room_than(cache, LEAST_FREE_BYTES);
 }
 
 void cache_trim_programs(const Cache *cache)

@@ -78,7 +78,9 @@ static bool run_command(Slot *slot, const Compilation *compilation, const Source
     g_autofree SandboxFile *files = g_new0(SandboxFile, sources->files->len + 1);
     for (guint i = 0; i < sources->files->len; i++) {
         const Asset *file = sources->files->pdata[i];
-        files[i] = (SandboxFile){file->name, file->path};
+        bool is_replaced =
+            compilation->speed_up_dir && g_strcmp0(file->path, compilation->plain_path) == 0;
+        files[i] = (SandboxFile){file->name, is_replaced ? compilation->quick_path : file->path};
     }
     g_auto(GStrv) command = make_command(compilation, sources, build);
     SandboxJob job = {

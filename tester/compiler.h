@@ -9,6 +9,9 @@ typedef struct {
     const char *data_prefix; /* NULL, or of the names of files that are kept and are no sources. */
     bool refuses_assembly;
     const char *speed_up_dir; /* Or NULL. */
+    /* NULL, or the path of a source, and of what stands in for it while the speed-up is used. */
+    const char *plain_path;
+    const char *quick_path;
     const char *scratch_dir;
 } Compilation;
 

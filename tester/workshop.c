@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "tester/precompiler.h"
 #include "tester/toolchain.h"
 
 #include <errno.h>
@@ -135,6 +136,8 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
 
 void workshop_free(Workshop *workshop)
 {
+    workshop_stop(workshop);
+    g_clear_pointer(&workshop->precompiler, precompiler_free);
     g_ptr_array_unref(workshop->slots);
     g_ptr_array_unref(workshop->languages);
     cache_free(workshop->cache);

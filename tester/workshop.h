@@ -8,6 +8,7 @@
 
 typedef struct Workshop Workshop;
 typedef struct Slot Slot;
+typedef struct Precompiler Precompiler;
 
 struct Slot {
     Workshop *workshop;
@@ -26,6 +27,7 @@ struct Workshop {
     GStrv toolchain_paths;
     GStrv hidden_paths;
     int stop_fd;
+    Precompiler *precompiler; /* NULL until build_speed_up; read it atomically. */
 
     GMutex lock;
     GCond key_released;

@@ -2,6 +2,7 @@
 #include "shared/package/contest_folder.h"
 #include "tester/build.h"
 #include "tester/job.h"
+#include "tester/precompiler.h"
 #include "tester/probe.h"
 #include "tests/support/judge_rig.h"
 
@@ -291,6 +292,46 @@ static void the_precompiled_header_gives_the_same_program(void **state)
     assert_false(lacking->has_succeeded);
 }
 
+#define USUAL_OPENING                                                \
+    "#pragma GCC optimize(\"Ofast,unroll-loops\")\n#define NDEBUG\n" \
+    "#include <cassert>\n#include <cstdio>\n#include <vector>\n"
+
+/* The comment at the top makes each a new source to the cache. */
+static Build *build_opened(Workshop *workshop, int number, const char *body)
+{
+    g_autofree char *source = g_strdup_printf("// %d\n" USUAL_OPENING "%s", number, body);
+    return build_text(workshop, "cpp", "a.cpp", source);
+}
+
+static void an_opening_that_was_seen_is_precompiled_and_gives_the_same_program(void **state)
+{
+    /* The flag makes gcc list a precompiled header that it takes, after an exclamation mark. */
+    g_autoptr(Workshop) workshop =
+        open_workshop(*state, "cpp: {speed_up: {flags: '-isystem {program} -H'}}");
+    skip_unless(!cache_has_less_room_than(workshop->cache, 5 * GIB), "precompiling needs room");
+    workshop->precompiler = precompiler_new(workshop);
+    static const char body[] =
+        "#ifdef __FAST_MATH__\nint is_fast = 1;\n#endif\n"
+        "int main(int n, char **) { std::vector<double> v(n, n); double s = 0; assert(n);\n"
+        "    for (double x : v) s += x / 3; printf(\"%f %d\", s, __LINE__); }\n";
+    g_autoptr(Build) plain = build_opened(workshop, 0, body);
+    g_autoptr(Build) quick = build_opened(workshop, 1, body);
+    for (int i = 2; i < 200 && !strstr(quick->output, "! ../program/opening.h.gch"); i++) {
+        g_usleep(300 * US_PER_MS);
+        build_free(quick);
+        quick = build_opened(workshop, i, body);
+    }
+    assert_contains(quick->output, "! ../program/opening.h.gch");
+
+    Digest digests[2];
+    assert_true(digest_of_file(scratch_path(plain->folder, "main"), &digests[0], NULL));
+    assert_true(digest_of_file(scratch_path(quick->folder, "main"), &digests[1], NULL));
+    assert_string_equal(digests[0].hex, digests[1].hex);
+    g_autoptr(Build) lacking = build_opened(workshop, 0, "std::set<int> s; int main() {}");
+    assert_contains(lacking->output, "a.cpp:7:");
+    assert_lacks(lacking->output, "opening.h");
+}
+
 static void a_probe_tells_of_a_runtime_too_large_for_small_limits(void **state)
 {
     g_autoptr(Workshop) workshop = open_workshop(
@@ -370,6 +411,7 @@ int main(int argc, char **argv)
         rig_test(a_checker_may_use_assembly),
         rig_test(a_broken_speed_up_is_no_compile_error),
         rig_test(the_precompiled_header_gives_the_same_program),
+        rig_test(an_opening_that_was_seen_is_precompiled_and_gives_the_same_program),
         rig_test(a_probe_tells_of_a_runtime_too_large_for_small_limits),
         rig_test(the_benchmark_gives_a_speed),
         rig_test(a_slow_probe_does_not_delay_judging),

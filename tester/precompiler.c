@@ -1,0 +1,71 @@
+#include "tester/precompiler.h"
+
+#include "shared/base/units.h"
+#include "tester/build.h"
+
+#include <sys/resource.h>
+
+/* Each takes seconds and about 100 MB, and a team can invent any number of openings. */
+#define MOST_OPENINGS 24
+#define LEAST_FREE_BYTES (4 * GIB)
+/* Lists of single headers are quicker to compile, and seldom the same twice. */
+#define SIGHTINGS_OF_A_LIST 3
+#define NICENESS 10
+
+struct Precompiler {
+    GThreadPool *thread;
+    GMutex lock;           /* Over the rest. */
+    GHashTable *sightings; /* By language and directives. */
+    guint taken_count;
+};
+
+typedef struct {
+    const Language *language;
+    Opening *opening;
+} Errand;
+
+/* A failure only leaves such sources to be compiled plainly. */
+static void run_errand(void *data, void *workshop)
+{
+    g_autofree Errand *errand = data;
+    g_autoptr(Opening) opening = errand->opening;
+    setpriority(PRIO_PROCESS, gettid(), MAX(getpriority(PRIO_PROCESS, 0), NICENESS));
+    g_autoptr(Slot) slot = slot_new(workshop, -1);
+    if (!cache_has_less_room_than(slot->workshop->cache, LEAST_FREE_BYTES))
+        build_speed_up_of(slot, errand->language, opening, NULL);
+}
+
+Precompiler *precompiler_new(Workshop *workshop)
+{
+    Precompiler *precompiler = g_new0(Precompiler, 1);
+    precompiler->thread = g_thread_pool_new(run_errand, workshop, 1, true, NULL);
+    precompiler->sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_mutex_init(&precompiler->lock);
+    return precompiler;
+}
+
+void precompiler_free(Precompiler *precompiler)
+{
+    g_thread_pool_free(precompiler->thread, false, true);
+    g_hash_table_unref(precompiler->sightings);
+    g_mutex_clear(&precompiler->lock);
+    g_free(precompiler);
+}
+
+void precompiler_note(Precompiler *precompiler, const Language *language, const Opening *opening)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&precompiler->lock);
+    if (precompiler->taken_count == MOST_OPENINGS)
+        return;
+    g_autofree char *key = g_strconcat(language->id, "\n", opening->directives, NULL);
+    guint *count = g_hash_table_lookup(precompiler->sightings, key);
+    if (!count)
+        g_hash_table_insert(precompiler->sightings, g_steal_pointer(&key),
+                            count = g_new0(guint, 1));
+    if (++*count != (opening->has_whole_library ? 1 : SIGHTINGS_OF_A_LIST))
+        return;
+    precompiler->taken_count++;
+    Errand *errand = g_new(Errand, 1);
+    *errand = (Errand){language, opening_find(opening->directives)};
+    g_thread_pool_push(precompiler->thread, errand, NULL);
+}
