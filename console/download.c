@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 
 char *download_safe_name(const char *name)
 {
@@ -67,7 +68,8 @@ static char *free_name(const Wire__Asset *asset, const char *folder)
     return name;
 }
 
-Download *download_restore(const Wire__ShelvedFile *file, const char *root, GError **error)
+Download *download_restore(const Wire__ShelvedFile *file, int64_t now_contest_ms, const char *root,
+                           GError **error)
 {
     g_autofree char *label = download_safe_name(file->problem);
     g_autofree char *folder =
@@ -75,7 +77,10 @@ Download *download_restore(const Wire__ShelvedFile *file, const char *root, GErr
     g_autofree char *name = free_name(file->file, folder);
     Wire__Asset renamed = *file->file;
     renamed.name = name;
-    return download_new(&renamed, folder, error);
+    Download *download = download_new(&renamed, folder, error);
+    if (download)
+        download->age_ms = MAX(now_contest_ms - file->contest_ms, 0);
+    return download;
 }
 
 void download_free(Download *download)
@@ -113,6 +118,9 @@ bool download_take(Download *download, const Wire__Reply *reply, GError **error)
     if (!has_content(download))
         return error_set(error, ERROR_UNAVAILABLE,
                          _("%s came damaged, and is not kept; tell the jury"), download->path);
+    const struct timespec saved = {.tv_sec = time(NULL) - download->age_ms / MS_PER_S};
+    if (download->age_ms > 0)
+        futimens(download->fd, (struct timespec[]){saved, saved});
     close(download->fd);
     download->fd = -1;
     return true;

@@ -54,7 +54,8 @@ const Command save_command = {
 static bool restore_file(Client *client, const Wire__ShelvedFile *file, const char *folder,
                          json_t *list, GError **error)
 {
-    g_autoptr(Download) download = download_restore(file, folder, error);
+    g_autoptr(Download) download =
+        download_restore(file, model_contest_ms(client->model, now_mono_ms()), folder, error);
     if (!download || !client_download(client, download, error))
         return false;
     if (list)
@@ -69,7 +70,7 @@ static bool restore_file(Client *client, const Wire__ShelvedFile *file, const ch
 
 static bool run_restore(Invocation *invocation, GError **error)
 {
-    g_autoptr(Client) client = client_open(invocation, error);
+    g_autoptr(Client) client = client_open_and_look(invocation, LOOK_AT_CONTEST, error);
     g_autoptr(Wire__Reply) reply =
         client ? link_call(client->link, wire_request(client->arena, WIRE__REQUEST__BODY_GET_SHELF),
                            error)

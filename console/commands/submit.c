@@ -235,7 +235,8 @@ static void print_try(const Wire__Submit *asked, const Wire__RunDetail *result)
     print_page(page);
     Phrase outcome = try_outcome(asked, result);
     print_toned(outcome.tone, "%s.", outcome.text);
-    print_note(_("This was only a try. To make it count, use agon submit."));
+    if (outcome.tone == TONE_GOOD)
+        print_note(_("This was only a try. To make it count, use agon submit."));
 }
 
 static bool run_try(Invocation *invocation, GError **error)

@@ -24,7 +24,7 @@ static Transfer *transfer_of(const View *view)
 
 static Download *begin_file(View *view, ItemId id, GError **error)
 {
-    return download_restore(shelf_of(view)->files[id - 1], ".", error);
+    return download_restore(shelf_of(view)->files[id - 1], desk_contest_ms(view->desk), ".", error);
 }
 
 static void fill(View *view)

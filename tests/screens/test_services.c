@@ -131,7 +131,7 @@ static void shelve(Screen *screen, Wire__Shelf *shelf, const char *name, uint32_
     wire_append(screen->arena, shelf, files, file);
 }
 
-static void restoring_overwrites_nothing_and_stays_in_the_folder(void **state)
+static void restoring_overwrites_nothing_and_passes_no_old_copy_off_as_the_newest(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
     screen_save_file("c.cpp", "newer work", 1);
@@ -151,6 +151,8 @@ static void restoring_overwrites_nothing_and_stays_in_the_folder(void **state)
     assert_holds("runs/131-C/_.._c.cpp", SOURCE);
     screen_press(screen, "w");
     assert_int_equal(screen_count_requests(screen), 0);
+    screen_press(screen, "s");
+    assert_shows(screen, "< c.cpp >");
 }
 
 static void printing_needs_a_printer_and_shows_the_file_first(void **state)
@@ -211,15 +213,24 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_try_calls_nothing_different_that_was_only_cut_off_or_withheld, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_shows_expected_against_actual_with_white_space_visible,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_try_calls_nothing_different_that_was_only_cut_off_or_withheld,
+                               screen_enter_empty_folder),
         cmocka_unit_test_setup(a_try_runs_on_typed_lines_or_on_a_file, screen_enter_empty_folder),
-        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers, screen_enter_empty_folder),
-        cmocka_unit_test_setup(restoring_overwrites_nothing_and_stays_in_the_folder, screen_enter_empty_folder),
-        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it, screen_enter_empty_folder),
-        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags, screen_enter_empty_folder),
+        cmocka_unit_test_setup(submitting_after_a_try_sends_what_was_tried,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_backup_takes_the_folders_sources_and_headers,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(
+            restoring_overwrites_nothing_and_passes_no_old_copy_off_as_the_newest,
+            screen_enter_empty_folder),
+        cmocka_unit_test_setup(printing_needs_a_printer_and_shows_the_file_first,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_call_is_made_from_the_last_tab_which_follows_it,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_languages_come_with_their_versions_and_flags,
+                               screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
