@@ -1,9 +1,8 @@
 #include "console/contestant/contestant.h"
 
-#include "console/actions.h"
+#include "console/contestant/ask.h"
 #include "console/contestant/services.h"
 #include "console/contestant/submit.h"
-#include "console/ui/panes/message.h"
 #include "console/ui/panes/news.h"
 #include "console/ui/panes/standings.h"
 #include "console/ui/panes/thread.h"
@@ -58,20 +57,6 @@ static void remind(Desk *desk)
                        left_min);
 }
 
-static void ask(View *view)
-{
-    static const MessageKind question = {
-        .title = N_("Ask the jury"),
-        .noun = N_("Question"),
-        .verb = N_("Send"),
-        .advice =
-            N_("Only the jury sees who asked. It may show the question, with its answer, to all."),
-        .news = N_("The jury has your question. Its answer will come under Clarifications."),
-        .action = action_ask,
-    };
-    message_open(view, &question);
-}
-
 static void open_once(View *view, const ViewKind *kind)
 {
     if (view->kind != kind)
@@ -92,7 +77,7 @@ static const Binding keys[] = {
     {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open, .is_vital = true},
     {'t', N_("Try"), N_("Try a solution on the samples or on your own input, for free"),
      .act = submit_open_as_try, .is_vital = true},
-    {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask},
+    {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask_open},
     {'b', .help = N_("Back up your work on the jury's machine, unjudged"), .act = backup_open},
     {'r', .help = N_("Bring back your backed-up and submitted files"), .act = restore},
     {'p', .help = N_("Print a file"), .act = printout_open},

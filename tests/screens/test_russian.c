@@ -3,9 +3,7 @@
 #include "tests/support/contest_rig.h"
 #include "tests/support/screen_contest.h"
 
-#include <gnu/libc-version.h>
-#include <locale.h>
-#include <string.h>
+
 
 static void every_marked_text_is_translated(void **state)
 {
@@ -18,11 +16,9 @@ static void every_marked_text_is_translated(void **state)
     assert_int_equal(status, 0);
 }
 
-/* From glibc 2.39 on, gettext translates nothing in the locale C.UTF-8. */
+/* Whether or not this machine has that locale. */
 static void choose_russian(void)
 {
-    skip_unless(strverscmp(gnu_get_libc_version(), "2.39") < 0 || setlocale(LC_MESSAGES, "ru_RU.UTF-8"),
-                "the locale ru_RU.UTF-8 is not installed");
     g_setenv("LC_ALL", "ru_RU.UTF-8", true);
     g_unsetenv("LANGUAGE");
 }
