@@ -76,7 +76,7 @@ const Command claim_command = {
     .summary = "Keep other judges off a question or a run in review",
     .about =
         "Keeps other judges off a question, or a run in review. A claim lasts while its judge\n"
-        "is connected, so it outlives this command only if your dashboard is open.",
+        "is connected, so it ends a few seconds after this command unless your dashboard is open.",
     .example = "agon jury claim 3 --take-over",
     .options =
         (const Option[]){

@@ -75,7 +75,7 @@ static bool measure_outage(Client *client, Wire__Ruling *ruling, GError **error)
     const Wire__Health *health = client->model->health;
     for (size_t i = 0; health && i < health->n_alerts; i++) {
         const Wire__Alert *alert = health->alerts[i];
-        if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE &&
+        if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE && alert->is_over &&
             logins_match(alert->room, ruling->room)) {
             ruling->has_amount = true;
             ruling->amount = alert_outage_ms(alert);
@@ -83,7 +83,8 @@ static bool measure_outage(Client *client, Wire__Ruling *ruling, GError **error)
         }
     }
     return error_set(error, ERROR_REFUSED,
-                     "no alert tells of an outage in %s; give the time itself", ruling->room);
+                     "no alert tells that %s is back from an outage; give the time itself",
+                     ruling->room);
 }
 
 static json_t *ruling_to_json(const Wire__Ruling *ruling)

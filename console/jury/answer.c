@@ -39,11 +39,6 @@ static const char *askers_room(const View *view)
     return team ? team->room : "";
 }
 
-static void show_next_question(Desk *desk, const Wire__Reply *reply)
-{
-    list_move(desk_top(desk)->list, PRESS_HOME);
-}
-
 static void send_answer(View *view)
 {
     static const char *const news[] = {
@@ -57,7 +52,7 @@ static void send_answer(View *view)
     g_autofree char *text = answer_compose(stock_of(view), field_text(answer->text));
     g_autoptr(Arena) arena = arena_new();
     errand_send(view, action_answer(arena, view->item, text, readers, answer->turn),
-                (Sequel){answer->text, news[answer->audience], show_next_question});
+                (Sequel){answer->text, news[answer->audience], inbox_show_next});
 }
 
 static void check_and_send(View *view)

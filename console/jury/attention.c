@@ -17,12 +17,10 @@ typedef enum {
     MATTER_ALERT,
     MATTER_REVIEWS,
     MATTER_HELP,
-    MATTER_HELD,
     MATTER_LIMIT,
 } Matter;
 
-/* An item holds a kind of matter, and a number for its subject: a run, a rejudge, a tester, an
- * alert or a problem. */
+/* An item holds a kind of matter, and the number of its run, rejudge, tester or alert. */
 static void add_matter(View *view, Matter matter, uint32_t subject)
 {
     list_add(view->list, subject * MATTER_LIMIT + matter);
@@ -64,9 +62,6 @@ void attention_fill(View *view)
         add_matter(view, MATTER_QUESTIONS, 0);
     if (floor_count_open(model, WIRE__TASK_KIND__HELP) > 0)
         add_matter(view, MATTER_HELP, 0);
-    for (uint32_t i = 0; i < model->contest->n_problems; i++)
-        if (model->contest->problems[i]->is_held)
-            add_matter(view, MATTER_HELD, i);
     for (guint i = 0; i < model->rejudges->len; i++) {
         const Wire__Rejudge *rejudge = model->rejudges->pdata[i];
         if (rejudge_is_open(rejudge))
@@ -169,13 +164,6 @@ static void describe_help(Grid *grid, const Desk *desk, uint32_t subject)
     grid_skip(grid);
 }
 
-static void describe_held(Grid *grid, const Desk *desk, uint32_t index)
-{
-    grid_add(grid, STYLE_WAITING, "? The judging of %s is held, so its runs wait.",
-             desk->model->contest->problems[index]->label);
-    grid_skip(grid);
-}
-
 static const Wire__Alert *find_alert(const Model *model, GQuark key)
 {
     for (size_t i = 0; model->health && i < model->health->n_alerts; i++)
@@ -192,12 +180,22 @@ const Wire__Alert *attention_alert(const View *view)
 
 static void describe_alert(Grid *grid, const Desk *desk, uint32_t key)
 {
-    const Wire__Alert *alert = find_alert(desk->model, key);
-    grid_add(grid, STYLE_WAITING, "! %s", alert->text);
-    if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
-        grid_add(grid, STYLE_PLAIN, "%s", format_clock(alert_outage_ms(alert)).text);
-    else
-        grid_skip(grid);
+    grid_add(grid, STYLE_WAITING, "! %s", find_alert(desk->model, key)->text);
+    grid_skip(grid);
+}
+
+/* Time given before the room is back would be too little, and would end the alert. */
+static void go_to_outage(View *view, const Wire__Alert *outage)
+{
+    if (outage->is_over) {
+        ruling_open_for_outage(view->desk, outage);
+        return;
+    }
+    View *teams = desk_visit(view->desk, &teams_view, 0);
+    field_set(teams->filter, outage->room);
+    view_expire_list(teams);
+    desk_tell(view->desk, TONE_PLAIN,
+              "Once the room is back, its alert offers the time that it lost.");
 }
 
 static void draw_warning(View *view, Area body)
@@ -217,9 +215,12 @@ static void go_to_alert(View *view, uint32_t key)
     if (alert->kind == WIRE__ALERT_KIND__SUSPECT_TEST)
         all_runs_open(view->desk, alert->run);
     else if (alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
-        ruling_open_for_outage(view->desk, alert);
+        go_to_outage(view, alert);
     else if (alert->kind == WIRE__ALERT_KIND__SECOND_ADDRESS)
         desk_visit(view->desk, &teams_view, g_quark_from_string(alert->team));
+    else if (*alert->problem)
+        desk_visit(view->desk, &jury_problems_view,
+                   model_problem_index(view->model, alert->problem) + 1);
     else
         desk_open(view->desk, &warning_view, key);
 }
@@ -252,11 +253,6 @@ static void go_to_review(View *view, uint32_t subject)
 static void go_to_floor(View *view, uint32_t subject)
 {
     desk_visit(view->desk, &floor_view, 0);
-}
-
-static void go_to_problem(View *view, uint32_t index)
-{
-    desk_visit(view->desk, &jury_problems_view, index + 1);
 }
 
 static void go_to_tester(View *view, uint32_t id)
@@ -297,7 +293,6 @@ static const struct {
     [MATTER_ALERT] = {describe_alert, go_to_alert},
     [MATTER_REVIEWS] = {describe_reviews, go_to_review},
     [MATTER_HELP] = {describe_help, go_to_floor},
-    [MATTER_HELD] = {describe_held, go_to_problem},
 };
 
 static void add_row(const void *desk, ItemId id, Grid *grid)

@@ -54,6 +54,12 @@ static void release_abandoned(View *view)
     inbox->opened = 0;
 }
 
+void inbox_show_next(Desk *desk, const Wire__Reply *reply)
+{
+    ((Inbox *)desk_top(desk)->state)->opened = 0;
+    list_move(desk_top(desk)->list, PRESS_HOME);
+}
+
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {

@@ -47,10 +47,11 @@ static void report_judge_errors(Desk *desk, const Wire__Update *update)
     }
 }
 
-static bool has_alert(const Wire__Health *health, const char *key)
+static bool has_alert(const Wire__Health *health, const Wire__Alert *alert)
 {
     for (size_t i = 0; health && i < health->n_alerts; i++)
-        if (g_str_equal(health->alerts[i]->key, key))
+        if (g_str_equal(health->alerts[i]->key, alert->key) &&
+            health->alerts[i]->is_over == alert->is_over)
             return true;
     return false;
 }
@@ -58,7 +59,7 @@ static bool has_alert(const Wire__Health *health, const char *key)
 static void report_alerts(Desk *desk, const Wire__Update *update)
 {
     for (size_t i = 0; update->health && i < update->health->n_alerts; i++)
-        if (!has_alert(desk->model->health, update->health->alerts[i]->key))
+        if (!has_alert(desk->model->health, update->health->alerts[i]))
             desk_alert(desk, TONE_WAITING, "Press 1: %s", update->health->alerts[i]->text);
 }
 

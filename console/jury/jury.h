@@ -41,6 +41,7 @@ void reload_open(View *view);
 void announce_open(View *view);
 void answer_open(View *view, ItemId question);
 Field *answer_draft(Desk *desk, ItemId question);
+void inbox_show_next(Desk *desk, const Wire__Reply *reply); /* Once an answer has gone. */
 unsigned inbox_count_waiting(const Model *model);
 
 /* Each of these is about the run in view. */

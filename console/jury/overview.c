@@ -11,6 +11,7 @@
 #define LABEL_COLUMNS 13
 #define CLOCK_WORDS_COLUMNS 29 /* For "  2:40 of 5:00 · freeze 4:00". */
 #define MOST_ALERT_ROWS 5
+#define ALERT_MARGIN_COLUMNS 16 /* What the list may need for the sign and the ages. */
 #define LEAST_ATTENTION_ROWS 3
 
 typedef struct {
@@ -153,11 +154,13 @@ static void draw_problems(View *view, Area area)
     pager_draw(&view->pager, area);
 }
 
-/* A row of the list has no room for an alert's cure. */
+/* A row of the list may have no room for the whole of an alert. */
 static void draw_alert(const Wire__Alert *alert, Area *body)
 {
     g_autoptr(Page) page = page_new(area_inset(*body, 2).width);
     page_write(page, STYLE_PLAIN, "%s", alert->text);
+    if (page_height(page) == 1 && glyphs_width(alert->text) <= page->width - ALERT_MARGIN_COLUMNS)
+        return;
     Area pane = area_take_bottom(body, 1 + MIN(page_height(page), MOST_ALERT_ROWS));
     area_rule(&pane, STYLE_WAITING, "Alert");
     page_draw(page, 0, area_inset(pane, 2));
@@ -189,7 +192,7 @@ static void scroll_problems(View *view, Press press)
 static const char *label_for_enter(const View *view)
 {
     const Wire__Alert *alert = attention_alert(view);
-    if (alert && alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE)
+    if (alert && alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE && alert->is_over)
         return "Give the time";
     return view->list->selected ? "Go to" : NULL;
 }

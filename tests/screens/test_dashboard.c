@@ -32,10 +32,12 @@ static void starting_the_contest_begins_on_cancel(void **state)
     g_autoptr(Screen) screen = screen_of_jury();
     screen_push_phase(screen, PHASE_BEFORE, -1);
     screen_press(screen, "c<Enter><Enter>");
+    screen_reply_preview(screen, "the contest starts");
     assert_int_equal(screen_count_requests(screen), 0);
     assert_screen(screen, "overview-before-start");
 
     screen_press(screen, "c<Enter>");
+    screen_reply_preview(screen, "the contest starts");
     assert_screen(screen, "clock");
     screen_press(screen, "<←><Enter>");
     const Wire__Request *request = screen_request(screen, WIRE__REQUEST__BODY_RULE);
@@ -205,6 +207,33 @@ static void an_open_rejudge_is_taken_up_again_from_the_overview(void **state)
         WIRE__REJUDGE_STATE__DISCARDED);
 }
 
+static void a_rejudge_can_spare_accepted_runs(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    screen_press(screen, "2rDoubt<Tab><→><Enter>");
+    assert_true(
+        screen_request(screen, WIRE__REQUEST__BODY_START_REJUDGE)->start_rejudge->spares_accepted);
+}
+
+static void undoing_a_rejudge_shows_its_changes_in_reverse_first(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    Wire__Rejudge *applied = sample_rejudge(screen, WIRE__REJUDGE_STATE__APPLIED);
+    push_rejudge(screen, applied);
+    screen_press(screen, "U");
+    assert_screen(screen, "rejudges");
+    screen_press(screen, "<Enter>It was right.<Enter>");
+    assert_shows(screen, "Wait for the preview");
+    screen_reply(screen, WIRE__REPLY__BODY_REJUDGE, applied);
+    screen_press(screen, "<End>");
+    assert_screen(screen, "rejudge-undo");
+    screen_press(screen, "<Enter><←><Enter>");
+    const Wire__DecideRejudge *undo =
+        screen_request(screen, WIRE__REQUEST__BODY_DECIDE_REJUDGE)->decide_rejudge;
+    assert_int_equal(undo->decision, WIRE__REJUDGE_STATE__UNDONE);
+    assert_string_equal(undo->reason, "It was right.");
+}
+
 static void a_rejudge_that_a_colleague_decides_can_only_be_closed(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
@@ -220,12 +249,20 @@ static const Wire__Answer *sent_answer(Screen *screen)
     return screen_request(screen, WIRE__REQUEST__BODY_ANSWER)->answer;
 }
 
+static void open_question(Screen *screen)
+{
+    screen_press(screen, "4<Enter>");
+    assert_int_equal(screen_request(screen, WIRE__REQUEST__BODY_CLAIM)->claim->question, 3);
+    screen_reply(screen, WIRE__REPLY__BODY__NOT_SET, NULL);
+}
+
 static void the_inbox_starts_with_the_longest_wait_and_answers_in_private(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     screen_press(screen, "4");
     assert_screen(screen, "inbox");
-    screen_press(screen, "<Enter>Until 03:00.<Tab><→>");
+    open_question(screen);
+    screen_press(screen, "Until 03:00.<Tab><→>");
     assert_screen(screen, "answer");
 
     screen_press(screen, "<Enter>");
@@ -238,7 +275,8 @@ static void the_inbox_starts_with_the_longest_wait_and_answers_in_private(void *
 static void an_answer_to_all_asks_first(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
-    screen_press(screen, "4<Enter>No.<Tab><Tab><→><Enter>");
+    open_question(screen);
+    screen_press(screen, "No.<Tab><Tab><→><Enter>");
     assert_screen(screen, "answer-to-all");
     screen_press(screen, "<Enter>");
     assert_int_equal(screen_count_requests(screen), 0);
@@ -250,7 +288,8 @@ static void an_answer_to_all_asks_first(void **state)
 static void an_answer_begun_before_a_colleagues_does_not_replace_it(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
-    screen_press(screen, "4<Enter>No.");
+    open_question(screen);
+    screen_press(screen, "No.");
     Wire__Clarification *thread = sample_question(screen, 3, "moles", "B", "After midnight?");
     thread->answer = arena_text(screen->arena, "Yes, all night.");
     screen_push_clarification(screen, thread);
@@ -306,13 +345,14 @@ static void the_brokers_warnings_need_attention(void **state)
     screen_update(screen, update);
     assert_shows(screen, "! The disk is nearly full.");
     screen_press(screen, "j<Enter>");
-    assert_shows(screen, "Warnings");
+    assert_shows(screen, "─ Warning ─");
 }
 
 static void a_reload_asks_first_and_tells_what_came_of_it(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     screen_press(screen, "6");
+    screen_refuse(screen, "no report");
     assert_shows(screen, "R Reload");
     screen_press(screen, "R<Enter>");
     assert_int_equal(screen_count_requests(screen), 0);
@@ -350,6 +390,8 @@ int main(void)
         cmocka_unit_test(a_rejudge_takes_the_marked_runs_or_else_the_one_in_view),
         cmocka_unit_test(a_rejudge_is_previewed_and_applied_only_on_purpose),
         cmocka_unit_test(an_open_rejudge_is_taken_up_again_from_the_overview),
+        cmocka_unit_test(a_rejudge_can_spare_accepted_runs),
+        cmocka_unit_test(undoing_a_rejudge_shows_its_changes_in_reverse_first),
         cmocka_unit_test(a_rejudge_that_a_colleague_decides_can_only_be_closed),
         cmocka_unit_test(the_inbox_starts_with_the_longest_wait_and_answers_in_private),
         cmocka_unit_test(an_answer_to_all_asks_first),

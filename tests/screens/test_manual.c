@@ -64,7 +64,8 @@ static void the_jurys_page_matches_the_dashboard(void **state)
 {
     assert_lists_keys("docs/dashboard.md", &jury_suite,
                       (const ViewKind *[]){&statement_view, &run_detail_view, &explanation_view,
-                                           &ruling_menu_view, &rulings_view, NULL});
+                                           &save_view, &public_board_view, &ruling_menu_view,
+                                           &rulings_view, &rejudges_view, NULL});
     assert_pictures("docs/dashboard.md", "overview");
     assert_pictures("docs/dashboard.md", "rejudge-preview");
 }

@@ -9,6 +9,14 @@ static const Wire__Ruling *sent(Screen *screen, RulingKind kind)
     return ruling;
 }
 
+/* The keys lead to a ruling's preview, where its button is then pressed. */
+static void rule(Screen *screen, const char *keys)
+{
+    screen_press(screen, keys);
+    screen_reply_preview(screen, "something");
+    screen_press(screen, "<←><Enter>");
+}
+
 static void assert_offers(Screen *screen, const char *keys, const char *names)
 {
     screen_press(screen, keys);
@@ -77,7 +85,7 @@ static void a_paused_clock_needs_attention_and_leads_to_resuming(void **state)
     screen_update(screen, update);
     screen_press(screen, "<End><Enter>");
     assert_screen(screen, "clock-menu");
-    screen_press(screen, "<Enter><←><Enter>");
+    rule(screen, "<Enter>");
     sent(screen, RULING_RESUME);
 }
 
@@ -85,7 +93,7 @@ static void the_rulings_on_offer_fit_what_is_in_view_and_the_rules(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     assert_offers(screen, "2o", "override ignore penalty disqualify");
-    assert_offers(screen, "6o", "withdraw");
+    assert_offers(screen, "6o", "withdraw hold-judging time-limit memory-limit");
     screen_update(screen, sample_scored_snapshot(screen, SCORING_IOI));
     assert_offers(screen, "3o", "extra-time points disqualify");
     screen_push_phase(screen, PHASE_FINALIZED, AT(5, 1));
@@ -102,25 +110,46 @@ static void a_ruling_names_its_consequence_and_is_made_only_on_purpose(void **st
     assert_shows(screen, "Give a reason.");
     screen_press(screen, "<Tab>Bad test");
     assert_screen(screen, "ruling");
-    screen_press(screen, "<Enter>");
+    screen_press(screen, "<Enter><←><Enter>");
+    assert_shows(screen, "Wait for the preview");
+    Wire__Preview *preview = wire_new(screen->arena, preview);
+    Wire__Move *move = wire_new(screen->arena, move);
+    preview->effect = arena_text(screen->arena, "newts gets -20 min of penalty");
+    move->name = arena_text(screen->arena, "Nested Newts");
+    move->before = &(Wire__Place){PROTOBUF_C_MESSAGE_INIT(&wire__place__descriptor), .rank = 2,
+                                  .solved = 4, .penalty_min = 234};
+    move->after = &(Wire__Place){PROTOBUF_C_MESSAGE_INIT(&wire__place__descriptor), .rank = 2,
+                                 .solved = 4, .penalty_min = 214};
+    wire_append(screen->arena, preview, moves, move);
+    assert_int_equal(screen_request(screen, WIRE__REQUEST__BODY_PREVIEW)->preview->amount, -20);
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, preview);
+    screen_press(screen, "<→>");
     assert_screen(screen, "ruling-review");
     screen_press(screen, "<Enter>");
     assert_int_equal(screen_count_requests(screen), 0);
 
-    screen_press(screen, "<Enter><←><Enter>");
+    rule(screen, "<Enter>");
     const Wire__Ruling *ruling = sent(screen, RULING_PENALTY);
     assert_string_equal(ruling->team, "newts");
     assert_string_equal(ruling->reason, "Bad test");
     assert_int_equal(ruling->amount, -20);
 }
 
-static void an_override_needs_a_verdict_and_stays_on_its_run(void **state)
+static void an_override_needs_a_verdict_and_the_password_and_stays_on_its_run(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
     screen_press(screen, "2o<Enter><Enter>");
     assert_shows(screen, "Choose the verdict");
     screen_push_run(screen, sample_run(screen, 150, "bats", "E", VERDICT_AC));
-    screen_press(screen, "<→><Tab>Appeal<Enter><←><Enter>");
+    screen_press(screen, "<→><Tab>Appeal<Enter>");
+    assert_shows(screen, "Type your password again");
+    screen_press(screen, "<Tab>secret");
+    assert_screen(screen, "override");
+    rule(screen, "<Enter>");
+    CurveKey proof = password_proof("admin", "secret", &screen->desk->broker_key);
+    ProtobufCBinaryData given = screen_request(screen, WIRE__REQUEST__BODY_RULE)->proof;
+    assert_int_equal(given.len, sizeof proof);
+    assert_memory_equal(given.data, &proof, sizeof proof);
     assert_int_equal(sent(screen, RULING_VERDICT)->target, 142);
     assert_int_equal(sent(screen, RULING_VERDICT)->verdict, VERDICT_AC);
     assert_false(sent(screen, RULING_VERDICT)->has_amount);
@@ -129,9 +158,7 @@ static void an_override_needs_a_verdict_and_stays_on_its_run(void **state)
 static void a_room_gets_extra_time(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
-    screen_press(screen, "cjjj<Enter><→><Tab>Lab 2<Tab>15<Tab>Power cut<Enter>");
-    assert_shows(screen, "the room Lab 2 gets 0:15:00 more");
-    screen_press(screen, "<←><Enter>");
+    rule(screen, "cjjj<Enter><→><Tab>Lab 2<Tab>15<Tab>Power cut<Enter>");
     assert_string_equal(sent(screen, RULING_EXTRA_TIME)->room, "Lab 2");
     assert_int_equal(sent(screen, RULING_EXTRA_TIME)->amount, AT(0, 15));
 }
@@ -139,7 +166,7 @@ static void a_room_gets_extra_time(void **state)
 static void an_interval_is_given_in_contest_time(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
-    screen_press(screen, "cjj<Enter>1:00<Tab>1:20<Tab>Power cut<Enter><←><Enter>");
+    rule(screen, "cjj<Enter>1:00<Tab>1:20<Tab>Power cut<Enter>");
     assert_int_equal(sent(screen, RULING_REMOVE_INTERVAL)->from_contest_ms, AT(1, 0));
     assert_int_equal(sent(screen, RULING_REMOVE_INTERVAL)->to_contest_ms, AT(1, 20));
 }
@@ -151,13 +178,44 @@ static void a_long_list_of_obstacles_to_finalizing_scrolls_above_the_buttons(voi
     for (int run = 1; run <= 20; run++)
         g_string_append_printf(refusal, "\n  run %d has no verdict yet", run);
     screen_push_phase(screen, PHASE_THAWED, AT(5, 1));
-    screen_press(screen, "c<Enter><←><Enter>");
+    rule(screen, "c<Enter>");
     sent(screen, RULING_FINALIZE);
     screen_refuse(screen, refusal->str);
     assert_shows(screen, "run 1 has no verdict yet");
     screen_press(screen, "<End>");
     assert_shows(screen, "run 20 has no verdict yet");
     assert_shows(screen, "[ Cancel ]");
+}
+
+static void finalizing_shows_its_checklist(void **state)
+{
+    static const char *const texts[] = {"Every run has its verdict",
+                                        "Every question has its answer, but for question 3",
+                                        "The standings are not frozen"};
+    g_autoptr(Screen) screen = screen_of_jury();
+    Wire__Preview *preview = wire_new(screen->arena, preview);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        Wire__Check *check = wire_new(screen->arena, check);
+        check->text = arena_text(screen->arena, texts[i]);
+        check->is_met = i == 0;
+        check->is_required = i < 2;
+        wire_append(screen->arena, preview, checklist, check);
+    }
+    screen_push_phase(screen, PHASE_ENDED, AT(5, 1));
+    screen_press(screen, "c<End><Enter>");
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, preview);
+    assert_screen(screen, "finalize");
+}
+
+static void a_move_of_the_end_is_previewed(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    Wire__Preview *preview = wire_new(screen->arena, preview);
+    preview->contest = sample_snapshot(screen)->contest;
+    preview->contest->duration_ms += AT(0, 20);
+    screen_press(screen, "cj<Enter>20<Enter>");
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, preview);
+    assert_shows(screen, "The end: 5:00:00 → 5:20:00");
 }
 
 static void a_ruling_is_undone_from_the_record(void **state)
@@ -178,7 +236,7 @@ static void a_ruling_is_undone_from_the_record(void **state)
     assert_screen(screen, "rulings");
     screen_press(screen, "j<Enter>");
     assert_shows(screen, "Ruling 1 cannot be undone.");
-    screen_press(screen, "k<Enter>Wrong run<Enter><←><Enter>");
+    rule(screen, "k<Enter>Wrong run<Enter>");
     assert_int_equal(sent(screen, RULING_UNDO)->target, 2);
 }
 
@@ -203,10 +261,12 @@ int main(void)
         cmocka_unit_test(a_paused_clock_needs_attention_and_leads_to_resuming),
         cmocka_unit_test(the_rulings_on_offer_fit_what_is_in_view_and_the_rules),
         cmocka_unit_test(a_ruling_names_its_consequence_and_is_made_only_on_purpose),
-        cmocka_unit_test(an_override_needs_a_verdict_and_stays_on_its_run),
+        cmocka_unit_test(an_override_needs_a_verdict_and_the_password_and_stays_on_its_run),
         cmocka_unit_test(a_room_gets_extra_time),
         cmocka_unit_test(an_interval_is_given_in_contest_time),
         cmocka_unit_test(a_long_list_of_obstacles_to_finalizing_scrolls_above_the_buttons),
+        cmocka_unit_test(finalizing_shows_its_checklist),
+        cmocka_unit_test(a_move_of_the_end_is_previewed),
         cmocka_unit_test(a_ruling_is_undone_from_the_record),
         cmocka_unit_test(a_cell_is_explained_in_the_brokers_words),
     };

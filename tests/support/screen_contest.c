@@ -81,6 +81,10 @@ static Wire__Contest *sample_contest(Screen *screen)
     contest->duration_ms = AT(5, 0);
     contest->freeze_contest_ms = AT(4, 0);
     contest->penalty_min = 20;
+    if (desk_is_jury(screen->desk))
+        contest->stock_answers =
+            arena_texts(screen->arena, (char *[]){text(screen, "Yes."), text(screen, "No."), NULL},
+                        &contest->n_stock_answers);
     for (size_t i = 0; i < G_N_ELEMENTS(problems); i++)
         sample_add_problem(screen, contest, problems[i]);
     add_language(screen, contest, "cpp", "C++");
@@ -370,4 +374,12 @@ void screen_push_phase(Screen *screen, Phase phase, int64_t contest_ms)
     if (phase == PHASE_BEFORE && is_team)
         contest->n_problems = 0;
     screen_update(screen, update);
+}
+
+void screen_reply_preview(Screen *screen, const char *effect)
+{
+    Wire__Preview *preview = wire_new(screen->arena, preview);
+    preview->effect = text(screen, effect);
+    screen_request(screen, WIRE__REQUEST__BODY_PREVIEW);
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, preview);
 }

@@ -28,3 +28,6 @@ Wire__Run *sample_scored_run(Screen *screen, uint32_t id, int first_points, int 
 void screen_push_run(Screen *screen, Wire__Run *run);
 void screen_push_clarification(Screen *screen, Wire__Clarification *clarification);
 void screen_push_phase(Screen *screen, Phase phase, int64_t contest_ms);
+
+/* Answers the oldest request, which must be for a preview, with one in which no team moves. */
+void screen_reply_preview(Screen *screen, const char *effect);
