@@ -114,10 +114,11 @@ static void read_tests(Reader *reader)
     g_auto(GStrv) inputs = reader_list(reader, "input");
     for (size_t i = 0; inputs[i]; i++) {
         g_autofree char *answer = g_strconcat("output/", name_base(inputs[i]), NULL);
-        test_files_add(reader, &(TestFiles){.name = name_base(inputs[i]),
-                                            .input = inputs[i],
-                                            .answer = answer,
-                                            .arguments = (char *[]){NULL}});
+        TestFiles files = {name_base(inputs[i]), inputs[i], answer, .arguments = (char *[]){NULL}};
+        if (!test_files_add(reader, &files))
+            continue;
+        test_files_mend_line_ends(reader, false);
+        test_files_mend_line_ends(reader, true);
     }
     if (!inputs[0])
         reader_error(reader, "input",

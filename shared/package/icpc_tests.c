@@ -136,16 +136,17 @@ static bool read_folder(const Listing *listing, const char *folder)
 
 static void report_missing_tests(const Reader *reader, bool has_samples, bool has_secrets)
 {
+    bool is_enough = has_secrets || (has_samples && reader->is_vetted);
     if (reader_has(reader, GENERATORS))
-        reader_report(reader, has_secrets ? SEVERITY_WARNING : SEVERITY_ERROR, GENERATORS,
+        reader_report(reader, is_enough ? SEVERITY_WARNING : SEVERITY_ERROR, GENERATORS,
                       "Agon does not run this file; %s all tests with BAPCtools' bt generate",
                       has_secrets ? "be sure that you have made" : "make");
-    else if (!has_secrets && has_samples && reader->is_vetted)
-        reader_warn(reader, ICPC_DATA "/secret",
-                    "there are no tests, so only the samples are run; a contest needs some here");
-    else if (!has_secrets)
+    else if (!is_enough)
         reader_error(reader, ICPC_DATA "/secret",
                      "there are no tests; add NAME.in and NAME.ans for each");
+    if (is_enough && !has_secrets)
+        reader_warn(reader, ICPC_DATA "/secret",
+                    "there are no tests, so only the samples are run; a contest needs some here");
 }
 
 GArray *icpc_tests_read(const IcpcData *data)

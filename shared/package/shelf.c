@@ -90,7 +90,9 @@ static Digest make_key(const Problem *problem, const PendingStep *step, GError *
         hash_program(&hasher, step->program, error);
     for (char **word = step->arguments; word && *word; word++)
         hasher_add_text(&hasher, *word);
-    if (step->kind == PENDING_LINE_ENDS || step->kind == PENDING_ANSWER)
+    if (step->kind == PENDING_LINE_ENDS)
+        hash_asset(&hasher, pending_file(problem, step), error);
+    if (step->kind == PENDING_ANSWER)
         hash_asset(&hasher, ((const Test *)problem->tests->pdata[step->test])->input, error);
     if (step->kind == PENDING_ANSWER)
         hash_running(&hasher, problem, error);
@@ -150,8 +152,7 @@ static void fold_statement(Problem *problem, const PendingStep *step, const char
 static void fold_file(Problem *problem, const PendingStep *step, const char *path,
                       int64_t size_bytes)
 {
-    const Test *test = problem->tests->pdata[step->test];
-    Asset *asset = step->kind == PENDING_ANSWER ? test->answer : test->input;
+    Asset *asset = pending_file(problem, step);
     g_free(asset->path);
     *asset = (Asset){.name = asset->name, .path = g_strdup(path), .size_bytes = size_bytes};
 }

@@ -52,6 +52,12 @@ Program *pending_keep(Pending *pending, Program *program)
     return program;
 }
 
+Asset *pending_file(const Problem *problem, const PendingStep *step)
+{
+    const Test *test = problem->tests->pdata[step->test];
+    return step->kind == PENDING_ANSWER || step->is_for_answer ? test->answer : test->input;
+}
+
 void pending_time(Pending *pending, const Solution *solution, GRegex *scope)
 {
     Timed timed = {solution, scope ? g_regex_ref(scope) : NULL};
@@ -93,7 +99,7 @@ char *pending_describe(const Pending *pending)
     } words[PENDING_KIND_COUNT] = {
         [PENDING_LIMITS] = {"the limits", NULL},
         [PENDING_INPUT] = {"", "test"},
-        [PENDING_LINE_ENDS] = {"Unix line ends for ", "test"},
+        [PENDING_LINE_ENDS] = {"Unix line ends for ", "file"},
         [PENDING_ANSWER] = {"", "answer"},
         [PENDING_TIME_LIMIT] = {"the time limit", NULL},
         [PENDING_STATEMENT] = {"the text of ", "statement"},

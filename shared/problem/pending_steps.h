@@ -9,7 +9,7 @@
 typedef enum {
     PENDING_LIMITS,     /* `program` is a BOCA limits script for `language`, or for any other. */
     PENDING_INPUT,      /* `program` with `arguments` prints it, or writes it to `file`. */
-    PENDING_LINE_ENDS,  /* The test's input was saved on Windows. */
+    PENDING_LINE_ENDS,  /* A file of the test was saved on Windows. */
     PENDING_ANSWER,     /* `program` is the main solution. */
     PENDING_TIME_LIMIT, /* From the timed solutions. */
     PENDING_STATEMENT,  /* `program` holds `file` and what it includes. The problem can do without.
@@ -22,6 +22,7 @@ typedef enum { MARKUP_LATEX, MARKUP_HTML, MARKUP_PDF } Markup;
 typedef struct {
     PendingKind kind;
     uint32_t test;
+    bool is_for_answer;     /* The line ends are the answer's, not the input's. */
     const Program *program; /* One of Pending.programs, or a solution's. */
     GStrv arguments;
     char *file;
@@ -57,6 +58,9 @@ Pending *pending_new(void);
 /* Gives the new step, on loan, to fill in. */
 PendingStep *pending_add(Pending *pending, PendingKind kind, const Program *program);
 Program *pending_keep(Pending *pending, Program *program); /* Takes it, and lends it back. */
+
+/* The file of its test that the step replaces. */
+Asset *pending_file(const Problem *problem, const PendingStep *step);
 
 void pending_time(Pending *pending, const Solution *solution, GRegex *scope);
 

@@ -61,16 +61,11 @@ bool make_input(Slot *slot, const Order *order, GError **error)
     return generate(slot, order->step, tool_job(order->fd), error);
 }
 
-static const Test *test_of(const Order *order)
-{
-    return order->problem->tests->pdata[order->step->test];
-}
-
 bool make_line_ends(Slot *slot, const Order *order, GError **error)
 {
     SandboxJob job = tool_job(order->fd);
     job.argv = (const char *const[]){"tr", "-d", "\r", NULL};
-    job.stdin_path = test_of(order)->input->path;
+    job.stdin_path = pending_file(order->problem, order->step)->path;
     return tool_run(slot, "tr", job, 0, error);
 }
 

@@ -35,7 +35,7 @@ static void a_standard_polygon_package_is_served_as_it_is(void **state)
         write_polygon(clear_problem(rig), (PolygonParts){.tests = TESTS_TO_GENERATE});
     scratch_file(folder, "tests/01", "1 2\r\n");
     assert_string_equal(checked(rig, rig_folder(rig), "pending"),
-                        "3 tests, Unix line ends for 1 test, 4 answers");
+                        "3 tests, Unix line ends for 1 file, 4 answers");
 
     rig_start_contest(rig);
 
@@ -119,6 +119,7 @@ static void bocas_scripts_give_each_language_its_limits(void **state)
     Rig *rig = *state;
     const char *folder = write_boca(clear_problem(rig));
     scratch_file(folder, "limits/py3", "#!/bin/sh\r\necho 1; echo 4; echo 64; echo 1024\r\n");
+    scratch_file(folder, "output/big", "3\r\n");
     assert_status(agon(rig, NULL, "judge", folder, rig_source(rig, "a.py", SUM_RIGHT)), 0);
     assert_string_equal(checked(rig, rig_folder(rig), "time_limit_ms"), "1000");
     assert_string_equal(checked(rig, rig_folder(rig), "memory_kib"), "131072");

@@ -11,7 +11,7 @@ static void a_standard_package_leaves_tests_and_answers_to_be_computed(void **st
     g_autoptr(Problem) problem = load_package(folder, NULL);
 
     g_autofree char *pending = pending_describe(problem->pending);
-    assert_string_equal(pending, "1 test, Unix line ends for 1 test, 2 answers");
+    assert_string_equal(pending, "1 test, Unix line ends for 1 file, 2 answers");
     assert_string_equal(problem->name, "Sum");
     assert_int_equal(problem->limits.time_ms, 1500);
     assert_int_equal(problem->limits.memory_kib, 256 * KIB);

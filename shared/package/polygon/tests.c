@@ -1,11 +1,8 @@
 #include "shared/package/polygon/polygon.h"
 
-#include "shared/base/files.h"
+#include "shared/package/test_files.h"
 
-#include <fcntl.h>
 #include <string.h>
-
-#define SEARCHED_INPUT_BYTES (64 * KIB)
 
 typedef struct {
     Polygon *polygon;
@@ -28,20 +25,6 @@ static char *fill_pattern(const char *pattern, unsigned number)
     int digits = place[1] == '0' ? place[2] - '0' : 1;
     return g_strdup_printf("%.*s%0*u%s", (int)(place - pattern), pattern, digits, number,
                            strchr(place, 'd') + 1);
-}
-
-/* On Windows, where such tests were proved, programs never see the carriage returns. A long first
- * line still shows by the end of the last. */
-static bool has_windows_line_ends(const Asset *input)
-{
-    g_auto(Descriptor) fd = input->path ? open(input->path, O_RDONLY | O_CLOEXEC) : -1;
-    int64_t offsets[] = {0, MAX(input->size_bytes - 2, 0)};
-    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
-        g_autoptr(GBytes) part = file_read_part(fd, offsets[i], SEARCHED_INPUT_BYTES);
-        if (part && strstr(g_bytes_get_data(part, NULL), "\r\n"))
-            return true;
-    }
-    return false;
 }
 
 static PendingStep *add_step(const Polygon *polygon, PendingKind kind, const Program *program)
@@ -92,8 +75,7 @@ static void read_test(const Testset *testset, const Value *element, unsigned num
         test_set_file(&test->input, reader_asset(reader, input, "input"));
     else
         generate_input(polygon, element, input);
-    if (has_windows_line_ends(test->input))
-        add_step(polygon, PENDING_LINE_ENDS, NULL);
+    test_files_mend_line_ends(reader, false);
     if (reader_has(reader, answer))
         test_set_file(&test->answer, reader_asset(reader, answer, "answer"));
     else
