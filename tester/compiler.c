@@ -32,12 +32,13 @@ static bool mentions_entry(char **command)
     return strstr(text, "{entry}") != NULL;
 }
 
-static void find_entry(Build *build, const Sources *sources)
+static void find_entry(Build *build, const Sources *sources, const Program *include)
 {
     if (!mentions_entry(build->language->compile) && !mentions_entry(build->language->run))
         return;
     g_autoptr(GError) error = NULL;
-    build->entry = entry_find(build->language->entry, sources->names, build->folder, &error);
+    build->entry =
+        entry_find(build->language->entry, sources->names, include, build->folder, &error);
     if (error)
         reject(build, "%s", error->message);
 }
@@ -212,14 +213,14 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
         return false;
     build->has_succeeded = true;
     if (language->entry == ENTRY_FILE)
-        find_entry(build, sources);
+        find_entry(build, sources, compilation->include);
     if (compilation->include && language->syntax == SYNTAX_C && !build->entry &&
         !sources_veil(sources, compilation->include, error))
         return false;
     if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
         return false;
     if (build->has_succeeded && language->entry != ENTRY_FILE)
-        find_entry(build, sources);
+        find_entry(build, sources, compilation->include);
     g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
     if (compilation->refuses_assembly && !refuse_assembly(slot->workshop, build, paths, error))
         return false;

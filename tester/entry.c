@@ -43,7 +43,39 @@ static const char *find_named(EntryRule rule, const GPtrArray *candidates, const
     return NULL;
 }
 
-static const char *choose(EntryRule rule, const GPtrArray *candidates, char *const *source_names)
+/* A class is taken to be the jury's if one of its files is named after it. */
+static bool is_the_jurys(EntryRule rule, const char *name, const Program *include)
+{
+    if (rule == ENTRY_FILE)
+        return include && asset_list_find(include->files, name + strlen("./"));
+    g_autofree char *class = bare_name(rule, name);
+    for (guint i = 0; include && i < include->files->len; i++) {
+        g_autofree char *stem =
+            bare_name(ENTRY_FILE, ((const Asset *)include->files->pdata[i])->name);
+        g_autofree char *kotlins = g_strconcat(stem, "Kt", NULL);
+        if (strcmp(class, stem) == 0 || g_ascii_strcasecmp(class, kotlins) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* NULL unless exactly one is the author's. */
+static const char *find_only_own(EntryRule rule, char *const *names, size_t count,
+                                 const Program *include)
+{
+    const char *own = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (is_the_jurys(rule, names[i], include))
+            continue;
+        if (own)
+            return NULL;
+        own = names[i];
+    }
+    return own;
+}
+
+static const char *choose(EntryRule rule, const GPtrArray *candidates, char *const *source_names,
+                          const Program *include)
 {
     if (candidates->len == 1)
         return candidates->pdata[0];
@@ -51,14 +83,18 @@ static const char *choose(EntryRule rule, const GPtrArray *candidates, char *con
     const char *choice = NULL;
     for (size_t i = 0; !choice && i < G_N_ELEMENTS(usual_names); i++)
         choice = find_named(rule, candidates, usual_names[i]);
-    if (choice || !source_names[0] || source_names[1])
+    if (!choice)
+        choice = find_only_own(rule, (char *const *)candidates->pdata, candidates->len, include);
+    const char *source =
+        find_only_own(ENTRY_FILE, source_names, g_strv_length((char **)source_names), include);
+    if (choice || !source)
         return choice;
-    g_autofree char *stem = bare_name(ENTRY_FILE, source_names[0]);
+    g_autofree char *stem = bare_name(ENTRY_FILE, source);
     return find_named(rule, candidates, stem);
 }
 
-char *entry_find(EntryRule rule, char *const *source_names, const char *compiled_dir,
-                 GError **error)
+char *entry_find(EntryRule rule, char *const *source_names, const Program *include,
+                 const char *compiled_dir, GError **error)
 {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
     if (rule == ENTRY_JVM_MAIN)
@@ -66,7 +102,7 @@ char *entry_find(EntryRule rule, char *const *source_names, const char *compiled
     for (size_t i = 0; rule == ENTRY_FILE && source_names[i]; i++)
         g_ptr_array_add(candidates, g_strdup(source_names[i]));
 
-    const char *choice = choose(rule, candidates, source_names);
+    const char *choice = choose(rule, candidates, source_names, include);
     if (choice)
         return g_strdup(choice);
     const char *reason =

@@ -1,4 +1,5 @@
 /* The built-in checker and the three protocols. The solution echoes its test. */
+#include "console/actions.h"
 #include "tests/support/judging_rig.h"
 
 #include <string.h>
@@ -22,6 +23,25 @@ static void the_built_in_checker_takes_only_finite_decimals_and_no_extra_token(v
     assert_string_equal(verdicts_of(ran), "WA WA WA AC AC AC AC");
     assert_json(ran, "tests.0.message", "line 1: expected \"1.0\", found \"nan\"");
     assert_json(ran, "score", "40");
+}
+
+static void the_jury_gets_the_lines_around_a_far_difference(void **state)
+{
+    g_autofree char *lines = g_strnfill(9000, '\n');
+    g_autofree char *input = g_strconcat(lines, "found", NULL);
+    g_autofree char *answer = g_strconcat(lines, "expected", NULL);
+    problem_has(*state, "problem.yaml", LIMITS, TEST("1", input, answer));
+    submit_files(*state, rig_source(*state, "b.py", ECHO));
+
+    Client *jury = rig_connect(*state, "admin");
+    g_autoptr(Wire__Reply) reply =
+        link_call(jury->link, action_get_run(jury->arena, 1, ANSWER_AT_ONCE), NULL);
+
+    g_autoptr(GBytes) packed = wire_pack(reply);
+    for (const char *const *part = (const char *const[]){"\nfound", "\nexpected", NULL}; *part;
+         part++)
+        assert_non_null(
+            memmem(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), *part, strlen(*part)));
 }
 
 static void an_answer_in_utf16_is_named_before_anything_runs(void **state)
@@ -198,6 +218,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(the_built_in_checker_takes_only_finite_decimals_and_no_extra_token),
+        rig_test(the_jury_gets_the_lines_around_a_far_difference),
         rig_test(an_answer_in_utf16_is_named_before_anything_runs),
         rig_test(wrong_line_breaks_can_be_a_presentation_error),
         rig_test(an_icpc_validator_gives_points_or_a_share),

@@ -30,6 +30,47 @@ static void a_source_cannot_include_an_answer(void **state)
     assert_lacks(ran.out, "canary7391");
 }
 
+static void the_contest_and_the_cache_stay_hidden_under_a_toolchains_folder(void **state)
+{
+    Rig *rig = *state;
+    g_autofree char *home = g_path_get_dirname(rig_folder(rig));
+    g_autofree char *yaml = g_strdup_printf("python3: {paths: ['%s']}", home);
+    rig_write(rig, "languages.yaml", yaml);
+    scratch_file(home, "library", "");
+    g_autofree char *source = g_strdup_printf("import os\nos.chdir('%s')\nopen('library')\n"
+                                              "for path in 'contest', 'contest/state', "
+                                              "'contest/problems/sum/tests', 'cache/agon/files':\n"
+                                              "    try: assert not os.listdir(path)\n"
+                                              "    except OSError: pass\n" SUM_RIGHT,
+                                              home);
+    rig_serve_with_slots(rig, 1);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    assert_string_equal(rig_judge(rig, "team01", source), "AC");
+    assert_true(g_file_test(scratch_path(home, "cache/agon/files"), G_FILE_TEST_IS_DIR));
+}
+
+static void a_source_in_an_old_code_page_is_judged_and_comes_back_as_it_was(void **state)
+{
+    static const char source[] = "# \xcf\xf0\xe8\xe2\xe5\xf2 \xc4\xe3\xba\xc3\r\n" SUM_RIGHT;
+    rig_start_contest(*state);
+    assert_string_equal(rig_judge(*state, "team01", source), "AC");
+    const char *folder = scratch_folder();
+    assert_status(agon(*state, "admin", "jury", "run", "1", "--save", "a.py", "--into", folder), 0);
+    g_autoptr(GBytes) saved = file_read(scratch_path(folder, "a.py"), MIB, NULL);
+    assert_string_equal(saved ? g_bytes_get_data(saved, NULL) : "", source);
+}
+
+static void a_tester_takes_no_run_in_a_language_whose_probe_fails(void **state)
+{
+    rig_write(*state, "languages.yaml", "c: {probe: {source: 'int main(void) { return 1; }'}}");
+    rig_write(*state, "contest.yaml", "name: Probes\nlanguages: [c, python3]\n");
+    rig_start_contest(*state);
+    assert_status(agon(*state, "team01", "submit", rig_source(*state, "a.c", C_ANSWER)), 0);
+    assert_string_equal(rig_judge(*state, "team01", SUM_RIGHT), "AC");
+    assert_string_equal(json_at(agon(*state, "team01", "runs", "--json").json, "runs.0.verdict"),
+                        "null");
+}
+
 static void an_endless_device_meets_the_memory_limit(void **state)
 {
     rig_write(*state, "languages.yaml", "c: {compile_memory: 64 MiB}");
@@ -393,6 +434,9 @@ int main(int argc, char **argv)
         return 1;
     const struct CMUnitTest tests[] = {
         rig_test(a_source_cannot_include_an_answer),
+        rig_test(the_contest_and_the_cache_stay_hidden_under_a_toolchains_folder),
+        rig_test(a_source_in_an_old_code_page_is_judged_and_comes_back_as_it_was),
+        rig_test(a_tester_takes_no_run_in_a_language_whose_probe_fails),
         rig_test(an_endless_device_meets_the_memory_limit),
         rig_test(exploding_templates_meet_the_time_limit),
         rig_test(a_huge_initialised_array_meets_a_size_limit),

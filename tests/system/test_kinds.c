@@ -1,5 +1,6 @@
 /* The kinds of problem but for interactive ones, by `agon judge` and in a contest. */
 #include "tester/cores.h"
+#include "tests/support/judge_rig.h"
 #include "tests/support/judging_rig.h"
 
 #define LIMITS "limits: {time_limit: 10}\n"
@@ -64,6 +65,28 @@ static void a_graders_source_can_be_neither_included_nor_quoted_nor_read(void **
     assert_contains(judge_files(rig, rig_source(rig, "b.c", "int g;")).out, "grader.c:(");
     const char *reader = "#include <stdio.h>\nint f(void) { return !fopen(\"grader.c\", \"r\"); }";
     assert_json(judge_files(rig, rig_source(rig, "b.c", reader)), "verdict", "AC");
+}
+
+static void beside_a_library_of_the_jurys_the_teams_only_file_starts_the_program(void **state)
+{
+    Rig *rig = *state;
+    problem_has(rig, PAIR("tests/1", "3", "6"), "problem.yaml", LIMITS, "include/python3/lib.py",
+                "def twice(n): return 2 * n");
+    assert_json(judge_python(rig, "import lib\nprint(lib.twice(int(input())))"), "verdict", "AC");
+    assert_json(
+        judge_files(rig, rig_source(rig, "a.py", DOUBLER), rig_source(rig, "b.py", DOUBLER)),
+        "verdict", "CE");
+}
+
+static void a_main_method_in_a_library_of_the_jurys_does_not_start_the_program(void **state)
+{
+    skip_unless_full_run_has("javac");
+    Rig *rig = *state;
+    problem_has(rig, PAIR("tests/1", "3", "6"), "problem.yaml", LIMITS, "include/java/Lib.java",
+                "class Lib { static int six = 6; public static void main(String[] a) {} }");
+    const char *source =
+        "class Own { public static void main(String[] a) { System.out.println(Lib.six); } }";
+    assert_json(judge_files(rig, rig_source(rig, "a.java", source)), "verdict", "AC");
 }
 
 static void a_test_may_have_arguments_and_files_and_constants_are_filled_in(void **state)
@@ -339,6 +362,8 @@ int main(void)
         rig_test(named_files_take_the_place_of_the_streams),
         rig_test(a_grader_is_compiled_with_the_submission_and_cannot_be_replaced),
         rig_test(a_graders_source_can_be_neither_included_nor_quoted_nor_read),
+        rig_test(beside_a_library_of_the_jurys_the_teams_only_file_starts_the_program),
+        rig_test(a_main_method_in_a_library_of_the_jurys_does_not_start_the_program),
         rig_test(a_test_may_have_arguments_and_files_and_constants_are_filled_in),
         rig_test(a_validator_asks_for_further_passes_and_keeps_its_notes),
         rig_test(outputs_are_matched_to_tests_by_name),

@@ -200,6 +200,30 @@ static void a_job_ends_with_the_callers_process_and_leaves_no_folder(void **stat
     assert_int_equal(access(work, F_OK), -1);
 }
 
+/* With namespaces the slot is their init, and the kernel sees to that. */
+static void no_process_of_a_job_outlives_a_slot_that_is_killed(void **state)
+{
+    if (rig_config().layers & SANDBOX_LAYER_NAMESPACES)
+        return;
+    SandboxJob job = SHELL("(echo $PPID ${PWD%/work}; sleep 20; echo late) & wait");
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+    job.stdout_fd = ends[1];
+    assert_true(sandbox_start(rig_open(NULL, NULL), &job, &(SandboxError){""}));
+    close(ends[1]);
+    char line[256] = "";
+    assert_true(read(ends[0], line, sizeof line - 1) > 0);
+    char *folder = NULL;
+    pid_t slot = (pid_t)strtol(line, &folder, 10);
+    assert_true(slot > 1 && g_str_has_prefix(g_strstrip(folder), "/tmp/agon-slot-"));
+
+    assert_int_equal(kill(slot, SIGKILL), 0);
+
+    assert_int_equal(read(ends[0], &(char){0}, 1), 0);
+    close(ends[0]);
+    assert_true(rig_succeeds(WORDS("rm", "-r", folder)));
+}
+
 static void a_slot_stays_on_its_processor(void **state)
 {
     SandboxConfig config = rig_config();
@@ -396,6 +420,7 @@ int main(void)
         RIG_TEST(two_jobs_talk_and_the_first_to_end_is_reported_first),
         RIG_TEST(stopping_ends_the_current_job_and_no_later_one),
         RIG_TEST(a_job_ends_with_the_callers_process_and_leaves_no_folder),
+        RIG_TEST(no_process_of_a_job_outlives_a_slot_that_is_killed),
         RIG_TEST(a_slot_stays_on_its_processor),
         RIG_TEST(a_job_that_cannot_start_is_an_error_with_its_cause),
         RIG_TEST(a_missing_helper_is_an_error),

@@ -241,6 +241,8 @@ static void threads_are_limited_while_they_live(void **state)
     run_to(SANDBOX_EXITED, WITH(tasks, 5, SOLUTION("threads", "4", "sleep", "10")));
     run_to(SANDBOX_TASK_LIMIT, WITH(tasks, 5, SOLUTION("threads", "5", STAY)));
     run_to(SANDBOX_EXITED, SOLUTION("threads-in-turn", "200"));
+    run_to(SANDBOX_EXITED,
+           PARALLEL("threads-in-turn", "200", "end-main-thread", "0", "sleep", "5"));
 }
 
 static void processes_are_limited(void **state)
