@@ -169,13 +169,18 @@ GStrv port_addresses(const Port *port)
     return g_strdupv((char *[]){address, NULL});
 }
 
-static bool send_part(Port *port, GBytes *part, int flags)
+static void release(void *data, void *bytes)
 {
-    return zmq_send(port->router, g_bytes_get_data(part, NULL), g_bytes_get_size(part),
-                    flags | ZMQ_DONTWAIT) >= 0;
+    g_bytes_unref(bytes);
 }
 
 bool port_send(Port *port, GBytes *route, GBytes *data)
 {
-    return send_part(port, route, ZMQ_SNDMORE) && send_part(port, data, 0);
+    if (zmq_send(port->router, g_bytes_get_data(route, NULL), g_bytes_get_size(route),
+                 ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
+        return false;
+    g_auto(zmq_msg_t) frame;
+    zmq_msg_init_data(&frame, (void *)g_bytes_get_data(data, NULL), g_bytes_get_size(data), release,
+                      g_bytes_ref(data));
+    return zmq_msg_send(&frame, port->router, ZMQ_DONTWAIT) >= 0;
 }

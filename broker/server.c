@@ -9,7 +9,7 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 
-/* How often time alone makes a turn, and how long news gather before they are told. */
+/* How often time alone makes a turn, and the least time between two tellings of news. */
 #define TICK_MS 100
 #define NEWS_MS 25
 /* Of requests that wait for something, in one session: more than a tester has slots. */
@@ -37,6 +37,7 @@ struct Server {
     Printer *printer;
     Ledger *ledger;
     Scheduler *scheduler;
+    Boards *boards;
     GHashTable *sessions; /* By route. */
     GQueue waiters;
 
@@ -46,6 +47,8 @@ struct Server {
     uint64_t tick_count;
     guint tick_source;
     guint news_source;
+    int64_t told_mono_ms;
+    bool owes_rows;
     GError *failure;
 };
 
@@ -89,6 +92,7 @@ static bool try_to_answer(Server *server, Waiter *waiter)
     Call call = {.ledger = server->ledger,
                  .scheduler = server->scheduler,
                  .reload = server->reload,
+                 .boards = server->boards,
                  .session = session,
                  .request = waiter->request,
                  .arrival_mono_ms = waiter->arrival_mono_ms,
@@ -148,24 +152,57 @@ static void answer_waiters(Server *server)
     }
 }
 
+static int compare_marks(const void *a, const void *b)
+{
+    uint64_t left = (*(Session *const *)a)->watch.mark.revision;
+    uint64_t right = (*(Session *const *)b)->watch.mark.revision;
+    return (left > right) - (left < right);
+}
+
+/* Those who have waited longest for their rows come first. */
+static GPtrArray *list_watchers(const Server *server)
+{
+    GPtrArray *watchers = g_ptr_array_sized_new(g_hash_table_size(server->sessions));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, server->sessions);
+    for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);)
+        if (session->watch.look && session_may_go_on(session, server->ledger))
+            g_ptr_array_add(watchers, session);
+    g_ptr_array_sort(watchers, compare_marks);
+    return watchers;
+}
+
+static void plan_telling(Server *server);
+
 static gboolean tell_news(void *data)
 {
     Server *server = data;
     timekeeping_advance(server->ledger);
-    g_auto(Bulletin) bulletin = bulletin_take(server->ledger);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, server->sessions);
-    for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);) {
-        if (!session->watch || !session_may_go_on(session, server->ledger))
-            continue;
-        g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) watchers = list_watchers(server);
+    g_autoptr(Arena) arena = arena_new();
+    Bulletin bulletin = bulletin_take(server->ledger);
+    server->owes_rows = false;
+    for (guint i = 0; i < watchers->len; i++) {
+        Session *session = watchers->pdata[i];
         Audience audience = audience_of(server, session, arena);
-        Wire__Update *update = update_from_bulletin(&audience, session->watch, &bulletin);
+        Wire__Update *update =
+            update_from_bulletin(&audience, server->boards, &session->watch, &bulletin);
         if (update)
             deliver(server, session, NULL, update);
+        server->owes_rows |= boards_are_ahead(&audience, session->watch.look, session->watch.mark);
     }
+    bulletin_clear(&bulletin);
     server->news_source = 0;
+    server->told_mono_ms = now_mono_ms();
+    plan_telling(server);
     return G_SOURCE_REMOVE;
+}
+
+static void plan_telling(Server *server)
+{
+    if (!server->news_source && (server->owes_rows || news_are_waiting(&server->ledger->news)))
+        server->news_source = g_timeout_add(
+            (guint)MAX(server->told_mono_ms + NEWS_MS - now_mono_ms(), 0), tell_news, server);
 }
 
 static bool load(Server *server, GError **error)
@@ -174,6 +211,7 @@ static bool load(Server *server, GError **error)
     if (!server->ledger)
         return false;
     server->scheduler = scheduler_new(server->ledger);
+    server->boards = boards_new();
     tasks_follow_standings(server->ledger);
     return true;
 }
@@ -183,6 +221,7 @@ static void unload(Server *server)
     g_clear_handle_id(&server->news_source, g_source_remove);
     g_queue_clear_full(&server->waiters, waiter_free);
     g_hash_table_remove_all(server->sessions);
+    g_clear_pointer(&server->boards, boards_free);
     g_clear_pointer(&server->scheduler, scheduler_free);
     g_clear_pointer(&server->ledger, ledger_free);
 }
@@ -232,8 +271,8 @@ static void finish_turn(void *data)
     g_autoptr(Edition) edition = reload_take_entered(server->reload);
     if (error || edition)
         start_afresh(server, error ? NULL : g_steal_pointer(&edition));
-    else if (!server->news_source && news_are_waiting(&server->ledger->news))
-        server->news_source = g_timeout_add(NEWS_MS, tell_news, server);
+    else
+        plan_telling(server);
 }
 
 static void lose_if_silent(void *route, void *item, void *data)

@@ -17,7 +17,7 @@ void session_free(Session *session)
 {
     g_bytes_unref(session->route);
     g_free(session->address);
-    wire_free(session->watch);
+    wire_free(session->watch.look);
     g_clear_pointer(&session->exercise, exercise_free);
     g_free(session);
 }
@@ -32,12 +32,12 @@ bool session_admit(Session *session, Ledger *ledger, GError **error)
     return true;
 }
 
-void session_watch(Session *session, Ledger *ledger, const Wire__Look *look)
+void session_watch(Session *session, Ledger *ledger, Watch watch)
 {
-    if (!session->watch)
+    if (!session->watch.look)
         outages_note_console(ledger, session->member);
-    wire_free(session->watch);
-    session->watch = wire_clone(look);
+    wire_free(session->watch.look);
+    session->watch = (Watch){wire_clone(watch.look), watch.mark};
 }
 
 bool session_may_go_on(const Session *session, const Ledger *ledger)
@@ -51,7 +51,7 @@ void session_end(Session *session, Ledger *ledger, Scheduler *scheduler)
 {
     if (session->tester)
         scheduler_drop_tester(scheduler, g_steal_pointer(&session->tester));
-    if (session->watch)
+    if (session->watch.look)
         outages_note_loss(ledger, session->member,
                           ledger->now_unix_ms - (now_mono_ms() - session->heard_mono_ms));
     if (session->is_admitted)

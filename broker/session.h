@@ -1,7 +1,7 @@
 /* One connection of one account, from its hello until it falls silent. */
 #pragma once
 
-#include "broker/scheduling/exercise.h"
+#include "broker/updates.h"
 
 typedef struct {
     GBytes *route;
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t waiting_count; /* Of its requests that cannot be answered yet. */
     bool is_lost;           /* Silent, or out of reach. It ends with the next tick. */
 
-    Wire__Look *watch;  /* Or NULL. */
+    Watch watch;        /* Its look is NULL unless it keeps watching. */
     Tester *tester;     /* Once it has made an offer. */
     Exercise *exercise; /* Or NULL. */
     uint64_t exercise_request;
@@ -24,7 +24,7 @@ Session *session_new(GBytes *route, Member *member, const char *address);
 void session_free(Session *session);
 
 bool session_admit(Session *session, Ledger *ledger, GError **error);
-void session_watch(Session *session, Ledger *ledger, const Wire__Look *look);
+void session_watch(Session *session, Ledger *ledger, Watch watch); /* Copies the look. */
 
 /* False once it is lost, or its account has been disabled, moved or given a new password. */
 bool session_may_go_on(const Session *session, const Ledger *ledger);

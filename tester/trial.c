@@ -46,6 +46,13 @@ Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program,
     return g_steal_pointer(&trial);
 }
 
+bool trial_build_ahead(Slot *slot, const Problem *problem, GError **error)
+{
+    g_autoptr(GHashTable) tools =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)build_free);
+    return build_tools(&(Trial){.problem = problem, .tools = tools}, slot, error);
+}
+
 void trial_free(Trial *trial)
 {
     program_free(trial->submission);

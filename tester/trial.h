@@ -21,6 +21,9 @@ Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program,
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
+/* Builds the problem's own programs, for later trials to find in the cache. */
+bool trial_build_ahead(Slot *slot, const Problem *problem, GError **error);
+
 /* Several slots may do steps of one trial at once. NULL is a fault of this machine. */
 TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError **error);
 /* A step of a plan: a test, or else a question to the grader. */

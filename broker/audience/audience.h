@@ -32,6 +32,7 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
 Wire__Statement *audience_statement(const Audience *audience, uint32_t problem,
                                     const char *language);
 bool audience_sees_file(const Audience *audience, const char *digest);
+bool audience_sees_rows(const Audience *audience);
 Wire__Row *audience_row(const Audience *audience, const Standings *standings, uint32_t team);
 Wire__Clarification *audience_clarification(const Audience *audience,
                                             const Clarification *clarification);

@@ -90,6 +90,9 @@ static void set_services(const Audience *audience, Wire__Contest *contest)
     if (audience_is_jury(audience))
         contest->stock_answers =
             arena_texts(audience->arena, settings->stock_answers, &contest->n_stock_answers);
+    for (guint i = 0; role_of(audience) == ROLE_TESTER && i < audience->ledger->problems->len; i++)
+        wire_append(audience->arena, contest, problem_versions,
+                    arena_text(audience->arena, audience->ledger->problem_states[i].version));
     for (size_t i = 0; i < contest->n_problems; i++)
         contest->problems[i]->is_held = audience->ledger->problem_states[i].is_held;
 }
@@ -112,10 +115,15 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
     return contest;
 }
 
+bool audience_sees_rows(const Audience *audience)
+{
+    return role_of(audience) != ROLE_TESTER;
+}
+
 Wire__Row *audience_row(const Audience *audience, const Standings *standings, uint32_t team)
 {
     const Account *account = audience->ledger->accounts->pdata[team];
-    if (account->role != ROLE_TEAM || role_of(audience) == ROLE_TESTER)
+    if (account->role != ROLE_TEAM || !audience_sees_rows(audience))
         return NULL;
     return board_row(audience->arena, standings, team, board_scope(audience));
 }

@@ -13,6 +13,7 @@ void clarification_free(Clarification *clarification)
 static Clarification *enter(Ledger *ledger, Clarification fields)
 {
     Clarification *clarification = g_memdup2(&fields, sizeof fields);
+    ledger->last_clarification = fields.id;
     g_ptr_array_add(ledger->clarifications, clarification);
     news_add(&ledger->news, NEWS_CLARIFICATIONS, clarification);
     return clarification;
@@ -61,10 +62,10 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
                                   const char *question, const char *category)
 {
     const Problem *subject = problem < 0 ? NULL : ledger->problems->pdata[problem];
-    int64_t id =
-        store_write(ledger->store, "INSERT INTO clarifications VALUES (NULL, ?, ?, ?, ?, ?)",
-                    TEXT(subject ? subject->id : NULL), TEXT(team ? team->login : NULL),
-                    TEXT(question), NUMBER(ledger->now_unix_ms), TEXT(category));
+    int64_t id = store_write(ledger->store, "INSERT INTO clarifications VALUES (?, ?, ?, ?, ?, ?)",
+                             NUMBER(ledger->last_clarification + 1),
+                             TEXT(subject ? subject->id : NULL), TEXT(team ? team->login : NULL),
+                             TEXT(question), NUMBER(ledger->now_unix_ms), TEXT(category));
     return enter(ledger, (Clarification){.id = (uint32_t)id,
                                          .problem = problem,
                                          .team = team,
@@ -97,8 +98,12 @@ void clarifications_tell_change(Ledger *ledger, const Run *run, Attempt before,
     g_autofree char *was = describe_attempt(before);
     g_autofree char *is = describe_attempt(run_ruled_attempt(ledger, run));
     if (run->team->account->role != ROLE_TEAM || verdict_is_pending(before.verdict) ||
-        g_str_equal(was, is))
+        g_str_equal(was, is)) {
+        /* So the numbers that other teams see do not tell whether a hidden verdict has changed. */
+        ledger->last_clarification += clock_hidden_from_contest_ms(ledger->terms->clock) <=
+                                      clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms);
         return;
+    }
     g_autofree char *text = g_strdup_printf(
         "The jury has judged your run %u again. It was: %s. It is now: %s.", run->id, was, is);
     Clarification *notice =

@@ -67,6 +67,7 @@ typedef struct {
 
     GPtrArray *runs; /* By rising id, as are the other lists. */
     GPtrArray *clarifications;
+    uint32_t last_clarification;
     GPtrArray *rejudges; /* But those that were discarded before the ledger was loaded. */
     GPtrArray *tasks;
     GHashTable *balloons;

@@ -14,6 +14,7 @@ typedef struct {
     Ledger *ledger;
     Scheduler *scheduler;
     Reload *reload;
+    Boards *boards;
     Session *session;
     const Wire__Request *request;
     int64_t arrival_mono_ms;

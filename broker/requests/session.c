@@ -19,21 +19,28 @@ static bool handle_hello(Call *call, GError **error)
     return true;
 }
 
+static bool is_look_ready(const Call *call)
+{
+    return !call->request->look->standings || boards_have_room(call->boards, &call->audience);
+}
+
 static bool handle_look(Call *call, GError **error)
 {
-    const Wire__Look *look = call->request->look;
+    Wire__Look *look = call->request->look;
     g_autoptr(Filter) filter = *look->filter ? filter_parse(look->filter, error) : NULL;
     if (*look->filter && !filter)
         return false;
-    call->reply->update = update_snapshot(&call->audience, look, filter);
+    Watch watch = {.look = look};
+    call->reply->update = update_snapshot(&call->audience, call->boards, &watch, filter);
     if (look->keeps_watching)
-        session_watch(call->session, call->ledger, look);
+        session_watch(call->session, call->ledger, watch);
     return true;
 }
 
 const RequestSpec session_requests[] = {
     {WIRE__REQUEST__BODY_PING, ROLES_ALL, .handle = NULL},
     {WIRE__REQUEST__BODY_HELLO, ROLES_ALL, WIRE__REPLY__BODY_WELCOME, .handle = handle_hello},
-    {WIRE__REQUEST__BODY_LOOK, ROLES_ALL, WIRE__REPLY__BODY_UPDATE, .handle = handle_look},
+    {WIRE__REQUEST__BODY_LOOK, ROLES_ALL, WIRE__REPLY__BODY_UPDATE, .is_ready = is_look_ready,
+     .handle = handle_look},
     {0},
 };

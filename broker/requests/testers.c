@@ -7,8 +7,11 @@ static bool handle_offer(Call *call, GError **error)
     Session *session = call->session;
     if (!session->tester)
         session->tester = scheduler_add_tester(call->scheduler, session->member, session->address);
+    const Wire__Offer *earlier = session->tester->offer;
+    call->ledger->news.has_contest |=
+        !earlier || earlier->n_toolchains != call->request->offer->n_toolchains;
+    call->ledger->news.has_health = true;
     tester_set_offer(session->tester, call->request->offer);
-    call->ledger->news.has_contest = call->ledger->news.has_health = true;
     return true;
 }
 

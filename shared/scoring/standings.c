@@ -26,7 +26,8 @@ struct Standings {
     Cell *cells;
     Total *totals;
     Contender *contenders;
-    GHashTable *changed_teams;
+    uint64_t revision;
+    uint64_t *row_revisions;
 };
 
 static size_t cell_index(const Standings *standings, uint32_t team, uint32_t problem)
@@ -79,13 +80,15 @@ Standings *standings_new(const Terms *terms, StandingsView view)
         .cells = g_new(Cell, cell_count + 1),
         .totals = g_new(Total, terms->accounts->len),
         .contenders = g_new0(Contender, terms->problems->len),
-        .changed_teams = g_hash_table_new(NULL, NULL),
+        .revision = 1,
+        .row_revisions = g_new(uint64_t, terms->accounts->len),
     };
     for (uint32_t team = 0; team < standings->team_count; team++) {
         for (uint32_t problem = 0; problem < standings->problem_count; problem++)
             standings->cells[cell_index(standings, team, problem)] =
                 team ? standings->cells[problem] : compute_cell(standings, team, problem, NULL);
         standings->totals[team] = compute_total(standings, team);
+        standings->row_revisions[team] = standings->revision;
     }
     return standings;
 }
@@ -103,7 +106,7 @@ void standings_free(Standings *standings)
     g_free(standings->cells);
     g_free(standings->totals);
     g_free(standings->contenders);
-    g_hash_table_unref(standings->changed_teams);
+    g_free(standings->row_revisions);
     g_free(standings);
 }
 
@@ -139,7 +142,7 @@ static Contender find_contender(const Standings *standings, uint32_t problem)
 
 static void note_change(Standings *standings, uint32_t team)
 {
-    g_hash_table_add(standings->changed_teams, GUINT_TO_POINTER(team));
+    standings->row_revisions[team] = ++standings->revision;
 }
 
 static void update_first_to_solve(Standings *standings, uint32_t team, uint32_t problem)
@@ -274,27 +277,21 @@ static bool rows_look_alike(const Standings *a, const Standings *b, uint32_t tea
 
 void standings_succeed(Standings *standings, const Standings *earlier)
 {
-    for (uint32_t team = 0; team < standings->team_count; team++)
-        if (team >= earlier->team_count || !rows_look_alike(standings, earlier, team) ||
-            g_hash_table_contains(earlier->changed_teams, GUINT_TO_POINTER(team)))
+    standings->revision = earlier->revision;
+    for (uint32_t team = 0; team < standings->team_count; team++) {
+        if (team < earlier->team_count && rows_look_alike(standings, earlier, team))
+            standings->row_revisions[team] = earlier->row_revisions[team];
+        else
             note_change(standings, team);
-}
-
-static int compare_teams(const void *a, const void *b)
-{
-    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
-}
-
-GArray *standings_take_changes(Standings *standings)
-{
-    GArray *teams = g_array_new(false, false, sizeof(uint32_t));
-    GHashTableIter changes;
-    g_hash_table_iter_init(&changes, standings->changed_teams);
-    for (void *key; g_hash_table_iter_next(&changes, &key, NULL);) {
-        uint32_t team = GPOINTER_TO_UINT(key);
-        g_array_append_val(teams, team);
     }
-    g_hash_table_remove_all(standings->changed_teams);
-    g_array_sort(teams, compare_teams);
-    return teams;
+}
+
+uint64_t standings_revision(const Standings *standings)
+{
+    return standings->revision;
+}
+
+uint64_t standings_row_revision(const Standings *standings, uint32_t team)
+{
+    return standings->row_revisions[team];
 }

@@ -35,9 +35,9 @@ char *standings_explain(const Standings *standings, uint32_t team, uint32_t prob
 /* The teams in order, as Placing, with the team's number in `item`. */
 GArray *standings_rank(const Standings *standings);
 
-/* For standings that take the place of others: a row counts as changed if it differs from theirs,
- * or had changed there. Their terms must still exist. */
-void standings_succeed(Standings *standings, const Standings *earlier);
+/* The revision rises whenever a row comes to look otherwise, and that row gets the new number. */
+uint64_t standings_revision(const Standings *standings);
+uint64_t standings_row_revision(const Standings *standings, uint32_t team);
 
-/* The teams whose rows have changed since the last call, as uint32_t, by number. */
-GArray *standings_take_changes(Standings *standings);
+/* Goes on from the revisions of the standings that these replace, whose terms must still exist. */
+void standings_succeed(Standings *standings, const Standings *earlier);

@@ -2,14 +2,18 @@
 
 #include <string.h>
 
+#define BLOCK_BYTES 2000
+
 struct Arena {
     GPtrArray *blocks;
     GPtrArray *bytes;
+    char *room; /* What is left of the last block. */
+    size_t room_bytes;
 };
 
 Arena *arena_new(void)
 {
-    Arena *arena = g_new(Arena, 1);
+    Arena *arena = g_new0(Arena, 1);
     arena->blocks = g_ptr_array_new_with_free_func(g_free);
     arena->bytes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     return arena;
@@ -30,12 +34,21 @@ static void *keep(Arena *arena, void *block)
 
 void *arena_alloc(Arena *arena, size_t count, size_t size_bytes)
 {
-    return keep(arena, g_malloc0_n(count, size_bytes));
+    if (count > BLOCK_BYTES / 4 / MAX(size_bytes, 1))
+        return keep(arena, g_malloc0_n(count, size_bytes));
+    size_t needed_bytes = (count * size_bytes / sizeof(int64_t) + 1) * sizeof(int64_t);
+    if (needed_bytes > arena->room_bytes) {
+        arena->room = keep(arena, g_malloc(BLOCK_BYTES));
+        arena->room_bytes = BLOCK_BYTES;
+    }
+    arena->room_bytes -= needed_bytes;
+    return memset(arena->room + arena->room_bytes, 0, needed_bytes);
 }
 
 char *arena_text(Arena *arena, const char *text)
 {
-    return keep(arena, g_strdup(text ? text : ""));
+    size_t length = text ? strlen(text) : 0;
+    return memcpy(arena_alloc(arena, length + 1, 1), text ? text : "", length);
 }
 
 char **arena_texts(Arena *arena, char *const *texts, size_t *out_count)
@@ -51,7 +64,7 @@ void *arena_numbers(Arena *arena, const GArray *numbers, size_t *out_count)
 {
     *out_count = numbers ? numbers->len : 0;
     size_t size_bytes = numbers ? *out_count * g_array_get_element_size((GArray *)numbers) : 0;
-    return keep(arena, g_memdup2(numbers ? numbers->data : NULL, size_bytes));
+    return size_bytes ? memcpy(arena_alloc(arena, size_bytes, 1), numbers->data, size_bytes) : NULL;
 }
 
 ProtobufCBinaryData arena_bytes(Arena *arena, GBytes *bytes)
@@ -89,13 +102,27 @@ void *arena_clone(Arena *arena, const void *message)
     return arena_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, packed);
 }
 
-void *arena_grow(Arena *arena, void *items, size_t count)
+void *arena_grow(Arena *arena, void *items, size_t count, size_t size_bytes)
 {
     /* The room doubles, so it is full exactly when the count is a power of two, or 0. */
     if (count & (count - 1))
         return items;
-    void *larger = arena_alloc(arena, MAX(2 * count, 1), sizeof(void *));
-    return count ? memcpy(larger, items, count * sizeof(void *)) : larger;
+    void *larger = arena_alloc(arena, MAX(2 * count, 1), size_bytes);
+    return count ? memcpy(larger, items, count * size_bytes) : larger;
+}
+
+void wire_attach(Arena *arena, void *message, GBytes *fields)
+{
+    ProtobufCBinaryData packed = arena_bytes(arena, fields);
+    if (packed.len == 0)
+        return;
+    /* protobuf-c writes an unknown field as its tag, here the first byte, and then its data. */
+    ProtobufCMessage *base = message;
+    unsigned count = base->n_unknown_fields++;
+    base->unknown_fields =
+        arena_grow(arena, base->unknown_fields, count, sizeof *base->unknown_fields);
+    base->unknown_fields[count] = (ProtobufCMessageUnknownField){
+        packed.data[0] >> 3, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED, packed.len - 1, packed.data + 1};
 }
 
 GBytes *wire_pack(const void *message)

@@ -41,10 +41,14 @@ void *arena_unpack(Arena *arena, const ProtobufCMessageDescriptor *descriptor, G
 void *arena_clone(Arena *arena, const void *message);
 
 /* Appends to a repeated field of messages that only this macro has filled. */
-#define wire_append(arena, message, field, item)                                   \
-    ((message)->field = arena_grow(arena, (message)->field, (message)->n_##field), \
+#define wire_append(arena, message, field, item)                                                   \
+    ((message)->field = arena_grow(arena, (message)->field, (message)->n_##field, sizeof(void *)), \
      (message)->field[(message)->n_##field++] = (item))
-void *arena_grow(Arena *arena, void *items, size_t count);
+void *arena_grow(Arena *arena, void *items, size_t count, size_t size_bytes);
+
+/* Adds fields that are packed already, as a message of the same type. They show when it is packed
+ * and read again. The first must be a text or a message, with a number below 16. */
+void wire_attach(Arena *arena, void *message, GBytes *fields);
 
 GBytes *wire_pack(const void *message);
 

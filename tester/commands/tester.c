@@ -30,7 +30,7 @@ static void on_contest(Wire__Reply *reply, const GError *error, void *data)
     if (!node->shift && !node->error)
         node->shift = shift_start(node->link, reply->update->contest, node->config, &node->error);
     if (node->shift)
-        shift_offer(node->shift);
+        shift_offer(node->shift, reply->update->contest);
 }
 
 static void on_online(Node *node)

@@ -2,7 +2,7 @@
 
 #include "shared/base/error.h"
 
-typedef struct {
+typedef struct RelayErrand {
     Relay *relay;
     Wire__Request *request;
     bool is_awaited;
@@ -98,11 +98,23 @@ void relay_post(Relay *relay, const Wire__Request *request)
     enqueue(relay, request);
 }
 
-Wire__Reply *relay_call(Relay *relay, const Wire__Request *request, GError **error)
+RelayErrand *relay_send(Relay *relay, const Wire__Request *request)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&relay->lock);
     Errand *errand = enqueue(relay, request);
     errand->is_awaited = true;
+    return errand;
+}
+
+Wire__Reply *relay_call(Relay *relay, const Wire__Request *request, GError **error)
+{
+    return relay_await(relay_send(relay, request), error);
+}
+
+Wire__Reply *relay_await(RelayErrand *errand, GError **error)
+{
+    Relay *relay = errand->relay;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&relay->lock);
     while (!errand->reply && !errand->error && !relay->is_closed)
         g_cond_wait(&relay->answered, &relay->lock);
     if (relay->is_closed) {

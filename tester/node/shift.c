@@ -16,6 +16,8 @@
 struct Shift {
     Relay *relay;
     Workshop *workshop;
+    Stock *stock;
+    GAsyncQueue *orders; /* GStrv of the versions to stock up on; the shift itself ends it. */
     GBytes *packed_languages;
     GPtrArray *threads;
     gint next_slot;
@@ -90,12 +92,40 @@ static void prepare_speed_up(Shift *shift, Slot *slot, const Language *language)
         print_log("%s compiles without its speed-up: %s", language->name, error->message);
 }
 
+static Slot *start_chores(Shift *shift)
+{
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + CHORE_NICENESS);
+    return slot_new(shift->workshop, -1);
+}
+
+static void set_stock_count(Shift *shift, uint32_t count)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    shift->offer->offer->problems_in_stock = count;
+    relay_post(shift->relay, shift->offer);
+}
+
+/* What fails here is tried again, and reported, when a run needs it. */
+static void *keep_stock(void *data)
+{
+    Shift *shift = data;
+    g_autoptr(Slot) slot = start_chores(shift);
+    for (void *order; (order = g_async_queue_pop(shift->orders)) != shift;) {
+        g_auto(GStrv) versions = order;
+        uint32_t count = 0;
+        for (size_t i = 0; versions[i] && !relay_is_closed(shift->relay); i++) {
+            count += stock_up(shift->stock, slot, versions[i], NULL);
+            set_stock_count(shift, count);
+        }
+    }
+    return NULL;
+}
+
 /* All that judging need not wait for. */
 static void *do_chores(void *data)
 {
     Shift *shift = data;
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + CHORE_NICENESS);
-    g_autoptr(Slot) slot = slot_new(shift->workshop, -1);
+    g_autoptr(Slot) slot = start_chores(shift);
     const GPtrArray *languages = shift->workshop->languages;
     measure_speed(shift, slot);
     for (ProbeTurn turn = PROBE_LATER; turn <= PROBE_LAST; turn++)
@@ -104,6 +134,9 @@ static void *do_chores(void *data)
                 prove(shift, slot, languages->pdata[i]);
     for (guint i = 0; i < languages->len && !relay_is_closed(shift->relay); i++)
         prepare_speed_up(shift, slot, languages->pdata[i]);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
+    shift->offer->offer->is_warm = true;
+    relay_post(shift->relay, shift->offer);
     return NULL;
 }
 
@@ -119,7 +152,7 @@ static void *work(void *data)
     if (is_last && !relay_is_closed(shift->relay))
         print_log("ready to judge, with %u slot%s (%s)", slots->len, text_plural(slots->len),
                   describe_layers(shift->workshop->layers));
-    worker_run(slot, shift->relay);
+    worker_run(slot, shift->relay, shift->stock);
     if (chores)
         g_thread_join(chores);
     return NULL;
@@ -140,12 +173,15 @@ Shift *shift_start(Link *link, const Wire__Contest *contest, ShiftConfig config,
         .proving_count = (gint)config.slot_count,
         .arena = arena_new(),
     };
+    shift->stock = stock_new(workshop, shift->relay);
+    shift->orders = g_async_queue_new();
     g_mutex_init(&shift->lock);
     shift->offer = wire_request(shift->arena, WIRE__REQUEST__BODY_OFFER);
     shift->offer->offer->slots = config.slot_count;
     shift->offer->offer->sandbox = arena_text(shift->arena, describe_layers(workshop->layers));
     for (uint32_t i = 0; i < config.slot_count; i++)
         g_ptr_array_add(shift->threads, g_thread_new("slot", work, shift));
+    g_ptr_array_add(shift->threads, g_thread_new("stock", keep_stock, shift));
     return shift;
 }
 
@@ -153,9 +189,12 @@ void shift_free(Shift *shift)
 {
     relay_close(shift->relay);
     workshop_stop(shift->workshop);
+    g_async_queue_push(shift->orders, shift);
     for (guint i = 0; i < shift->threads->len; i++)
         g_thread_join(shift->threads->pdata[i]);
     g_ptr_array_unref(shift->threads);
+    g_async_queue_unref(shift->orders);
+    stock_free(shift->stock);
     relay_free(shift->relay);
     workshop_free(shift->workshop);
     g_bytes_unref(shift->packed_languages);
@@ -170,8 +209,11 @@ bool shift_fits(const Shift *shift, const Wire__Contest *contest)
     return g_bytes_equal(packed, shift->packed_languages);
 }
 
-void shift_offer(Shift *shift)
+void shift_offer(Shift *shift, const Wire__Contest *contest)
 {
+    GStrv versions = NULL;
+    wire_read_texts(&versions, contest->problem_versions, contest->n_problem_versions);
+    g_async_queue_push(shift->orders, versions);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     relay_post(shift->relay, shift->offer);
 }

@@ -1,5 +1,6 @@
 /* A tester's work with one list of languages: a thread for each slot, which proves the first
- * languages and then judges, and one for the other languages and the compilers' speed-ups. */
+ * languages and then judges, one for the other languages and the compilers' speed-ups, and one that
+ * stocks up on the problems. */
 #pragma once
 
 #include "shared/wire/link.h"
@@ -16,5 +17,5 @@ void shift_free(Shift *shift); /* Drops the work in hand; the broker gives it to
 
 bool shift_fits(const Shift *shift, const Wire__Contest *contest);
 
-/* Tells a new session what this tester has proved so far. */
-void shift_offer(Shift *shift);
+/* Tells a new session what this tester has proved so far, and stocks up on its problems. */
+void shift_offer(Shift *shift, const Wire__Contest *contest);

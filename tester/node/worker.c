@@ -9,74 +9,31 @@
 /* A lease ends with the test during which this much time has passed. So a slot is soon free for a
  * fresh run, and soon stops testing one that has failed elsewhere. */
 #define LEASE_SLICE_MS 100
+/* Results gather for so long, unless the lease ends first. */
+#define REPORT_MS 20
 
 typedef struct {
     Slot *slot;
     Relay *relay;
-    GHashTable *problems; /* By version. */
+    Stock *stock;
 } Worker;
-
-static GBytes *fetch_chunk(const Asset *asset, int64_t offset_bytes, void *relay, GError **error)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_FETCH);
-    request->fetch->digest = arena_text(arena, asset->digest.hex);
-    request->fetch->offset_bytes = offset_bytes;
-    Wire__Reply *reply = relay_call(relay, request, error);
-    return reply ? g_bytes_new_with_free_func(reply->chunk.data, reply->chunk.len, wire_free, reply)
-                 : NULL;
-}
-
-static bool obtain(const Worker *worker, const Asset *asset, GError **error)
-{
-    Workshop *workshop = worker->slot->workshop;
-    g_autoptr(WorkshopKey) key = workshop_key_hold(workshop, asset->digest.hex);
-    return cache_obtain(workshop->cache, asset, fetch_chunk, worker->relay, error);
-}
-
-static bool obtain_all(const Worker *worker, const GPtrArray *assets, GError **error)
-{
-    for (guint i = 0; i < assets->len; i++)
-        if (!obtain(worker, assets->pdata[i], error))
-            return false;
-    return true;
-}
 
 static bool senseless(GError **error)
 {
     return error_set(error, ERROR_UNAVAILABLE, "the broker sent work that makes no sense");
 }
 
-static const Problem *obtain_problem(const Worker *worker, const char *version, GError **error)
-{
-    Problem *problem = g_hash_table_lookup(worker->problems, version);
-    if (problem)
-        return problem;
-    g_autoptr(Arena) arena = arena_new();
-    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_GET_PROBLEM);
-    request->get_problem->version = arena_text(arena, version);
-    g_autoptr(Wire__Reply) reply = relay_call(worker->relay, request, error);
-    if (!reply)
-        return NULL;
-    problem = problem_from_wire(reply->problem, worker->slot->workshop->cache->files_dir);
-    if (problem)
-        g_hash_table_insert(worker->problems, g_strdup(version), problem);
-    else
-        senseless(error);
-    return problem;
-}
-
 static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **error)
 {
-    const Problem *problem = obtain_problem(worker, lease->problem_version, error);
+    const Problem *problem = stock_problem(worker->stock, lease->problem_version, error);
     if (!problem)
         return NULL;
     g_autoptr(Program) program =
         program_from_wire(lease->program, worker->slot->workshop->cache->files_dir);
     g_autoptr(GPtrArray) common = problem_common_assets(problem);
-    bool is_here =
-        program ? obtain_all(worker, program->files, error) && obtain_all(worker, common, error)
-                : senseless(error);
+    bool is_here = program ? stock_files(worker->stock, program->files, error) &&
+                                 stock_files(worker->stock, common, error)
+                           : senseless(error);
     return is_here ? trial_prepare(worker->slot, problem, program, error) : NULL;
 }
 
@@ -107,7 +64,7 @@ static TestResult *run_step(const Worker *worker, const Trial *trial, const Wire
     }
     if (!step->is_grading) {
         g_autoptr(GPtrArray) files = test_assets(problem->tests->pdata[step->number]);
-        return obtain_all(worker, files, error)
+        return stock_files(worker->stock, files, error)
                    ? trial_run_test(trial, worker->slot, step->number, error)
                    : NULL;
     }
@@ -122,7 +79,7 @@ static TestResult *run_own_input(const Worker *worker, const Trial *trial, const
                                  GError **error)
 {
     g_autoptr(Asset) file = asset_from_wire(input, worker->slot->workshop->cache->files_dir);
-    if (!(file ? obtain(worker, file, error) : senseless(error)))
+    if (!(file ? stock_file(worker->stock, file, error) : senseless(error)))
         return NULL;
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free);
     g_ptr_array_add(tests, test_new("input", file->path, file->path));
@@ -134,7 +91,9 @@ static TestResult *run_own_input(const Worker *worker, const Trial *trial, const
     return trial_run_test(&unchecked, worker->slot, 0, error);
 }
 
-static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError **error)
+/* Leaves the last results in the report, whose arena this is. */
+static bool serve_lease(const Worker *worker, const Wire__Lease *lease, Arena *arena,
+                        Wire__Request *report, GError **error)
 {
     g_autoptr(Trial) trial = prepare(worker, lease, error);
     if (!trial)
@@ -144,7 +103,8 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
     if (lease->awaits_compilation || !trial->solution->has_succeeded)
         report_compilation(worker, lease, trial->solution);
 
-    int64_t end_mono_ms = now_mono_ms() + LEASE_SLICE_MS;
+    int64_t reported_mono_ms = now_mono_ms();
+    int64_t end_mono_ms = reported_mono_ms + LEASE_SLICE_MS;
     bool goes_on = trial->solution->has_succeeded;
     for (size_t i = 0; goes_on && i < lease->n_steps; i++) {
         g_autoptr(TestResult) result = lease->own_input
@@ -152,11 +112,14 @@ static bool serve_lease(const Worker *worker, const Wire__Lease *lease, GError *
                                            : run_step(worker, trial, lease->steps[i], error);
         if (!result)
             return false;
-        g_autoptr(Arena) arena = arena_new();
-        Wire__Request *request = start_report(arena, lease);
-        wire_append(arena, request->report, results, test_result_to_wire(arena, result));
-        relay_post(worker->relay, request);
-        goes_on = result->verdict == VERDICT_AC && now_mono_ms() < end_mono_ms;
+        wire_append(arena, report->report, results, test_result_to_wire(arena, result));
+        goes_on =
+            result->verdict == VERDICT_AC && now_mono_ms() < end_mono_ms && i + 1 < lease->n_steps;
+        if (goes_on && now_mono_ms() - reported_mono_ms >= REPORT_MS) {
+            relay_post(worker->relay, report);
+            report->report->n_results = 0;
+            reported_mono_ms = now_mono_ms();
+        }
     }
     return true;
 }
@@ -197,9 +160,9 @@ static void pull_and_serve(const Worker *worker)
         relay_call(worker->relay, wire_request(arena, WIRE__REQUEST__BODY_PULL), &error);
     if (reply) {
         Wire__Request *last = start_report(arena, reply->lease);
-        last->report->is_final = true;
-        if (!serve_lease(worker, reply->lease, &error))
+        if (!serve_lease(worker, reply->lease, arena, last, &error))
             last->report->fault = arena_text(arena, error->message);
+        last->report->is_final = true;
         relay_post(worker->relay, last);
     }
     if (!error || relay_is_closed(worker->relay))
@@ -210,11 +173,9 @@ static void pull_and_serve(const Worker *worker)
     g_usleep(200 * US_PER_MS);
 }
 
-void worker_run(Slot *slot, Relay *relay)
+void worker_run(Slot *slot, Relay *relay, Stock *stock)
 {
-    g_autoptr(GHashTable) problems =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)problem_free);
-    Worker worker = {slot, relay, problems};
+    Worker worker = {slot, relay, stock};
     while (!relay_is_closed(relay))
         pull_and_serve(&worker);
 }

@@ -1,8 +1,7 @@
 /* A slot's life in a contest: pull a lease, fetch what it needs, judge, report, and again. */
 #pragma once
 
-#include "tester/node/relay.h"
-#include "tester/workshop.h"
+#include "tester/node/stock.h"
 
 /* Returns when the relay is closed. */
-void worker_run(Slot *slot, Relay *relay);
+void worker_run(Slot *slot, Relay *relay, Stock *stock);

@@ -19,7 +19,8 @@ enum { JURY_WATCHER = 3 };
 typedef struct {
     Ledger *ledger;
     Scheduler *scheduler;
-    GHashTable *sessions;
+    Boards *boards;
+    BoardMark marks[G_N_ELEMENTS(watchers)];
     GRand *events;  /* The same in both contests. */
     GRand *secrets; /* Not. */
     Hasher heard[G_N_ELEMENTS(watchers)];
@@ -52,7 +53,11 @@ static void submit(Play *play)
     wire_append(arena, message, sources, wire_new(arena, source));
     Member *team =
         ledger_member(play->ledger, teams[g_rand_int_range(play->events, 0, G_N_ELEMENTS(teams))]);
-    runs_add(play->ledger, team, g_rand_int_range(play->events, 0, 2), "c", message, "");
+    Run stamp = {.team = team,
+                 .problem = g_rand_int_range(play->events, 0, 2),
+                 .language = "c",
+                 .received_unix_ms = play->ledger->now_unix_ms};
+    runs_add(play->ledger, stamp, message, "");
 }
 
 /* Where the run's result comes from. The events move on alike either way. */
@@ -92,8 +97,8 @@ static void judge_finals(Play *play)
         g_autoptr(GRand) random = g_rand_new_with_seed(run->id);
         rejudges_set_result(play->ledger, finals, run, judge(play, run, finals, random));
     }
-    assert_true(!finals ||
-                rejudges_decide(play->ledger, finals, WIRE__REJUDGE_STATE__APPLIED, NULL, NULL));
+    assert_true(!finals || rejudges_decide(play->ledger, finals, WIRE__REJUDGE_STATE__APPLIED, NULL,
+                                           NULL, NULL));
 }
 
 static void rejudge(Play *play, Run *run, GRand *random)
@@ -103,7 +108,8 @@ static void rejudge(Play *play, Run *run, GRand *random)
     const Member *admin = ledger_member(play->ledger, "admin");
     Rejudge *started = rejudges_start(play->ledger, admin, "", "Test", runs);
     rejudges_set_result(play->ledger, started, run, judge(play, run, started, random));
-    assert_true(rejudges_decide(play->ledger, started, WIRE__REJUDGE_STATE__APPLIED, admin, NULL));
+    assert_true(
+        rejudges_decide(play->ledger, started, WIRE__REJUDGE_STATE__APPLIED, admin, NULL, NULL));
 }
 
 static void let_something_happen(Play *play)
@@ -137,13 +143,15 @@ static void tell_watchers(Play *play)
 {
     g_auto(Bulletin) bulletin = bulletin_take(play->ledger);
     Wire__Look look = WIRE__LOOK__INIT;
-    look.runs = look.standings = look.clarifications = look.operations = true;
+    look.runs = look.standings = look.clarifications = look.operations = look.tasks = true;
     for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++) {
         g_autoptr(Arena) arena = arena_new();
         Audience audience = {arena, play->ledger, play->scheduler,
                              ledger_member(play->ledger, watchers[i])};
-        hear(&play->heard[i], update_from_bulletin(&audience, &look, &bulletin, play->sessions));
-        hear(&play->heard[i], update_snapshot(&audience, &look, play->sessions));
+        Watch watch = {&look, play->marks[i]};
+        hear(&play->heard[i], update_from_bulletin(&audience, play->boards, &watch, &bulletin));
+        play->marks[i] = watch.mark;
+        hear(&play->heard[i], update_snapshot(&audience, play->boards, &watch, NULL));
     }
 }
 
@@ -153,12 +161,11 @@ static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed,
     g_autoptr(Premises) premises = premises_open(write_contest(scoring), &error);
     assert_no_error(error);
     g_autoptr(Ledger) ledger = ledger_load(premises, NULL);
-    g_autoptr(GHashTable) sessions = g_hash_table_new(NULL, NULL);
     g_autoptr(GRand) events = g_rand_new_with_seed(seed);
     g_autoptr(GRand) secrets = g_rand_new_with_seed(secret_seed);
     Play play = {.ledger = ledger,
                  .scheduler = scheduler_new(ledger),
-                 .sessions = sessions,
+                 .boards = boards_new(),
                  .events = events,
                  .secrets = secrets};
     for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++)
@@ -178,6 +185,7 @@ static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed,
     assert_true(store_commit(premises->store, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++)
         heard[i] = hasher_finish(&play.heard[i]);
+    boards_free(play.boards);
     scheduler_free(play.scheduler);
 }
 

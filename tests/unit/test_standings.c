@@ -136,12 +136,11 @@ static unsigned teams_that_differ(const GPtrArray *rows, const Standings *standi
     return teams;
 }
 
-static unsigned teams_reported(Standings *standings)
+static unsigned teams_reported(const Standings *standings, uint64_t since)
 {
-    g_autoptr(GArray) changes = standings_take_changes(standings);
     unsigned teams = 0;
-    for (guint i = 0; i < changes->len; i++)
-        teams |= 1U << g_array_index(changes, uint32_t, i);
+    for (uint32_t team = 0; team < ACCOUNT_COUNT; team++)
+        teams |= (unsigned)(standings_row_revision(standings, team) > since) << team;
     return teams;
 }
 
@@ -163,13 +162,14 @@ static void play_and_compare(Game *game, StandingsView view)
         play_ruling(game);
     Standings *kept = game->scene->views[view];
     g_autoptr(GPtrArray) before = pack_rows(kept);
+    uint64_t revision = standings_revision(kept);
 
     play_run(game);
 
     g_autoptr(GPtrArray) after = pack_rows(kept);
     g_autoptr(Standings) fresh = from_nothing(game->scene, view);
     assert_int_equal(teams_that_differ(after, fresh), 0);
-    unsigned reported = teams_reported(kept);
+    unsigned reported = teams_reported(kept, revision);
     unsigned changed = teams_that_differ(before, kept);
     /* Under runtime, a run judged again with the very same times also counts as a change. */
     assert_int_equal(
@@ -199,8 +199,8 @@ static void hidden_results_change_nothing_public(void **state)
             play_run(&other);
             g_autoptr(GPtrArray) rows = pack_rows(one.scene->views[STANDINGS_PUBLIC]);
             assert_int_equal(teams_that_differ(rows, other.scene->views[STANDINGS_PUBLIC]), 0);
-            assert_int_equal(teams_reported(one.scene->views[STANDINGS_PUBLIC]),
-                             teams_reported(other.scene->views[STANDINGS_PUBLIC]));
+            assert_int_equal(standings_revision(one.scene->views[STANDINGS_PUBLIC]),
+                             standings_revision(other.scene->views[STANDINGS_PUBLIC]));
         }
         g_autoptr(GPtrArray) true_rows = pack_rows(one.scene->views[STANDINGS_TRUE]);
         differing_count += teams_that_differ(true_rows, other.scene->views[STANDINGS_TRUE]) != 0;
