@@ -21,3 +21,4 @@ endforeach()
 set_tests_properties(system.verdicts PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(system/machine)
+add_subdirectory(bench)

@@ -1,0 +1,5 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+agon_module(agon_bench tests/bench agon_testing)
+add_executable(bench main.c)
+target_link_libraries(bench PRIVATE agon_bench)
+add_dependencies(bench agon agon-broker agon-tester agon-sandbox)
