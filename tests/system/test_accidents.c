@@ -7,7 +7,7 @@
 
 #define ROSTER                                                          \
     "login,name,room,seat,role\nteam01,Ants,Lab 2,1,\nteam02,Bees,Lab " \
-    "2,2,\nteam03,Cats,Hall,1,\njudge1,,,,judge\njudge2,,,,judge\n"
+    "2,2,\nteam03,Cats,Hall,1,\njudge1,Judge,,,judge\njudge2,Judge,,,judge\n"
 
 static int close_all(void **state)
 {

@@ -86,7 +86,7 @@ static void a_run_sent_for_a_new_team_is_reviewed_and_earns_a_balloon(void **sta
 {
     Rig *rig = *state;
     rig_write(rig, "contest.yaml", "name: Floor\nhuman_judging: true\n");
-    rig_write(rig, "teams.csv", "login,name,role\nteam01,Ants,\nrunner,,volunteer\n");
+    rig_write(rig, "teams.csv", "login,name,role\nteam01,Ants,\nrunner,Runner,volunteer\n");
     rig_start_contest(rig);
     const char *password =
         json_at(jury(rig, "add-account", "larks", "Late Larks", "--room", "Lab 2"), "password");
