@@ -6,6 +6,7 @@
 #include "broker/wall_clock.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/package/shelf.h"
 #include "shared/wire/convert.h"
 
 #include <errno.h>
@@ -161,10 +162,22 @@ Premises *premises_open(const char *path, GError **error)
     return store_commit(premises->store, error) ? g_steal_pointer(&premises) : NULL;
 }
 
+/* A derived limit or a generated test bears on the scores. */
+static bool recall_prepared(const Premises *premises, GError **error)
+{
+    g_autofree char *shelf = shelf_of_contest(premises->path);
+    const GPtrArray *problems = premises->edition->folder->problems;
+    for (guint i = 0; i < problems->len; i++)
+        if (!shelf_fold(shelf, problems->pdata[i], error))
+            return false;
+    return true;
+}
+
 Premises *premises_view(const char *path, GError **error)
 {
     g_autoptr(Premises) premises = premises_load(path, error);
     bool is_open = premises && open_store(premises, STORE_READ, error) &&
+                   recall_prepared(premises, error) &&
                    keeps_every_run(premises->store, premises->edition->folder->problems, error);
     if (is_open)
         keep_package_limits(premises->edition);
