@@ -38,6 +38,7 @@ struct Server {
     Ledger *ledger;
     Scheduler *scheduler;
     Boards *boards;
+    uint32_t load_count;
     GHashTable *sessions; /* By route. */
     GQueue waiters;
 
@@ -60,9 +61,9 @@ static void waiter_free(void *data)
     g_free(waiter);
 }
 
-static Audience audience_of(const Server *server, const Session *session, Arena *arena)
+Audience server_audience(const Server *server, const Member *member, Arena *arena)
 {
-    return (Audience){arena, server->ledger, server->scheduler, session->member};
+    return (Audience){arena, server->ledger, server->scheduler, member};
 }
 
 static void deliver(Server *server, Session *session, Wire__Reply *reply, Wire__Update *update)
@@ -96,7 +97,7 @@ static bool try_to_answer(Server *server, Waiter *waiter)
                  .session = session,
                  .request = waiter->request,
                  .arrival_mono_ms = waiter->arrival_mono_ms,
-                 .audience = audience_of(server, session, server->arena)};
+                 .audience = server_audience(server, session->member, server->arena)};
     if (!waiter->spec)
         waiter->spec = request_begin(&call);
     if (waiter->spec && !request_answer(&call, waiter->spec))
@@ -184,7 +185,7 @@ static gboolean tell_news(void *data)
     server->owes_rows = false;
     for (guint i = 0; i < watchers->len; i++) {
         Session *session = watchers->pdata[i];
-        Audience audience = audience_of(server, session, arena);
+        Audience audience = server_audience(server, session->member, arena);
         Wire__Update *update =
             update_from_bulletin(&audience, server->boards, &session->watch, &bulletin);
         if (update)
@@ -207,6 +208,7 @@ static void plan_telling(Server *server)
 
 static bool load(Server *server, GError **error)
 {
+    server->load_count++;
     server->ledger = ledger_load(server->premises, error);
     if (!server->ledger)
         return false;
@@ -368,6 +370,11 @@ GStrv server_addresses(const Server *server)
 const Ledger *server_ledger(const Server *server)
 {
     return server->ledger;
+}
+
+uint32_t server_load_count(const Server *server)
+{
+    return server->load_count;
 }
 
 const GError *server_failure(const Server *server)

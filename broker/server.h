@@ -6,7 +6,7 @@
  * store, as after a restart. It does the same when the jury has reloaded the folder. */
 #pragma once
 
-#include "broker/ledger/ledger.h"
+#include "broker/audience/audience.h"
 
 typedef struct Server Server;
 
@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 
 GStrv server_addresses(const Server *server); /* Caller frees. */
 const Ledger *server_ledger(const Server *server);
+
+/* For reading between turns. The ledger and the scheduler last while the count stays the same. */
+Audience server_audience(const Server *server, const Member *member, Arena *arena);
+uint32_t server_load_count(const Server *server);
 
 /* NULL, or why it cannot go on. */
 const GError *server_failure(const Server *server);

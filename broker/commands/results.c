@@ -1,14 +1,11 @@
 /* Standings from a contest's files, printed or exported. */
 #include "broker/commands/commands.h"
-#include "broker/export/standings_csv.h"
+#include "broker/export/formats.h"
 #include "broker/history/round.h"
 #include "shared/base/error.h"
-#include "shared/base/files.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/wire/board_report.h"
-
-#include <string.h>
 
 /* The folders in order, each with the history of the same position, if there are histories. */
 static GArray *find_sources(const Invocation *invocation, GError **error)
@@ -53,18 +50,85 @@ static bool run_standings(Invocation *invocation, GError **error)
 
 const Command rounds_standings_command = STANDINGS_COMMAND(run_standings);
 
-static bool check_export(const char *format, const char *path, GError **error)
+typedef enum { TAKES_ANY_ROWS, TAKES_A_STORE, TAKES_A_WHOLE_STORE } FormatNeed;
+
+typedef struct {
+    FormatWriter *write;
+    FormatNeed need;
+    int mode;
+} Format;
+
+static const char *const format_names[] = {"csv",        "tsv",     "html",   "feed",
+                                           "scoreboard", "sources", "archive"};
+static const Format formats[G_N_ELEMENTS(format_names)] = {
+    {standings_csv_write, TAKES_ANY_ROWS, 0666},
+    {results_tsv_write, TAKES_ANY_ROWS, 0666},
+    {report_write, TAKES_ANY_ROWS, 0666},
+    {icpc_feed_write, TAKES_A_WHOLE_STORE, 0666},
+    {icpc_scoreboard_write, TAKES_A_WHOLE_STORE, 0666},
+    {appeals_write, TAKES_A_STORE, 0600},
+    {contest_archive_write, TAKES_A_WHOLE_STORE, 0600},
+};
+
+/* Without --format, the output's ending tells it. */
+static const char *format_for_path(const char *path)
 {
-    if (format && g_ascii_strcasecmp(format, "csv") != 0)
-        return error_set(error, ERROR_INPUT, "--format is \"%s\"; the only format is csv", format);
-    if (text_is_empty(path))
-        return error_set(error, ERROR_INPUT, "add --output PATH, the file to write");
-    /* The file is replaced in one step, which would put it in the place of a device or a link. */
-    bool is_special =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    if (is_special || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return error_set(error, ERROR_INPUT, "%s is not a plain file; name one to write", path);
+    static const char *const endings[][2] = {{".csv", "csv"},
+                                             {".tsv", "tsv"},
+                                             {".html", "html"},
+                                             {".ndjson", "feed"},
+                                             {".json", "scoreboard"}};
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (g_str_has_suffix(name, endings[i][0]))
+            return endings[i][1];
+    return "";
+}
+
+static bool check_need(const Invocation *invocation, int format, const GArray *sources,
+                       GError **error)
+{
+    bool is_one_store = sources->len == 1 && !g_array_index(sources, RoundSource, 0).history;
+    if (formats[format].need != TAKES_ANY_ROWS && !is_one_store)
+        return error_set(error, ERROR_INPUT,
+                         "--format %s is for one contest's store; a sum of rounds or a --history "
+                         "can be written as csv, tsv or html",
+                         format_names[format]);
+    if (formats[format].need == TAKES_A_WHOLE_STORE && invocation_has(invocation, "group"))
+        return error_set(error, ERROR_INPUT, "--format %s has every team; leave out --group",
+                         format_names[format]);
     return true;
+}
+
+static const Format *find_format(const Invocation *invocation, const GArray *sources,
+                                 GError **error)
+{
+    const char *path = invocation_option(invocation, "output");
+    const char *name = invocation_option(invocation, "format");
+    if (text_is_empty(path)) {
+        error_set(error, ERROR_INPUT, "add --output PATH, the file to write");
+        return NULL;
+    }
+    int format =
+        text_index_of(name ? name : format_for_path(path), format_names, G_N_ELEMENTS(formats));
+    if (format >= 0)
+        return check_need(invocation, format, sources, error) ? &formats[format] : NULL;
+    g_autofree char *choices = text_list_choices(format_names, G_N_ELEMENTS(formats));
+    error_set(error, ERROR_INPUT, "--format must be %s", choices);
+    return NULL;
+}
+
+static void report_export(Invocation *invocation, const Results *results, const char *path)
+{
+    bool is_frozen = results->contest->are_rows_frozen;
+    guint count = results->placings->len;
+    if (is_frozen)
+        print_note("These standings are frozen. Thaw them, or add --unfrozen, for the true ones.");
+    if (invocation->json)
+        json_object_update_new(
+            invocation->json, json_pack("{so sb}", "output", json_text(path), "frozen", is_frozen));
+    else
+        print_result("Wrote %u team%s to %s.", count, text_plural(count), path);
 }
 
 static bool run_export(Invocation *invocation, GError **error)
@@ -72,36 +136,35 @@ static bool run_export(Invocation *invocation, GError **error)
     const char *path = invocation_option(invocation, "output");
     const char *group = invocation_option(invocation, "group");
     StandingsView view = invocation_has(invocation, "unfrozen") ? STANDINGS_TRUE : STANDINGS_PUBLIC;
-    if (!check_export(invocation_option(invocation, "format"), path, error))
+    g_autoptr(GArray) sources = find_sources(invocation, error);
+    const Format *format = sources ? find_format(invocation, sources, error) : NULL;
+    g_autoptr(Results) results = format ? results_load(sources, view, error) : NULL;
+    if (!results || (group && !board_keep_group(results->placings, group, error)))
         return false;
-    g_autoptr(Arena) arena = arena_new();
-    const Round *round = load_rounds(arena, invocation, view, error);
-    g_autoptr(GArray) placings = round ? round_rank(round) : NULL;
-    if (!round || (group && !board_keep_group(placings, group, error)))
+    g_autoptr(Output) output = output_open(path, format->mode, error);
+    if (!output || !format->write(results, output, error) ||
+        !output_commit(output, OUTPUT_DURABLE, error))
         return false;
-    g_autofree char *csv = standings_csv(round->contest, placings);
-    if (!file_write(path, csv, strlen(csv), 0666, error))
-        return false;
-    bool is_frozen = round->contest->are_rows_frozen;
-    if (is_frozen)
-        print_note("These standings are frozen. Thaw them, or add --unfrozen, for the true ones.");
-    if (invocation->json)
-        json_object_update_new(
-            invocation->json, json_pack("{so sb}", "output", json_text(path), "frozen", is_frozen));
-    else
-        print_result("Wrote %u team%s to %s.", placings->len, text_plural(placings->len), path);
+    report_export(invocation, results, path);
     return true;
 }
 
 const Command export_command = {
     .name = "export",
     .usage = "DIR…",
-    .about = "Writes a contest's standings to a file, with or without a running broker. Several\n"
-             "contests are summed into one table. Frozen results stay hidden until the thaw.",
-    .example = "agon export my-contest --format csv --output results.csv",
-    .options = (const Option[]){{"format", "FORMAT", "csv"},
+    .about = "Writes a contest's results to a file, with or without a running broker. Frozen\n"
+             "results stay hidden until the thaw. Several contests are summed into one table.\n\n"
+             "  csv         The standings, for a spreadsheet\n"
+             "  tsv         The ICPC's results.tsv\n"
+             "  html        A page with the standings and charts\n"
+             "  feed        The ICPC's event feed\n"
+             "  scoreboard  The ICPC's scoreboard.json\n"
+             "  sources     Each team's sources with a report on their tests, as .zip or .tar.gz\n"
+             "  archive     The whole contest without its passwords, likewise",
+    .example = "agon export my-contest --format html --output results.html",
+    .options = (const Option[]){{"format", "FORMAT", "One of the above"},
                                 {"output", "PATH", "The file to write"},
-                                {"unfrozen", NULL, "With the results that the freeze hides"},
+                                {"unfrozen", NULL, "With what only the jury may see so far"},
                                 {"group", "NAME", "Only the teams of this group"},
                                 {"history", "FILE", "With the runs of a CSV or an ICPC event feed"},
                                 {0}},

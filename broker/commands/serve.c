@@ -1,4 +1,5 @@
 #include "broker/commands/commands.h"
+#include "broker/export/noticeboard.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/local_tester.h"
 #include "broker/server.h"
@@ -56,6 +57,12 @@ static bool run_serve(Invocation *invocation, GError **error)
         premises ? server_start(premises, listen ? listen : DEFAULT_LISTEN, error) : NULL;
     if (!server)
         return false;
+    const char *scoreboard = invocation_option(invocation, "scoreboard");
+    const char *metrics = invocation_option(invocation, "metrics");
+    g_autoptr(Noticeboard) noticeboard =
+        scoreboard || metrics ? noticeboard_start(server, scoreboard, metrics, error) : NULL;
+    if ((scoreboard || metrics) && !noticeboard)
+        return false;
     const bool *is_told_to_stop = stop_signals_catch();
     g_auto(GStrv) addresses = server_addresses(server);
     ConnectFile connect = {addresses, premises->keys.public};
@@ -84,6 +91,8 @@ const Command serve_command = {
         (const Option[]){
             {"listen", "HOST:PORT", "Where to take connections (default: " DEFAULT_LISTEN ")"},
             {"slots", "N", "Tests to run at once on this machine (default: 1; 0 for none)"},
+            {"scoreboard", "DIR", "Keep the public standings in DIR/index.html"},
+            {"metrics", "FILE", "Keep Prometheus metrics of the queue and the testers in FILE"},
             {0},
         },
     .least_arguments = 1,

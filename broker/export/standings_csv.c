@@ -1,6 +1,6 @@
 /* A spreadsheet takes "+2" for a number and "+" for a broken formula, so each figure of a cell has
  * a column of its own. */
-#include "broker/export/standings_csv.h"
+#include "broker/export/formats.h"
 
 #include "shared/contest/csv_file.h"
 
@@ -76,11 +76,12 @@ static void add_row(GString *csv, Scoring scoring, const Placing *placing)
     g_string_append_c(csv, '\n');
 }
 
-char *standings_csv(const Wire__Contest *contest, const GArray *placings)
+bool standings_csv_write(const Results *results, Output *output, GError **error)
 {
-    GString *csv = g_string_new(NULL);
-    add_header(csv, contest);
-    for (guint i = 0; i < placings->len; i++)
-        add_row(csv, contest->scoring, &g_array_index(placings, Placing, i));
-    return g_string_free(csv, false);
+    g_autoptr(GString) csv = g_string_new(NULL);
+    add_header(csv, results->contest);
+    for (guint i = 0; i < results->placings->len; i++)
+        add_row(csv, results->contest->scoring, &g_array_index(results->placings, Placing, i));
+    fputs(csv->str, output->stream);
+    return true;
 }

@@ -211,6 +211,10 @@ static bool read_verdict(const Reader *reader, const json_t *judgement, Attempt 
     if (!type && known == VERDICT_NONE)
         feed_error(reader->feed, judgement, "the feed has no judgement type %s; add it", id);
     attempt->has_score = read_points(reader->feed, judgement, "score", &attempt->score);
+    /* In Agon's own feeds the score has had the penalty taken off. */
+    if (reader->history->settings->scoring == SCORING_KIROV &&
+        json_object_get(judgement, "own_score"))
+        read_points(reader->feed, judgement, "own_score", &attempt->score);
     attempt->verdict = feed_flag(type, "solved") ? VERDICT_AC : known ? known : VERDICT_WA;
     bool is_free = json_is_false(json_object_get(type, "penalty")) &&
                    reader->history->settings->scoring == SCORING_ICPC;

@@ -161,7 +161,7 @@ static void read_history(History *history, const char *folder, const char *path,
         table_history_read(history, text, path, findings);
 }
 
-static int compare_runs(const void *first, const void *second)
+int past_runs_compare(const void *first, const void *second)
 {
     Moment a = attempt_moment(&((const PastRun *)first)->attempt);
     Moment b = attempt_moment(&((const PastRun *)second)->attempt);
@@ -182,7 +182,7 @@ History *history_load(const char *folder, const char *path, GError **error)
     };
     g_autoptr(Findings) findings = findings_new();
     read_history(history, folder, path, findings);
-    g_array_sort(history->runs, compare_runs);
+    g_array_sort(history->runs, past_runs_compare);
     return findings_report(findings, error) ? g_steal_pointer(&history) : NULL;
 }
 

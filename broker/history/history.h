@@ -9,6 +9,8 @@ typedef struct {
     Attempt attempt;
 } PastRun;
 
+int past_runs_compare(const void *first, const void *second); /* The oldest first. */
+
 typedef struct {
     Settings *settings;
     GHashTable *given_keys; /* Of the settings that a feed can bring, those in contest.yaml. */

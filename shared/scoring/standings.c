@@ -230,6 +230,11 @@ const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t p
     return &standings->cells[cell_index(standings, team, problem)];
 }
 
+const GArray *standings_attempts(const Standings *standings, uint32_t team, uint32_t problem)
+{
+    return standings->attempts[cell_index(standings, team, problem)];
+}
+
 bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem)
 {
     const Contender *contender = &standings->contenders[problem];

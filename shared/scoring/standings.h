@@ -25,6 +25,8 @@ void standings_settle(Standings *standings);
 
 const Total *standings_total(const Standings *standings, uint32_t team);
 const Cell *standings_cell(const Standings *standings, uint32_t team, uint32_t problem);
+/* The cell's Attempt, oldest first, with only the verdicts that this view knows. NULL for none. */
+const GArray *standings_attempts(const Standings *standings, uint32_t team, uint32_t problem);
 
 /* Among ranked teams, and only once no earlier run on the problem is pending. */
 bool standings_is_first(const Standings *standings, uint32_t team, uint32_t problem);
