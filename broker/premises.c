@@ -71,17 +71,24 @@ Edition *premises_read(const Premises *premises, Findings *findings, GError **er
     return is_ready ? g_steal_pointer(&edition) : NULL;
 }
 
+static bool has_teams_runs(Store *store, const char *problem)
+{
+    g_autoptr(Rows) rows = store_read(store,
+                                      "SELECT 1 FROM runs CROSS JOIN accounts ON login = team "
+                                      "WHERE problem = ? AND role = 'team'",
+                                      TEXT(problem));
+    return rows_next(rows);
+}
+
 /* The jury's own runs on a problem that has gone just lie dormant. */
 static bool keeps_every_run(Store *store, const GPtrArray *problems, GError **error)
 {
-    g_autoptr(Rows) rows = store_read_all(
-        store,
-        "SELECT DISTINCT problem FROM runs JOIN accounts ON login = team WHERE role = 'team'");
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT id FROM problems");
     while (rows_next(rows)) {
         bool is_kept = false;
         for (guint i = 0; i < problems->len; i++)
             is_kept |= g_str_equal(((const Problem *)problems->pdata[i])->id, rows_text(rows, 0));
-        if (!is_kept)
+        if (!is_kept && has_teams_runs(store, rows_text(rows, 0)))
             return error_set(
                 error, ERROR_INPUT,
                 "teams have runs on the problem \"%s\", which has left the contest. Put "

@@ -133,6 +133,10 @@ static int compare_with_item(const void *id, const void *item)
 
 void *ledger_find(const GPtrArray *list, uint32_t id)
 {
+    /* Ids seldom have gaps. */
+    guint guess = list->len ? id - *(const uint32_t *)list->pdata[0] : 0;
+    if (guess < list->len && compare_with_item(&id, &list->pdata[guess]) == 0)
+        return list->pdata[guess];
     void **found =
         list->len ? bsearch(&id, list->pdata, list->len, sizeof(void *), compare_with_item) : NULL;
     return found ? *found : NULL;

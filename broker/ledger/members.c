@@ -44,8 +44,9 @@ static Member *enter(Ledger *ledger, Account *account)
 static void load_former(Ledger *ledger)
 {
     g_autoptr(Rows) rows = store_read_all(
-        ledger->store, "SELECT login, name, role FROM accounts WHERE public_key IS NULL AND"
-                       " login IN (SELECT team FROM runs UNION SELECT team FROM clarifications)");
+        ledger->store,
+        "SELECT login, name, role FROM accounts WHERE public_key IS NULL AND"
+        " (login IN (SELECT team FROM runs) OR login IN (SELECT team FROM clarifications))");
     while (rows_next(rows)) {
         if (ledger_member(ledger, rows_text(rows, 0)))
             continue;

@@ -37,18 +37,24 @@ static void load_run(Ledger *ledger, const Rows *rows)
                                  .problem = problem,
                                  .language = g_intern_string(rows_text(rows, 3)),
                                  .received_unix_ms = rows_number(rows, 4),
-                                 .file_name = g_strdup(rows_text(rows, 6)),
                              });
     digest_parse(rows_text(rows, 5), &run->sources_digest);
 }
 
 void runs_load(Ledger *ledger)
 {
-    g_autoptr(Rows) runs = store_read_all(
-        ledger->store, "SELECT id, team, problem, language, received_unix_ms, sources_digest, name"
-                       " FROM runs JOIN run_files ON run = id AND position = 0 ORDER BY id");
+    g_autoptr(Rows) runs =
+        store_read_all(ledger->store, "SELECT id, team, problem, language, received_unix_ms, "
+                                      "sources_digest FROM runs ORDER BY id");
     while (rows_next(runs))
         load_run(ledger, runs);
+    g_autoptr(Rows) files =
+        store_read_all(ledger->store, "SELECT run, name FROM run_files WHERE position = 0");
+    while (rows_next(files)) {
+        Run *run = runs_find(ledger, rows_count(files, 0));
+        if (run)
+            run->file_name = g_strdup(rows_text(files, 1));
+    }
 }
 
 Digest runs_keep_source(Ledger *ledger, const Wire__Source *source)

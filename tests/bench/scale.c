@@ -139,7 +139,7 @@ static pid_t open_screen(Rig *rig, const char *login, const char *command, int *
         g_environ_setenv(rig_environment(rig, login), "TERM", "xterm", true);
     pid_t pid = forkpty(out_terminal, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 80});
     if (pid == 0) {
-        execle(AGON, AGON, command, NULL, environment);
+        execve(AGON, (char *[]){(char[]){AGON}, (char *)command, NULL}, environment);
         _exit(1);
     }
     /* Only its clock keeps it from ever being quiet for a second. */
