@@ -259,7 +259,9 @@ prolog:
     -g 'assertz(term_expansion((:- main), []))'
     -g 'assertz(term_expansion((:- initialization(main)), []))'
     -g 'assertz(term_expansion((:- initialization(G, main)), (:- initialization((G, halt)))))'
-    -g 'atom_string(None, ""), prompt(_, None), getenv("SOURCE", File), consult(File)'
+    -g 'atom_string(None, ""), prompt(_, None), getenv("SOURCE", File),
+    file_directory_name(File, Folder), atom_concat(Folder, "/*.pl", All), expand_file_name(All, Files),
+    forall((member(Other, Files), \+ same_file(Other, File)), consult(Other)), consult(File)'
     -g 'current_predicate(main/0) -> main ; true' -t halt
   version: swipl --version
   out_of_memory: Stack limit
