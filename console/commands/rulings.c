@@ -214,20 +214,21 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
 static bool run_rulings(Invocation *invocation, GError **error)
 {
     static const ListingColumn columns[] = {
-        {"Ruling", "ruling", SHOWN_AS_NUMBER},
-        {"At", "contest_time_ms", SHOWN_AS_CLOCK},
-        {"By", "author", SHOWN_AS_TEXT},
-        {"Undone", "undone", SHOWN_AS_TEXT},
-        {"Effect", "effect", SHOWN_AS_TEXT},
-        {"Reason", "reason", SHOWN_AS_TEXT},
-        {0},
+        {"Ruling", "ruling", SHOWN_AS_NUMBER}, {"At", "contest_time_ms", SHOWN_AS_CLOCK},
+        {"By", "author", SHOWN_AS_TEXT},       {"Effect", "effect", SHOWN_AS_TEXT},
+        {"Reason", "reason", SHOWN_AS_TEXT},   {0},
     };
     g_autoptr(Client) client = client_open_as_jury(invocation, error);
     if (!client)
         return false;
     json_t *rows = json_array();
-    for (guint i = 0; i < client->model->rulings->len; i++)
-        json_array_append_new(rows, ruling_to_json(client->model->rulings->pdata[i]));
+    for (guint i = 0; i < client->model->rulings->len; i++) {
+        const Wire__Ruling *ruling = client->model->rulings->pdata[i];
+        json_t *row = ruling_to_json(ruling);
+        if (ruling->is_undone && !invocation->json)
+            json_object_set_new(row, "effect", json_sprintf("(undone) %s", ruling->effect));
+        json_array_append_new(rows, row);
+    }
     listing_report(invocation, "rulings", rows, columns, "No rulings yet.");
     return true;
 }

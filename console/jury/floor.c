@@ -98,7 +98,7 @@ static void draw(View *view, Area body)
 {
     static const Column columns[] = {
         {"Room", 4, .most_width = 10},   {"Seat", 4, .most_width = 5},
-        {"Team", 8, .most_width = 24},   {"What", 14, .most_width = 80},
+        {"Team", 8, .most_width = 20},   {"What", 18, .most_width = 80},
         {"State", 16, .most_width = 16}, {0},
     };
     const Model *model = view->model;

@@ -81,5 +81,5 @@ char *task_describe(const Wire__Task *task)
 
 int64_t alert_outage_ms(const Wire__Alert *alert)
 {
-    return (alert->outage_ms + MS_PER_S - 1) / MS_PER_S * MS_PER_S;
+    return MAX(alert->outage_ms / MS_PER_S, 1) * MS_PER_S;
 }

@@ -18,6 +18,6 @@ GPtrArray *accounts_in_order(const Model *model);
 bool task_is_open(const Wire__Task *task);
 char *task_describe(const Wire__Task *task); /* "C, red, the first solve". Caller frees. */
 
-/* Rounded up to a whole second: the extra time that makes up for it. */
+/* In whole seconds, as the alert words it: the extra time that makes up for it. */
 int64_t alert_outage_ms(const Wire__Alert *alert);
 #define OUTAGE_REASON "The room was cut off for this long"

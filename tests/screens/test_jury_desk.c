@@ -98,7 +98,7 @@ static void an_outage_offers_its_length_once_the_room_is_back(void **state)
         .kind = WIRE__ALERT_KIND__ROOM_OUTAGE,
         .text = text(screen, "Room Lab 2 was out for 0:12:30. Give it that much extra time?"),
         .room = text(screen, "Lab 2"),
-        .outage_ms = AT(0, 12) + 29500};
+        .outage_ms = AT(0, 12) + 30400};
     push_alert(screen, outage);
     screen_press(screen, "<Enter>");
     assert_shows(screen, "Merging Moles");

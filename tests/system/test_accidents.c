@@ -5,9 +5,13 @@
 
 #include <stdlib.h>
 
-#define ROSTER                                                          \
-    "login,name,room,seat,role\nteam01,Ants,Lab 2,1,\nteam02,Bees,Lab " \
-    "2,2,\nteam03,Cats,Hall,1,\njudge1,Judge,,,judge\njudge2,Judge,,,judge\n"
+#define ROSTER                    \
+    "login,name,room,seat,role\n" \
+    "team01,Ants,Lab 2,1,\n"      \
+    "team02,Bees,Lab 2,2,\n"      \
+    "team03,Cats,Hall,1,\n"       \
+    "judge1,Judge,,,judge\n"      \
+    "judge2,Judge,,,judge\n"
 
 static int close_all(void **state)
 {
@@ -120,7 +124,7 @@ static void a_disputed_verdict_is_run_again_and_overridden_with_the_password(voi
     step(jury, "2 × Wrong answer: the same every time", "A", "Left", "Left", "Left", "Enter");
 
     step(jury, "0 → 1", "o", "Enter", "Right", "Tab", "Appeal upheld", "Tab", "a guess", "Enter");
-    step(jury, "! ", "Left", "Enter");
+    step(jury, "The password is wrong", "Left", "Enter");
     assert_string_equal(json_at(agon(rig, "team03", "runs", "--json").json, "runs.0.verdict"),
                         "WA");
     step(jury, "0 → 1", "C-u", rig_password(rig, "judge1"), "Enter");
@@ -155,7 +159,7 @@ static void of_two_judges_racing_for_a_question_one_answers(void **state)
     tmux_press(loser, "No.");
     step(winner, "The answer has gone to the team.", "Yes, it may.", "Enter");
     tmux_await(loser, "Yes, it may.");
-    step(loser, "! ", "Enter");
+    step(loser, "has already answered", "Enter");
     Ran heard = agon(rig, "team01", "messages", "--json");
     assert_string_equal(json_at(heard.json, "messages.0.answer"), "Yes, it may.");
     assert_string_equal(json_at(heard.json, "messages.1"), "absent");

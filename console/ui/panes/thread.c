@@ -65,7 +65,8 @@ GPtrArray *threads_for_view(const View *view)
     GPtrArray *threads = g_ptr_array_new();
     for (guint i = 0; i < view->model->clarifications->len; i++) {
         Wire__Clarification *thread = view->model->clarifications->pdata[i];
-        const char *const texts[] = {thread->question, thread->answer, thread->team_name};
+        const char *const texts[] = {thread->question, thread->answer, thread->team_name,
+                                     thread->category, thread->room};
         if (view_filter_finds(view, texts, G_N_ELEMENTS(texts)))
             g_ptr_array_add(threads, thread);
     }
