@@ -1,7 +1,7 @@
 /* The clock, rulings and the rule sets, through a real broker. */
 #include "console/actions.h"
 #include "shared/base/files.h"
-#include "tests/support/contest_rig.h"
+#include "tests/support/ending.h"
 
 #define RULE(rig, ...) assert_status(agon(rig, "admin", "jury", __VA_ARGS__, "--reason=Test"), 0)
 
@@ -46,16 +46,6 @@ static const Wire__Contest *contest_for(Rig *rig, const char *login)
     Client *client = rig_connect(rig, login);
     assert_true(client_look(client, LOOK_AT_CONTEST, NULL));
     return client->model->contest;
-}
-
-static void end_now(Rig *rig)
-{
-    RULE(rig, "pause");
-    const Wire__Contest *contest = contest_for(rig, "admin");
-    g_autofree char *nearly_all =
-        g_strdup_printf("%dms", (int)(contest->duration_ms - contest->now_contest_ms - 1));
-    RULE(rig, "extend", "--less", nearly_all);
-    RULE(rig, "resume");
 }
 
 static void a_removed_interval_moves_runs_and_can_be_put_back(void **state)
@@ -144,7 +134,7 @@ static void an_olympiads_full_scores_wait_for_the_thaw(void **state)
     RULE(rig, "freeze");
     assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
 
-    end_now(rig);
+    rig_end_contest(rig);
     await_json(rig, "admin", "rows.0.score", "25", "standings");
 
     assert_string_equal(standing(rig, "team02", "rows.0.score"), "0");
@@ -167,7 +157,7 @@ static void a_judge_error_in_the_full_judging_does_not_show_through_the_freeze(v
     RULE(rig, "freeze");
     const char *before = standing(rig, "team02", "rows");
 
-    end_now(rig);
+    rig_end_contest(rig);
     await_json(rig, "admin", "runs.1.verdict", "JE", "runs");
 
     assert_string_equal(standing(rig, "team02", "rows"), before);
@@ -179,7 +169,7 @@ static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
     rig_serve(rig);
     RULE(rig, "start");
     assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
-    end_now(rig);
+    rig_end_contest(rig);
     assert_contains(agon(rig, "admin", "jury", "finalize").err, "verdict, but for run 1");
 
     RULE(rig, "withdraw", "A");
@@ -288,7 +278,7 @@ static void an_olympiad_scores_the_last_run_that_passed_the_samples_afterwards(v
     assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
     assert_string_equal(standing(rig, "admin", "rows.0.score"), "0");
 
-    end_now(rig);
+    rig_end_contest(rig);
 
     await_json(rig, "team02", "rows.0.score", "25", "standings");
     json_t *runs = agon(rig, "team01", "runs", "--json").json;
