@@ -116,7 +116,8 @@ static SandboxEnding sample(Watch *watch)
         return SANDBOX_TASK_LIMIT;
     sample_memory(watch);
     SandboxEnding ending = passed_limit(watch, &watch->census);
-    int64_t rest_us = MIN((own_cpu_us() - before_us) * REST_FACTOR, MAX_REST_US);
+    int64_t cost_us = own_cpu_us() - before_us;
+    int64_t rest_us = MIN(cost_us * REST_FACTOR, MAX_REST_US);
     watch->next_sample_mono_us = now_mono_us() + MAX(rest_us, SAMPLE_PERIOD_US);
     return ending;
 }
@@ -175,8 +176,8 @@ static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error
                                     [ORPHANED] = {keeper_fd, POLLIN, 0}};
     SandboxResult *result = watch->result;
     while (result->ending == NO_ENDING) {
-        int64_t rest_us =
-            watch->has_backlog ? 0 : MAX(watch->next_sample_mono_us - now_mono_us(), 0);
+        int64_t due_in_us = watch->next_sample_mono_us - now_mono_us();
+        int64_t rest_us = watch->has_backlog ? 0 : MAX(due_in_us, 0);
         if (ppoll(events, EVENTS, &(struct timespec){.tv_nsec = rest_us * 1000}, NULL) < 0)
             return sandbox_fail(error, "cannot wait for the job: %m");
         /* Whoever ended the keeper may have ended the job too, which is not the job's fault. */

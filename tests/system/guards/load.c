@@ -65,11 +65,11 @@ static void recurse_kib(long kib)
     frame[1] = 1;
 }
 
-/* One frame, of which only the middle is touched. */
+/* One large frame, of which a single byte is touched. */
 static void leap_mib(long mib)
 {
-    volatile char frame[mib * MIB];
-    frame[mib * MIB / 2] = 1;
+    volatile char frame[32 * MIB];
+    frame[sizeof frame - mib * MIB] = 1;
 }
 
 static void write_at(long address)
