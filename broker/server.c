@@ -201,9 +201,10 @@ static gboolean tell_news(void *data)
 
 static void plan_telling(Server *server)
 {
-    if (!server->news_source && (server->owes_rows || news_are_waiting(&server->ledger->news)))
-        server->news_source = g_timeout_add(
-            (guint)MAX(server->told_mono_ms + NEWS_MS - now_mono_ms(), 0), tell_news, server);
+    if (server->news_source || !(server->owes_rows || news_are_waiting(&server->ledger->news)))
+        return;
+    int64_t due_in_ms = server->told_mono_ms + NEWS_MS - now_mono_ms();
+    server->news_source = g_timeout_add((guint)MAX(due_in_ms, 0), tell_news, server);
 }
 
 static bool load(Server *server, GError **error)
