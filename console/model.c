@@ -115,6 +115,7 @@ static void rank_rows(Model *model)
 void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
 {
     model->revision++;
+    model->board_revision += update->is_snapshot || update->contest || update->n_rows;
     if (update->is_snapshot)
         forget_items(model);
     if (update->contest)

@@ -18,7 +18,8 @@ typedef struct {
     GHashTable *accounts;      /* Wire__Account by login; for the jury. */
     Wire__Health *health;      /* For the jury, or NULL. */
     GArray *standings;         /* Placing, in order; each `item` is a Wire__Row. */
-    uint64_t revision;         /* Rises with each update. */
+    uint64_t revision;         /* Rises with each update, */
+    uint64_t board_revision;   /* and this with each that bears on the standings. */
 
     GHashTable *rows;
     int64_t contest_mono_ms; /* When `contest` arrived. */

@@ -40,13 +40,12 @@ static bool run_teams(Invocation *invocation, GError **error)
     if (!client)
         return false;
     const char *room = invocation_option(invocation, "room");
-    bool wants_all = invocation_has(invocation, "all");
-    g_autoptr(GPtrArray) accounts = accounts_in_order(client->model);
+    g_autoptr(GPtrArray) accounts = accounts_in_order(
+        client->model, invocation_has(invocation, "all") ? ROLES_ALL : ROLE_BIT(ROLE_TEAM));
     json_t *rows = json_array();
     for (guint i = 0; i < accounts->len; i++) {
         const Wire__Account *account = accounts->pdata[i];
-        if ((wants_all || account->role == ROLE_TEAM) &&
-            (!room || logins_match(room, account->room)))
+        if (!room || logins_match(room, account->room))
             json_array_append_new(rows, account_to_json(account));
     }
     listing_report(invocation, "teams", rows, columns, "There is no such team.");
@@ -58,7 +57,7 @@ const Command teams_command = {
     .summary = "List the teams by room and seat, and who is online",
     .example = "agon jury teams --room 'Lab 2'",
     .options = (const Option[]){{"room", "NAME", "Only this room"},
-                                {"all", NULL, "Also the other people's accounts"},
+                                {"all", NULL, "Also the accounts of other roles"},
                                 {0}},
     .has_json = true,
     .run = run_teams,

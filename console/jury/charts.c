@@ -47,12 +47,13 @@ void charts_write(Page *page, const Charts *charts, int64_t now_contest_ms, int 
     int last_column = column_at(charts, now_contest_ms);
     page_label(page, STYLE_FAINT, "Runs", label_columns);
     int64_t most_runs = write_bars(page, charts->runs, last_column);
-    page_write_cut(page, STYLE_PLAIN, "  at most %d in %s", (int)most_runs,
+    if (most_runs > 0)
+        page_write(page, STYLE_PLAIN, "  at most %d in %s", (int)most_runs,
                    format_age(charts->duration_ms / CHART_COLUMNS).text);
     page_label(page, STYLE_FAINT, "Wait", label_columns);
     int64_t longest_ms = write_bars(page, charts->longest_wait_ms, last_column);
     if (charts->wait_count > 0)
-        page_write_cut(page, STYLE_PLAIN, "  median %s, longest %s",
-                       format_age(median_wait_ms(charts)).text,
-                       format_age(longest_ms + MS_PER_S / 2).text);
+        page_write(page, STYLE_PLAIN, "  median %s, longest %s",
+                   format_age(median_wait_ms(charts)).text,
+                   format_age(longest_ms + MS_PER_S / 2).text);
 }

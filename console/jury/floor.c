@@ -24,7 +24,7 @@ static bool passes_filter(const View *view, const Wire__Task *task)
                                  task->team_name,
                                  task->color,
                                  task->taken_by};
-    return field_is_blank(view->filter) || view_filter_finds(view, texts, G_N_ELEMENTS(texts));
+    return view_filter_finds(view, texts, G_N_ELEMENTS(texts));
 }
 
 static void fill(View *view)

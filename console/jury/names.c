@@ -1,7 +1,6 @@
 #include "console/jury/names.h"
 
 #include "shared/base/text.h"
-#include "shared/contest/account.h"
 
 /* A later broker may know more of them. */
 #define NAME_IN(names, number) \
@@ -53,13 +52,13 @@ static int compare_places(const void *a, const void *b)
     return order ? order : text_compare_naturally(x->login, y->login);
 }
 
-GPtrArray *accounts_in_order(const Model *model)
+GPtrArray *accounts_in_order(const Model *model, RoleSet roles)
 {
     GPtrArray *accounts = g_ptr_array_new();
     GHashTableIter all;
     g_hash_table_iter_init(&all, model->accounts);
     for (void *account; g_hash_table_iter_next(&all, NULL, &account);)
-        if (((const Wire__Account *)account)->role != ROLE_TESTER)
+        if (roles & ROLE_BIT(((const Wire__Account *)account)->role % ROLE_COUNT))
             g_ptr_array_add(accounts, account);
     g_ptr_array_sort(accounts, compare_places);
     return accounts;

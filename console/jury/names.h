@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/words.h"
+#include "shared/contest/account.h"
 
 const char *rejudge_state_name(Wire__RejudgeState state);
 const char *task_kind_name(Wire__TaskKind kind);
@@ -10,9 +11,10 @@ const char *alert_kind_name(Wire__AlertKind kind);
 const char *presence_name(Wire__Presence presence);
 const char *account_role_name(const Wire__Account *account);
 
-/* The accounts of people: the teams by room and seat, and then the others. The array holds loans.
- */
-GPtrArray *accounts_in_order(const Model *model);
+#define ROLES_BUT_TESTERS (ROLES_ALL & ~ROLE_BIT(ROLE_TESTER))
+
+/* Of these roles: the teams by room and seat, and then the others. The array holds loans. */
+GPtrArray *accounts_in_order(const Model *model, RoleSet roles);
 
 /* Whether it still needs someone. */
 bool task_is_open(const Wire__Task *task);

@@ -17,7 +17,7 @@ static bool has_moved(const Wire__Account *account)
 
 static void fill(View *view)
 {
-    g_autoptr(GPtrArray) accounts = accounts_in_order(view->model);
+    g_autoptr(GPtrArray) accounts = accounts_in_order(view->model, ROLES_BUT_TESTERS);
     for (guint i = 0; i < accounts->len; i++) {
         const Wire__Account *account = accounts->pdata[i];
         const char *const texts[] = {account->login,

@@ -37,28 +37,47 @@ static bool is_silent(const Wire__Tester *tester)
     return !tester->is_online && tester->offer && !tester->is_drained;
 }
 
-static bool is_revoked(const Model *model, const Wire__Tester *tester)
+static bool is_revoked(const Model *model, const char *login)
 {
-    const Wire__Account *account = g_hash_table_lookup(model->accounts, tester->login);
+    const Wire__Account *account = g_hash_table_lookup(model->accounts, login);
     return account && account->is_disabled;
 }
 
 bool tester_needs_attention(const Model *model, const Wire__Tester *tester)
 {
-    if (is_revoked(model, tester))
+    if (is_revoked(model, tester->login))
         return false;
     return is_silent(tester) || (tester->is_online && tester->n_differences > 0);
+}
+
+/* With only its login, if no machine has joined under it. */
+static Wire__Tester tester_of(const Model *model, ItemId id)
+{
+    if (testers_find(model, id))
+        return *testers_find(model, id);
+    const Wire__Account *account = g_hash_table_lookup(model->accounts, g_quark_to_string(id));
+    Wire__Tester unseen = WIRE__TESTER__INIT;
+    unseen.login = (char *)g_quark_to_string(id);
+    unseen.is_drained = account && account->is_drained;
+    return unseen;
 }
 
 static void fill(View *view)
 {
     for (size_t i = 0; i < tester_count(view->model); i++)
         list_add(view->list, tester_id(view->model->health->testers[i]));
+    g_autoptr(GPtrArray) accounts = accounts_in_order(view->model, ROLE_BIT(ROLE_TESTER));
+    for (guint i = 0; i < accounts->len; i++) {
+        const char *login = ((const Wire__Account *)accounts->pdata[i])->login;
+        if (!testers_find(view->model, g_quark_from_string(login)) &&
+            !g_str_equal(login, LOCAL_TESTER_LOGIN))
+            list_add(view->list, g_quark_from_string(login));
+    }
 }
 
 static Phrase state_of(const Model *model, const Wire__Tester *tester)
 {
-    if (is_revoked(model, tester))
+    if (is_revoked(model, tester->login))
         return (Phrase){TONE_PLAIN, "Revoked"};
     if (tester->is_drained)
         return tester->n_runs ? (Phrase){TONE_WAITING, "Draining"}
@@ -83,7 +102,8 @@ static void add_work(Grid *grid, const Model *model, const Wire__Tester *tester)
 
 static void add_row(const void *model, ItemId id, Grid *grid)
 {
-    const Wire__Tester *tester = testers_find(model, id);
+    const Wire__Tester shown = tester_of(model, id);
+    const Wire__Tester *tester = &shown;
     grid_add(grid, STYLE_PLAIN, "%s", tester->login);
     grid_add_phrase(grid, state_of(model, tester));
     add_work(grid, model, tester);
@@ -102,7 +122,7 @@ static void write_fact(Page *page, const char *label, Style style, const char *t
 
 static void write_advice(Page *page, const Model *model, const Wire__Tester *tester)
 {
-    if (is_revoked(model, tester))
+    if (is_revoked(model, tester->login))
         page_write(page, STYLE_PLAIN, "It is shut out. An admin lets it in again with x.");
     else if (tester->is_drained)
         page_write(page, STYLE_PLAIN, "It gets no more work until you press d again.");
@@ -134,6 +154,10 @@ static void write_tester(Page *page, const Model *model, const Wire__Tester *tes
         page_write(page, STYLE_PLAIN, "%u million steps a second, on one core",
                    tester->offer->speed);
     }
+    page_label(page, STYLE_FAINT, "Problems", LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, "%u of %zu ready%s", tester->offer->problems_in_stock,
+               model->contest->n_problems,
+               tester->offer->is_warm ? "" : " · still trying its languages");
     for (size_t i = 0; i < tester->offer->n_toolchains; i++) {
         const Wire__Toolchain *toolchain = tester->offer->toolchains[i];
         page_label(page, STYLE_FAINT, model_language_name(model, toolchain->language),
@@ -158,17 +182,17 @@ static void draw(View *view, Area body)
         {0},
     };
     area_plain_rule(&body);
-    const Wire__Tester *tester = testers_find(view->model, view->list->selected);
-    if (!tester) {
+    if (!view->list->selected) {
         view_draw_message(body, "No tester is online. See lan-setup.md.");
         return;
     }
     list_draw(view->list, area_take_top(&body, MIN(list_length(view->list) + 2, body.height / 2)),
               columns, add_row, view->model);
-    area_rule(&body, STYLE_PLAIN, "%s", tester->login);
+    const Wire__Tester tester = tester_of(view->model, view->list->selected);
+    area_rule(&body, STYLE_PLAIN, "%s", tester.login);
     body = area_inset(body, 2);
     g_autoptr(Page) page = page_new(body.width);
-    write_tester(page, view->model, tester);
+    write_tester(page, view->model, &tester);
     page_draw_start(page, body, "Enter shows the rest.");
     view_note(view, "Testers online: %u of %zu.", testers_count_online(view->model),
               tester_count(view->model));
@@ -176,12 +200,11 @@ static void draw(View *view, Area body)
 
 static void draw_in_full(View *view, Area body)
 {
-    const Wire__Tester *tester = testers_find(view->model, view->item);
+    const Wire__Tester tester = tester_of(view->model, view->item);
     area_rule(&body, STYLE_PLAIN, "%s", g_quark_to_string(view->item));
     body = area_inset(body, 2);
     Page *page = pager_rewrite(&view->pager, body.width);
-    if (tester)
-        write_tester(page, view->model, tester);
+    write_tester(page, view->model, &tester);
     pager_draw(&view->pager, body);
 }
 
@@ -199,38 +222,44 @@ static Badge warn_of_trouble(const Desk *desk)
     return has_trouble ? (Badge){"(!)"} : (Badge){""};
 }
 
-static const Wire__Tester *selected_tester(const View *view)
+static bool is_selected_drained(const View *view)
 {
-    return testers_find(view->model, view->list->selected);
+    return view->list->selected && tester_of(view->model, view->list->selected).is_drained;
+}
+
+static bool is_selected_revoked(const View *view)
+{
+    return view->list->selected && is_revoked(view->model, g_quark_to_string(view->list->selected));
+}
+
+static void rule_on_selected(View *view, RulingKind kind)
+{
+    if (list_select(view->list, view->list->selected))
+        ruling_open(view->desk, kind, ruling_subject_in(view));
+    else
+        desk_tell(view->desk, TONE_PLAIN, "There is no tester here yet.");
 }
 
 static const char *label_for_drain(const View *view)
 {
-    if (!selected_tester(view))
-        return NULL;
-    return selected_tester(view)->is_drained ? "Resume" : "Drain";
+    return is_selected_drained(view) ? "Resume" : "Drain";
 }
 
 static void toggle_drain(View *view)
 {
-    if (selected_tester(view))
-        ruling_open(view->desk, selected_tester(view)->is_drained ? RULING_UNDRAIN : RULING_DRAIN,
-                    ruling_subject_in(view));
+    rule_on_selected(view, is_selected_drained(view) ? RULING_UNDRAIN : RULING_DRAIN);
 }
 
 static const char *label_for_revoke(const View *view)
 {
-    if (!selected_tester(view) || view->desk->me->role != ROLE_ADMIN)
+    if (view->desk->me->role != ROLE_ADMIN)
         return NULL;
-    return is_revoked(view->model, selected_tester(view)) ? "Let in" : "Revoke";
+    return is_selected_revoked(view) ? "Let in" : "Revoke";
 }
 
 static void toggle_revoked(View *view)
 {
-    if (selected_tester(view))
-        ruling_open(view->desk,
-                    is_revoked(view->model, selected_tester(view)) ? RULING_ENABLE : RULING_DISABLE,
-                    ruling_subject_in(view));
+    rule_on_selected(view, is_selected_revoked(view) ? RULING_ENABLE : RULING_DISABLE);
 }
 
 static void add_tester(View *view)

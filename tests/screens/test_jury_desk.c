@@ -196,6 +196,19 @@ static void a_tester_is_drained_at_once_and_revoked_with_a_reason(void **state)
     assert_string_equal(sent_ruling(screen, RULING_DISABLE)->team, "lab-1");
 }
 
+static void a_testers_account_is_listed_before_any_machine_uses_it(void **state)
+{
+    g_autoptr(Screen) screen = jury_with_accounts(ROLE_ADMIN);
+    Wire__Update *update = wire_new(screen->arena, update);
+    add_account(screen, update, "lab-9", "", "", WIRE__PRESENCE__NEVER_CONNECTED)->role =
+        ROLE_TESTER;
+    screen_update(screen, update);
+    screen_press(screen, "5<End>");
+    assert_shows(screen, "No machine is using this account.");
+    screen_press(screen, "d");
+    assert_string_equal(sent_ruling(screen, RULING_DRAIN)->team, "lab-9");
+}
+
 static void reply_report(Screen *screen)
 {
     Wire__ProblemReport *report = wire_new(screen->arena, problem_report);
@@ -423,6 +436,7 @@ int main(void)
         cmocka_unit_test(an_admin_adds_a_team_and_is_shown_its_password),
         cmocka_unit_test(a_judge_may_not_change_accounts),
         cmocka_unit_test(a_tester_is_drained_at_once_and_revoked_with_a_reason),
+        cmocka_unit_test(a_testers_account_is_listed_before_any_machine_uses_it),
         cmocka_unit_test(a_problem_is_held_inspected_and_its_outdated_runs_rejudged),
         cmocka_unit_test(a_limit_is_changed_with_a_reason),
         cmocka_unit_test(a_volunteer_has_the_floor_work_and_nothing_else),

@@ -191,6 +191,8 @@ static Wire__Tester *add_tester(Screen *screen, Wire__Health *health, const char
     tester->since_contest_ms = AT(2, 11);
     tester->offer = wire_new(screen->arena, offer);
     tester->offer->slots = 2;
+    tester->offer->problems_in_stock = 5;
+    tester->offer->is_warm = true;
     tester->offer->sandbox = text(screen, "namespaces, Landlock and seccomp");
     wire_append(screen->arena, tester->offer, toolchains, toolchain);
     wire_append(screen->arena, health, testers, tester);

@@ -135,6 +135,16 @@ static void a_disputed_verdict_is_run_again_and_overridden_with_the_password(voi
     assert_contains(step(jury, "Why      Appeal upheld", "9"), "judge1");
 }
 
+static const char *await_claimer(Rig *rig)
+{
+    const char *claimer = "null";
+    int64_t end_mono_ms = now_mono_ms() + MS_PER_MIN;
+    while (g_str_equal(claimer, "null") && now_mono_ms() < end_mono_ms)
+        claimer = json_at(agon(rig, "admin", "jury", "questions", "--json").json,
+                          "questions.0.claimed_by");
+    return claimer;
+}
+
 static void of_two_judges_racing_for_a_question_one_answers(void **state)
 {
     Rig *rig = *state;
@@ -150,8 +160,7 @@ static void of_two_judges_racing_for_a_question_one_answers(void **state)
     for (size_t i = 0; i < 2; i++)
         step(judges[i], "[ Send answer ]", "Enter");
     g_subprocess_send_signal(rig_broker(rig), SIGCONT);
-    Ran asked = agon(rig, "admin", "jury", "questions", "--json");
-    bool has_second_won = g_str_equal(json_at(asked.json, "questions.0.claimed_by"), "judge2");
+    bool has_second_won = g_str_equal(await_claimer(rig), "judge2");
     Tmux *winner = judges[has_second_won];
     Tmux *loser = judges[!has_second_won];
 

@@ -119,6 +119,8 @@ static bool occurs_in_any(const char *word, const char *const *texts, size_t cou
 
 bool view_filter_finds(const View *view, const char *const *texts, size_t count)
 {
+    if (field_is_blank(view->filter))
+        return true;
     g_autofree char *folded = g_utf8_casefold(field_text(view->filter), -1);
     g_auto(GStrv) words = g_strsplit(folded, " ", -1);
     for (size_t i = 0; words[i]; i++)

@@ -82,12 +82,22 @@ static int64_t find_fastest_ms(const Model *model, size_t problem, size_t case_i
     return fastest_ms;
 }
 
+/* Such as "+9". Most cells are, and writing them all out would take long on a large board. */
+static bool is_narrow(const Lane *lane, const Model *model, const Wire__Row *row)
+{
+    const Wire__Cell *cell = cell_of(row, lane->problem);
+    return model->contest->scoring == SCORING_ICPC && lane->detail == LANES_PLAIN &&
+           lane->case_index < 0 && cell->rejected < 10 && cell->pending < 10;
+}
+
 static void add_lane(GArray *lanes, const Model *model, Lane lane)
 {
     g_snprintf(lane.title.text, sizeof lane.title.text, lane.case_index < 0 ? "%s" : "%s.%d",
                model->contest->problems[lane.problem]->label, lane.case_index + 1);
     lane.width = MAX(glyphs_width(lane.title.text), LEAST_COLUMNS);
     for (guint i = 0; i < model->standings->len; i++) {
+        if (is_narrow(&lane, model, row_at(model, i)))
+            continue;
         int width = (int)strlen(entry_for(&lane, model, row_at(model, i)).figure.text);
         lane.width = MAX(lane.width, width);
     }

@@ -14,6 +14,7 @@ typedef struct {
     const char *group;    /* Interned; NULL for all teams. */
     GArray *team_columns; /* Column. Like the lanes, worked out only when the rows change. */
     GArray *lanes;
+    uint64_t measured_revision;
     guint first_lane;
     guint lane_count; /* As many as fitted when last drawn. */
 } Board;
@@ -36,9 +37,12 @@ static void fill(View *view)
 {
     Board *board = view->state;
     const GArray *standings = view->model->standings;
-    close_board(view);
-    board->team_columns = team_columns(view->model);
-    board->lanes = lanes_new(view->model, board->detail);
+    if (!board->lanes || board->measured_revision != view->model->board_revision) {
+        close_board(view);
+        board->team_columns = team_columns(view->model);
+        board->lanes = lanes_new(view->model, board->detail);
+        board->measured_revision = view->model->board_revision;
+    }
     for (guint i = 0; i < standings->len; i++) {
         const Wire__Row *row = g_array_index(standings, Placing, i).item;
         if ((!board->group || logins_match(row->group, board->group)) &&
@@ -209,6 +213,7 @@ static void toggle_times(View *view)
 {
     Board *board = view->state;
     board->detail = board->detail == LANES_PLAIN ? LANES_DETAILED : LANES_PLAIN;
+    close_board(view);
     view_expire_list(view);
 }
 
