@@ -2,34 +2,17 @@
  * another's admits the same people, by the same connect file. */
 #include "broker/commands/commands.h"
 #include "broker/credentials.h"
+#include "broker/ledger/ledger.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/base/units.h"
-#include "shared/contest/roster.h"
 
 #include <stdlib.h>
 
 #define MOST_FILE_BYTES (64 * MIB)
 #define MOST_LOGINS_NAMED 5
-
-/* The round that is over. Its problems may be gone. */
-typedef struct {
-    const char *path;
-    Store *store;
-    GPtrArray *accounts; /* All of them. */
-    GPtrArray *added;    /* By the jury. */
-} Earlier;
-
-static void earlier_clear(Earlier *earlier)
-{
-    g_clear_pointer(&earlier->store, store_free);
-    g_clear_pointer(&earlier->accounts, g_ptr_array_unref);
-    g_clear_pointer(&earlier->added, g_ptr_array_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Earlier, earlier_clear)
 
 static char *state_file(const char *contest, const char *name)
 {
@@ -40,23 +23,6 @@ static bool has_state_file(const char *contest, const char *name)
 {
     g_autofree char *path = state_file(contest, name);
     return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-static bool earlier_load(Earlier *earlier, GError **error)
-{
-    if (!has_state_file(earlier->path, "broker.key") ||
-        !has_state_file(earlier->path, "contest.db"))
-        return error_set(error, ERROR_INPUT,
-                         "%s has no passwords to carry; name first the round that has been served",
-                         earlier->path);
-    g_autofree char *passwords = state_file(earlier->path, "passwords.csv");
-    g_autofree char *store = state_file(earlier->path, "contest.db");
-    g_autoptr(Findings) findings = findings_new();
-    earlier->accounts = roster_load(passwords, "utf-8", findings);
-    earlier->store = findings_report(findings, error) ? store_open(store, STORE_READ, error) : NULL;
-    g_autoptr(GPtrArray) nobody = g_ptr_array_new();
-    earlier->added = earlier->store ? credentials_added_accounts(earlier->store, nobody) : NULL;
-    return earlier->store != NULL;
 }
 
 static bool copy_secret(const char *from, const char *to, GError **error)
@@ -79,23 +45,22 @@ static bool check_unplayed(const Premises *next, GError **error)
                      next->path);
 }
 
-static void add_logins(GHashTable *logins, const GPtrArray *accounts)
-{
-    for (guint i = 0; i < accounts->len; i++)
-        g_hash_table_add(logins, login_fold(((const Account *)accounts->pdata[i])->login));
-}
-
-static bool check_nobody_is_dropped(const Earlier *earlier, const Premises *next, GError **error)
+static bool check_nobody_is_dropped(const Ledger *earlier, const Premises *next, GError **error)
 {
     g_autoptr(GHashTable) kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_logins(kept, next->edition->folder->accounts);
-    add_logins(kept, earlier->added);
+    GPtrArray *roster = next->edition->folder->accounts;
+    g_autoptr(GPtrArray) added = credentials_added_accounts(earlier->store, roster);
+    for (guint i = 0; i < roster->len + added->len; i++) {
+        const Account *account = i < roster->len ? roster->pdata[i] : added->pdata[i - roster->len];
+        g_hash_table_add(kept, login_fold(account->login));
+    }
     g_autoptr(GString) names = g_string_new("");
     unsigned count = 0;
-    for (guint i = 0; i < earlier->accounts->len; i++) {
-        g_autofree char *login = login_fold(((const Account *)earlier->accounts->pdata[i])->login);
-        if (!g_hash_table_contains(kept, login) && ++count <= MOST_LOGINS_NAMED)
-            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", login);
+    for (guint i = 0; i < earlier->members->len; i++) {
+        const Member *member = earlier->members->pdata[i];
+        if (!member->has_left && !g_hash_table_contains(kept, member->login) &&
+            ++count <= MOST_LOGINS_NAMED)
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", member->login);
     }
     return count == 0 ||
            error_set(error, ERROR_INPUT,
@@ -124,9 +89,28 @@ static bool carry_files(const char *from, const Premises *next, GError **error)
            (!has_state_file(from, "connect") || file_copy(connect, next->connect_path, error));
 }
 
-static bool carry(const Earlier *earlier, Premises *next, GError **error)
+/* Rulings stay behind, and a revoked tester must not come back with its old password. */
+static bool shut_out_disabled(const Ledger *earlier, const Premises *next, GError **error)
 {
-    if (!carry_files(earlier->path, next, error))
+    for (guint i = 0; i < earlier->members->len; i++) {
+        const Member *member = earlier->members->pdata[i];
+        g_autofree char *password =
+            member->is_disabled ? credentials_password(next, member->login, NULL) : NULL;
+        if (!password)
+            continue;
+        if (!credentials_reset(next, member->account, error))
+            return false;
+        print_note("%s was disabled, so it gets a new password.", member->login);
+    }
+    return true;
+}
+
+static bool take_over(const Ledger *earlier, const char *path, bool may_drop, GError **error)
+{
+    g_autoptr(Premises) next = premises_open(path, error);
+    if (!next || !check_unplayed(next, error) ||
+        !(may_drop || check_nobody_is_dropped(earlier, next, error)) ||
+        !carry_files(earlier->premises->path, next, error))
         return false;
     credentials_inherit(next, earlier->store);
     return store_commit(next->store, error);
@@ -140,11 +124,17 @@ static bool run_carry(Invocation *invocation, GError **error)
     g_autofree char *real_to = realpath(to, NULL);
     if (real_from && g_strcmp0(real_from, real_to) == 0)
         return error_set(error, ERROR_INPUT, "%s and %s are one folder; name two rounds", from, to);
-    g_auto(Earlier) earlier = {.path = from};
-    g_autoptr(Premises) next = earlier_load(&earlier, error) ? premises_open(to, error) : NULL;
-    if (!next || !check_unplayed(next, error) ||
-        !(invocation_has(invocation, "drop") || check_nobody_is_dropped(&earlier, next, error)) ||
-        !carry(&earlier, next, error))
+    if (!has_state_file(from, "broker.key"))
+        return error_set(error, ERROR_INPUT,
+                         "%s has no passwords to carry; name first the round that has been served",
+                         from);
+    g_autoptr(Premises) viewed = premises_view(from, error);
+    g_autoptr(Ledger) earlier = viewed ? ledger_load(viewed, error) : NULL;
+    if (!earlier || !take_over(earlier, to, invocation_has(invocation, "drop"), error))
+        return false;
+    /* Opened anew, it issues the passwords that it has been given. */
+    g_autoptr(Premises) next = premises_open(to, error);
+    if (!next || !shut_out_disabled(earlier, next, error) || !store_commit(next->store, error))
         return false;
     json_object_set_new(invocation->json, "path", json_text(to));
     if (!invocation->json)

@@ -84,9 +84,25 @@ static void a_tester_follows_to_the_main_round_and_runs_do_not(void **state)
     rig_serve(rig);
     assert_status(agon(rig, "admin", "jury", "start"), 0);
 
+    await_json(rig, "admin", "testers.0.tester", "tester1", "jury", "testers");
     assert_string_equal(json_at(agon(rig, "admin", "runs", "--json").json, "runs"), "[]");
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "WA");
     assert_string_equal(rig_judge(rig, "team02", "print(7)\n"), "AC");
+}
+
+static void a_revoked_tester_does_not_come_back(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    const char *password = rig_password(rig, "tester1");
+    const char *admins = rig_password(rig, "admin");
+    assert_status(agon(rig, "admin", "jury", "disable", "tester1", "--reason", "stolen"), 0);
+    assert_contains(shell_try(end_practice(rig), "agon carry practice contest").err,
+                    "tester1 was disabled");
+    rig_serve(rig);
+    assert_string_not_equal(rig_password(rig, "tester1"), password);
+    assert_string_equal(rig_password(rig, "admin"), admins);
+    assert_status(agon(rig, "tester1", "doctor", "lab"), 0);
 }
 
 static void nobody_is_left_behind_unless_the_organiser_says_so(void **state)
@@ -128,6 +144,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         rig_test(added_accounts_and_reset_passwords_carry_over),
         rig_test(a_tester_follows_to_the_main_round_and_runs_do_not),
+        rig_test(a_revoked_tester_does_not_come_back),
         rig_test(nobody_is_left_behind_unless_the_organiser_says_so),
         rig_test(a_round_that_was_played_or_is_served_keeps_its_passwords),
     };
