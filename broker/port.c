@@ -16,6 +16,7 @@
 struct Port {
     void *router;
     void *doorman; /* libzmq asks this socket about each handshake: ZAP, ZeroMQ's RFC 27. */
+    Connections *connections;
     guint router_source;
     guint doorman_source;
     PortHandlers handlers;
@@ -24,7 +25,7 @@ struct Port {
 
 static gboolean on_handshake(void *data)
 {
-    enum { REQUEST_ID = 1, CLIENT_KEY = 6, FRAME_COUNT };
+    enum { REQUEST_ID = 1, ADDRESS = 3, CLIENT_KEY = 6, FRAME_COUNT };
     Port *port = data;
     zmq_msg_t frames[FRAME_COUNT];
     for (size_t i = 0; i < FRAME_COUNT; i++)
@@ -33,11 +34,15 @@ static gboolean on_handshake(void *data)
     memcpy(key.bytes, zmq_msg_data(&frames[CLIENT_KEY]),
            MIN(zmq_msg_size(&frames[CLIENT_KEY]), CURVE_KEY_BYTES));
     KeyText user_id = key_format(&key);
-    bool is_known = port->handlers.admits(user_id.hex, port->user_data);
+    g_autofree char *address =
+        g_strndup(zmq_msg_data(&frames[ADDRESS]), zmq_msg_size(&frames[ADDRESS]));
+    static const char *const statuses[] = {
+        [ADMIT_NOW] = "200", [ADMIT_LATER] = "300", [ADMIT_NEVER] = "400"};
+    Admission admission = port->handlers.judge_handshake(user_id.hex, address, port->user_data);
 
     zmq_send(port->doorman, "1.0", 3, ZMQ_SNDMORE);
     zmq_msg_send(&frames[REQUEST_ID], port->doorman, ZMQ_SNDMORE);
-    zmq_send(port->doorman, is_known ? "200" : "400", 3, ZMQ_SNDMORE);
+    zmq_send(port->doorman, statuses[admission], 3, ZMQ_SNDMORE);
     zmq_send(port->doorman, "", 0, ZMQ_SNDMORE);
     zmq_send(port->doorman, user_id.hex, strlen(user_id.hex), ZMQ_SNDMORE);
     zmq_send(port->doorman, "", 0, 0);
@@ -57,8 +62,12 @@ static bool receive_frame(Port *port)
     g_autoptr(GBytes) route_bytes = g_bytes_new(zmq_msg_data(&route), zmq_msg_size(&route));
     /* From the payload: libzmq 4.3.4 may give the route's frame no properties. */
     const char *address = zmq_msg_gets(&payload, "Peer-Address");
-    Frame frame = {route_bytes, zmq_msg_gets(&payload, "User-Id"), address ? address : "",
-                   zmq_msg_data(&payload), zmq_msg_size(&payload)};
+    Frame frame = {route_bytes,
+                   zmq_msg_gets(&payload, "User-Id"),
+                   address ? address : "",
+                   connections_hear(port->connections, zmq_msg_get(&payload, ZMQ_SRCFD)),
+                   zmq_msg_data(&payload),
+                   zmq_msg_size(&payload)};
     port->handlers.on_frame(&frame, port->user_data);
     return true;
 }
@@ -117,7 +126,8 @@ Port *port_open(const char *listen, const KeyPair *keys, PortHandlers handlers, 
 {
     allow_many_clients();
     Port *port = g_new(Port, 1);
-    *port = (Port){open_router(keys), socket_new(ZMQ_REP), 0, 0, handlers, user_data};
+    *port = (Port){open_router(keys), socket_new(ZMQ_REP), NULL, 0, 0, handlers, user_data};
+    port->connections = connections_watch(port->router);
     /* First the doorman: without one, libzmq admits every key. */
     if (zmq_bind(port->doorman, "inproc://zeromq.zap.01") != 0)
         g_error("cannot check keys: %s", zmq_strerror(zmq_errno()));
@@ -133,6 +143,7 @@ void port_free(Port *port)
 {
     g_source_remove(port->router_source);
     g_source_remove(port->doorman_source);
+    connections_free(port->connections);
     zmq_close(port->router);
     zmq_close(port->doorman);
     g_free(port);

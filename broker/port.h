@@ -1,18 +1,20 @@
 /* The broker's one socket. Only holders of known keys get as far as sending a frame. */
 #pragma once
 
-#include "shared/wire/keys.h"
+#include "broker/connections.h"
+#include "broker/ledger/traffic.h"
 
 typedef struct {
     GBytes *route;       /* Where a reply goes. It says nothing about who asks. */
     const char *key;     /* The sender's public key, in hexadecimal: this does. */
     const char *address; /* The sender's IP address. */
+    Connection connection;
     const uint8_t *data;
     size_t size_bytes;
 } Frame;
 
 typedef struct {
-    bool (*admits)(const char *key, void *user_data);
+    Admission (*judge_handshake)(const char *key, const char *address, void *user_data);
     void (*on_frame)(const Frame *frame, void *user_data);
     void (*on_lull)(void *user_data); /* After each burst of frames. */
 } PortHandlers;

@@ -4,6 +4,7 @@
 #include "broker/preparation.h"
 #include "broker/store/vault.h"
 #include "broker/wall_clock.h"
+#include "shared/base/disk.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/package/shelf.h"
@@ -119,8 +120,14 @@ bool premises_enter(Premises *premises, Edition *edition, GError **error)
 static bool lock_state(Premises *premises, GError **error)
 {
     g_autofree char *state_dir = g_build_filename(premises->path, "state", NULL);
-    if (!folder_make(state_dir, error))
+    Disk disk;
+    if (!folder_make(state_dir, error) || !disk_survey(state_dir, &disk, error))
         return false;
+    if (disk.kind == DISK_ON_NETWORK)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "%s is on a network file system, where a crash can lose runs; put the "
+                         "contest on a local disk",
+                         state_dir);
     premises->lock_fd = open(state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (premises->lock_fd >= 0 && fchmod(premises->lock_fd, 0700) == 0 &&
         flock(premises->lock_fd, LOCK_EX | LOCK_NB) == 0)

@@ -15,18 +15,23 @@
 /* Of requests that wait for something, in one session: more than a tester has slots. */
 #define MOST_WAITING_REQUESTS (2 * WIRE_MOST_SLOTS)
 
+/* Refusals in a row for the rate, after which a connection is ended. */
+#define MOST_EXCESS_REQUESTS 100
+
 /* A request that cannot be answered yet. */
 typedef struct {
     Session *session;
     Wire__Request *request;
     const RequestSpec *spec; /* Once it has begun. */
     int64_t arrival_mono_ms;
+    GBytes *weight; /* Its frame, which counts against the account while it waits. */
 } Waiter;
 
 /* A reply that waits for the commit. */
 typedef struct {
     Session *session;
-    Wire__Reply *reply;
+    GBytes *frame;
+    uint64_t request_id;
     bool confirms_change;
 } Letter;
 
@@ -42,10 +47,11 @@ struct Server {
     GHashTable *sessions; /* By route. */
     GQueue waiters;
 
-    Arena *arena; /* Of this turn. */
+    Arena *arena; /* Of the next reply. */
     GArray *outbox;
 
-    uint64_t tick_count;
+    int64_t tick_mono_ms;
+    uint64_t steady_tick_count; /* Since the last that came late. */
     guint tick_source;
     guint news_source;
     int64_t told_mono_ms;
@@ -57,6 +63,7 @@ static void waiter_free(void *data)
 {
     Waiter *waiter = data;
     waiter->session->waiting_count--;
+    g_bytes_unref(waiter->weight);
     wire_free(waiter->request);
     g_free(waiter);
 }
@@ -66,7 +73,8 @@ Audience server_audience(const Server *server, const Member *member, Arena *aren
     return (Audience){arena, server->ledger, server->scheduler, member};
 }
 
-static void deliver(Server *server, Session *session, Wire__Reply *reply, Wire__Update *update)
+/* Numbers it, so it must be sent before any that is packed later. */
+static GBytes *pack_delivery(Session *session, Wire__Reply *reply, Wire__Update *update)
 {
     Wire__Delivery delivery = WIRE__DELIVERY__INIT;
     delivery.sequence = ++session->sequence;
@@ -76,7 +84,20 @@ static void deliver(Server *server, Session *session, Wire__Reply *reply, Wire__
     else
         delivery.update = update;
     g_autoptr(GBytes) packed = wire_pack(&delivery);
-    session->is_lost |= !port_send(server->port, session->route, packed);
+    if (reply && reply->body_case != WIRE__REPLY__BODY_CHUNK)
+        traffic_charge(session->member, g_bytes_get_size(packed));
+    GBytes *frame = traffic_hold(session->member, packed);
+    if (traffic_is_overflowing(session->member))
+        session_cut(session);
+    return frame;
+}
+
+/* Takes the frame. */
+static void deliver(Server *server, Session *session, GBytes *frame)
+{
+    if (!port_send(server->port, session->route, frame))
+        session_cut(session);
+    g_bytes_unref(frame);
 }
 
 /* An empty delivery is out of sequence, which tells the client to say hello again. */
@@ -97,22 +118,45 @@ static bool try_to_answer(Server *server, Waiter *waiter)
                  .session = session,
                  .request = waiter->request,
                  .arrival_mono_ms = waiter->arrival_mono_ms,
+                 .is_past_rate = session->excess_count > 0,
                  .audience = server_audience(server, session->member, server->arena)};
     if (!waiter->spec)
         waiter->spec = request_begin(&call);
     if (waiter->spec && !request_answer(&call, waiter->spec))
         return false;
-    Letter letter = {session, call.reply, call.has_added_facts};
+    Letter letter = {session, pack_delivery(session, call.reply, NULL), waiter->request->id,
+                     call.has_added_facts};
     g_array_append_val(server->outbox, letter);
+    arena_free(server->arena);
+    server->arena = arena_new();
     return true;
 }
 
-static Session *find_session(Server *server, const Frame *frame, const Wire__Request *request)
+/* A shell command's session outlasts its connection by some seconds. */
+static bool has_most_connections(const Server *server, const Member *member)
 {
-    Member *member = ledger_member_by_key(server->ledger, frame->key);
+    if (!traffic_is_limited(member) || member->session_count < TRAFFIC_MOST_CONNECTIONS)
+        return false;
+    uint32_t count = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, server->sessions);
+    for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);) {
+        if (session->member != member || !session->is_admitted || session->is_lost)
+            continue;
+        session->is_lost = !connection_is_open(session->connection);
+        count += !session->is_lost;
+    }
+    return count >= TRAFFIC_MOST_CONNECTIONS;
+}
+
+static Session *find_session(Server *server, const Frame *frame, Member *member,
+                             const Wire__Request *request)
+{
     Session *session = g_hash_table_lookup(server->sessions, frame->route);
     if (member && !session && request->body_case == WIRE__REQUEST__BODY_HELLO) {
         session = session_new(frame->route, member, frame->address);
+        session->connection = frame->connection;
+        session->is_one_too_many = has_most_connections(server, member);
         g_hash_table_insert(server->sessions, session->route, session);
     }
     return session && session->member == member && session_may_go_on(session, server->ledger)
@@ -120,25 +164,43 @@ static Session *find_session(Server *server, const Frame *frame, const Wire__Req
                : NULL;
 }
 
+static void take_request(Server *server, Session *session, Wire__Request *request,
+                         const Frame *frame)
+{
+    session->heard_mono_ms = now_mono_ms();
+    timekeeping_advance(server->ledger);
+    Waiter waiter = {session, request, NULL, session->heard_mono_ms, NULL};
+    if (try_to_answer(server, &waiter)) {
+        wire_free(request);
+        return;
+    }
+    g_autoptr(GBytes) weight = g_bytes_new(frame->data, frame->size_bytes);
+    waiter.weight = traffic_hold(session->member, weight);
+    g_queue_push_tail(&server->waiters, g_memdup2(&waiter, sizeof waiter));
+    if (++session->waiting_count > MOST_WAITING_REQUESTS || traffic_is_overflowing(session->member))
+        session_cut(session);
+}
+
 static void on_frame(const Frame *frame, void *data)
 {
     Server *server = data;
+    if (server->failure)
+        return;
+    Member *member = ledger_member_by_key(server->ledger, frame->key);
+    bool is_in_rate = member && traffic_take(member, frame->size_bytes);
     g_autoptr(Wire__Request) request = wire__request__unpack(NULL, frame->size_bytes, frame->data);
-    if (!request || server->failure)
-        return;
-    Session *session = find_session(server, frame, request);
-    if (!session) {
+    Session *session = request ? find_session(server, frame, member, request) : NULL;
+    if (!session && request && is_in_rate) {
         dismiss(frame->route, NULL, server);
-        return;
+    } else if (!session) {
+        connection_end(frame->connection);
+    } else {
+        session->excess_count = is_in_rate ? 0 : session->excess_count + 1;
+        if (session->excess_count > MOST_EXCESS_REQUESTS)
+            session_cut(session);
+        else
+            take_request(server, session, g_steal_pointer(&request), frame);
     }
-    session->heard_mono_ms = now_mono_ms();
-    timekeeping_advance(server->ledger);
-    Waiter waiter = {session, request, NULL, session->heard_mono_ms};
-    if (try_to_answer(server, &waiter))
-        return;
-    waiter.request = g_steal_pointer(&request);
-    g_queue_push_tail(&server->waiters, g_memdup2(&waiter, sizeof waiter));
-    session->is_lost |= ++session->waiting_count > MOST_WAITING_REQUESTS;
 }
 
 static void answer_waiters(Server *server)
@@ -189,7 +251,7 @@ static gboolean tell_news(void *data)
         Wire__Update *update =
             update_from_bulletin(&audience, server->boards, &session->watch, &bulletin);
         if (update)
-            deliver(server, session, NULL, update);
+            deliver(server, session, pack_delivery(session, NULL, update));
         server->owes_rows |= boards_are_ahead(&audience, session->watch.look, session->watch.mark);
     }
     bulletin_clear(&bulletin);
@@ -244,14 +306,18 @@ static void start_afresh(Server *server, Edition *edition)
 static void refuse_changes(Server *server, const GError *cause)
 {
     print_log("cannot store: %s", cause->message);
-    g_autoptr(GError) refusal =
-        g_error_new(AGON_ERROR, ERROR_UNAVAILABLE,
-                    N_("not stored: the jury's machine cannot write to its disk; tell the jury"));
+    g_autoptr(GError) refusal = g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, NOT_STORED);
+    for (guint i = 0; i < server->outbox->len; i++) {
+        const Letter *letter = &g_array_index(server->outbox, Letter, i);
+        letter->session->sequence--;
+        g_bytes_unref(letter->frame);
+    }
     for (guint i = 0; i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
         if (letter->confirms_change)
             deliver(server, letter->session,
-                    reply_failure(server->arena, letter->reply->request_id, refusal), NULL);
+                    pack_delivery(letter->session,
+                                  reply_failure(server->arena, letter->request_id, refusal), NULL));
     }
 }
 
@@ -266,11 +332,9 @@ static void finish_turn(void *data)
         refuse_changes(server, error);
     for (guint i = 0; !error && i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
-        deliver(server, letter->session, letter->reply, NULL);
+        deliver(server, letter->session, letter->frame);
     }
     g_array_set_size(server->outbox, 0);
-    arena_free(server->arena);
-    server->arena = arena_new();
     g_autoptr(Edition) edition = reload_take_entered(server->reload);
     if (error || edition)
         start_afresh(server, error ? NULL : g_steal_pointer(&edition));
@@ -282,8 +346,9 @@ static void lose_if_silent(void *route, void *item, void *data)
 {
     Session *session = item;
     Server *server = data;
-    session->is_lost = !session_may_go_on(session, server->ledger) ||
-                       now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS;
+    bool is_silent = now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS &&
+                     server->steady_tick_count * TICK_MS > WIRE_PING_MS;
+    session->is_lost = is_silent || !session_may_go_on(session, server->ledger);
     if (session->is_lost)
         session_end(session, server->ledger, server->scheduler);
 }
@@ -312,19 +377,27 @@ static gboolean on_tick(void *data)
     if (server->failure)
         return G_SOURCE_CONTINUE;
     timekeeping_advance(server->ledger);
+    ledger_measure_room(server->ledger);
+    /* After a long turn it is the broker that has been silent, and the pings are still to be read.
+     */
+    server->steady_tick_count =
+        now_mono_ms() - server->tick_mono_ms > WIRE_PING_MS ? 0 : server->steady_tick_count + 1;
+    server->tick_mono_ms = now_mono_ms();
     drop_lost_sessions(server);
-    scheduler_tick(server->scheduler);
-    printer_tick(server->printer, server->ledger);
-    if (++server->tick_count % (MS_PER_S / TICK_MS) == 0)
+    if (ledger_has_room(server->ledger)) {
+        scheduler_tick(server->scheduler);
+        printer_tick(server->printer, server->ledger);
+    }
+    if (server->steady_tick_count % (MS_PER_S / TICK_MS) == 0)
         server->ledger->news.has_health |= outages_are_lasting(server->ledger);
     finish_turn(server);
     return G_SOURCE_CONTINUE;
 }
 
-static bool admits(const char *key, void *data)
+static Admission judge_handshake(const char *key, const char *address, void *data)
 {
     const Server *server = data;
-    return server->ledger && ledger_member_by_key(server->ledger, key);
+    return server->ledger ? traffic_judge_handshake(server->ledger, key, address) : ADMIT_LATER;
 }
 
 Server *server_start(Premises *premises, const char *listen, GError **error)
@@ -341,8 +414,8 @@ Server *server_start(Premises *premises, const char *listen, GError **error)
     };
     if (!load(server, error))
         return NULL;
-    server->port = port_open(listen, &premises->keys, (PortHandlers){admits, on_frame, finish_turn},
-                             server, error);
+    server->port = port_open(listen, &premises->keys,
+                             (PortHandlers){judge_handshake, on_frame, finish_turn}, server, error);
     if (!server->port)
         return NULL;
     server->tick_source = g_timeout_add(TICK_MS, on_tick, server);

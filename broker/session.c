@@ -47,6 +47,12 @@ bool session_may_go_on(const Session *session, const Ledger *ledger)
             presence_is_allowed(ledger, session->member, session->address));
 }
 
+void session_cut(Session *session)
+{
+    session->is_lost = true;
+    connection_end(session->connection);
+}
+
 void session_end(Session *session, Ledger *ledger, Scheduler *scheduler)
 {
     if (session->tester)

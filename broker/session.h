@@ -1,13 +1,17 @@
 /* One connection of one account, from its hello until it falls silent. */
 #pragma once
 
+#include "broker/connections.h"
 #include "broker/updates.h"
 
 typedef struct {
     GBytes *route;
     Member *member;
     char *address;
+    Connection connection;
+    bool is_one_too_many; /* For its account, when it was opened. */
     bool is_admitted;
+    uint32_t excess_count;   /* Of its requests in a row that were past the rate. */
     uint32_t password_count; /* The member's, when the session was opened. */
     uint64_t sequence;       /* Of the last delivery. */
     int64_t heard_mono_ms;
@@ -28,6 +32,8 @@ void session_watch(Session *session, Ledger *ledger, Watch watch); /* Copies the
 
 /* False once it is lost, or its account has been disabled, moved or given a new password. */
 bool session_may_go_on(const Session *session, const Ledger *ledger);
+
+void session_cut(Session *session); /* With its connection, which frees what is queued for it. */
 
 /* Tells the ledger and the scheduler that it is over. */
 void session_end(Session *session, Ledger *ledger, Scheduler *scheduler);

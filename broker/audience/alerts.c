@@ -2,11 +2,12 @@
 #include "broker/audience/audience.h"
 #include "broker/ledger/outages.h"
 #include "broker/ledger/suspects.h"
-#include "shared/base/text.h"
+#include "broker/ledger/traffic.h"
 
 #include <inttypes.h>
 
 #define MOST_ALERTS 100
+#define COMFORTABLE_ROOM_BYTES (512 * MIB)
 
 typedef struct {
     const Audience *audience;
@@ -34,6 +35,30 @@ static Wire__Alert *add_alert(const Survey *survey, char *key, const char *forma
     if (!rows_next(dismissals))
         wire_append(arena, survey->health, alerts, alert);
     return alert;
+}
+
+static void survey_disk(const Survey *survey)
+{
+    int64_t free_bytes = survey->ledger->free_bytes;
+    if (!ledger_has_room(survey->ledger))
+        add_alert(survey, NULL, "The broker's disk is full: runs are refused until you make room.");
+    else if (free_bytes < COMFORTABLE_ROOM_BYTES)
+        add_alert(survey, NULL, "The broker's disk has less than %s left. Make room.",
+                  format_size(MIB << g_bit_storage(free_bytes / MIB)).text);
+}
+
+static void survey_guessers(const Survey *survey)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, survey->ledger->guessers);
+    const Guesser *guesser = NULL;
+    /* One that was dismissed comes back when the count has doubled. */
+    for (const char *address; g_hash_table_iter_next(&each, (void **)&address, (void **)&guesser);)
+        if (guesser_is_slowed(guesser))
+            add_alert(survey,
+                      g_strdup_printf("guesses %s %u", address, g_bit_storage(guesser->count)),
+                      "%u wrong passwords have come from %s, which now gets one try a second.",
+                      guesser->count, address);
 }
 
 static void survey_testers(const Survey *survey)
@@ -120,8 +145,10 @@ static void survey_addresses(const Survey *survey)
 void audience_add_alerts(const Audience *audience, Wire__Health *health)
 {
     const Survey survey = {audience, audience->ledger, health};
+    survey_disk(&survey);
     survey_testers(&survey);
     survey_rooms(&survey);
     survey_problems(&survey);
+    survey_guessers(&survey);
     survey_addresses(&survey);
 }

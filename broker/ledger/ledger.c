@@ -10,9 +10,13 @@
 #include "broker/ledger/suspects.h"
 #include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
+#include "broker/ledger/traffic.h"
+#include "shared/base/disk.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define LEAST_ROOM_BYTES (8 * MIB)
 
 static void load_contest(Ledger *ledger)
 {
@@ -26,6 +30,7 @@ static void load_contest(Ledger *ledger)
 
 static void load_facts(Ledger *ledger)
 {
+    ledger_measure_room(ledger);
     load_contest(ledger);
     timekeeping_start(ledger);
     members_load(ledger);
@@ -66,6 +71,8 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .rooms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                        (GDestroyNotify)g_ptr_array_unref),
         .claims = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .guessers =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)guesser_free),
         .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
         .balloons = g_hash_table_new(NULL, NULL),
         .outages = g_ptr_array_new_with_free_func((GDestroyNotify)outage_free),
@@ -88,7 +95,8 @@ void ledger_free(Ledger *ledger)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     GHashTable *tables[] = {ledger->members_by_login, ledger->members_by_key, ledger->rooms,
-                            ledger->claims,           ledger->balloons,       ledger->number_lists};
+                            ledger->claims,           ledger->guessers,       ledger->balloons,
+                            ledger->number_lists};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_queue_clear(&ledger->print_queue);
@@ -96,6 +104,22 @@ void ledger_free(Ledger *ledger)
     g_free(ledger->problem_states);
     g_free(ledger->contest_id);
     g_free(ledger);
+}
+
+void ledger_measure_room(Ledger *ledger)
+{
+    Disk disk;
+    int64_t free_bytes =
+        disk_survey(ledger->premises->passwords_path, &disk, NULL) ? disk.free_bytes : INT64_MAX;
+    /* The jury's alert needs no more than this. */
+    ledger->news.has_health |=
+        g_bit_storage(free_bytes / MIB) != g_bit_storage(ledger->free_bytes / MIB);
+    ledger->free_bytes = free_bytes;
+}
+
+bool ledger_has_room(const Ledger *ledger)
+{
+    return ledger->free_bytes >= LEAST_ROOM_BYTES;
 }
 
 Member *ledger_member(const Ledger *ledger, const char *folded_login)

@@ -10,6 +10,8 @@
 #include "shared/scoring/standings.h"
 #include "shared/wire/message.h"
 
+typedef struct Backlog Backlog;
+
 typedef struct {
     const Account *account;
     uint32_t index;       /* Its row in the standings. */
@@ -29,7 +31,10 @@ typedef struct {
     uint32_t console_count;
     int64_t presence_unix_ms; /* When it last came or went. */
     int64_t dropped_unix_ms;  /* When its last console fell silent, or 0. */
-    int64_t next_try_unix_ms; /* Moves on with each free try; see requests/exercises.c. */
+
+    int64_t try_mark_us; /* Both are for pace_take. */
+    int64_t request_mark_us;
+    Backlog *backlog; /* Or NULL. */
 } Member;
 
 typedef struct {
@@ -58,6 +63,8 @@ typedef struct {
     GHashTable *rooms; /* The roommates, by the room's folded name. */
     bool has_volunteers;
     GHashTable *claims;
+    GHashTable *guessers; /* Guesser, by address. */
+    int64_t free_bytes;   /* On the store's disk, when it was last looked at. */
 
     int64_t now_unix_ms;  /* The time of whatever is being done. */
     int64_t boot_unix_ms; /* The calendar time at which this machine's uptime was 0. */
@@ -85,6 +92,11 @@ typedef struct {
 Ledger *ledger_load(const Premises *premises, GError **error);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+/* Looks at the disk. With too little room, nothing is written but what the jury decides: a commit
+ * that fails would drop every session. */
+void ledger_measure_room(Ledger *ledger);
+bool ledger_has_room(const Ledger *ledger);
 
 /* Each gives NULL, or -1, if there is none. */
 Member *ledger_member(const Ledger *ledger, const char *folded_login);

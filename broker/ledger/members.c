@@ -11,6 +11,7 @@ void member_free(Member *member)
     g_free(member->login);
     g_ptr_array_unref(member->runs);
     g_ptr_array_unref(member->addresses);
+    g_clear_pointer(&member->backlog, g_atomic_rc_box_release);
     g_free(member);
 }
 

@@ -49,7 +49,8 @@ void outages_note_console(Ledger *ledger, Member *member)
     member->console_count++;
     member->dropped_unix_ms = 0;
     Outage *outage = member->roommates ? lasting_outage(ledger, member) : NULL;
-    if (!outage || 2 * count_consoles(member->roommates) <= outage->team_count)
+    if (!outage || !ledger_has_room(ledger) ||
+        2 * count_consoles(member->roommates) <= outage->team_count)
         return;
     outage->ended_unix_ms = ledger->now_unix_ms;
     store_write(ledger->store, "UPDATE outages SET ended_unix_ms = ? WHERE id = ?",
@@ -86,8 +87,8 @@ void outages_note_loss(Ledger *ledger, Member *member, int64_t heard_unix_ms)
     if (--member->console_count > 0)
         return;
     Phase phase = clock_phase(ledger->terms->clock, member->index, heard_unix_ms);
-    if (!member->roommates || phase == PHASE_BEFORE || phase >= PHASE_ENDED ||
-        lasting_outage(ledger, member))
+    if (!member->roommates || !ledger_has_room(ledger) || phase == PHASE_BEFORE ||
+        phase >= PHASE_ENDED || lasting_outage(ledger, member))
         return;
     member->dropped_unix_ms = heard_unix_ms;
     begin_if_together(ledger, member);

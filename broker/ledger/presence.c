@@ -34,9 +34,11 @@ bool presence_is_allowed(const Ledger *ledger, const Member *member, const char 
 
 static void note_address(Ledger *ledger, Member *member, const char *address)
 {
+    g_ptr_array_add(member->addresses, g_strdup(address));
+    if (!ledger_has_room(ledger))
+        return;
     store_write(ledger->store, "INSERT INTO addresses VALUES (?, ?, ?)", TEXT(member->login),
                 TEXT(address), NUMBER(ledger->now_unix_ms));
-    g_ptr_array_add(member->addresses, g_strdup(address));
     news_add(&ledger->news, NEWS_MEMBERS, member);
     if (member->account->role != ROLE_TEAM || member->addresses->len == 1)
         return;

@@ -173,6 +173,8 @@ void tasks_follow_cell(Ledger *ledger, const Member *team, uint32_t problem)
 
 void tasks_follow_standings(Ledger *ledger)
 {
+    if (!ledger_has_room(ledger))
+        return;
     for (guint team = 0; team < ledger->members->len; team++)
         for (uint32_t problem = 0; problem < ledger->problems->len; problem++)
             tasks_follow_cell(ledger, ledger->members->pdata[team], problem);

@@ -1,5 +1,6 @@
 /* Free tries, and the jury's reruns. */
 #include "broker/ledger/log.h"
+#include "broker/ledger/traffic.h"
 #include "broker/requests/sources.h"
 
 #define MOST_INPUT_BYTES (512 * KIB)
@@ -35,8 +36,6 @@ static bool handle_exercise(Call *call, GError **error)
     return true;
 }
 
-/* Each try moves the team's mark on by its share of a minute, and the mark may be a minute ahead.
- */
 static bool take_turn(Call *call, GError **error)
 {
     Member *team = call->session->member;
@@ -45,15 +44,12 @@ static bool take_turn(Call *call, GError **error)
         return true;
     if (most == 0)
         return error_set(error, ERROR_REFUSED, N_("this contest has no free tries"));
-    int64_t next_unix_ms =
-        MAX(team->next_try_unix_ms, call->ledger->now_unix_ms) + MS_PER_MIN / most;
-    int64_t wait_ms = next_unix_ms - MS_PER_MIN - call->ledger->now_unix_ms;
-    if (wait_ms > 0)
-        return refuse(call, error, ERROR_REFUSED,
-                      N_("a team has {1} free tries a minute; try again in {2} s"),
-                      format_count(most).text, format_count(wait_ms / MS_PER_S + 1).text);
-    team->next_try_unix_ms = next_unix_ms;
-    return true;
+    int64_t minute_us = MS_PER_MIN * US_PER_MS;
+    int64_t wait_us = pace_take(&team->try_mark_us, minute_us / most, minute_us);
+    return wait_us == 0 ||
+           refuse(call, error, ERROR_REFUSED,
+                  N_("a team has {1} free tries a minute; try again in {2} s"),
+                  format_count(most).text, format_count(wait_us / G_USEC_PER_SEC + 1).text);
 }
 
 static bool check_input(Call *call, const Problem *problem, GError **error)

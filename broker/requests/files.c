@@ -1,5 +1,6 @@
 /* Statements, files, and reading the contest's folder again. */
 #include "broker/ledger/log.h"
+#include "broker/ledger/traffic.h"
 #include "broker/requests/requests.h"
 #include "broker/store/vault.h"
 
@@ -22,6 +23,11 @@ static GBytes *read_source(const Call *call, const Wire__Fetch *fetch)
     size_t size_bytes = g_bytes_get_size(source);
     size_t offset_bytes = MIN((size_t)fetch->offset_bytes, size_bytes);
     return g_bytes_new_from_bytes(source, offset_bytes, size_bytes - offset_bytes);
+}
+
+static bool is_fetch_ready(const Call *call)
+{
+    return !traffic_is_backed_up(call->session->member);
 }
 
 static bool handle_fetch(Call *call, GError **error)
@@ -65,6 +71,7 @@ const RequestSpec file_requests[] = {
      .is_ready = is_reload_ready, .handle = handle_reload},
     {WIRE__REQUEST__BODY_GET_STATEMENT, ROLES_PEOPLE, WIRE__REPLY__BODY_STATEMENT,
      .handle = handle_get_statement},
-    {WIRE__REQUEST__BODY_FETCH, ROLES_ALL, WIRE__REPLY__BODY_CHUNK, .handle = handle_fetch},
+    {WIRE__REQUEST__BODY_FETCH, ROLES_ALL, WIRE__REPLY__BODY_CHUNK, .is_ready = is_fetch_ready,
+     .handle = handle_fetch},
     {0},
 };

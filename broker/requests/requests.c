@@ -1,5 +1,6 @@
 #include "broker/requests/requests.h"
 
+#include "broker/ledger/traffic.h"
 #include "shared/wire/failure.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ static const RequestSpec *find_spec(const Wire__Request *request)
     return NULL;
 }
 
-static const RequestSpec *admit(const Call *call, GError **error)
+static const RequestSpec *admit(Call *call, GError **error)
 {
     const Wire__Request *request = call->request;
     const RequestSpec *spec = find_spec(request);
@@ -28,6 +29,10 @@ static const RequestSpec *admit(const Call *call, GError **error)
     if (request->protocol != WIRE_PROTOCOL || !spec)
         error_set(error, ERROR_REFUSED,
                   "this program does not match the broker's, which is Agon " AGON_VERSION);
+    else if (call->is_past_rate)
+        refuse(call, error, ERROR_UNAVAILABLE,
+               N_("this account sends more than {1} requests a second; wait a moment"),
+               format_count(TRAFFIC_REQUESTS_PER_S).text);
     else if (!is_about_link && strcmp(request->contest_id, call->ledger->contest_id) != 0)
         error_set(error, ERROR_REFUSED,
                   N_("that was meant for a contest that is no longer served"));
@@ -82,6 +87,8 @@ static bool handle(Call *call, const RequestSpec *spec, GError **error)
     call->reply = spec->adds_facts ? earlier_reply(call) : NULL;
     if (call->reply)
         return true;
+    if (spec->adds_facts && !ledger_has_room(call->ledger) && !audience_is_jury(&call->audience))
+        return error_set(error, ERROR_UNAVAILABLE, NOT_STORED);
     call->reply = wire_new(call->audience.arena, reply);
     call->reply->request_id = call->request->id;
     call->reply->body_case = spec->reply;

@@ -9,6 +9,8 @@
 #include "shared/base/text.h"
 #include "shared/base/translation.h"
 
+#define NOT_STORED N_("not stored: the jury's machine cannot write to its disk; tell the jury")
+
 /* One request being answered. */
 typedef struct {
     Ledger *ledger;
@@ -18,6 +20,7 @@ typedef struct {
     Session *session;
     const Wire__Request *request;
     int64_t arrival_mono_ms;
+    bool is_past_rate;
     Audience audience; /* Its arena holds the reply. */
     Wire__Reply *reply;
     Wire__Failure *refusal; /* See `refuse`. */

@@ -1,9 +1,14 @@
 /* Opening a session, keeping it alive, and watching the contest. */
+#include "broker/ledger/traffic.h"
 #include "broker/requests/requests.h"
 #include "broker/updates.h"
 
 static bool handle_hello(Call *call, GError **error)
 {
+    if (call->session->is_one_too_many)
+        return refuse(call, error, ERROR_REFUSED,
+                      N_("this account has {1} connections open; close one"),
+                      format_count(TRAFFIC_MOST_CONNECTIONS).text);
     if (!session_admit(call->session, call->ledger, error))
         return false;
     Arena *arena = call->audience.arena;

@@ -17,7 +17,8 @@ static bool handle_offer(Call *call, GError **error)
 
 static bool is_pull_ready(const Call *call)
 {
-    return call->session->tester && scheduler_has_work(call->scheduler, call->session->tester);
+    return call->session->tester && ledger_has_room(call->ledger) &&
+           scheduler_has_work(call->scheduler, call->session->tester);
 }
 
 static bool handle_pull(Call *call, GError **error)

@@ -1,4 +1,5 @@
 #include "console/doctor/checks.h"
+#include "shared/base/disk.h"
 
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -6,11 +7,9 @@
 
 #include <curses.h>
 #include <errno.h>
-#include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <term.h>
 
 #define LEAST_COLUMNS 80
@@ -81,24 +80,11 @@ void check_clock(const Visit *visit)
                    format_local_time(now_unix_ms).text);
 }
 
-static const char *file_system_danger(const struct statfs *disk)
-{
-    switch ((uint32_t)disk->f_type) {
-    case TMPFS_MAGIC:
-    case RAMFS_MAGIC:
-        return "is in memory, so a power cut would lose every run";
-    case NFS_SUPER_MAGIC:
-    case CIFS_SUPER_MAGIC:
-    case SMB2_SUPER_MAGIC:
-    case V9FS_MAGIC:
-        return "is on a network, where the store is not safe";
-    case MSDOS_SUPER_MAGIC:
-    case EXFAT_SUPER_MAGIC:
-        return "is on FAT, which cannot keep passwords from other users";
-    default:
-        return NULL;
-    }
-}
+static const char *const dangers[] = {
+    [DISK_IN_MEMORY] = "is in memory, so a power cut would lose every run",
+    [DISK_ON_NETWORK] = "is on a network, where the store is not safe",
+    [DISK_FAT] = "is on FAT, which cannot keep passwords from other users",
+};
 
 void check_disk(const Visit *visit)
 {
@@ -106,20 +92,19 @@ void check_disk(const Visit *visit)
     const char *cure =
         "keep the contest in a folder of yours on a local disk, and name it with --contest";
     Ailment ailment = visit->contest ? AILMENT_FAULT : AILMENT_WARNING;
-    struct statfs disk;
-    if (statfs(folder, &disk) != 0 || access(folder, W_OK) != 0) {
+    Disk disk;
+    if (!disk_survey(folder, &disk, NULL) || access(folder, W_OK) != 0) {
         checkup_ails(visit->checkup, ailment, "Disk", cure, "%s: %s", folder, g_strerror(errno));
         return;
     }
-    int64_t free_bytes = (int64_t)disk.f_bavail * disk.f_bsize;
-    if (file_system_danger(&disk))
-        checkup_ails(visit->checkup, ailment, "Disk", cure, "%s %s", folder,
-                     file_system_danger(&disk));
-    else if (free_bytes < LEAST_FREE_BYTES)
+    if (dangers[disk.kind])
+        checkup_ails(visit->checkup, ailment, "Disk", cure, "%s %s", folder, dangers[disk.kind]);
+    else if (disk.free_bytes < LEAST_FREE_BYTES)
         checkup_ails(visit->checkup, ailment, "Disk", "make room for 1 GiB or more",
-                     "only %s free in %s", format_size(free_bytes).text, folder);
+                     "only %s free in %s", format_size(disk.free_bytes).text, folder);
     else
-        checkup_ok(visit->checkup, "Disk", "%s free in %s", format_size(free_bytes).text, folder);
+        checkup_ok(visit->checkup, "Disk", "%s free in %s", format_size(disk.free_bytes).text,
+                   folder);
 }
 
 /* The broker raises its own soft limit to the hard one. */

@@ -1,0 +1,103 @@
+#include "broker/connections.h"
+
+#include "shared/wire/message.h"
+#include "shared/wire/socket.h"
+
+#include <string.h>
+#include <sys/socket.h>
+
+#define MOST_SILENT_SWEEPS 3
+#define SWEEP_MS WIRE_SILENCE_MS
+
+typedef struct {
+    uint64_t cookie; /* 0: there is no connection. */
+    uint32_t silent_sweeps;
+} Entry;
+
+struct Connections {
+    void *router;
+    void *monitor;
+    guint monitor_source;
+    guint sweep_source;
+    GArray *entries; /* By descriptor. */
+};
+
+static uint64_t cookie_of(int fd)
+{
+    uint64_t cookie = 0;
+    getsockopt(fd, SOL_SOCKET, SO_COOKIE, &cookie, &(socklen_t){sizeof cookie});
+    return cookie;
+}
+
+bool connection_is_open(Connection connection)
+{
+    return connection.cookie && cookie_of(connection.fd) == connection.cookie;
+}
+
+void connection_end(Connection connection)
+{
+    if (connection_is_open(connection))
+        shutdown(connection.fd, SHUT_RDWR);
+}
+
+Connection connections_hear(Connections *connections, int fd)
+{
+    if (fd < 0)
+        return (Connection){fd, 0};
+    g_array_set_size(connections->entries, MAX(connections->entries->len, (guint)fd + 1));
+    Entry *entry = &g_array_index(connections->entries, Entry, fd);
+    *entry = (Entry){cookie_of(fd), 0};
+    return (Connection){fd, entry->cookie};
+}
+
+static gboolean on_accepted(void *data)
+{
+    Connections *connections = data;
+    g_auto(zmq_msg_t) event;
+    if (!socket_receive(connections->monitor, &event))
+        return G_SOURCE_CONTINUE;
+    socket_skip_rest(connections->monitor, &event);
+    int32_t fd = 0;
+    memcpy(&fd, (const char *)zmq_msg_data(&event) + sizeof(uint16_t), sizeof fd);
+    connections_hear(connections, fd);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean sweep(void *data)
+{
+    const Connections *connections = data;
+    for (guint fd = 0; fd < connections->entries->len; fd++) {
+        Entry *entry = &g_array_index(connections->entries, Entry, fd);
+        if (!entry->cookie || ++entry->silent_sweeps < MOST_SILENT_SWEEPS)
+            continue;
+        connection_end((Connection){(int)fd, entry->cookie});
+        entry->cookie = 0;
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+Connections *connections_watch(void *router)
+{
+    static const char endpoint[] = "inproc://connections";
+    Connections *connections = g_new(Connections, 1);
+    *connections = (Connections){.router = router,
+                                 .monitor = socket_new(ZMQ_PAIR),
+                                 .entries = g_array_new(false, true, sizeof(Entry))};
+    zmq_socket_monitor(router, endpoint, ZMQ_EVENT_ACCEPTED);
+    /* With a full queue of events, libzmq would stop all traffic. */
+    socket_set_int(connections->monitor, ZMQ_RCVHWM, 0);
+    zmq_connect(connections->monitor, endpoint);
+    connections->monitor_source = socket_watch(connections->monitor, on_accepted, connections);
+    connections->sweep_source = g_timeout_add(SWEEP_MS, sweep, connections);
+    return connections;
+}
+
+void connections_free(Connections *connections)
+{
+    g_source_remove(connections->monitor_source);
+    g_source_remove(connections->sweep_source);
+    zmq_socket_monitor(connections->router, NULL, 0);
+    zmq_close(connections->monitor);
+    g_array_unref(connections->entries);
+    g_free(connections);
+}
