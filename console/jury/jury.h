@@ -51,6 +51,8 @@ void save_open(View *view);
 
 void proxy_open(View *view); /* Submits a file for a team. */
 
+void log_draw_deed(Area area, const char *what, const char *why); /* For the pane of a list. */
+
 unsigned floor_count_open(const Model *model, Wire__TaskKind kind);
 void floor_report(Desk *desk, const Wire__Update *update);
 
@@ -63,7 +65,7 @@ bool tester_needs_attention(const Model *model, const Wire__Tester *tester);
 /* Asks for a reason, starts the trial, and goes on to its preview. */
 void rejudge_open(View *view, const char *filter, unsigned run_count);
 /* The preview of applying an open rejudge, or of undoing one that was applied. */
-void rejudge_take_up(Desk *desk, ItemId rejudge);
+void rejudge_take_up(Desk *desk, ItemId id);
 bool rejudge_is_open(const Wire__Rejudge *rejudge);
 
 /* Rejudges the run that is open, or else the marked runs, or else the selected one. */

@@ -35,17 +35,22 @@ static void add_row(const void *model, ItemId id, Grid *grid)
     grid_add(grid, STYLE_FAINT, "%s", entry->reason);
 }
 
+void log_draw_deed(Area area, const char *what, const char *why)
+{
+    area = area_inset(area, 2);
+    g_autoptr(Page) page = page_new(area.width);
+    page_label(page, STYLE_FAINT, "What", LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, "%s", what);
+    page_label(page, STYLE_FAINT, "Why", LABEL_COLUMNS);
+    page_write(page, STYLE_PLAIN, "%s", *why ? why : "no reason was given");
+    page_draw_start(page, area, "`agon jury log` prints the rest.");
+}
+
 static void draw_pane(const Wire__LogEntry *entry, Area area)
 {
     area_rule(&area, STYLE_PLAIN, "%s · %s", author_of(entry),
               format_local_time(entry->unix_ms).text);
-    area = area_inset(area, 2);
-    g_autoptr(Page) page = page_new(area.width);
-    page_label(page, STYLE_FAINT, "What", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%s", entry->action);
-    page_label(page, STYLE_FAINT, "Why", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%s", *entry->reason ? entry->reason : "no reason was given");
-    page_draw_start(page, area, "`agon jury log` prints the rest.");
+    log_draw_deed(area, entry->action, entry->reason);
 }
 
 static void draw(View *view, Area body)

@@ -16,7 +16,8 @@ static bool is_change(const View *view)
 {
     const Wire__Run *run = model_run(view->model, view->item);
     Verdict verdict = ((const Decision *)view->state)->verdict;
-    return verdict != VERDICT_NONE && verdict != run->advice;
+    bool has_points = model_counts_points(view->model, model_problem(view->model, run->problem));
+    return verdict != VERDICT_NONE && (verdict != run->advice || has_points);
 }
 
 static bool read_change(View *view, Arena *arena, Wire__Request *request)

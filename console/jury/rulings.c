@@ -1,7 +1,7 @@
 /* The record of rulings, the latest first. */
 #include "console/jury/rulings.h"
 
-#define LABEL_COLUMNS 9
+#include "console/jury/jury.h"
 
 const Wire__Ruling *rulings_find_in(const Model *model, uint32_t id)
 {
@@ -27,13 +27,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
 static void draw_pane(const Wire__Ruling *ruling, Area area)
 {
     area_rule(&area, STYLE_PLAIN, "Ruling %u", ruling->id);
-    area = area_inset(area, 2);
-    g_autoptr(Page) page = page_new(area.width);
-    page_label(page, STYLE_FAINT, "Effect", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%s", ruling->effect);
-    page_label(page, STYLE_FAINT, "Reason", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%s", *ruling->reason ? ruling->reason : "none was given");
-    page_draw_start(page, area, "`agon jury rulings` prints the rest.");
+    log_draw_deed(area, ruling->effect, ruling->reason);
 }
 
 static void draw(View *view, Area body)
