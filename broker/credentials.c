@@ -215,7 +215,7 @@ bool credentials_reset(const Premises *premises, const Account *account, GError 
 
 static void note_added(Store *store, const Account *account)
 {
-    store_write(store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?)",
+    store_write(store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
                 TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
                 TEXT(account->organization), TEXT(account->group), TEXT(account->room),
                 TEXT(account->seat));

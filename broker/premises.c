@@ -2,6 +2,7 @@
 
 #include "broker/credentials.h"
 #include "broker/preparation.h"
+#include "broker/standby/replica.h"
 #include "broker/store/vault.h"
 #include "broker/wall_clock.h"
 #include "shared/base/disk.h"
@@ -117,25 +118,44 @@ bool premises_enter(Premises *premises, Edition *edition, GError **error)
     return true;
 }
 
+int premises_lock(const char *path, GError **error)
+{
+    g_autofree char *state_dir = g_build_filename(path, "state", NULL);
+    if (!folder_make(state_dir, error))
+        return -1;
+    g_auto(Descriptor) fd = open(state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && fchmod(fd, 0700) == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return g_steal_fd(&fd);
+    if (errno == EWOULDBLOCK)
+        error_set(error, ERROR_REFUSED, "another broker or a standby is using %s; stop it first",
+                  state_dir);
+    else
+        error_from_errno(error, ERROR_UNAVAILABLE, state_dir);
+    return -1;
+}
+
+bool premises_check_disk(const char *path, GError **error)
+{
+    g_autofree char *state_dir = g_build_filename(path, "state", NULL);
+    Disk disk;
+    return disk_survey(state_dir, &disk, error) &&
+           (disk.kind != DISK_ON_NETWORK ||
+            error_set(error, ERROR_UNAVAILABLE,
+                      "%s is on a network file system, where a crash can lose runs; put the "
+                      "contest on a local disk",
+                      state_dir));
+}
+
+/* Served as it is, a copy would give out run numbers that teams already hold receipts for. */
 static bool lock_state(Premises *premises, GError **error)
 {
-    g_autofree char *state_dir = g_build_filename(premises->path, "state", NULL);
-    Disk disk;
-    if (!folder_make(state_dir, error) || !disk_survey(state_dir, &disk, error))
-        return false;
-    if (disk.kind == DISK_ON_NETWORK)
-        return error_set(error, ERROR_UNAVAILABLE,
-                         "%s is on a network file system, where a crash can lose runs; put the "
-                         "contest on a local disk",
-                         state_dir);
-    premises->lock_fd = open(state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (premises->lock_fd >= 0 && fchmod(premises->lock_fd, 0700) == 0 &&
-        flock(premises->lock_fd, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return error_set(error, ERROR_REFUSED, "another broker is using %s; stop it first",
-                         state_dir);
-    return error_from_errno(error, ERROR_UNAVAILABLE, state_dir);
+    g_autofree char *mark_path = g_build_filename(premises->path, REPLICA_MARK, NULL);
+    if (g_file_test(mark_path, G_FILE_TEST_EXISTS))
+        return error_set(error, ERROR_REFUSED,
+                         "%s is a copy of a contest; to have it take over, use `agon promote`",
+                         premises->path);
+    premises->lock_fd = premises_lock(premises->path, error);
+    return premises->lock_fd >= 0 && premises_check_disk(premises->path, error);
 }
 
 static Premises *premises_load(const char *path, GError **error)
@@ -172,6 +192,7 @@ Premises *premises_open(const char *path, GError **error)
         !edition_complete(premises, premises->edition, error) ||
         !premises_enter(premises, premises->edition, error))
         return NULL;
+    premises->supply = supply_new(path, premises->store);
     wall_clock_keep(premises->store, wall_clock_boot_unix_ms(premises->store));
     return store_commit(premises->store, error) ? g_steal_pointer(&premises) : NULL;
 }
@@ -200,6 +221,7 @@ Premises *premises_view(const char *path, GError **error)
 
 void premises_free(Premises *premises)
 {
+    g_clear_pointer(&premises->supply, supply_free);
     g_clear_pointer(&premises->store, store_free);
     if (premises->lock_fd >= 0)
         close(premises->lock_fd);

@@ -1,6 +1,7 @@
 /* A contest folder that is open: what the organiser wrote, and state/ beside it. */
 #pragma once
 
+#include "broker/standby/supply.h"
 #include "broker/store/store.h"
 #include "shared/contest/account.h"
 #include "shared/package/contest_folder.h"
@@ -24,6 +25,7 @@ typedef struct {
     char *vault_dir;
     KeyPair keys;
     Store *store;
+    Supply *supply; /* NULL where they are only viewed. */
     int lock_fd;
     Edition *edition;
 } Premises;
@@ -35,6 +37,10 @@ Premises *premises_open(const char *path, GError **error);
 Premises *premises_view(const char *path, GError **error);
 void premises_free(Premises *premises);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Premises, premises_free)
+
+/* Makes state/, for one writer. Gives the descriptor that holds the lock, or -1. */
+int premises_lock(const char *path, GError **error);
+bool premises_check_disk(const char *path, GError **error); /* That state/ is fit to be served. */
 
 /* Reads the files again, which may take minutes. Any thread may call it. With mistakes, the error
  * counts them and the findings list them. */

@@ -107,6 +107,7 @@ char *reload_enter(Reload *reload, GError **error)
     g_autoptr(Edition) edition = finish_reading(reload, error);
     if (!edition || !premises_enter(reload->premises, edition, error))
         return NULL;
+    supply_start_over(reload->premises->supply);
     reload->entered = g_steal_pointer(&edition);
     return describe_changes(reload->premises->edition, reload->entered);
 }

@@ -389,7 +389,8 @@ static gboolean on_tick(void *data)
         printer_tick(server->printer, server->ledger);
     }
     if (server->steady_tick_count % (MS_PER_S / TICK_MS) == 0)
-        server->ledger->news.has_health |= outages_are_lasting(server->ledger);
+        server->ledger->news.has_health |=
+            outages_are_lasting(server->ledger) || supply_has_followers(server->premises->supply);
     finish_turn(server);
     return G_SOURCE_CONTINUE;
 }

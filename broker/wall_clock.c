@@ -19,6 +19,17 @@ static char *read_boot_id(void)
     return id;
 }
 
+static int64_t calendar_boot_unix_ms(void)
+{
+    return g_get_real_time() / US_PER_MS - wall_clock_uptime_ms();
+}
+
+static int64_t calendar_shift_ms(Store *store)
+{
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT calendar_shift_ms FROM contest");
+    return rows_next(rows) ? rows_number(rows, 0) : 0;
+}
+
 int64_t wall_clock_boot_unix_ms(Store *store)
 {
     g_autofree char *boot_id = read_boot_id();
@@ -28,7 +39,7 @@ int64_t wall_clock_boot_unix_ms(Store *store)
                                       TEXT(boot_id));
     int64_t uptime_ms = wall_clock_uptime_ms();
     int64_t boot_unix_ms =
-        rows_next(kept) ? rows_number(kept, 0) : g_get_real_time() / US_PER_MS - uptime_ms;
+        rows_next(kept) ? rows_number(kept, 0) : calendar_boot_unix_ms() + calendar_shift_ms(store);
     /* Before the start no stamp matters, and the organiser may still set a wrong clock back. */
     g_autoptr(Rows) latest = store_read_all(
         store,
@@ -42,4 +53,11 @@ void wall_clock_keep(Store *store, int64_t boot_unix_ms)
     g_autofree char *boot_id = read_boot_id();
     store_write(store, "UPDATE contest SET boot_id = ?, boot_unix_ms = ?", TEXT(boot_id),
                 NUMBER(boot_unix_ms));
+}
+
+void wall_clock_adopt(Store *store, int64_t boot_unix_ms)
+{
+    wall_clock_keep(store, boot_unix_ms);
+    store_write(store, "UPDATE contest SET calendar_shift_ms = ?",
+                NUMBER(boot_unix_ms - calendar_boot_unix_ms()));
 }

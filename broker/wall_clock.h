@@ -12,3 +12,7 @@ int64_t wall_clock_boot_unix_ms(Store *store);
 
 /* Keeps the moment in the store, with the next commit. */
 void wall_clock_keep(Store *store, int64_t boot_unix_ms);
+
+/* For a standby's copy: keeps the moment by the broker's calendar, and how far that is from this
+ * machine's, so that contest time goes on rightly here, even after this machine has restarted. */
+void wall_clock_adopt(Store *store, int64_t boot_unix_ms);

@@ -25,6 +25,17 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
     return message;
 }
 
+static Wire__Standby *standby_to_wire(const Audience *audience, const Member *standby)
+{
+    const Supply *supply = audience->ledger->premises->supply;
+    Wire__Standby *message = wire_new(audience->arena, standby);
+    message->address =
+        arena_text(audience->arena, standby->addresses->pdata[standby->addresses->len - 1]);
+    message->is_online = standby->session_count > 0;
+    message->lag_ms = supply ? supply_lag_ms(supply, standby->login) : 0;
+    return message;
+}
+
 Wire__Health *audience_health(const Audience *audience)
 {
     if (!audience_is_jury(audience))
@@ -35,6 +46,8 @@ Wire__Health *audience_health(const Audience *audience)
         bool is_team = member->account->role == ROLE_TEAM && !member->has_left;
         health->team_count += is_team;
         health->teams_online += is_team && member->session_count;
+        if (member->account->role == ROLE_STANDBY && member->addresses->len && !member->is_disabled)
+            wire_append(audience->arena, health, standbys, standby_to_wire(audience, member));
     }
     const GPtrArray *testers = scheduler_testers(audience->scheduler);
     for (guint i = 0; i < testers->len; i++)

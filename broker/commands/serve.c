@@ -3,12 +3,15 @@
 #include "broker/ledger/timekeeping.h"
 #include "broker/local_tester.h"
 #include "broker/server.h"
+#include "broker/standby/promotion.h"
 #include "shared/base/child.h"
+#include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/wire/connect_file.h"
 #include "shared/wire/message.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:7450"
+#define PROMOTED_LISTEN "0.0.0.0:7450"
 
 static void print_clock(const Ledger *ledger)
 {
@@ -45,7 +48,32 @@ static void print_greeting(const Ledger *ledger, char *const *addresses)
     print_result("ready on %s", list);
 }
 
-static bool run_serve(Invocation *invocation, GError **error)
+static bool check_standby_addresses(const Invocation *invocation, GError **error)
+{
+    g_autoptr(GPtrArray) standbys = invocation_values(invocation, "standby");
+    for (guint i = 0; i < standbys->len; i++)
+        if (!g_regex_match_simple("^[^\\s,;]+:[0-9]{1,5}\\z", standbys->pdata[i], 0, 0))
+            return error_set(error, ERROR_INPUT,
+                             "--standby takes HOST:PORT, such as 10.0.0.2:7450, and not \"%s\"",
+                             (const char *)standbys->pdata[i]);
+    return true;
+}
+
+/* The standbys come straight after the first address, since each dead one costs a client seconds.
+ */
+static bool save_connect_file(const Invocation *invocation, const Premises *premises, char **own,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) addresses = invocation_values(invocation, "standby");
+    g_ptr_array_insert(addresses, 0, own[0]);
+    for (size_t i = 1; own[i]; i++)
+        g_ptr_array_add(addresses, own[i]);
+    g_ptr_array_add(addresses, NULL);
+    ConnectFile connect = {(GStrv)addresses->pdata, premises->keys.public};
+    return connect_file_save(&connect, premises->connect_path, error);
+}
+
+static bool serve(const Invocation *invocation, const char *default_listen, GError **error)
 {
     const char *path = invocation->arguments[0];
     const char *listen = invocation_option(invocation, "listen");
@@ -54,7 +82,7 @@ static bool run_serve(Invocation *invocation, GError **error)
         return false;
     g_autoptr(Premises) premises = premises_open(path, error);
     g_autoptr(Server) server =
-        premises ? server_start(premises, listen ? listen : DEFAULT_LISTEN, error) : NULL;
+        premises ? server_start(premises, listen ? listen : default_listen, error) : NULL;
     if (!server)
         return false;
     const char *scoreboard = invocation_option(invocation, "scoreboard");
@@ -65,8 +93,7 @@ static bool run_serve(Invocation *invocation, GError **error)
         return false;
     const bool *is_told_to_stop = stop_signals_catch();
     g_auto(GStrv) addresses = server_addresses(server);
-    ConnectFile connect = {addresses, premises->keys.public};
-    if (!connect_file_save(&connect, premises->connect_path, error))
+    if (!save_connect_file(invocation, premises, addresses, error))
         return false;
     g_autoptr(LocalTester) tester =
         slot_count ? local_tester_start(premises, slot_count, error) : NULL;
@@ -81,21 +108,49 @@ static bool run_serve(Invocation *invocation, GError **error)
     return !server_failure(server);
 }
 
+static bool run_serve(Invocation *invocation, GError **error)
+{
+    return check_standby_addresses(invocation, error) && serve(invocation, DEFAULT_LISTEN, error);
+}
+
+static bool run_promote(Invocation *invocation, GError **error)
+{
+    return check_standby_addresses(invocation, error) &&
+           promotion_make(invocation->arguments[0], error) &&
+           serve(invocation, PROMOTED_LISTEN, error);
+}
+
+#define SERVING_OPTIONS(default_listen)                                                          \
+    (const Option[])                                                                             \
+    {                                                                                            \
+        {"listen", "HOST:PORT", "Where to take connections (default: " default_listen ")"},      \
+            {"slots", "N", "Tests to run at once on this machine (default: 1; 0 for none)"},     \
+            {"standby", "HOST:PORT", "Where a standby would listen, for the connect file"}, {0}, \
+            {"scoreboard", "DIR", "Keep the public standings in DIR/index.html"},                \
+            {"metrics", "FILE", "Keep Prometheus metrics of the queue and the testers in FILE"}, \
+    }
+
 const Command serve_command = {
     .name = "serve",
     .usage = "DIR",
     .about = "Runs the contest in DIR until it is stopped. DIR/state/ gets the store, the "
              "passwords and\nthe connect file. Started again, it goes on where it was.",
     .example = "agon serve my-contest --listen 0.0.0.0:7450",
-    .options =
-        (const Option[]){
-            {"listen", "HOST:PORT", "Where to take connections (default: " DEFAULT_LISTEN ")"},
-            {"slots", "N", "Tests to run at once on this machine (default: 1; 0 for none)"},
-            {"scoreboard", "DIR", "Keep the public standings in DIR/index.html"},
-            {"metrics", "FILE", "Keep Prometheus metrics of the queue and the testers in FILE"},
-            {0},
-        },
+    .options = SERVING_OPTIONS(DEFAULT_LISTEN),
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_serve,
+};
+
+const Command promote_command = {
+    .name = "promote",
+    .usage = "DIR",
+    .about = "Serves the copy that `agon standby` or `agon backup` made in DIR, in place of a "
+             "broker that\nhas died. Unplug that machine first. Consoles and testers follow by "
+             "themselves, and\nhand in the runs that the copy has missed.",
+    .example = "agon promote my-contest",
+    .options = SERVING_OPTIONS(PROMOTED_LISTEN),
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .run = run_promote,
 };

@@ -37,7 +37,7 @@ static void note_address(Ledger *ledger, Member *member, const char *address)
     g_ptr_array_add(member->addresses, g_strdup(address));
     if (!ledger_has_room(ledger))
         return;
-    store_write(ledger->store, "INSERT INTO addresses VALUES (?, ?, ?)", TEXT(member->login),
+    store_write(ledger->store, "INSERT INTO addresses VALUES (?, ?, ?, NULL)", TEXT(member->login),
                 TEXT(address), NUMBER(ledger->now_unix_ms));
     news_add(&ledger->news, NEWS_MEMBERS, member);
     if (member->account->role != ROLE_TEAM || member->addresses->len == 1)

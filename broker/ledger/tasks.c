@@ -125,7 +125,7 @@ GBytes *tasks_printout(const Ledger *ledger, const Task *task)
 
 static void record_change(Ledger *ledger, const Task *task)
 {
-    store_write(ledger->store, "INSERT INTO task_changes VALUES (?, ?, ?, ?, ?, ?)",
+    store_write(ledger->store, "INSERT INTO task_changes VALUES (?, ?, ?, ?, ?, ?, NULL)",
                 NUMBER(task->id), TEXT(state_names[task->state]), TEXT(task->taken_by),
                 NUMBER(task->awaits_printer), TEXT(task->fault), NUMBER(ledger->now_unix_ms));
     news_add(&ledger->news, NEWS_TASKS, task);

@@ -53,6 +53,7 @@ extern const RequestSpec shelf_requests[];
 extern const RequestSpec floor_requests[];
 extern const RequestSpec account_requests[];
 extern const RequestSpec desk_requests[];
+extern const RequestSpec standby_requests[];
 
 /* The spec of a request that has just arrived; NULL if it is refused, and the call has its reply.
  */

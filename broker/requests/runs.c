@@ -85,6 +85,19 @@ static Run *take_new(Call *call, GError **error)
     return run;
 }
 
+static Run *find_vouched(const Run *stamp, const Wire__Submit *submit)
+{
+    Digest sources = wire_sources_digest(submit->sources, submit->n_sources);
+    Run *found = NULL;
+    for (guint i = 0; i < stamp->team->runs->len; i++) {
+        Run *run = stamp->team->runs->pdata[i];
+        if (run->received_unix_ms == stamp->received_unix_ms && run->problem == stamp->problem &&
+            g_str_equal(run->sources_digest.hex, sources.hex) && (!found || run->id == stamp->id))
+            found = run;
+    }
+    return found;
+}
+
 static Run *take_vouched(const Call *call, GError **error)
 {
     Run stamp = {0};
@@ -94,11 +107,15 @@ static Run *take_vouched(const Call *call, GError **error)
         error_set(error, ERROR_REFUSED, "that is another team's receipt");
         return NULL;
     }
-    Run *run = runs_find(call->ledger, stamp.id);
+    /* Two copies that were promoted in turn may both have given out the number. */
+    bool is_taken = runs_find(call->ledger, stamp.id) != NULL;
+    Run *run = is_taken ? find_vouched(&stamp, call->request->submit) : NULL;
     if (run || !check_open(call, error))
         return run;
-    log_add(call->ledger, (Deed){.run = stamp.id}, "run %u is restored from its receipt", stamp.id);
-    return add_run(call, stamp);
+    stamp.id = is_taken ? 0 : stamp.id;
+    run = add_run(call, stamp);
+    log_add(call->ledger, (Deed){.run = run->id}, "run %u is restored from its receipt", run->id);
+    return run;
 }
 
 static uint32_t repeated_run(const Run *run)

@@ -1,18 +1,20 @@
 #include "broker/store/schema.h"
 
-/* docs/store.md describes these tables for organisers. */
+/* docs/store.md describes these tables for organisers. Each needs a primary key, without which its
+ * changes would not reach a standby. */
 const char *const schema_steps[] = {
-    "CREATE TABLE contest (id TEXT NOT NULL, boot_id TEXT, boot_unix_ms INTEGER,"
+    "CREATE TABLE contest (id TEXT NOT NULL PRIMARY KEY, boot_id TEXT, boot_unix_ms INTEGER,"
+    " calendar_shift_ms INTEGER NOT NULL DEFAULT 0,"
     " epoch INTEGER NOT NULL DEFAULT 1, first_run INTEGER NOT NULL DEFAULT 1);\n"
     "INSERT INTO contest (id) VALUES (lower(hex(randomblob(16))));\n"
     "CREATE TABLE accounts (login TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL,"
     " public_key TEXT, key_origin TEXT NOT NULL, roster_origin TEXT,"
     " is_reset INTEGER NOT NULL DEFAULT 0);\n"
     "CREATE TABLE added_accounts (login TEXT NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL,"
-    " organization TEXT NOT NULL, team_group TEXT NOT NULL, room TEXT NOT NULL, seat TEXT NOT "
-    "NULL);\n"
+    " organization TEXT NOT NULL, team_group TEXT NOT NULL, room TEXT NOT NULL,"
+    " seat TEXT NOT NULL, id INTEGER PRIMARY KEY);\n"
     "CREATE TABLE addresses (login TEXT NOT NULL REFERENCES accounts, address TEXT NOT NULL,"
-    " first_unix_ms INTEGER NOT NULL);\n"
+    " first_unix_ms INTEGER NOT NULL, id INTEGER PRIMARY KEY);\n"
     "CREATE TABLE problems (id TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL,"
     " version TEXT NOT NULL);\n"
     "CREATE TABLE rulings (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, at_unix_ms INTEGER NOT NULL,"
@@ -77,7 +79,7 @@ const char *const schema_steps[] = {
     " digest TEXT REFERENCES sources, made_unix_ms INTEGER NOT NULL);\n"
     "CREATE TABLE task_changes (task INTEGER NOT NULL REFERENCES tasks, state TEXT NOT NULL,"
     " author TEXT REFERENCES accounts, awaits_printer INTEGER NOT NULL, fault TEXT,"
-    " changed_unix_ms INTEGER NOT NULL);\n"
+    " changed_unix_ms INTEGER NOT NULL, id INTEGER PRIMARY KEY);\n"
     "CREATE TABLE outages (id INTEGER PRIMARY KEY, room TEXT NOT NULL, team_count INTEGER NOT NULL,"
     " began_unix_ms INTEGER NOT NULL, ended_unix_ms INTEGER);\n"
     "CREATE TABLE dismissals (alert TEXT PRIMARY KEY);\n"

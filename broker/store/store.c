@@ -3,14 +3,19 @@
 #include "broker/store/schema.h"
 #include "shared/base/error.h"
 
+#define SQLITE_ENABLE_SESSION /* Or the header hides those functions. */
 #include <sqlite3.h>
 #include <string.h>
+#include <unistd.h>
 
 struct Store {
     char *path;
     sqlite3 *database;
     GHashTable *statements; /* By the address of their SQL. */
     char *failure;          /* The first since the last commit. */
+    ChangesetFunc on_commit;
+    void *user_data;
+    sqlite3_session *recording; /* Of the open transaction, if someone wants its changes. */
 };
 
 struct Rows {
@@ -93,10 +98,24 @@ GBytes *rows_blob(const Rows *rows, int column)
     return g_bytes_new(data, sqlite3_column_bytes(rows->statement, column));
 }
 
+bool store_is_writing(const Store *store)
+{
+    return !sqlite3_get_autocommit(store->database);
+}
+
+static void begin_writing(Store *store)
+{
+    if (store_is_writing(store) || store->failure)
+        return;
+    execute(store, "BEGIN IMMEDIATE");
+    if (store->on_commit &&
+        succeeded(store, sqlite3session_create(store->database, "main", &store->recording)))
+        succeeded(store, sqlite3session_attach(store->recording, NULL));
+}
+
 int64_t store_write_values(Store *store, const char *sql, const Parameter *values)
 {
-    if (sqlite3_get_autocommit(store->database))
-        execute(store, "BEGIN IMMEDIATE");
+    begin_writing(store);
     /* After a failure SQLite may have left the transaction, and would commit this by itself. */
     if (store->failure)
         return 0;
@@ -105,10 +124,59 @@ int64_t store_write_values(Store *store, const char *sql, const Parameter *value
     return sqlite3_last_insert_rowid(store->database);
 }
 
+void store_record(Store *store, ChangesetFunc on_commit, void *user_data)
+{
+    store->on_commit = on_commit;
+    store->user_data = user_data;
+}
+
+static void report_changes(const Store *store)
+{
+    int size_bytes = 0;
+    void *data = NULL;
+    bool is_made = sqlite3session_changeset(store->recording, &size_bytes, &data) == SQLITE_OK;
+    g_autoptr(GBytes) changeset = g_bytes_new_with_free_func(data, size_bytes, sqlite3_free, data);
+    if (!is_made || size_bytes > 0)
+        store->on_commit(is_made ? changeset : NULL, store->user_data);
+}
+
+static int refuse_conflict(void *unused, int kind, sqlite3_changeset_iter *change)
+{
+    return SQLITE_CHANGESET_ABORT;
+}
+
+void store_apply(Store *store, const void *changeset, size_t size_bytes)
+{
+    begin_writing(store);
+    if (store->failure)
+        return;
+    int status = sqlite3changeset_apply(store->database, (int)size_bytes, (void *)changeset, NULL,
+                                        refuse_conflict, NULL);
+    if (status != SQLITE_OK)
+        store->failure = g_strdup_printf("cannot apply a change: %s", sqlite3_errstr(status));
+}
+
+bool store_back_up(Store *reader, const char *path, GError **error)
+{
+    unlink(path);
+    sqlite3 *copy = NULL;
+    sqlite3_open(path, &copy);
+    sqlite3_exec(copy, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", NULL, NULL, NULL);
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", reader->database, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+    sqlite3_backup_finish(backup);
+    sqlite3_close(copy);
+    return status == SQLITE_DONE ||
+           error_set(error, ERROR_UNAVAILABLE, "%s: %s", path, sqlite3_errstr(status));
+}
+
 bool store_commit(Store *store, GError **error)
 {
     if (!sqlite3_get_autocommit(store->database))
         execute(store, "COMMIT");
+    if (store->recording && store->on_commit && !store->failure)
+        report_changes(store);
+    g_clear_pointer(&store->recording, sqlite3session_delete);
     g_autofree char *failure = g_steal_pointer(&store->failure);
     if (!failure)
         return true;
@@ -186,6 +254,7 @@ Store *store_open(const char *path, StoreAccess access, GError **error)
 
 void store_free(Store *store)
 {
+    g_clear_pointer(&store->recording, sqlite3session_delete);
     g_hash_table_unref(store->statements);
     sqlite3_close(store->database);
     g_free(store->failure);

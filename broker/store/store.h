@@ -17,8 +17,21 @@ typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
 /* For writing, it creates the file, or brings it to the present format. */
 Store *store_open(const char *path, StoreAccess access, GError **error);
 void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 bool store_commit(Store *store, GError **error);
+bool store_is_writing(const Store *store); /* There are writes that await a commit. */
+
+/* From the next transaction on, each commit that changes something is followed by a call with its
+ * changeset, which is a loan; or with NULL if that could not be made. A NULL function ends this. */
+typedef void (*ChangesetFunc)(GBytes *changeset, void *user_data);
+void store_record(Store *store, ChangesetFunc on_commit, void *user_data);
+
+/* A write like any other. It fails unless the store is as the changeset's source was. */
+void store_apply(Store *store, const void *changeset, size_t size_bytes);
+
+/* Replaces the file with what a reader sees. It is not synced. */
+bool store_back_up(Store *reader, const char *path, GError **error);
 
 /* A statement's parameter. A NULL text or blob is SQL's NULL. */
 typedef struct {

@@ -3,8 +3,9 @@
 #include "shared/base/error.h"
 
 const char *const role_names[ROLE_COUNT] = {
-    [ROLE_TEAM] = "team",     [ROLE_JUDGE] = "judge",         [ROLE_ADMIN] = "admin",
-    [ROLE_TESTER] = "tester", [ROLE_SPECTATOR] = "spectator", [ROLE_VOLUNTEER] = "volunteer",
+    [ROLE_TEAM] = "team",       [ROLE_JUDGE] = "judge",         [ROLE_ADMIN] = "admin",
+    [ROLE_TESTER] = "tester",   [ROLE_SPECTATOR] = "spectator", [ROLE_VOLUNTEER] = "volunteer",
+    [ROLE_STANDBY] = "standby",
 };
 
 bool role_is_jury(Role role)
@@ -57,6 +58,7 @@ static const struct {
     {"admin", "Jury", ROLE_ADMIN},
     {"tester1", "Tester 1", ROLE_TESTER},
     {LOCAL_TESTER_LOGIN, "The jury machine's tester", ROLE_TESTER},
+    {"standby", "Standby", ROLE_STANDBY},
 };
 
 void accounts_add_standard(GPtrArray *accounts)

@@ -13,6 +13,7 @@ typedef enum {
     ROLE_TESTER,
     ROLE_SPECTATOR,
     ROLE_VOLUNTEER,
+    ROLE_STANDBY,
     ROLE_COUNT,
 } Role;
 extern const char *const role_names[ROLE_COUNT];
@@ -49,7 +50,8 @@ const Account *account_find(const GPtrArray *accounts, const char *login);
 /* The account of the tester that `agon serve` starts itself. */
 #define LOCAL_TESTER_LOGIN "local-tester"
 
-/* Adds the accounts that every contest has, unless they are listed: admin and two testers. */
+/* Adds the accounts that every contest has, unless they are listed: admin, two testers and a
+ * standby. */
 void accounts_add_standard(GPtrArray *accounts);
 Role login_standard_role(const char *folded_login); /* ROLE_COUNT for any other login. */
 

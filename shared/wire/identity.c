@@ -12,8 +12,10 @@
 
 static char *saved_path(IdentityKind kind)
 {
-    static const char *const names[] = {
-        [IDENTITY_CONTESTANT] = "login", [IDENTITY_JURY] = "jury", [IDENTITY_TESTER] = "tester"};
+    static const char *const names[] = {[IDENTITY_CONTESTANT] = "login",
+                                        [IDENTITY_JURY] = "jury",
+                                        [IDENTITY_TESTER] = "tester",
+                                        [IDENTITY_STANDBY] = "standby"};
     return g_build_filename(g_get_user_config_dir(), "agon", names[kind], NULL);
 }
 
@@ -60,10 +62,11 @@ static Identity *open_connect_file(GKeyFile *saved, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
         if (places[i] && g_file_test(places[i], G_FILE_TEST_IS_REGULAR))
             return identity_new(places[i], error);
-    error_set(error, ERROR_INPUT,
-              _("this machine has no connect file, which says where the contest is. Copy "
-              "state/connect from the contest's folder to /etc/agon/connect or to this folder, or "
-              "name it in AGON_CONNECT. To look around first, run: agon demo"));
+    error_set(
+        error, ERROR_INPUT,
+        _("this machine has no connect file, which says where the contest is. Copy "
+          "state/connect from the contest's folder to /etc/agon/connect or to this folder, or "
+          "name it in AGON_CONNECT. To look around first, run: agon demo"));
     return NULL;
 }
 
@@ -135,6 +138,14 @@ Identity *identity_require(IdentityKind kind, GError **error)
     return NULL;
 }
 
+static IdentityKind kind_of(Role role)
+{
+    return role == ROLE_TESTER    ? IDENTITY_TESTER
+           : role == ROLE_STANDBY ? IDENTITY_STANDBY
+           : role_is_jury(role)   ? IDENTITY_JURY
+                                  : IDENTITY_CONTESTANT;
+}
+
 bool identity_remember(const Identity *identity, Role role, GError **error)
 {
     if (!identity->is_typed)
@@ -145,8 +156,7 @@ bool identity_remember(const Identity *identity, Role role, GError **error)
     g_key_file_set_string(saved, GROUP, "login", identity->login);
     g_key_file_set_string(saved, GROUP, "key", key_format(&identity->keys.secret).hex);
     g_autofree char *text = g_key_file_to_data(saved, NULL, NULL);
-    IdentityKind person = role_is_jury(role) ? IDENTITY_JURY : IDENTITY_CONTESTANT;
-    g_autofree char *path = saved_path(role == ROLE_TESTER ? IDENTITY_TESTER : person);
+    g_autofree char *path = saved_path(kind_of(role));
     g_autofree char *folder = g_path_get_dirname(path);
     if (folder_make(folder, error) && file_write(path, text, strlen(text), 0600, error))
         return true;

@@ -19,6 +19,7 @@ typedef enum {
     IDENTITY_CONTESTANT,
     IDENTITY_JURY,
     IDENTITY_TESTER,
+    IDENTITY_STANDBY,
     IDENTITY_PERSON, /* The contestant's if one is saved, else the jury's. */
 } IdentityKind;
 

@@ -4,6 +4,7 @@
 #include "shared/base/translation.h"
 #include "shared/wire/failure.h"
 #include "shared/wire/socket.h"
+#include "shared/wire/succession.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #define RETRY_MS 200
 #define REFUSED_RETRY_MS (3 * MS_PER_S)
 #define PATIENCE_MS (10 * MS_PER_S)
+#define ATTEMPT_MS (WIRE_SILENCE_MS / 2) /* For one address to answer. */
 
 typedef struct {
     Wire__Request *request;
@@ -39,7 +41,8 @@ struct Link {
     LinkState state;
     int64_t offline_since_mono_ms;
     GError *refusal;
-    bool has_met_stranger; /* Something answered, but not with the connect file's key. */
+    bool has_met_stranger;    /* Something answered, but not with the connect file's key. */
+    bool has_met_predecessor; /* A broker answered from which a standby has taken over. */
     Wire__Welcome *welcome;
     GPtrArray *pending;
 };
@@ -116,6 +119,14 @@ static void transmit_bare(Link *link, Wire__Request__BodyCase body)
     transmit(link, wire_request(arena, body));
 }
 
+static bool is_from_predecessor(const Link *link, const Wire__Welcome *welcome)
+{
+    const Wire__Welcome *last = link->welcome;
+    return (last && g_str_equal(last->contest_id, welcome->contest_id) &&
+            welcome->epoch < last->epoch) ||
+           succession_is_past(&link->broker_key, welcome);
+}
+
 static void take_welcome(Link *link, Wire__Reply *reply)
 {
     if (reply->body_case != WIRE__REPLY__BODY_WELCOME) {
@@ -124,6 +135,12 @@ static void take_welcome(Link *link, Wire__Reply *reply)
         be_refused(link, reason ? reason : "the broker made no sense");
         return;
     }
+    link->has_met_predecessor = is_from_predecessor(link, reply->welcome);
+    if (link->has_met_predecessor) {
+        give_up_attempt(link, LINK_OFFLINE);
+        return;
+    }
+    succession_note(&link->broker_key, reply->welcome, link->addresses[link->address_index]);
     g_clear_pointer(&link->welcome, wire_free);
     link->welcome = g_steal_pointer(&reply->welcome);
     link->has_met_stranger = false;
@@ -196,7 +213,7 @@ static gboolean on_socket_event(void *data)
 static gboolean on_tick(void *data)
 {
     Link *link = data;
-    int64_t patience_ms = link->state == LINK_ONLINE ? WIRE_SILENCE_MS : WIRE_SILENCE_MS / 2;
+    int64_t patience_ms = link->state == LINK_ONLINE ? WIRE_SILENCE_MS : ATTEMPT_MS;
     if (now_mono_ms() - link->heard_mono_ms >= patience_ms)
         give_up_attempt(link, LINK_OFFLINE);
     else if (link->state == LINK_ONLINE)
@@ -256,6 +273,8 @@ Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
     *link = (Link){
         .connect_path = g_strdup(identity->connect_path),
         .addresses = g_strdupv(identity->connect->addresses),
+        .address_index =
+            succession_first_address(&identity->connect->broker_key, identity->connect->addresses),
         .broker_key = identity->connect->broker_key,
         .keys = identity->keys,
         .handlers = handlers,
@@ -303,12 +322,14 @@ GError *link_trouble(const Link *link)
     if (link->state == LINK_REFUSED)
         return g_error_copy(link->refusal);
     g_autofree char *addresses = g_strjoinv(" or ", link->addresses);
-    return g_error_new(AGON_ERROR, ERROR_UNAVAILABLE,
-                       _("cannot reach the broker at %s (from %s); %s"), addresses,
-                       link->connect_path,
-                       link->has_met_stranger
-                           ? _("what answers there has another key, so get a fresh connect file")
-                           : _("check the network, and that `agon serve` is running"));
+    return g_error_new(
+        AGON_ERROR, ERROR_UNAVAILABLE, _("cannot reach the broker at %s (from %s); %s"), addresses,
+        link->connect_path,
+        link->has_met_predecessor
+            ? _("the one that answers has been replaced by a standby, so tell the jury")
+        : link->has_met_stranger
+            ? _("what answers there has another key, so get a fresh connect file")
+            : _("check the network, and that `agon serve` is running"));
 }
 
 void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, void *user_data)
@@ -332,7 +353,9 @@ void link_cancel(Link *link, const void *user_data)
 
 static bool wait_a_moment(Link *link, GError **error)
 {
-    if (link->state == LINK_REFUSED || link_offline_ms(link) >= PATIENCE_MS) {
+    /* Long enough to get past every dead address to a standby's. */
+    int64_t round_ms = g_strv_length(link->addresses) * (ATTEMPT_MS + WIRE_PING_MS);
+    if (link->state == LINK_REFUSED || link_offline_ms(link) >= MAX(PATIENCE_MS, round_ms)) {
         g_propagate_error(error, link_trouble(link));
         return false;
     }

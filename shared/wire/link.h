@@ -2,7 +2,10 @@
  *
  * Whatever goes wrong (a broken connection, silence, a gap in the broker's numbering), the cure is
  * the same: a new socket, a new session, and every unanswered request sent again under its old id.
- * So a caller sends a request once and gets one reply, however long that takes. */
+ * So a caller sends a request once and gets one reply, however long that takes.
+ *
+ * The addresses of the connect file are tried in turn. A broker whose epoch is lower than one that
+ * this machine has met in the same contest is passed over. */
 #pragma once
 
 #include "shared/wire/identity.h"
@@ -44,6 +47,7 @@ void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, voi
 /* Forgets the requests that would call back with this user data. They may still take effect. */
 void link_cancel(Link *link, const void *user_data);
 
-/* For shell commands: these run the main loop, and give up on a refusal or 10 seconds offline. */
+/* For shell commands: these run the main loop, and give up on a refusal or after 10 seconds
+ * offline, or longer if that is what trying every address takes. */
 bool link_await_online(Link *link, GError **error);
 Wire__Reply *link_call(Link *link, const Wire__Request *request, GError **error);

@@ -1,0 +1,54 @@
+#include "broker/commands/commands.h"
+#include "broker/standby/baseline.h"
+#include "broker/standby/replica.h"
+#include "shared/base/error.h"
+#include "shared/base/print.h"
+
+static GBytes *read_part(const char *digest, int64_t offset_bytes, void *baseline, GError **error)
+{
+    return baseline_read(baseline, digest, offset_bytes, error);
+}
+
+static bool check_places(const char *contest, const char *store_path, const char *copy,
+                         GError **error)
+{
+    if (!g_file_test(store_path, G_FILE_TEST_EXISTS))
+        return error_set(error, ERROR_INPUT, "%s has nothing to back up: it has never been served",
+                         contest);
+    g_autofree char *from = g_canonicalize_filename(contest, NULL);
+    g_autofree char *to = g_canonicalize_filename(copy, NULL);
+    g_autofree char *inside = g_strconcat(from, "/", NULL);
+    return (!g_str_has_prefix(to, inside) && !g_str_equal(from, to)) ||
+           error_set(error, ERROR_INPUT, "%s lies in the contest's folder; name a place outside it",
+                     copy);
+}
+
+static bool run_backup(Invocation *invocation, GError **error)
+{
+    const char *contest = invocation->arguments[0];
+    const char *copy = invocation->arguments[1];
+    g_autofree char *store_path = g_build_filename(contest, STORE_IN_FOLDER, NULL);
+    g_autofree char *snapshot_path = g_build_filename(copy, "state", "snapshot.db", NULL);
+    g_autoptr(Replica) replica =
+        check_places(contest, store_path, copy, error) ? replica_open(copy, error) : NULL;
+    Store *reader = replica ? store_open(store_path, STORE_READ, error) : NULL;
+    g_autoptr(Baseline) baseline =
+        reader ? baseline_make(contest, reader, snapshot_path, error) : NULL;
+    if (!baseline ||
+        !replica_take_baseline(replica, baseline->message, read_part, baseline, 0, error))
+        return false;
+    print_result("%s is a copy of %s, with its passwords and keys. To serve it: agon promote %s",
+                 copy, contest, copy);
+    return true;
+}
+
+const Command backup_command = {
+    .name = "backup",
+    .usage = "DIR COPY",
+    .about = "Copies the contest in DIR, with its store as of one moment, whether or not it is "
+             "being\nserved. COPY is a new folder, or an earlier backup to bring up to date.",
+    .example = "agon backup my-contest /media/stick/my-contest",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .run = run_backup,
+};
