@@ -110,12 +110,38 @@ static GSubprocess *launch(char *const *environment, const char *const *argument
     return process;
 }
 
-static GSubprocess *launch_server(Rig *rig, const char *login, const char *const *arguments)
+GSubprocess *rig_launch(Rig *rig, const char *login, const char *const *arguments)
 {
     g_auto(GStrv) environment = rig_environment(rig, login);
     GSubprocess *process = launch(environment, arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE);
     g_ptr_array_add(rig->processes, process);
     return process;
+}
+
+const char *rig_read_line(GSubprocess *process)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    GInputStream *output = g_subprocess_get_stdout_pipe(process);
+    for (char c; g_input_stream_read(output, &c, 1, NULL, NULL) == 1 && c != '\n';)
+        g_string_append_c(line, c);
+    return g_intern_string(line->str);
+}
+
+GArray *rig_children(GSubprocess *process)
+{
+    GArray *children = g_array_new(false, false, sizeof(pid_t));
+    g_autofree char *threads_path =
+        g_strdup_printf("/proc/%s/task", g_subprocess_get_identifier(process));
+    g_autoptr(GDir) threads = g_dir_open(threads_path, 0, NULL);
+    for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
+        g_autofree char *path = g_build_filename(threads_path, thread, "children", NULL);
+        g_autofree char *list = NULL;
+        g_file_get_contents(path, &list, NULL, NULL);
+        char *rest = list;
+        for (pid_t pid; rest && (pid = (pid_t)g_ascii_strtoll(rest, &rest, 10)) > 0;)
+            g_array_append_val(children, pid);
+    }
+    return children;
 }
 
 void rig_serve(Rig *rig)
@@ -126,11 +152,9 @@ void rig_serve(Rig *rig)
 void rig_serve_with_slots(Rig *rig, unsigned slot_count)
 {
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
-    rig->broker = launch_server(
+    rig->broker = rig_launch(
         rig, NULL, (const char *[]){"serve", rig->folder, "--listen", rig->listen, slots, NULL});
-    g_autoptr(GDataInputStream) output =
-        g_data_input_stream_new(g_subprocess_get_stdout_pipe(rig->broker));
-    g_autofree char *line = g_data_input_stream_read_line(output, NULL, NULL, NULL);
+    const char *line = rig_read_line(rig->broker);
     assert_contains(line, "ready on ");
     rig->listen = g_intern_string(line + strlen("ready on "));
 }
@@ -143,7 +167,7 @@ GSubprocess *rig_broker(const Rig *rig)
 GSubprocess *rig_add_tester(Rig *rig, const char *login, unsigned slot_count)
 {
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
-    return launch_server(rig, login ? login : "tester1", (const char *[]){"tester", slots, NULL});
+    return rig_launch(rig, login ? login : "tester1", (const char *[]){"tester", slots, NULL});
 }
 
 void rig_start_contest(Rig *rig)

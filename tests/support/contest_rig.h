@@ -31,6 +31,13 @@ void rig_serve(Rig *rig);
 void rig_serve_with_slots(Rig *rig, unsigned slot_count);
 GSubprocess *rig_broker(const Rig *rig);
 
+/* Starts agon as the login, and does not wait. Its output is read by rig_read_line. */
+GSubprocess *rig_launch(Rig *rig, const char *login, const char *const *arguments);
+const char *rig_read_line(GSubprocess *process); /* Empty at the end. */
+
+/* The pid_t of each process that this one has started, such as a tester's slots. Caller frees. */
+GArray *rig_children(GSubprocess *process);
+
 /* Starts a separate tester. A NULL login is tester1. */
 GSubprocess *rig_add_tester(Rig *rig, const char *login, unsigned slot_count);
 

@@ -1,23 +1,15 @@
 /* Crashes, retries and damage: a run with a receipt is judged, once. */
 #include "console/submission.h"
 #include "shared/base/files.h"
-#include "tests/support/contest_rig.h"
+#include "tests/support/standby_rig.h"
 
-#include <sqlite3.h>
 #include <sys/resource.h>
 
 #define SUM_SLOW "import time\ntime.sleep(0.3)\n" SUM_RIGHT
 
 static int64_t query_store(Rig *rig, const char *sql)
 {
-    sqlite3 *database = NULL;
-    sqlite3_stmt *statement = NULL;
-    sqlite3_open(scratch_path(rig_folder(rig), "state/contest.db"), &database);
-    assert_int_equal(sqlite3_prepare_v2(database, sql, -1, &statement, NULL), SQLITE_OK);
-    int64_t value = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : -1;
-    sqlite3_finalize(statement);
-    sqlite3_close(database);
-    return value;
+    return store_number(rig_folder(rig), sql);
 }
 
 static void every_run_with_a_receipt_outlives_the_broker(void **state)
