@@ -27,8 +27,7 @@ static void on_state(Link *link, LinkState state, void *unused)
     if (state == LINK_ONLINE)
         print_log("connected to the broker as %s", link_welcome(link)->login);
     else if (link_welcome(link))
-        print_log("lost the broker: %s. If its machine has died, unplug it and run `agon promote`",
-                  trouble->message);
+        print_log("lost the broker; %s", state == LINK_REFUSED ? trouble->message : "trying again");
 }
 
 static void on_reply(Wire__Reply *reply, const GError *error, void *data)
@@ -130,6 +129,8 @@ static void check_is_listed(const Identity *identity)
 {
     g_auto(GStrv) own = port_lan_addresses(":");
     char *const *listed = identity->connect->addresses;
+    if (g_str_has_prefix(listed[0], "127."))
+        return;
     /* The last of this machine's is its loopback, which leads nobody else here. */
     for (size_t i = 0; own[i + 1]; i++)
         for (size_t j = 0; listed[j]; j++)

@@ -140,9 +140,13 @@ static void report_changes(const Store *store)
         store->on_commit(is_made ? changeset : NULL, store->user_data);
 }
 
-static int refuse_conflict(void *unused, int kind, sqlite3_changeset_iter *change)
+/* A copy rightly differs in the contest's row alone, which ties the time to its own machine. */
+static int on_conflict(void *unused, int kind, sqlite3_changeset_iter *change)
 {
-    return SQLITE_CHANGESET_ABORT;
+    const char *table = "";
+    if (kind == SQLITE_CHANGESET_DATA)
+        sqlite3changeset_op(change, &table, &(int){0}, &(int){0}, NULL);
+    return g_str_equal(table, "contest") ? SQLITE_CHANGESET_REPLACE : SQLITE_CHANGESET_ABORT;
 }
 
 void store_apply(Store *store, const void *changeset, size_t size_bytes)
@@ -151,7 +155,7 @@ void store_apply(Store *store, const void *changeset, size_t size_bytes)
     if (store->failure)
         return;
     int status = sqlite3changeset_apply(store->database, (int)size_bytes, (void *)changeset, NULL,
-                                        refuse_conflict, NULL);
+                                        on_conflict, NULL);
     if (status != SQLITE_OK)
         store->failure = g_strdup_printf("cannot apply a change: %s", sqlite3_errstr(status));
 }

@@ -103,7 +103,8 @@ const Command add_account_command = {
     .example = "agon jury add-account team31 'Late Larks' --room 'Lab 2' --seat 14",
     .options =
         (const Option[]){
-            {"role", "ROLE", "Instead of team: judge, admin, tester, volunteer or spectator"},
+            {"role", "ROLE",
+             "Instead of team: judge, admin, tester, standby, volunteer or spectator"},
             {"room", "NAME", "Its room"},
             {"seat", "NAME", "Its seat"},
             {"group", "NAME", "Its group in the standings"},

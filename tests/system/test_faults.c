@@ -307,7 +307,7 @@ static void heal(Trouble *trouble, int64_t due_mono_ms)
     }
 }
 
-static guint count_unjudged(const Trouble *trouble)
+static int64_t count_unjudged(const Trouble *trouble)
 {
     return store_number(trouble->pair.jury.folder,
                         "SELECT (SELECT count(*) FROM runs) - count(DISTINCT run) FROM judgings");
@@ -444,13 +444,14 @@ static void check_standings(const Trouble *trouble, const Tally *tallies)
         assert_int_equal(json_integer_value(json_object_get(row, "solved")), tally->solved);
         assert_int_equal(json_integer_value(json_object_get(row, "penalty")), tally->penalty_min);
     }
-    Ran afresh = agon(trouble->rig, NULL, "standings", trouble->pair.jury.folder, "--json");
+    Ran afresh =
+        agon(trouble->rig, NULL, "standings", "--contest", trouble->pair.jury.folder, "--json");
     assert_true(json_equal(json_object_get(afresh.json, "rows"), rows));
 }
 
 static guint number_from(const char *variable, guint usual)
 {
-    return g_getenv(variable) ? g_ascii_strtoull(g_getenv(variable), NULL, 10) : usual;
+    return g_getenv(variable) ? (guint)g_ascii_strtoull(g_getenv(variable), NULL, 10) : usual;
 }
 
 static void open_contest(Trouble *trouble)

@@ -44,6 +44,27 @@ static void every_table_has_the_primary_key_that_copying_needs(void **state)
     assert_string_equal(keyless, "");
 }
 
+/* A change that cannot be applied is mended by a new baseline, which would hide it. */
+static void changes_of_many_kinds_reach_the_copy_without_a_new_baseline(void **state)
+{
+    Rig *rig = *state;
+    Pair pair = start_with_standby(rig);
+    rig_add_tester(rig, NULL, 1);
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+    assert_status(agon(rig, "team01", "ask", "Why?"), 0);
+    assert_status(agon(rig, "team01", "call"), 0);
+    assert_status(agon(rig, "team01", "save", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    assert_status(agon(rig, "admin", "jury", "announce", "Because."), 0);
+    assert_status(agon(rig, "admin", "jury", "add-account", "late"), 0);
+    assert_status(agon(rig, "admin", "jury", "reset-password", "team02"), 0);
+
+    pair_await_copy(&pair);
+
+    await_json(rig, "admin", "standbys.0.lag_ms", "0", "jury", "status");
+    assert_int_equal(rig_stop(pair.standby.process, SIGTERM), 0);
+    assert_string_equal(rig_read_line(pair.standby.process), "");
+}
+
 static void one_command_takes_over_and_testers_and_teams_follow(void **state)
 {
     Rig *rig = *state;
@@ -269,6 +290,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(every_table_has_the_primary_key_that_copying_needs),
+        rig_test(changes_of_many_kinds_reach_the_copy_without_a_new_baseline),
         rig_test(one_command_takes_over_and_testers_and_teams_follow),
         cmocka_unit_test_setup_teardown(
             a_run_that_the_copy_missed_comes_back_with_its_number_and_time, rig_setup,
