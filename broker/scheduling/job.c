@@ -8,7 +8,7 @@
 /* Tries before a run is shown to the jury as a judge error. A lost tester is seldom the run's
  * doing, so that is forgiven more often. */
 #define MOST_FAULTS 3
-#define MOST_LOSSES 10
+#define MOST_LOSSES 5
 
 Job *job_new(const Ledger *ledger, Run *run, Purpose purpose)
 {

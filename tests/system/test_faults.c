@@ -361,9 +361,10 @@ static void make_trouble(Trouble *trouble, guint run_count)
 /* Any command of a team hands in what a promoted copy has missed. */
 static void await_calm(Trouble *trouble)
 {
-    enter(trouble, FIRST_LAB);
-    for (guint team = 0; team < TEAM_COUNT; team++)
+    for (guint team = 0; team < TEAM_COUNT; team++) {
+        enter(trouble, FIRST_LAB + team % LAB_COUNT);
         assert_status(agon(trouble->rig, team_login(team), "problems"), 0);
+    }
     for (int64_t end_mono_ms = now_mono_ms() + PATIENCE_MS; count_unjudged(trouble);) {
         assert_true(now_mono_ms() < end_mono_ms);
         g_usleep(100 * US_PER_MS);

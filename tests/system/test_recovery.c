@@ -1,6 +1,8 @@
 /* Crashes, retries and damage: a run with a receipt is judged, once. */
 #include "console/submission.h"
 #include "shared/base/files.h"
+#include "tests/support/calls.h"
+#include "tests/support/screen_tmux.h"
 #include "tests/support/standby_rig.h"
 
 #include <sys/resource.h>
@@ -110,6 +112,71 @@ static void a_hung_testers_run_moves_on_and_its_late_result_is_ignored(void **st
     assert_int_equal(query_store(rig, "SELECT count(*) FROM judgings"), 1);
 }
 
+#define SUM_ENDLESS "import time\ntime.sleep(100)\n"
+
+static void serve_an_endless_run(Rig *rig)
+{
+    rig_write(rig, "problems/sum/problem.yaml", "name: Sum\nlimits: {time_limit: 60}\n");
+    rig_write(rig, "teams.csv", "login,name,role\nteam01,One,\ntester2,Second,tester\n");
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_ENDLESS)), 0);
+}
+
+static size_t count_busy_testers(const Wire__Update *seen)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < seen->health->n_testers; i++)
+        count += seen->health->testers[i]->n_runs > 0;
+    return count;
+}
+
+/* The time is the promise. Nothing that a busy machine slows down lies within it. */
+static void a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds(void **state)
+{
+    Rig *rig = *state;
+    serve_an_endless_run(rig);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_ENDLESS)), 0);
+    GSubprocess *dead = rig_add_tester(rig, "tester1", 1);
+    GSubprocess *hung = rig_add_tester(rig, "tester2", 1);
+    Client *admin = rig_connect(rig, "admin");
+    await_look(admin, count_busy_testers(seen) == 2);
+
+    int64_t struck_mono_ms = now_mono_ms();
+    g_subprocess_send_signal(hung, SIGSTOP);
+    rig_stop(dead, SIGKILL);
+    await_look(admin, count_busy_testers(seen) == 0);
+
+    print_message("both lost their work after %s\n",
+                  format_seconds(now_mono_ms() - struck_mono_ms).text);
+    assert_in_range(now_mono_ms() - struck_mono_ms, 0, 10 * MS_PER_S);
+}
+
+static void a_run_whose_slot_always_dies_is_set_aside_with_an_alert(void **state)
+{
+    Rig *rig = *state;
+    serve_an_endless_run(rig);
+    GSubprocess *tester = rig_add_tester(rig, "tester1", 1);
+    Client *admin = rig_connect(rig, "admin");
+    await_look(admin, count_busy_testers(seen) == 1);
+
+    for (int i = 0; i < 600 && !call_look(admin)->runs[0]->verdict; i++) {
+        g_autoptr(GArray) slots = rig_children(tester);
+        for (guint j = 0; j < slots->len; j++)
+            kill(g_array_index(slots, pid_t, j), SIGKILL);
+        g_usleep(100 * US_PER_MS);
+    }
+
+    assert_int_equal(call_look(admin)->runs[0]->verdict, VERDICT_JE);
+    g_auto(GStrv) environment = rig_environment(rig, "admin");
+    Tmux *dashboard = tmux_open(environment, scratch_folder());
+    tmux_press(dashboard, "agon jury", "Enter");
+    tmux_await(dashboard, "Run 1 on A ended in a judge error");
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+    assert_string_equal(
+        json_at(agon(rig, "admin", "standings", "--json").json, "rows.0.problems.0.rejected"), "0");
+}
+
 static void a_damaged_cached_file_is_fetched_again(void **state)
 {
     Rig *rig = *state;
@@ -179,6 +246,12 @@ static void a_second_broker_and_a_newer_store_are_refused(void **state)
                     "newer Agon");
 }
 
+static int close_terminals(void **state)
+{
+    tmux_close_all();
+    return 0;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,10 +260,12 @@ int main(void)
         rig_test(a_step_of_the_system_clock_does_not_move_the_contests),
         rig_test(a_retry_gets_the_first_receipt),
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
+        rig_test(a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds),
+        rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
         rig_test(a_damaged_cached_file_is_fetched_again),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
         rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
         rig_test(a_second_broker_and_a_newer_store_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, close_terminals);
 }

@@ -124,6 +124,20 @@ static void the_jury_is_told_of_a_missing_language_and_of_a_tester_that_differs(
     assert_contains(json_at(ran.json, "testers.1.differences.0"), "\"gcc 13\" here");
 }
 
+/* A new password ends a session at once, as silence does after seconds. */
+static void a_run_that_takes_five_testers_down_is_set_aside(void **state)
+{
+    Rig *rig = *state;
+    serve_with_a_run(rig);
+
+    for (int loss = 0; loss < 5; loss++) {
+        assert_int_equal(pull(join(rig, "tester1", "python3", "3.11"))->run, 1);
+        assert_status(agon(rig, "admin", "jury", "reset-password", "tester1"), 0);
+    }
+
+    await_json(rig, "admin", "runs.0.verdict", "JE", "runs");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +145,7 @@ int main(void)
         rig_test(one_trouble_in_many_slots_is_one_failure_and_the_run_moves_on),
         rig_test(a_run_that_keeps_failing_is_set_aside),
         rig_test(the_jury_is_told_of_a_missing_language_and_of_a_tester_that_differs),
+        rig_test(a_run_that_takes_five_testers_down_is_set_aside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

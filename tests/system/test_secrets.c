@@ -19,6 +19,7 @@
 
 #define TEAMS ROLE_BIT(ROLE_TEAM)
 #define TESTERS ROLE_BIT(ROLE_TESTER)
+#define STANDBYS ROLE_BIT(ROLE_STANDBY)
 #define ONLOOKERS (ROLE_BIT(ROLE_SPECTATOR) | ROLE_BIT(ROLE_VOLUNTEER))
 
 /* team02 owns whatever is a team's, and team01 asks. */
@@ -29,7 +30,7 @@ static const struct {
     Phase opens_in;
     RoleSet later_readers;
 } secrets[] = {
-    {PROBLEM_NAME, PHASE_BEFORE, ROLES_JURY, PHASE_RUNNING, TEAMS | ONLOOKERS},
+    {PROBLEM_NAME, PHASE_BEFORE, ROLES_JURY, PHASE_RUNNING, TEAMS | ONLOOKERS | STANDBYS},
     {STATEMENT, PHASE_BEFORE, ROLES_JURY, PHASE_RUNNING, TEAMS},
     {TEST_INPUT, PHASE_BEFORE, ROLES_JURY | TESTERS, PHASE_ANALYSIS, TEAMS},
     {SOURCE, PHASE_RUNNING, ROLES_JURY | TESTERS, 0, 0},
@@ -48,6 +49,8 @@ static const char *const allowed[ROLE_COUNT] = {
     [ROLE_ADMIN] = " add_account reset_password ", /* And all that a judge may. */
     [ROLE_TESTER] = " offer pull get_problem report ",
     [ROLE_VOLUNTEER] = " handle_task ",
+    /* It may copy every secret, but the file that it asks for here is a saved one. */
+    [ROLE_STANDBY] = " get_baseline fetch_copy follow ",
 };
 
 static bool is_listed(const char *list, const char *name)
@@ -149,7 +152,8 @@ static void check_role(Client *client, Phase phase)
 
 static void check_phase(Rig *rig, Phase phase)
 {
-    static const char *const logins[] = {"team01", "judge1", "admin", "idle", "screen", "runner"};
+    static const char *const logins[] = {"team01", "judge1", "admin",  "idle",
+                                         "screen", "runner", "standby"};
     Client *admin = rig_connect(rig, "admin");
     await_look(admin, seen->contest->phase == phase);
     for (size_t i = 0; i < G_N_ELEMENTS(logins); i++)
