@@ -32,7 +32,7 @@ static const struct {
 } secrets[] = {
     {PROBLEM_NAME, PHASE_BEFORE, ROLES_JURY, PHASE_RUNNING, TEAMS | ONLOOKERS | STANDBYS},
     {STATEMENT, PHASE_BEFORE, ROLES_JURY, PHASE_RUNNING, TEAMS},
-    {TEST_INPUT, PHASE_BEFORE, ROLES_JURY | TESTERS, PHASE_ANALYSIS, TEAMS},
+    {TEST_INPUT, PHASE_BEFORE, ROLES_JURY | TESTERS | STANDBYS, PHASE_ANALYSIS, TEAMS},
     {SOURCE, PHASE_RUNNING, ROLES_JURY | TESTERS, 0, 0},
     {SAVED, PHASE_BEFORE, ROLES_JURY | TESTERS, 0, 0},
     {QUESTION, PHASE_BEFORE, ROLES_JURY, 0, 0},
@@ -49,7 +49,7 @@ static const char *const allowed[ROLE_COUNT] = {
     [ROLE_ADMIN] = " add_account reset_password ", /* And all that a judge may. */
     [ROLE_TESTER] = " offer pull get_problem report ",
     [ROLE_VOLUNTEER] = " handle_task ",
-    /* It may copy every secret, but the file that it asks for here is a saved one. */
+    /* It may copy every secret, but the only file that it asks for here is a test. */
     [ROLE_STANDBY] = " get_baseline fetch_copy follow ",
 };
 
