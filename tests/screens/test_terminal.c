@@ -60,7 +60,7 @@ static void ask_and_answer(Tmux *jury, Tmux *team)
     tmux_await(team, "Ask the jury");
     tmux_do(team, "paste-buffer", "-p");
     tmux_press(team, "Enter");
-    tmux_await(jury, "Clarifications(1)");
+    tmux_await(jury, "Inbox(1)");
     tmux_press(jury, "4", "Enter");
     tmux_await(jury, "be negative?");
     tmux_press(jury, "Да: they may.", "Enter");
@@ -112,8 +112,8 @@ static void a_login_is_remembered_once_it_works_and_until_logging_out(void **sta
     tmux_press(tmux, rig_password(rig, "team01"), "Enter");
     tmux_await(tmux, "Welcome, ");
     assert_status(agon(rig, NULL, "runs"), 0);
-tmux_press(tmux, "a", "A secret idea", "Escape");
-tmux_await(tmux, "Welcome, ");
+    tmux_press(tmux, "a", "A secret idea", "Escape");
+    tmux_await(tmux, "Welcome, ");
 
     tmux_press(tmux, "L", "Enter");
     log_in(tmux, "tester1", rig_password(rig, "tester1"));
@@ -121,7 +121,8 @@ tmux_await(tmux, "Welcome, ");
     tmux_await(tmux, "run `agon tester`");
     assert_contains(agon(rig, NULL, "runs").err, "not logged in");
     g_auto(GStrv) environment = rig_environment(rig, NULL);
-    g_auto(GStrv) left = folder_list(scratch_path(g_environ_getenv(environment, "XDG_CONFIG_HOME"), "agon"), NULL);
+    g_auto(GStrv) left =
+        folder_list(scratch_path(g_environ_getenv(environment, "XDG_CONFIG_HOME"), "agon"), NULL);
     assert_null(left[0]);
 }
 
@@ -131,7 +132,7 @@ static void a_contestant_does_not_inherit_the_jurys_login(void **state)
     rig_serve(rig);
     Tmux *jury = run_in_window(rig, NULL, "agon jury");
     log_in(jury, "admin", rig_password(rig, "admin"));
-    tmux_await(jury, "Overview");
+    tmux_await(jury, "Needs attention");
 
     Tmux *team = run_in_window(rig, NULL, "agon");
     log_in(team, "team01", rig_password(rig, "team01"));
@@ -147,14 +148,14 @@ static void a_run_sent_while_the_broker_is_away_arrives_once(void **state)
     rig_start_contest(rig);
     assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
     Tmux *team = run_in_window(rig, "team01", "agon" THEN_REPORT);
-tmux_await(team, "Wrong answer");
+    tmux_await(team, "Wrong answer");
     rig_stop(rig_broker(rig), SIGKILL);
     tmux_await(team, "OFFLINE");
     tmux_press(team, "s", "Enter", "Enter");
     tmux_await(team, "NOT RECEIVED YET");
     tmux_press(team, "C-c");
-tmux_await(team, "status=0");
-assert_status(agon(rig, "team01", "logout"), 1);
+    tmux_await(team, "status=0");
+    assert_status(agon(rig, "team01", "logout"), 1);
     tmux_press(team, "clear; agon", "Enter");
     tmux_await(team, "Cannot reach the broker");
     tmux_await(team, "NOT RECEIVED YET");
@@ -163,7 +164,7 @@ assert_status(agon(rig, "team01", "logout"), 1);
     rig_serve(rig);
 
     tmux_await(team, "+ Solved");
-assert_contains(tmux_do(team, "display", "-p", "#{pane_title}"), "Run 2 on A: Accepted.");
+    assert_contains(tmux_do(team, "display", "-p", "#{pane_title}"), "Run 2 on A: Accepted.");
     assert_string_equal(json_at(agon(rig, "admin", "runs", "--json").json, "runs.2"), "absent");
 }
 
@@ -238,13 +239,21 @@ static void the_title_is_borrowed_only_where_there_is_one_and_is_given_back(void
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(the_title_is_borrowed_only_where_there_is_one_and_is_given_back, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens,
+                                        rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out,
+                                        rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup,
+                                        close_all),
+        cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup,
+                                        close_all),
+        cmocka_unit_test_setup_teardown(
+            the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup, rig_setup,
+            close_all),
+        cmocka_unit_test_setup_teardown(
+            an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(
+            the_title_is_borrowed_only_where_there_is_one_and_is_given_back, rig_setup, close_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,7 @@ typedef void (*Action)(View *view);
 #define ITEM_NOT_OPENED (UINT32_C(1) << 31)
 
 /* One row drives the key itself, the key bar, the help screen and the manual. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the fields in this order.
 typedef struct {
     Press press;       /* 0 ends a table. */
     const char *label; /* For the key bar; NULL leaves it to the help screen. */
@@ -25,7 +26,7 @@ typedef struct {
     /* In place of `act`, for all the keys of the group that `press` leads; see press.h. */
     void (*steer)(View *view, Press press);
     const char *(*label_now)(const View *view); /* In place of a label that never changes. */
-bool is_vital; /* Of a suite: a view about a problem does not crowd it off the bar. */
+    bool is_vital; /* Of a suite: a view about a problem does not crowd it off the bar. */
 } Binding;
 
 typedef struct {
