@@ -136,7 +136,7 @@ static void a_round_that_was_played_or_is_served_keeps_its_passwords(void **stat
     assert_string_equal(shell(home, "cat practice/state/broker.key practice/state/passwords.csv"),
                         secrets);
     rig_serve(rig);
-    assert_contains(shell_try(home, "agon carry practice contest").err, "another broker is using");
+    assert_contains(shell_try(home, "agon carry practice contest").err, "stop it first");
 }
 
 int main(void)
