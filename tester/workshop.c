@@ -21,7 +21,8 @@ static bool open_sandbox(Slot *slot, GError **error)
         .cpu = slot->core.cpu,
     };
     SandboxError cause;
-    slot->sandbox = sandbox_open(&config, &cause);
+    for (int i = 0; i < MOST_SANDBOX_TRIES && !slot->sandbox; i++)
+        slot->sandbox = sandbox_open(&config, &cause);
     return slot->sandbox ||
            error_set(error, ERROR_UNAVAILABLE, "this machine cannot judge: %s", cause.message);
 }
@@ -61,6 +62,7 @@ static bool await_result(const Slot *slot)
 static bool give_up(Slot *slot, const SandboxError *cause, GError **error)
 {
     g_clear_pointer(&slot->sandbox, sandbox_close);
+    slot->loss_count++;
     return error_set(error, ERROR_UNAVAILABLE, "%s", cause->message);
 }
 

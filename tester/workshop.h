@@ -6,6 +6,9 @@
 #include "tester/cores.h"
 #include "tester/sandbox/sandbox.h"
 
+/* A sandbox that is killed at a bad moment must not cost the contest a tester, or a language. */
+#define MOST_SANDBOX_TRIES 3
+
 typedef struct Workshop Workshop;
 typedef struct Slot Slot;
 typedef struct Precompiler Precompiler;
@@ -13,6 +16,7 @@ typedef struct Precompiler Precompiler;
 struct Slot {
     Workshop *workshop;
     SandboxSlot *sandbox; /* NULL after a fault, until the next job. */
+    uint32_t loss_count;  /* Of sandboxes that failed or were killed. */
     CoreClaim core;
     Slot *partner;
 };

@@ -1,10 +1,10 @@
 #include "broker/standby/supply.h"
 
+#include "shared/base/disk.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 
 #define MOST_QUEUED_BYTES (128 * MIB)
 
@@ -189,11 +189,13 @@ static void on_commit(GBytes *changeset, void *data)
 static bool check_room(const Supply *supply, GError **error)
 {
     struct stat store;
-    struct statvfs disk;
-    if (stat(supply->store_path, &store) != 0 || statvfs(supply->store_path, &disk) != 0)
+    Disk disk;
+    if (stat(supply->store_path, &store) != 0)
         return error_from_errno(error, ERROR_UNAVAILABLE, supply->store_path);
     int64_t needed_bytes = 2 * store.st_size + 16 * MIB;
-    return (int64_t)(disk.f_bavail * disk.f_frsize) >= needed_bytes ||
+    if (!disk_survey(supply->store_path, &disk, error))
+        return false;
+    return disk.free_bytes >= needed_bytes ||
            error_set(error, ERROR_UNAVAILABLE, "the broker's disk needs %s free for a snapshot",
                      format_size(needed_bytes).text);
 }

@@ -56,12 +56,26 @@ static const Language *take_first_language(Shift *shift)
     return NULL;
 }
 
+static char *probe_until_undisturbed(const Shift *shift, Slot *slot, const Language *language,
+                                     GError **error)
+{
+    for (int tries = 1;; tries++) {
+        uint32_t loss_count = slot->loss_count;
+        char *version = probe_language(slot, language, error);
+        if (!*error || slot->loss_count == loss_count || tries == MOST_SANDBOX_TRIES ||
+            relay_is_closed(shift->relay))
+            return version;
+        g_free(version);
+        g_clear_error(error);
+    }
+}
+
 static void prove(Shift *shift, Slot *slot, const Language *language)
 {
     if (relay_is_closed(shift->relay))
         return;
     g_autoptr(GError) error = NULL;
-    g_autofree char *version = probe_language(slot, language, &error);
+    g_autofree char *version = probe_until_undisturbed(shift, slot, language, &error);
     if (relay_is_closed(shift->relay))
         return;
     if (error)

@@ -152,6 +152,55 @@ static void a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds(void **s
     assert_in_range(now_mono_ms() - struck_mono_ms, 0, 10 * MS_PER_S);
 }
 
+static bool kill_slots(GSubprocess *tester)
+{
+    g_autoptr(GArray) slots = rig_children(tester);
+    for (guint i = 0; i < slots->len; i++)
+        kill(g_array_index(slots, pid_t, i), SIGKILL);
+    return slots->len > 0;
+}
+
+static void slots_that_are_killed_as_a_tester_starts_cost_neither_it_nor_a_language(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "languages.yaml", "c: {version: sleep 1}\n");
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    GSubprocess *tester = rig_add_tester(rig, NULL, 1);
+
+    /* While the sandbox is made, and while the first language is tried out. */
+    for (int64_t end_mono_ms = now_mono_ms() + MS_PER_MIN; !kill_slots(tester);)
+        assert_true(now_mono_ms() < end_mono_ms);
+    g_usleep(500 * US_PER_MS);
+    kill_slots(tester);
+
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.c", "int main() {}")), 0);
+    await_json(rig, "team01", "runs.0.verdict", "WA", "runs");
+}
+
+static void a_console_that_is_killed_before_its_receipt_sends_the_run_once(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    const char *folder = scratch_folder();
+    scratch_file(folder, "a.py", SUM_RIGHT);
+    g_auto(GStrv) environment = rig_environment(rig, "team01");
+    Tmux *team = tmux_open(environment, folder);
+    tmux_press(team, "sh -c 'tmux set -g @agon $$; exec agon'; agon", "Enter");
+    tmux_await(team, "Sum of Two");
+    pid_t console = (pid_t)g_ascii_strtoll(tmux_do(team, "show", "-gv", "@agon"), NULL, 10);
+    assert_true(console > 1);
+
+    g_subprocess_send_signal(rig_broker(rig), SIGSTOP);
+    tmux_press(team, "s", "Enter");
+    tmux_await(team, "Sending");
+    assert_int_equal(kill(console, SIGKILL), 0);
+    g_subprocess_send_signal(rig_broker(rig), SIGCONT);
+
+    tmux_await(team, "+ Solved");
+    assert_int_equal(query_store(rig, "SELECT count(*) FROM runs"), 1);
+}
+
 static void a_run_whose_slot_always_dies_is_set_aside_with_an_alert(void **state)
 {
     Rig *rig = *state;
@@ -161,9 +210,7 @@ static void a_run_whose_slot_always_dies_is_set_aside_with_an_alert(void **state
     await_look(admin, count_busy_testers(seen) == 1);
 
     for (int i = 0; i < 600 && !call_look(admin)->runs[0]->verdict; i++) {
-        g_autoptr(GArray) slots = rig_children(tester);
-        for (guint j = 0; j < slots->len; j++)
-            kill(g_array_index(slots, pid_t, j), SIGKILL);
+        kill_slots(tester);
         g_usleep(100 * US_PER_MS);
     }
 
@@ -261,6 +308,8 @@ int main(void)
         rig_test(a_retry_gets_the_first_receipt),
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
         rig_test(a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds),
+        rig_test(slots_that_are_killed_as_a_tester_starts_cost_neither_it_nor_a_language),
+        rig_test(a_console_that_is_killed_before_its_receipt_sends_the_run_once),
         rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
         rig_test(a_damaged_cached_file_is_fetched_again),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
