@@ -5,6 +5,8 @@
 #include "shared/package/programs.h"
 #include "shared/problem/language.h"
 
+#define GRADER_PROCESSES 4
+
 static const char *family_of(const Reader *reader, const Language *language)
 {
     g_autofree char *example = g_strconcat("a.", language->extensions[0], NULL);
@@ -22,6 +24,23 @@ static bool add_include(Reader *reader, const char *folder, const char *language
     programs_add_files(reader, name, include);
     g_ptr_array_add(reader->problem->includes, include);
     return true;
+}
+
+/* The ICPC format lets a grader start processes, and has no key to say that it does. */
+static void allow_processes(const Reader *reader)
+{
+    Problem *problem = reader->problem;
+    for (guint i = 0; !problem->limits.processes && i < problem->includes->len; i++) {
+        const Program *include = problem->includes->pdata[i];
+        g_autofree char *call = programs_search(include, "\\b(fork|ProcessBuilder) *\\(");
+        if (!call)
+            continue;
+        problem->limits.processes = GRADER_PROCESSES;
+        reader_warn(reader, include->name,
+                    "this calls %s, so submissions may start processes; to settle that, write "
+                    "limits: {processes: N} in problem.yaml",
+                    call);
+    }
 }
 
 void includes_read(Reader *reader)
@@ -44,6 +63,7 @@ void includes_read(Reader *reader)
             add_include(reader, family_of(reader, language), language->id);
     }
     add_include(reader, "default", NULL);
+    allow_processes(reader);
 }
 
 void includes_limit_languages(const Reader *reader, const Value *value)

@@ -1,13 +1,9 @@
 #include "shared/package/labels.h"
 
-#include "shared/base/files.h"
 #include "shared/base/spelling.h"
-
-#include <fcntl.h>
 
 #define PARTIAL "partially_accepted"
 #define SCORE_TAG "@EXPECTED_SCORE@: *([0-9.]+)"
-#define SEARCHED_SOURCE_BYTES (256 * KIB)
 
 static const struct {
     const char *words;
@@ -51,26 +47,6 @@ VerdictSet label_verdicts(const char *label, LabelRules rules)
     return verdicts;
 }
 
-/* The pattern's first group. Caller frees. */
-static char *find_tag_in(const Asset *file, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_auto(Descriptor) fd = open(file->path, O_RDONLY | O_CLOEXEC);
-    g_autoptr(GBytes) source = file_read_part(fd, 0, SEARCHED_SOURCE_BYTES);
-    g_autoptr(GMatchInfo) match = NULL;
-    return source && g_regex_match(regex, g_bytes_get_data(source, NULL), 0, &match)
-               ? g_match_info_fetch(match, 1)
-               : NULL;
-}
-
-static char *find_tag(const Program *program, const char *pattern)
-{
-    char *tag = NULL;
-    for (guint i = 0; !tag && i < program->files->len; i++)
-        tag = find_tag_in(program->files->pdata[i], pattern);
-    return tag;
-}
-
 Score labels_highest_score(const Reader *reader)
 {
     /* Reading the solutions reports what is wrong with them. */
@@ -81,7 +57,7 @@ Score labels_highest_score(const Reader *reader)
     Score highest = 0;
     for (size_t i = 0; names[i]; i++) {
         Asset *file = reader_asset(&quiet, names[i], names[i]);
-        g_autofree char *tag = file ? find_tag_in(file, SCORE_TAG) : NULL;
+        g_autofree char *tag = file ? programs_search_file(file, SCORE_TAG) : NULL;
         Score score = 0;
         if (tag && score_parse(tag, &score))
             highest = MAX(highest, score);
@@ -102,14 +78,14 @@ static void demand_score(const Reader *reader, const Solution *solution, const c
 
 static void label_score(const Reader *reader, Solution *solution, const char *folder)
 {
-    g_autofree char *tag = find_tag(solution->program, SCORE_TAG);
+    g_autofree char *tag = programs_search(solution->program, SCORE_TAG);
     Score score = 0;
     Score full = reader->problem->root->points;
     if (tag && score_parse(tag, &score)) {
         demand_score(reader, solution, "@EXPECTED_SCORE@", score, score);
         solution->expected = VERDICTS_ACCEPTED | VERDICTS_REJECTED;
     } else if (full && spelling_matches(folder, PARTIAL)) {
-        demand_score(reader, solution, PARTIAL, 0, full - 2 * SCORE_ROUNDING);
+        demand_score(reader, solution, PARTIAL, 2 * SCORE_ROUNDING, full - 2 * SCORE_ROUNDING);
     }
 }
 
@@ -117,7 +93,7 @@ void label_solution(const Reader *reader, Solution *solution, const char *folder
 {
     if (reader->problem->is_scored)
         label_score(reader, solution, folder);
-    g_autofree char *tag = find_tag(
+    g_autofree char *tag = programs_search(
         solution->program, "@EXPECTED_RESULTS@:[ \\t]*(\\w[-\\w]*\\w( *, *\\w[-\\w]*\\w)*)");
     VerdictSet named = tag ? label_verdicts(tag, LABELS_STRICT) : label_verdicts(folder, rules);
     if (named)

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <string.h>
 
+#define SEARCHED_SOURCE_BYTES (256 * KIB)
+
 static void add_file(const Reader *reader, const char *name, const char *as, Program *program)
 {
     if (!asset_name_is_safe(as) || !g_utf8_validate(as, -1, NULL)) {
@@ -42,6 +44,25 @@ void programs_guess_language(const Reader *reader, Program *program)
 bool programs_is_source(const Reader *reader, const char *name)
 {
     return language_guess(reader->languages, (const char *[]){name_base(name), NULL}) != NULL;
+}
+
+char *programs_search_file(const Asset *file, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_auto(Descriptor) fd = open(file->path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GBytes) source = file_read_part(fd, 0, SEARCHED_SOURCE_BYTES);
+    g_autoptr(GMatchInfo) match = NULL;
+    return source && g_regex_match(regex, g_bytes_get_data(source, NULL), 0, &match)
+               ? g_match_info_fetch(match, 1)
+               : NULL;
+}
+
+char *programs_search(const Program *program, const char *pattern)
+{
+    char *tag = NULL;
+    for (guint i = 0; !tag && i < program->files->len; i++)
+        tag = programs_search_file(program->files->pdata[i], pattern);
+    return tag;
 }
 
 static bool asks_for_python2(const Asset *file)

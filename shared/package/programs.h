@@ -10,6 +10,10 @@ void programs_guess_language(const Reader *reader, Program *program);
 /* Both of the above, as a new program. */
 Program *programs_read(Reader *reader, const char *name);
 
+/* The pattern's first group at its first match, in any letter case; or NULL. Caller frees. */
+char *programs_search_file(const Asset *file, const char *pattern);
+char *programs_search(const Program *program, const char *pattern);
+
 bool programs_is_source(const Reader *reader, const char *name); /* By its ending. */
 /* Headers, notes and what a compiler left behind. */
 bool programs_is_litter(const Reader *reader, const char *name);

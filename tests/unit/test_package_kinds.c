@@ -184,6 +184,16 @@ static void a_mistake_in_a_plain_problem_is_named(void **state)
     load(folder_with(PLAIN, "check.cpp", "#include \"testlib.h\""), "needs testlib.h");
 }
 
+static void a_grader_that_forks_may_unless_the_problem_says_otherwise(void **state)
+{
+    const char *folder = folder_with(PLAIN, "include/c/grader.c", "int main() { fork(); }");
+    g_autoptr(Problem) unstated = load_finding(folder, "include/c: this calls fork");
+    assert_int_equal(unstated->limits.processes, 4);
+    scratch_file(folder, "problem.yaml", "limits: {processes: 1}");
+    g_autoptr(Problem) stated = load(folder, NULL);
+    assert_int_equal(stated->limits.processes, 1);
+}
+
 static void testlib_is_recognised_and_its_header_joins_each_program(void **state)
 {
     g_autoptr(Problem) problem =
@@ -271,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_test_without_a_bound_needs_a_score_from_its_checker),
         cmocka_unit_test(a_mistake_in_icpc_scoring_is_named),
         cmocka_unit_test(a_mistake_in_a_plain_problem_is_named),
+        cmocka_unit_test(a_grader_that_forks_may_unless_the_problem_says_otherwise),
         cmocka_unit_test(testlib_is_recognised_and_its_header_joins_each_program),
         cmocka_unit_test(cases_are_written_as_ranges),
         cmocka_unit_test(included_files_serve_the_languages_that_share_an_ending),
