@@ -60,6 +60,14 @@ void client_free(Client *client)
     g_free(client);
 }
 
+static bool take_snapshot(Client *client, const Wire__Request *request, GError **error)
+{
+    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+    if (reply)
+        model_apply(client->model, reply->update, now_mono_ms());
+    return reply != NULL;
+}
+
 bool client_look(Client *client, LookFlags flags, GError **error)
 {
     Wire__Request *request = wire_request(client->arena, WIRE__REQUEST__BODY_LOOK);
@@ -69,10 +77,15 @@ bool client_look(Client *client, LookFlags flags, GError **error)
     request->look->operations = (flags & LOOK_AT_OPERATIONS) != 0;
     request->look->tasks = (flags & LOOK_AT_TASKS) != 0;
     request->look->as_public = (flags & LOOK_AS_PUBLIC) != 0;
-    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
-    if (reply)
-        model_apply(client->model, reply->update, now_mono_ms());
-    return reply != NULL;
+    return take_snapshot(client, request, error);
+}
+
+bool client_look_at_runs(Client *client, const char *filter, GError **error)
+{
+    Wire__Request *request = wire_request(client->arena, WIRE__REQUEST__BODY_LOOK);
+    request->look->runs = true;
+    request->look->filter = arena_text(client->arena, filter);
+    return take_snapshot(client, request, error);
 }
 
 Client *client_open_and_look(const Invocation *invocation, LookFlags flags, GError **error)

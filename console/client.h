@@ -31,6 +31,9 @@ typedef enum {
 /* Fills the model with a snapshot. */
 bool client_look(Client *client, LookFlags flags, GError **error);
 
+/* The same, with only the runs that match. */
+bool client_look_at_runs(Client *client, const char *filter, GError **error);
+
 /* client_open and client_look in one. */
 Client *client_open_and_look(const Invocation *invocation, LookFlags flags, GError **error);
 

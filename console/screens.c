@@ -80,7 +80,8 @@ static void keep_contest(const Station *station)
 static void choose_language(const Station *station)
 {
     if (station->desk->me)
-        translation_switch(!desk_is_jury(station->desk));
+        translation_switch(!desk_is_jury(station->desk) &&
+                           station->desk->me->role != ROLE_VOLUNTEER);
 }
 
 static void on_update(Wire__Update *update, void *data)

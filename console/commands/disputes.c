@@ -69,15 +69,11 @@ static bool run_reviews(Invocation *invocation, GError **error)
         {0},
     };
     g_autoptr(Client) client = client_open_as_jury(invocation, error);
-    g_autoptr(Wire__Reply) reply =
-        client
-            ? link_call(client->link, action_look_at_runs(client->arena, "verdict:pending"), error)
-            : NULL;
-    if (!reply)
+    if (!client || !client_look_at_runs(client, "verdict:pending", error))
         return false;
     json_t *rows = json_array();
-    for (size_t i = 0; i < reply->update->n_runs; i++) {
-        const Wire__Run *run = reply->update->runs[i];
+    for (guint i = 0; i < client->model->runs->len; i++) {
+        const Wire__Run *run = client->model->runs->pdata[i];
         if (run->stage != WIRE__STAGE__IN_REVIEW)
             continue;
         json_t *row = run_to_json(run);

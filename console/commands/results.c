@@ -10,14 +10,10 @@ static bool run_runs(Invocation *invocation, GError **error)
 {
     g_autofree char *words = filter_join(invocation->arguments);
     g_autoptr(Filter) filter = filter_parse(words, error);
-    g_autoptr(Client) client =
-        filter ? client_open_and_look(invocation, LOOK_AT_RUNS, error) : NULL;
-    if (!client)
+    g_autoptr(Client) client = filter ? client_open(invocation, error) : NULL;
+    if (!client || !client_look_at_runs(client, words, error))
         return false;
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (guint i = 0; i < client->model->runs->len; i++)
-        if (run_matches(client->model->runs->pdata[i], filter))
-            g_ptr_array_add(runs, client->model->runs->pdata[i]);
+    const GPtrArray *runs = client->model->runs;
 
     if (invocation->json) {
         json_t *list = json_array();

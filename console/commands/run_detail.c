@@ -131,11 +131,8 @@ static bool get_previous(Client *client, const Wire__Run *run, Wire__Reply **out
 {
     g_autofree char *team = g_strconcat("team:", run->team, NULL);
     g_autofree char *filter = filter_join((char *[]){team, NULL});
-    g_autoptr(Wire__Reply) runs =
-        link_call(client->link, action_look_at_runs(client->arena, filter), error);
-    if (!runs)
+    if (!client_look_at_runs(client, filter, error))
         return false;
-    model_apply(client->model, runs->update, now_mono_ms());
     const Wire__Run *previous = source_diff_previous(client->model, run);
     if (previous)
         *out = link_call(client->link, action_get_run(client->arena, previous->id, ANSWER_AT_ONCE),

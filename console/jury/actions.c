@@ -142,11 +142,3 @@ Wire__Request *action_look_as_public(Arena *arena)
     request->look->standings = request->look->as_public = true;
     return request;
 }
-
-Wire__Request *action_look_at_runs(Arena *arena, const char *filter)
-{
-    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
-    request->look->runs = true;
-    request->look->filter = arena_text(arena, filter);
-    return request;
-}

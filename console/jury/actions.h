@@ -57,4 +57,3 @@ Wire__Request *action_handle_task(Arena *arena, uint32_t task, Wire__TaskState s
 Wire__Request *action_print_again(Arena *arena, uint32_t task);
 
 Wire__Request *action_look_as_public(Arena *arena); /* At the standings. */
-Wire__Request *action_look_at_runs(Arena *arena, const char *filter);

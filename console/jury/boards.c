@@ -13,7 +13,7 @@ static void draw_inner(View *view, View *inner, Area body)
     g_clear_pointer(&inner->note, g_free);
     standings_view.draw(inner, body);
     const List *list = inner->list;
-    view_note(view, "Teams %d-%d of %d.", MIN(list->top + 1, list_length(list)),
+    view_note(view, _("Teams %d-%d of %d."), MIN(list->top + 1, list_length(list)),
               MIN(list->top + list->height, list_length(list)), list_length(list));
 }
 
@@ -145,13 +145,13 @@ static void toggle_scrolling(View *view)
 
 static const char *label_for_scrolling(const View *view)
 {
-    return ((const Projector *)view->state)->is_stopped ? "Scroll on" : "Stop scrolling";
+    return ((const Projector *)view->state)->is_stopped ? _("Scroll on") : _("Stop scrolling");
 }
 
 static const Binding projector_keys[] = {
     {PRESS_ENTER, .label_now = label_for_scrolling, .act = toggle_scrolling,
-     .help = "Stop the scrolling, or let it go on"},
-    {PRESS_UP, .help = "Turn the page", .steer = turn_page},
+     .help = N_("Stop the scrolling, or let it go on")},
+    {PRESS_UP, .help = N_("Turn the page"), .steer = turn_page},
     {0},
 };
 

@@ -41,8 +41,9 @@ static Phrase state_of(const Wire__Account *account)
     if (account->presence == WIRE__PRESENCE__OFFLINE)
         return phrase_of(TONE_BAD, "Offline since %s",
                          format_clock_minutes(MAX(account->since_contest_ms, 0)).text);
-    return has_moved(account) ? phrase_of(TONE_ODD, "Online, moved")
-                              : phrase_of(TONE_GOOD, "Online");
+    return has_moved(account)
+               ? phrase_of(TONE_ODD, "Online, moved")
+               : phrase_of(TONE_GOOD, account->run_count ? "Online, submitted" : "Online");
 }
 
 static void add_row(const void *model, ItemId id, Grid *grid)

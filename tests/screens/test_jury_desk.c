@@ -30,6 +30,7 @@ static Screen *jury_with_accounts(Role role)
     Wire__Update *update = wire_new(screen->arena, update);
     add_account(screen, update, "bats", "Lab 10", "1", WIRE__PRESENCE__NEVER_CONNECTED);
     add_account(screen, update, "moles", "Lab 2", "10", WIRE__PRESENCE__OFFLINE)->run_count = 1;
+    add_account(screen, update, "newts", "Lab 2", "11", WIRE__PRESENCE__ONLINE)->run_count = 5;
     add_account(screen, update, "admin", "", "", WIRE__PRESENCE__ONLINE)->role = ROLE_ADMIN;
     add_account(screen, update, "lab-1", "", "", WIRE__PRESENCE__ONLINE)->role = ROLE_TESTER;
     Wire__Account *otters =
