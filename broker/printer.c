@@ -39,9 +39,9 @@ static char *compose_page(const Ledger *ledger, const Task *task)
 {
     const Account *team = task->team->account;
     g_autoptr(GBytes) content = tasks_printout(ledger, task);
-    g_autofree char *heading =
-        g_strdup_printf("Printout %u for room %s, seat %s: %s (%s), %s", task->id, team->room,
-                        team->seat, team->name, team->login, task->text);
+    g_autofree char *heading = g_strdup_printf(
+        "Printout %u%s%s%s%s: %s (%s), %s", task->id, *team->room ? " for room " : "", team->room,
+        *team->seat ? ", seat " : "", team->seat, team->name, team->login, task->text);
     g_autofree char *safe_heading = text_defuse(heading, -1, TEXT_ONE_LINE);
     g_autofree char *text = content ? text_defuse(g_bytes_get_data(content, NULL),
                                                   (gssize)g_bytes_get_size(content), TEXT_LINES)

@@ -1,8 +1,8 @@
 #include "console/words.h"
 
+#include "shared/base/text.h"
 #include "shared/contest/settings.h"
 #include "shared/problem/problem.h"
-#include "shared/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

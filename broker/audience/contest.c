@@ -97,6 +97,19 @@ static void set_services(const Audience *audience, Wire__Contest *contest)
         contest->problems[i]->is_held = audience->ledger->problem_states[i].is_held;
 }
 
+static void add_language(const Audience *audience, Wire__Contest *contest, const Language *language)
+{
+    Arena *arena = audience->arena;
+    wire_append(arena, contest, languages, language_to_wire(arena, language));
+    const char *version = testers_version(scheduler_testers(audience->scheduler), language->id);
+    if (!version || role_of(audience) == ROLE_TESTER)
+        return;
+    Wire__Toolchain *toolchain = wire_new(arena, toolchain);
+    toolchain->language = arena_text(arena, language->id);
+    toolchain->version = arena_text(arena, version);
+    wire_append(arena, contest, toolchains, toolchain);
+}
+
 Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look)
 {
     const Ledger *ledger = audience->ledger;
@@ -111,7 +124,7 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
     set_services(audience, contest);
     g_autoptr(GPtrArray) languages = audience_languages(audience);
     for (guint i = 0; i < languages->len; i++)
-        wire_append(arena, contest, languages, language_to_wire(arena, languages->pdata[i]));
+        add_language(audience, contest, languages->pdata[i]);
     return contest;
 }
 

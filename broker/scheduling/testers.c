@@ -98,6 +98,14 @@ static const char *version_on(const Tester *tester, const char *language)
     return has_it ? find_toolchain(tester, language)->version : NULL;
 }
 
+const char *testers_version(const GPtrArray *testers, const char *language)
+{
+    const char *version = NULL;
+    for (guint i = 0; !version && i < testers->len; i++)
+        version = version_on(testers->pdata[i], language);
+    return version;
+}
+
 /* Of equally common ones, that of the tester that came first. */
 static const char *usual_version(const GPtrArray *testers, const char *language)
 {

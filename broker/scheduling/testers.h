@@ -32,5 +32,8 @@ bool tester_has_language(const Tester *tester, const char *language);
 bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
                             const Language *language);
 
+const char *testers_version(const GPtrArray *testers,
+                            const char *language); /* NULL: none has it. */
+
 /* How the tester differs from most of those online, in words: a toolchain, or its speed. */
 GStrv testers_differences(const GPtrArray *testers, const Tester *tester);

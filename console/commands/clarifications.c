@@ -4,9 +4,9 @@
 #include "console/actions.h"
 #include "console/client.h"
 #include "console/commands/commands.h"
+#include "console/ui/panes/thread.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
-#include "console/ui/panes/thread.h"
 
 static json_t *text_or_null(const char *text)
 {
@@ -15,10 +15,10 @@ static json_t *text_or_null(const char *text)
 
 json_t *clarification_to_json(const Wire__Clarification *item)
 {
-    return json_pack("{sI so so so so so sb}", "id", (json_int_t)item->id, "category", text_or_null(item->category), "problem",
-                     text_or_null(item->problem), "team", text_or_null(item->team), "question",
-                     text_or_null(item->question), "answer", text_or_null(item->answer), "public",
-                     item->is_public);
+    return json_pack("{sI so so so so so sb}", "id", (json_int_t)item->id, "category",
+                     text_or_null(item->category), "problem", text_or_null(item->problem), "team",
+                     text_or_null(item->team), "question", text_or_null(item->question), "answer",
+                     text_or_null(item->answer), "public", item->is_public);
 }
 
 /* Indented throughout, so that no text can pass for a heading. */
@@ -31,8 +31,9 @@ static void print_indented(const char *text)
 
 void print_clarification(const Wire__Clarification *item)
 {
-    print_result(_("%u. %s%s, at %s"), item->id, *item->problem ? _("Problem ") : thread_about(item),
-                 item->problem, format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
+    print_result(_("%u. %s%s, at %s"), item->id,
+                 *item->problem ? _("Problem ") : thread_about(item), item->problem,
+                 format_clock_minutes(MAX(item->asked_contest_ms, 0)).text);
     if (*item->question) {
         print_result(_("  %s asked:"), *item->team ? item->team : _("A team"));
         print_indented(item->question);

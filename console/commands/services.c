@@ -156,9 +156,11 @@ static json_t *languages_to_json(const Wire__Contest *contest)
         const Wire__Language *language = contest->languages[i];
         g_autofree char *compile = languages_spell(language->compile, language->n_compile);
         g_autofree char *run = languages_spell(language->run, language->n_run);
-        json_array_append_new(list, json_pack("{so so so so}", "id", json_text(language->id),
-                                              "name", json_text(language->name), "compile",
-                                              json_text(compile), "run", json_text(run)));
+        json_array_append_new(list,
+                              json_pack("{so so so so so}", "id", json_text(language->id), "name",
+                                        json_text(language->name), "version",
+                                        json_text(languages_version(contest, language->id)),
+                                        "compile", json_text(compile), "run", json_text(run)));
     }
     return list;
 }

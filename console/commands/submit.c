@@ -19,13 +19,13 @@
 
 static char *choose_problem(const Invocation *invocation, const Model *model, GError **error)
 {
-    if (invocation_has(invocation, "problem"))
-        return g_strdup(invocation_option(invocation, "problem"));
     const Wire__Contest *contest = model->contest;
     if (contest->n_problems == 0) {
         error_set(error, ERROR_REFUSED, _("the contest has not started"));
         return NULL;
     }
+    if (invocation_has(invocation, "problem"))
+        return g_strdup(invocation_option(invocation, "problem"));
     const Wire__ProblemSummary *guess = submission_guess_problem(model, invocation->arguments[0]);
     if (guess)
         return g_strdup(guess->label);
@@ -58,13 +58,11 @@ static const char *choose_language(const Invocation *invocation, const Model *mo
 static Submission *read_folder(const Model *model, const char *folder, const char *label,
                                GError **error)
 {
-    const Wire__ProblemSummary *problem = model_problem(model, label);
-    g_auto(GStrv) paths = problem ? sources_for_problem(model, folder, problem) : NULL;
-    if (!problem)
-        error_set(error, ERROR_INPUT, _("there is no problem %s; see agon problems"), label);
-    else if (!paths[0])
-        error_set(error, ERROR_INPUT, _("the folder has no file for problem %s"), label);
-    return paths && paths[0] ? submission_read((const char *const *)paths, error) : NULL;
+    g_auto(GStrv) paths = sources_for_problem(model, folder, model_problem(model, label));
+    if (paths[0])
+        return submission_read((const char *const *)paths, error);
+    error_set(error, ERROR_INPUT, _("the folder has no file for problem %s"), label);
+    return NULL;
 }
 
 static bool names_folder(const Invocation *invocation)
@@ -78,6 +76,10 @@ static bool choose(const Invocation *invocation, const Model *model, Submission 
                    GError **error)
 {
     g_autofree char *problem = choose_problem(invocation, model, error);
+    if (problem && !model_problem(model, problem)) {
+        error_set(error, ERROR_INPUT, _("there is no problem \"%s\"; see agon problems"), problem);
+        return false;
+    }
     if (problem && !*submission)
         *submission = read_folder(model, invocation->arguments[0], problem, error);
     const char *language = problem && *submission

@@ -22,9 +22,14 @@ static void send_question(View *view)
     g_autoptr(Arena) arena = arena_new();
     const char *subject = field_text(question->subject);
     bool is_problem = model_problem(view->model, subject) != NULL;
-    Wire__Request *request = action_ask(arena, is_problem ? subject : "", field_text(question->text));
+    Wire__Request *request =
+        action_ask(arena, is_problem ? subject : "", field_text(question->text));
     request->ask->category = arena_text(arena, is_problem ? "" : subject);
-    errand_send(view, request, (Sequel){.draft = question->text, .news = _("The jury has your question. Its answer will come under Clarifications.")});
+    errand_send(
+        view, request,
+        (Sequel){.draft = question->text,
+                 .news =
+                     _("The jury has your question. Its answer will come under Clarifications.")});
 }
 
 static int index_of_category(const Wire__Contest *contest, const char *category)
@@ -45,7 +50,9 @@ static void choose_subject(Question *question, const Model *model, Form *form)
     int first = top_category(contest) + 1 - (int)contest->n_categories;
     int choice = question->choice;
     const Wire__ProblemSummary *problem = model_problem_at(model, choice - 1);
-    const char *category = choice <= top_category(contest) && choice >= first ? contest->categories[top_category(contest) - choice] : "";
+    const char *category = choice <= top_category(contest) && choice >= first
+                               ? contest->categories[top_category(contest) - choice]
+                               : "";
     g_autofree char *name = problem ? g_strconcat(problem->label, "  ", problem->name, NULL)
                                     : g_strdup(words_for_category(category));
     form_choice(form, _("About"), &question->choice, first, (int)contest->n_problems, "%s", name);
@@ -68,14 +75,17 @@ static void compose(View *view, Form *form)
     page_gap(form->page);
     form_start_here(form);
     form_field(form, _("Question"), question->text, TEXT_ROWS);
-    form_paragraph(form, STYLE_FAINT, _("Only the jury sees who asked. It may show the question, with its answer, to all."));
+    form_paragraph(
+        form, STYLE_FAINT,
+        _("Only the jury sees who asked. It may show the question, with its answer, to all."));
     form_button(form, send_question, _("Send"));
     form_button(form, desk_close, _("Keep as draft"));
 }
 
 void ask_open(View *view)
 {
-    static const ViewKind dialog = {.title = N_("Ask the jury"), .state_bytes = sizeof(Question), .compose = compose};
+    static const ViewKind dialog = {
+        .title = N_("Ask the jury"), .state_bytes = sizeof(Question), .compose = compose};
     Field *text = desk_draft(view->desk, FIELD_PROSE, "question");
     Field *subject = desk_draft(view->desk, FIELD_LINE, "question's subject");
     const char *name = field_is_blank(text) ? view_problem(view) : field_text(subject);

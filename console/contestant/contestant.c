@@ -74,9 +74,9 @@ static void list_languages(View *view)
 }
 
 static const Binding keys[] = {
-    {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open, .is_vital = true},
+    {'s', N_("Submit"), N_("Submit a solution from the current folder"), .act = submit_open},
     {'t', N_("Try"), N_("Try a solution on the samples or on your own input, for free"),
-     .act = submit_open_as_try, .is_vital = true},
+     .act = submit_open_as_try},
     {'a', N_("Ask"), N_("Ask the jury a question"), .act = ask_open},
     {'b', .help = N_("Back up your work on the jury's machine, unjudged"), .act = backup_open},
     {'r', .help = N_("Bring back your backed-up and submitted files"), .act = restore},
@@ -90,6 +90,7 @@ const Suite contestant_suite = {
     .tabs = {&problems_view, &own_runs_view, &standings_view, &clarifications_view, &more_view},
     .runs_tab = &own_runs_view,
     .keys = keys,
+    .vital_key_count = 2,
     .report = report,
     .remind = remind,
 };

@@ -61,7 +61,6 @@ void parcel_pane_draw(const Parcel *parcel, Area area)
     page_draw(page, 0, area);
 }
 
-
 static void cancel(Desk *desk, ItemId id)
 {
     Parcel *parcel = parcel_of_item(desk, id);
@@ -90,19 +89,21 @@ static void compose_question(View *view, Form *form)
         form_button(form, desk_close, _("Close"));
         return;
     }
-    form_paragraph(form, STYLE_PLAIN,
-                parcel->may_have_arrived
-                    ? _("%s will not be sent to problem %s. But if it got through just as the link "
-                        "failed, it counts, and will appear under Runs.")
-                    : _("%s will not be sent to problem %s. The file itself stays."),
-                parcel->request->submit->sources[0]->name, parcel->request->submit->problem);
+    form_paragraph(
+        form, STYLE_PLAIN,
+        parcel->may_have_arrived
+            ? _("%s will not be sent to problem %s. But if it got through just as the link "
+                "failed, it counts, and will appear under Runs.")
+            : _("%s will not be sent to problem %s. The file itself stays."),
+        parcel->request->submit->sources[0]->name, parcel->request->submit->problem);
     form_button(form, agree, _("Do not send"));
     form_button(form, desk_close, _("Let it wait"));
 }
 
 void parcel_ask_to_cancel(View *view)
 {
-    static const ViewKind question = {.title = N_("Cancel the submission"), .compose = compose_question};
+    static const ViewKind question = {.title = N_("Cancel the submission"),
+                                      .compose = compose_question};
     const Parcel *parcel = selected_parcel(view);
     if (!parcel)
         desk_tell(view->desk, TONE_PLAIN, _("Only a run that is not received can be cancelled."));

@@ -3,9 +3,9 @@
 
 #include "console/contestant/parcels.h"
 #include "console/contestant/progress.h"
+#include "console/contestant/sources.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/thread.h"
-#include "console/contestant/sources.h"
 
 #define TIME_COLUMNS 6
 #define SECTION_ROWS 3 /* A gap, a title and a line. */
@@ -170,10 +170,12 @@ static void draw_wait(const Desk *desk, Area area)
     g_autofree char *folder = folder_for_display(".");
     g_autofree char *advice = g_strdup_printf(
         _("Write your solutions in any editor, in another window. Save them as A.cpp, B.py and so "
-          "on in the folder %s"), folder);
-    view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.\n\n%s"), me->name,
-                      *me->room ? _(", room ") : "", me->room, *me->seat ? _(", seat ") : "", me->seat,
-                      wait, desk_is_jury(desk) ? "" : advice);
+          "on in the folder %s"),
+        folder);
+    view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.\n\n%s"),
+                      me->name, *me->room ? _(", room ") : "", me->room,
+                      *me->seat ? _(", seat ") : "", me->seat, wait,
+                      desk_is_jury(desk) ? "" : advice);
 }
 
 static void draw(View *view, Area body)

@@ -268,12 +268,15 @@ static void close_statement(View *view)
 /* The key bar takes them in this order, while it has room. */
 static const Binding keys[] = {
     {'n', .label_now = label_for_next, .help = N_("Go to the next match"), .act = find_next},
-    {'o', .label_now = label_for_pdf, .help = N_("Save the PDF, and open it where there is a display"), .act = open_pdf},
+    {'o', .label_now = label_for_pdf,
+     .help = N_("Save the PDF, and open it where there is a display"), .act = open_pdf},
     {'f', .label_now = label_for_attachments, .act = list_attachments,
      .help = N_("List the attachments: pictures, the PDF, and in the analysis the tests")},
-    {'l', .label_now = label_for_language, .help = N_("Read it in its next language"), .act = turn_language},
+    {'l', .label_now = label_for_language, .help = N_("Read it in its next language"),
+     .act = turn_language},
     {PRESS_LEFT, N_("Problem"), N_("Read the previous or the next problem"), .steer = view_step},
-    {'w', N_("Save samples"), N_("Save the samples in the current folder; nothing is overwritten"), .act = save_samples},
+    {'w', N_("Save samples"), N_("Save the samples in the current folder; nothing is overwritten"),
+     .act = save_samples},
     {'/', N_("Find"), N_("Find words in the statement"), .act = view_edit_filter},
     {'v', N_("Copy"), N_("Show the samples with no borders, for copying"), .act = view_samples},
     {0},

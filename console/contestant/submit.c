@@ -274,11 +274,11 @@ static void write_preview(Page *page, const Wire__Source *source)
 static void compose_no_file(Form *form)
 {
     g_autofree char *folder = folder_for_display(".");
-    form_paragraph(
-        form, STYLE_PLAIN,
-        _("There is no source file in the folder %s\n\nWrite your solution in an editor and save it there, named after its "
-          "problem as in A.cpp, or find it in another folder."),
-        folder);
+    form_paragraph(form, STYLE_PLAIN,
+                   _("There is no source file in the folder %s\n\nWrite your solution in an editor "
+                     "and save it there, named after its "
+                     "problem as in A.cpp, or find it in another folder."),
+                   folder);
     form_button(form, pick_file, _("Find a file"));
     form_button(form, desk_close, _("Cancel"));
 }
@@ -297,7 +297,7 @@ static void list_files(View *view)
 {
     Draft *draft = view->state;
     g_clear_pointer(&draft->files, g_ptr_array_unref);
-draft->files = candidates_in(view->model, ".");
+    draft->files = candidates_in(view->model, ".");
     const char *label = view_problem(view);
     int named_count = 0;
     for (guint i = 0; i < draft->files->len; i++) {
@@ -348,7 +348,8 @@ static void compose(View *view, Form *form)
         if (chosen_file(draft))
             form_restart(form);
     }
-    if (!chosen_file(draft)) { if (takes_language(problem_in_view(view)))
+    if (!chosen_file(draft)) {
+        if (takes_language(problem_in_view(view)))
             compose_no_file(form);
         else
             compose_no_pick(form, problem_in_view(view));

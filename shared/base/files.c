@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/text.h"
+#include "shared/base/translation.h"
 #include "shared/base/units.h"
 
 #include <dirent.h>
@@ -36,7 +37,7 @@ GBytes *file_read(const char *path, int64_t limit_bytes, GError **error)
     if (!data)
         error_from_errno(error, ERROR_INPUT, path);
     else if ((int64_t)g_bytes_get_size(data) > limit_bytes)
-        error_set(error, ERROR_INPUT, "%s: larger than the limit of %s", path,
+        error_set(error, ERROR_INPUT, _("%s: larger than the limit of %s"), path,
                   format_size(limit_bytes).text);
     else
         return g_steal_pointer(&data);

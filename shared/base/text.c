@@ -1,5 +1,7 @@
 #include "shared/base/text.h"
 
+#include "shared/base/translation.h"
+
 #include <string.h>
 
 static bool steers_terminal(gunichar c)
@@ -86,7 +88,7 @@ char *text_list_choices(const char *const *names, size_t count)
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            g_string_append(list, i + 1 < count ? ", " : " or ");
+            g_string_append(list, i + 1 < count ? ", " : _(" or "));
         g_string_append(list, names[i]);
     }
     return g_string_free(list, false);

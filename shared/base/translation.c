@@ -14,10 +14,10 @@ void translation_start(void)
     if (!setlocale(LC_MESSAGES, "") && g_str_has_suffix(wanted, ".UTF-8")) {
         g_setenv("LANGUAGE", wanted, true);
         g_setenv("LC_ALL", "C.UTF-8", true);
-/* From glibc 2.39 on, gettext ignores LANGUAGE in a locale whose name begins with "C.".
- * As a path below the folder of locales, the same one has a name that does not. */
-setlocale(LC_MESSAGES, "/C.UTF-8");
-}
+        /* From glibc 2.39 on, gettext ignores LANGUAGE in a locale whose name begins with "C.".
+         * As a path below the folder of locales, the same one has a name that does not. */
+        setlocale(LC_MESSAGES, "/C.UTF-8");
+    }
     g_autofree char *folder = installed_program("../share/locale");
     bindtextdomain(DOMAIN, folder);
     bind_textdomain_codeset(DOMAIN, "UTF-8");

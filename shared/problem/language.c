@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/text.h"
+#include "shared/base/translation.h"
 
 #include <string.h>
 
@@ -77,11 +78,12 @@ const Language *language_choose(const GPtrArray *languages, const char *id, GErr
         ids[i] = ((const Language *)languages->pdata[i])->id;
     g_autofree char *choices = text_list_choices(ids, languages->len);
     if (id)
-        error_set(error, ERROR_INPUT, "there is no language \"%s\" here; choose %s", id, choices);
+        error_set(error, ERROR_INPUT, _("there is no language \"%s\" here; choose %s"), id,
+                  choices);
     else
         error_set(error, ERROR_INPUT,
-                  "the files' endings fit none of this contest's languages, or several; "
-                  "add --language with %s",
+                  _("the files' endings fit none of this contest's languages, or several; "
+                    "add --language with %s"),
                   choices);
     return NULL;
 }

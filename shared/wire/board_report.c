@@ -104,7 +104,11 @@ static void add_columns(Table *table, const Wire__Contest *contest, Layout layou
         table_add_column(table, _("Group"), ALIGN_LEFT);
         table_add_column(table, _("In group"), ALIGN_RIGHT);
     }
-    table_add_column(table, is_icpc ? _("Solved") : is_timed ? _("Cases") : _("Score"), ALIGN_RIGHT);
+    table_add_column(table,
+                     is_icpc    ? _("Solved")
+                     : is_timed ? _("Cases")
+                                : _("Score"),
+                     ALIGN_RIGHT);
     if (is_icpc || is_timed)
         table_add_column(table, is_icpc ? _("Penalty") : _("Time"), ALIGN_RIGHT);
     for (size_t i = 0; i < contest->n_problems; i++)

@@ -2,8 +2,8 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "shared/base/units.h"
 #include "shared/base/translation.h"
+#include "shared/base/units.h"
 
 #include <string.h>
 
@@ -36,7 +36,8 @@ ConnectFile *connect_file_load(const char *path, GError **error)
     if (parse(data, file))
         return g_steal_pointer(&file);
     error_set(error, ERROR_INPUT,
-              _("%s is not a connect file; copy state/connect from the contest's folder again"), path);
+              _("%s is not a connect file; copy state/connect from the contest's folder again"),
+              path);
     return NULL;
 }
 

@@ -164,13 +164,17 @@ static void a_statement_names_its_files_and_shows_a_dialogue_as_one_pane(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(an_attachment_comes_in_chunks_and_stays_inside_its_folder, enter_empty_folder),
+        cmocka_unit_test_setup(an_attachment_comes_in_chunks_and_stays_inside_its_folder,
+                               enter_empty_folder),
         cmocka_unit_test_setup(an_attachment_replaces_no_file, enter_empty_folder),
-        cmocka_unit_test_setup(a_damaged_refused_or_abandoned_attachment_leaves_no_file, enter_empty_folder),
+        cmocka_unit_test_setup(a_damaged_refused_or_abandoned_attachment_leaves_no_file,
+                               enter_empty_folder),
         cmocka_unit_test_setup(with_a_display_a_picture_goes_to_xdg_open, enter_empty_folder),
         cmocka_unit_test_setup(o_fetches_the_pdf_in_the_statements_language, enter_empty_folder),
-        cmocka_unit_test_setup(the_locale_chooses_the_language_until_the_user_does, enter_empty_folder),
-        cmocka_unit_test_setup(a_statement_names_its_files_and_shows_a_dialogue_as_one_pane, enter_empty_folder),
+        cmocka_unit_test_setup(the_locale_chooses_the_language_until_the_user_does,
+                               enter_empty_folder),
+        cmocka_unit_test_setup(a_statement_names_its_files_and_shows_a_dialogue_as_one_pane,
+                               enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

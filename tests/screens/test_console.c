@@ -32,7 +32,7 @@ static void home_shows_progress_rank_and_the_latest(void **state)
 
 static void before_the_start_home_counts_down_and_submitting_says_why_not(void **state)
 {
-assert_int_equal(screen_enter_empty_folder(state), 0);
+    assert_int_equal(screen_enter_empty_folder(state), 0);
     g_autoptr(Screen) screen = screen_of_team();
     screen_push_phase(screen, PHASE_BEFORE, -AT(0, 13));
     screen->desk->now_mono_ms += 20 * MS_PER_S;

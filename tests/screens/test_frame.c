@@ -177,10 +177,11 @@ static void disturb(Screen *screen, GRand *random)
 static void any_keys_at_any_size_amid_any_news_leave_a_sound_screen(void **state)
 {
     static const char *const keys[] = {
-        "1",     "2",           "3",       "4",       "5",       "6",     "s",          "a",
-        "c",     "r",           "m",       "v",       "q",       "/",     "*",          " ",
-        "?", "漢", "t", "b", "i", "x", "n",          "<↓>",     "<↑>",     "<←>",     "<→>",   "<End>",      "<PgDn>",
-        "<Tab>", "<Backspace>", "<Enter>", "<Enter>", "<Enter>", "<Esc>", "<Esc><Esc>",
+        "1",       "2",       "3",     "4",          "5",      "6",     "s",           "a",
+        "c",       "r",       "m",     "v",          "q",      "/",     "*",           " ",
+        "?",       "漢",      "t",     "b",          "i",      "x",     "n",           "<↓>",
+        "<↑>",     "<←>",     "<→>",   "<End>",      "<PgDn>", "<Tab>", "<Backspace>", "<Enter>",
+        "<Enter>", "<Enter>", "<Esc>", "<Esc><Esc>",
     };
     const char *folder = scratch_folder();
     scratch_file(folder, "c.cpp", "\033[2J");

@@ -3,8 +3,6 @@
 #include "tests/support/contest_rig.h"
 #include "tests/support/screen_contest.h"
 
-
-
 static void every_marked_text_is_translated(void **state)
 {
     g_autofree char *complaints = NULL;
@@ -60,7 +58,7 @@ static void a_count_takes_its_form_and_a_refusal_its_capital(void **state)
     screen_press(screen, "2/qq<Enter>");
     assert_shows(screen, "Среди посылок (всего 2) не нашлось «qq».");
     screen_reply(screen, WIRE__REPLY__BODY__NOT_SET, NULL);
-screen_press(screen, "aq<Enter>");
+    screen_press(screen, "aq<Enter>");
     screen_refuse(screen, "подождите");
     assert_shows(screen, "! Подождите");
 }
@@ -72,8 +70,9 @@ static void a_contestants_commands_speak_russian_and_the_jurys_english(void **st
     choose_russian();
     assert_contains(agon(rig, "team01", "problems").err, "Тур ещё не начался.");
     assert_contains(agon(rig, "team01", "try", "--help").out, "Попробовать решение");
-    assert_contains(agon(rig, "team01", "print", rig_source(rig, "a.py", SUM_RIGHT)).err, "на этом туре нет принтера");
-assert_contains(agon(rig, NULL, "runs").err, "вход не выполнен");
+    assert_contains(agon(rig, "team01", "print", rig_source(rig, "a.py", SUM_RIGHT)).err,
+                    "на этом туре нет принтера");
+    assert_contains(agon(rig, NULL, "runs").err, "вход не выполнен");
     assert_contains(agon(rig, "admin", "jury", "start", "--help").out, "Usage:");
 }
 
@@ -82,7 +81,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_marked_text_is_translated),
         cmocka_unit_test_setup(the_main_screens_are_in_russian, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_count_takes_its_form_and_a_refusal_its_capital, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_count_takes_its_form_and_a_refusal_its_capital,
+                               screen_enter_empty_folder),
         rig_test(a_contestants_commands_speak_russian_and_the_jurys_english),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

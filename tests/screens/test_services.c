@@ -205,6 +205,10 @@ static void the_languages_come_with_their_versions_and_flags(void **state)
     cpp->compile = arena_texts(screen->arena, compile, &cpp->n_compile);
     cpp->run = arena_texts(screen->arena, run, &cpp->n_run);
     update->contest->languages[1]->time_percent = 300;
+    Wire__Toolchain *toolchain = wire_new(screen->arena, toolchain);
+    toolchain->language = cpp->id;
+    toolchain->version = arena_text(screen->arena, "g++ 12.2.0");
+    wire_append(screen->arena, update->contest, toolchains, toolchain);
     screen_update(screen, update);
     screen_press(screen, "i");
     assert_screen(screen, "languages");

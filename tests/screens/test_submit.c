@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-
 #define SOURCE "// Hedge Maze: walk, then count\n#include <cstdio>\n\nint main() {}\n"
 
 static const Wire__Submit *sent(Screen *screen)
@@ -192,8 +191,8 @@ static void a_run_that_left_while_the_question_was_open_is_not_called_cancelled(
     submit_offline(screen);
     screen_press(screen, "x");
     screen_set_link(screen, LINK_ONLINE);
-assert_hides(screen, "Do not send");
-assert_shows(screen, "Too late to cancel");
+    assert_hides(screen, "Do not send");
+    assert_shows(screen, "Too late to cancel");
 }
 
 static void admit_as(Screen *screen, const char *contest_id, const char *login, uint32_t epoch)
@@ -349,27 +348,44 @@ static void outputs_go_together_to_the_problem_in_view_with_no_language(void **s
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(s_and_enter_send_the_file_named_after_the_selected_problem, screen_enter_empty_folder),
-        cmocka_unit_test_setup(otherwise_the_newest_source_goes_to_the_problem_in_its_name, screen_enter_empty_folder),
-        cmocka_unit_test_setup(another_file_brings_its_own_problem_and_language, screen_enter_empty_folder),
-        cmocka_unit_test_setup(the_language_stays_when_the_list_of_languages_changes, screen_enter_empty_folder),
+        cmocka_unit_test_setup(s_and_enter_send_the_file_named_after_the_selected_problem,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(otherwise_the_newest_source_goes_to_the_problem_in_its_name,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(another_file_brings_its_own_problem_and_language,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_language_stays_when_the_list_of_languages_changes,
+                               screen_enter_empty_folder),
         cmocka_unit_test_setup(a_doubtful_problem_stops_to_ask, screen_enter_empty_folder),
-        cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again, screen_enter_empty_folder),
+        cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again,
+                               screen_enter_empty_folder),
         cmocka_unit_test_setup(a_file_that_was_sent_before_says_so, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_compiled_program_is_warned_of, screen_enter_empty_folder),
-        cmocka_unit_test_setup(offline_a_run_is_sent_once_however_often_enter_is_pressed, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_run_keeps_its_id_through_outages_and_restarts_until_it_has_a_receipt, screen_enter_empty_folder),
+        cmocka_unit_test_setup(offline_a_run_is_sent_once_however_often_enter_is_pressed,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(
+            a_run_keeps_its_id_through_outages_and_restarts_until_it_has_a_receipt,
+            screen_enter_empty_folder),
         cmocka_unit_test_setup(a_cancelled_run_is_never_sent, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_run_that_left_while_the_question_was_open_is_not_called_cancelled, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_waiting_run_goes_to_no_other_contest_and_under_no_other_login, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_later_broker_is_handed_each_confirmed_run_once_with_its_voucher, screen_enter_empty_folder),
-        cmocka_unit_test_setup(leaving_says_what_becomes_of_a_waiting_run, screen_enter_empty_folder),
-        cmocka_unit_test_setup(without_a_disk_a_run_is_still_sent_and_leaving_asks_first, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand, screen_enter_empty_folder),
-        cmocka_unit_test_setup(a_file_saved_while_the_dialog_asks_for_one_is_offered, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_run_that_left_while_the_question_was_open_is_not_called_cancelled,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_waiting_run_goes_to_no_other_contest_and_under_no_other_login,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_later_broker_is_handed_each_confirmed_run_once_with_its_voucher,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(leaving_says_what_becomes_of_a_waiting_run,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(without_a_disk_a_run_is_still_sent_and_leaving_asks_first,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_file_saved_while_the_dialog_asks_for_one_is_offered,
+                               screen_enter_empty_folder),
         cmocka_unit_test_setup(a_file_in_another_folder_is_within_reach, screen_enter_empty_folder),
-        cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set, screen_enter_empty_folder),
-        cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language, screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_dialog_says_what_a_run_means_under_each_rule_set,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(outputs_go_together_to_the_problem_in_view_with_no_language,
+                               screen_enter_empty_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,9 @@ static void start_contest(Tmux *jury, Tmux *team)
 
 static void solve(Tmux *team)
 {
+    tmux_press(team, "i");
+    tmux_await(team, "Version     gcc");
+    tmux_press(team, "1");
     tmux_press(team, "Enter");
     tmux_await(team, "Sample 1: input");
     tmux_press(team, "s");

@@ -75,7 +75,8 @@ static void open_locker(Desk *desk)
 
 void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite)
 {
-    bool is_same = suite == desk->suite && strcmp(welcome->contest_id, desk->me->contest_id) == 0 && strcmp(welcome->login, desk->me->login) == 0;
+    bool is_same = suite == desk->suite && strcmp(welcome->contest_id, desk->me->contest_id) == 0 &&
+                   strcmp(welcome->login, desk->me->login) == 0;
     if (!is_same)
         clear(desk);
     Wire__Welcome *previous = desk->me;

@@ -12,7 +12,8 @@
 typedef struct {
     const ViewKind *tabs[MOST_TABS];
     const ViewKind *runs_tab;
-    const Binding *keys; /* Those that work on all of its screens. */
+    const Binding *keys;    /* Those that work on all of its screens. */
+    size_t vital_key_count; /* So many of them a view about a problem leaves room for on the bar. */
     /* Makes news of an update, before the model takes it in. May be NULL. */
     void (*report)(Desk *desk, const Wire__Update *update);
     void (*remind)(Desk *desk); /* Makes news of the time, before each painting. May be NULL. */

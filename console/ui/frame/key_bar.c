@@ -20,11 +20,12 @@ static int table_width(const Binding *binding, const View *view)
     return width;
 }
 
-static int vital_width(const Binding *binding, const View *view)
+static int vital_width(const Binding *keys, const View *view)
 {
     int width = 0;
-    for (; view->kind->problem && binding->press; binding++)
-width += binding->is_vital ? key_width(binding, view) : 0;
+    size_t count = view->kind->problem ? view->desk->suite->vital_key_count : 0;
+    for (size_t i = 0; i < count && keys[i].press; i++)
+        width += key_width(&keys[i], view);
     return width;
 }
 
@@ -48,7 +49,8 @@ void key_bar_draw(const View *view, Area line)
     Area right = area_take_right(&line, table_width(keymap.layers[KEYS_OF_FRAME], view));
     draw_table(keymap.layers[KEYS_OF_FRAME], view, &right, 0);
     int reserve = table_width(keymap.layers[KEYS_OF_SCREENS], view);
-    draw_table(keymap.layers[KEYS_OF_VIEW], view, &line, reserve + vital_width(keymap.layers[KEYS_OF_SUITE], view));
+    draw_table(keymap.layers[KEYS_OF_VIEW], view, &line,
+               reserve + vital_width(keymap.layers[KEYS_OF_SUITE], view));
     draw_table(keymap.layers[KEYS_OF_SUITE], view, &line, reserve);
     draw_table(keymap.layers[KEYS_OF_SCREENS], view, &line, 0);
 }

@@ -26,7 +26,6 @@ typedef struct {
     /* In place of `act`, for all the keys of the group that `press` leads; see press.h. */
     void (*steer)(View *view, Press press);
     const char *(*label_now)(const View *view); /* In place of a label that never changes. */
-    bool is_vital; /* Of a suite: a view about a problem does not crowd it off the bar. */
 } Binding;
 
 typedef struct {

@@ -2,6 +2,14 @@
 
 #define LABEL_COLUMNS 14
 
+const char *languages_version(const Wire__Contest *contest, const char *id)
+{
+    for (size_t i = 0; i < contest->n_toolchains; i++)
+        if (g_str_equal(contest->toolchains[i]->language, id))
+            return contest->toolchains[i]->version;
+    return NULL;
+}
+
 char *languages_spell(char *const *words, size_t count)
 {
     GString *command = g_string_new(NULL);
@@ -42,6 +50,7 @@ static void write_language(Page *page, const Wire__Contest *contest, const Wire_
     for (size_t i = 0; i < language->n_extensions; i++)
         page_write(page, STYLE_PLAIN, " .%s", language->extensions[i]);
 
+    write_fact(page, _("Version"), languages_version(contest, language->id));
     write_fact(page, _("Compiles"), compile);
     write_fact(page, _("Starts"), run);
     write_allowances(page, language);

@@ -68,14 +68,16 @@ static Tone tone_of_tests(const Wire__Run *run, const Wire__RunDetail *detail, u
     return is_running ? TONE_WAITING : TONE_PLAIN;
 }
 
-static void write_scores(Page *page, const char *label, const Wire__ProblemSummary *problem, const Score *scores)
+static void write_scores(Page *page, const char *label, const Wire__ProblemSummary *problem,
+                         const Score *scores)
 {
     page_label(page, STYLE_FAINT, label, LABEL_COLUMNS);
     for (size_t i = 0; i < problem->n_subtasks; i++) {
         Score full = problem->subtasks[i]->full_score;
         Tone tone = scores[i] >= full ? TONE_GOOD : scores[i] > 0 ? TONE_PARTLY : TONE_BAD;
         page_write(page, STYLE_FAINT, "%s%zu:", i ? "  " : "", i + 1);
-        page_write(page, (Style)tone, " %s/%s", format_score(scores[i]).text, format_score(full).text);
+        page_write(page, (Style)tone, " %s/%s", format_score(scores[i]).text,
+                   format_score(full).text);
     }
 }
 
@@ -89,12 +91,14 @@ void run_write_subtasks(Page *page, const Model *model, const Wire__Run *run)
 static void write_best_so_far(Page *page, const Model *model, const Wire__Run *run)
 {
     size_t count = model_count_subtasks(model, run);
-    if (count == 0 || model->contest->scoring != SCORING_IOI || model->contest->score_mode != SCORE_MODE_BEST_SUBTASKS)
+    if (count == 0 || model->contest->scoring != SCORING_IOI ||
+        model->contest->score_mode != SCORE_MODE_BEST_SUBTASKS)
         return;
     g_autofree Score *best = g_new0(Score, count);
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *other = model->runs->pdata[i];
-        if (other->counting != WIRE__COUNTING__COUNTED || !g_str_equal(other->problem, run->problem))
+        if (other->counting != WIRE__COUNTING__COUNTED ||
+            !g_str_equal(other->problem, run->problem))
             continue;
         for (size_t j = 0; j < model_count_subtasks(model, other); j++)
             best[j] = MAX(best[j], other->subtask_scores[j]);
@@ -180,8 +184,8 @@ static void write_summary(Page *page, const View *view, const Wire__Run *run,
         page_write(page, STYLE_PLAIN, _(", no penalty"));
     page_write(page, STYLE_PLAIN, "%s", describe_standing(run));
     run_write_subtasks(page, view->model, run);
-if (!desk_is_jury(view->desk))
-write_best_so_far(page, view->model, run);
+    if (!desk_is_jury(view->desk))
+        write_best_so_far(page, view->model, run);
     run_write_tests(page, run, detail);
     write_usage(page, view->model, run);
     run_write_remarks(page, detail);

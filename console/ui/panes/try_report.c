@@ -94,7 +94,8 @@ static void write_alone(Page *page, const Wire__Excerpt *output)
 /* False where an excerpt was cut, so that nothing can be said of what follows. */
 static bool is_known(ProtobufCBinaryData rest, const Wire__Excerpt *excerpt)
 {
-    return rest.len > 0 || excerpt->skipped_bytes + (int64_t)excerpt->head.len >= excerpt->size_bytes;
+    return rest.len > 0 ||
+           excerpt->skipped_bytes + (int64_t)excerpt->head.len >= excerpt->size_bytes;
 }
 
 static void write_comparison(Page *page, const Wire__Excerpt *answer, const Wire__Excerpt *output)
@@ -103,21 +104,24 @@ static void write_comparison(Page *page, const Wire__Excerpt *answer, const Wire
     int left_width = (page->width - 1) / 2;
     ProtobufCBinaryData expected = answer->head;
     ProtobufCBinaryData actual = output->head;
-    for (int64_t i = 1; is_known(expected, answer) && is_known(actual, output) && expected.len + actual.len > 0; i++) {
+    for (int64_t i = 1;
+         is_known(expected, answer) && is_known(actual, output) && expected.len + actual.len > 0;
+         i++) {
         g_autoptr(Page) left = page_new(left_width);
         g_autoptr(Page) right = page_new(page->width - 1 - left_width);
         ProtobufCBinaryData a = take_line(&expected);
         ProtobufCBinaryData b = take_line(&actual);
         bool are_whole = is_known(expected, answer) && is_known(actual, output);
-size_t common = MIN(a.len, b.len);
-bool differs = (are_whole && a.len != b.len) || (common > 0 && memcmp(a.data, b.data, common) != 0);
+        size_t common = MIN(a.len, b.len);
+        bool differs =
+            (are_whole && a.len != b.len) || (common > 0 && memcmp(a.data, b.data, common) != 0);
         if (a.len > 0)
             write_line(left, answer->skipped_lines + i, differs, a);
         if (b.len > 0)
             write_line(right, output->skipped_lines + i, differs, b);
         page_beside(page, (Page *[]){left, right}, 2, "│");
-}
-write_caveat(page, excerpt_is_whole(answer) || !output->size_bytes ? output : answer);
+    }
+    write_caveat(page, excerpt_is_whole(answer) || !output->size_bytes ? output : answer);
 }
 
 static void write_stream(Page *page, const char *title, const Wire__Excerpt *excerpt)
