@@ -55,8 +55,8 @@ static void outputs_need_no_language_and_the_shell_tells_their_score(void **stat
     rig_write(rig, "problems/twice/tests/2.out", "5\n");
     assert_status(agon(rig, "admin", "jury", "reload"), 0);
     ran = agon(rig, "admin", "jury", "rejudge", "run:1");
-    assert_contains(ran.out, "Wrong answer, 50 points -> Accepted, 100 points");
-    assert_contains(ran.out, "team01: rank 1 -> 1, score 50 -> 100");
+    assert_contains(ran.out, "Wrong answer, 50 points  + Accepted, 100 points");
+    assert_contains(ran.out, " 100     1\n");
 }
 
 static void a_link_named_after_a_problem_submits_the_folders_sources_and_waits(void **state)
