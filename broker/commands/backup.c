@@ -23,14 +23,32 @@ static bool check_places(const char *contest, const char *store_path, const char
                      copy);
 }
 
+static char *contest_id_in(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, STORE_IN_FOLDER, NULL);
+    g_autoptr(Store) store = store_open(path, STORE_READ, NULL);
+    return store ? store_contest_id(store) : NULL;
+}
+
+static bool check_same_contest(const char *contest, const char *copy, GError **error)
+{
+    g_autofree char *id = contest_id_in(contest);
+    g_autofree char *copied_id = contest_id_in(copy);
+    return !id || !copied_id || g_str_equal(id, copied_id) ||
+           error_set(error, ERROR_INPUT,
+                     "%s holds another contest, which would be lost; name a new folder", copy);
+}
+
 static bool run_backup(Invocation *invocation, GError **error)
 {
     const char *contest = invocation->arguments[0];
     const char *copy = invocation->arguments[1];
     g_autofree char *store_path = g_build_filename(contest, STORE_IN_FOLDER, NULL);
     g_autofree char *snapshot_path = g_build_filename(copy, "state", "snapshot.db", NULL);
-    g_autoptr(Replica) replica =
-        check_places(contest, store_path, copy, error) ? replica_open(copy, error) : NULL;
+    if (!check_places(contest, store_path, copy, error) ||
+        !check_same_contest(contest, copy, error))
+        return false;
+    g_autoptr(Replica) replica = replica_open(copy, error);
     Store *reader = replica ? store_open(store_path, STORE_READ, error) : NULL;
     g_autoptr(Baseline) baseline =
         reader ? baseline_make(contest, reader, snapshot_path, error) : NULL;

@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-#define RETRY_MS (2 * MS_PER_S)
+/* Each try costs the broker a snapshot, so they grow rarer. */
+#define MOST_RETRY_MS (30 * MS_PER_S)
 
 typedef struct {
     Replica *replica;
@@ -115,9 +116,10 @@ static bool follow(Standby *standby, GError **error)
 
 static void keep_following(Standby *standby)
 {
-    while (!*standby->is_told_to_stop) {
+    for (int64_t pause_ms = 0; !*standby->is_told_to_stop;) {
         g_autoptr(GError) error = NULL;
-        int64_t retry_mono_ms = follow(standby, &error) ? 0 : now_mono_ms() + RETRY_MS;
+        pause_ms = follow(standby, &error) ? 0 : CLAMP(2 * pause_ms, MS_PER_S, MOST_RETRY_MS);
+        int64_t retry_mono_ms = now_mono_ms() + pause_ms;
         if (!*standby->is_told_to_stop)
             print_log("copying afresh: %s", error->message);
         while (now_mono_ms() < retry_mono_ms && !*standby->is_told_to_stop)

@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <string.h>
@@ -10,22 +11,17 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
-static bool add_entry(Baseline *baseline, const char *name, const char *path, GError **error)
+static bool add_entry(Baseline *baseline, const char *name, const char *path,
+                      const struct stat *status, GError **error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return error_from_errno(error, ERROR_UNAVAILABLE, path);
+    Digest digest = {0};
+    if (!S_ISDIR(status->st_mode) && !digest_of_file(path, &digest, error))
+        return false;
     Wire__CopiedFile *file = wire_new(baseline->arena, copied_file);
     file->path = arena_text(baseline->arena, name);
-    wire_append(baseline->arena, baseline->message, files, file);
-    if (S_ISDIR(status.st_mode))
-        return true;
-    Digest digest;
-    if (!digest_of_file(path, &digest, error))
-        return false;
     file->digest = arena_text(baseline->arena, digest.hex);
-    file->size_bytes = status.st_size;
-    file->is_executable = (status.st_mode & S_IXUSR) != 0;
+    file->is_executable = (status->st_mode & S_IXUSR) != 0;
+    wire_append(baseline->arena, baseline->message, files, file);
     g_hash_table_insert(baseline->paths, file->digest, arena_text(baseline->arena, path));
     return true;
 }
@@ -43,6 +39,18 @@ static bool is_wanted(const FTSENT *entry)
            access(entry->fts_path, R_OK) == 0;
 }
 
+/* A file that has gone meanwhile was some program's temporary one. */
+static bool add_found(Baseline *baseline, const FTSENT *entry, size_t root_length, GError **error)
+{
+    if (add_entry(baseline, entry->fts_path + root_length + 1, entry->fts_path, entry->fts_statp,
+                  error))
+        return true;
+    if (g_file_test(entry->fts_path, G_FILE_TEST_EXISTS))
+        return false;
+    g_clear_error(error);
+    return true;
+}
+
 /* Links are followed, since packages are often linked into a contest from elsewhere. */
 static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
 {
@@ -55,7 +63,7 @@ static bool add_folder(Baseline *baseline, const char *contest_path, GError **er
             continue;
         if (!is_wanted(entry))
             fts_set(walk, entry, FTS_SKIP);
-        else if (!add_entry(baseline, entry->fts_path + strlen(root) + 1, entry->fts_path, error))
+        else if (!add_found(baseline, entry, strlen(root), error))
             return false;
     }
     return true;
@@ -71,7 +79,7 @@ Baseline *baseline_make(const char *contest_path, Store *reader, const char *sna
     bool has_snapshot = store_back_up(reader, snapshot_path, error);
     store_free(reader);
     bool is_whole = has_snapshot && add_folder(baseline, contest_path, error) &&
-                    add_entry(baseline, STORE_IN_FOLDER, snapshot_path, error);
+                    add_entry(baseline, STORE_IN_FOLDER, snapshot_path, &(struct stat){0}, error);
     return is_whole ? g_steal_pointer(&baseline) : NULL;
 }
 
@@ -93,6 +101,8 @@ GBytes *baseline_read(const Baseline *baseline, const char *digest, int64_t offs
         return NULL;
     }
     g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        return g_bytes_new_static("", 0);
     GBytes *part = fd < 0 ? NULL : file_read_part(fd, offset_bytes, WIRE_CHUNK_BYTES);
     if (!part)
         error_from_errno(error, ERROR_UNAVAILABLE, path);

@@ -22,6 +22,6 @@ Baseline *baseline_make(const char *contest_path, Store *reader, const char *sna
 void baseline_free(Baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
-/* Up to WIRE_CHUNK_BYTES of one of its files. */
+/* Up to WIRE_CHUNK_BYTES of one of its files, as it is now. One that has gone is empty. */
 GBytes *baseline_read(const Baseline *baseline, const char *digest, int64_t offset_bytes,
                       GError **error);

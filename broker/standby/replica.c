@@ -34,10 +34,22 @@ static char *path_in(const Replica *replica, const char *name)
     return g_build_filename(replica->path, name, NULL);
 }
 
-static bool check_is_free(const char *path, const char *mark_path, GError **error)
+/* An empty state/ is what a standby leaves if it is killed before it has set its mark. */
+static bool is_empty(const char *path)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    return !folder || !g_dir_read_name(folder) || g_file_test(mark_path, G_FILE_TEST_EXISTS) ||
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (!g_str_equal(name, "state") || !g_file_test(inner, G_FILE_TEST_IS_DIR) ||
+            !is_empty(inner))
+            return false;
+    }
+    return true;
+}
+
+static bool check_is_free(const char *path, const char *mark_path, GError **error)
+{
+    return is_empty(path) || g_file_test(mark_path, G_FILE_TEST_EXISTS) ||
            error_set(error, ERROR_INPUT,
                      "%s holds files that are no copy of a contest, and they would be lost; name "
                      "a new folder",
@@ -92,8 +104,8 @@ static bool download(const Intake *intake, const Wire__CopiedFile *file, const c
     g_auto(Descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (fd < 0)
         return error_from_errno(error, ERROR_UNAVAILABLE, path);
-    size_t size_bytes = 1;
-    for (int64_t done = 0; size_bytes && done < file->size_bytes; done += (int64_t)size_bytes) {
+    size_t size_bytes = WIRE_CHUNK_BYTES;
+    for (int64_t done = 0; size_bytes == WIRE_CHUNK_BYTES; done += WIRE_CHUNK_BYTES) {
         g_autoptr(GBytes) part = intake->read_part(file->digest, done, intake->user_data, error);
         if (!part)
             return false;
@@ -101,8 +113,7 @@ static bool download(const Intake *intake, const Wire__CopiedFile *file, const c
         if (!file_write_all(fd, data, size_bytes))
             return error_from_errno(error, ERROR_UNAVAILABLE, path);
     }
-    return has_content(path, file) ||
-           error_set(error, ERROR_UNAVAILABLE, "%s changed while it was copied", file->path);
+    return true;
 }
 
 static bool make_durable(const char *path, GError **error)
@@ -123,6 +134,11 @@ static bool gather_file(const Intake *intake, size_t place, GError **error)
         if (!(twin ? file_copy(twin, path, error) : download(intake, file, path, error)) ||
             !make_durable(path, error))
             return false;
+        /* A log or a scoreboard in the folder never keeps still, and must not hold the copy up. */
+        if (!has_content(path, file))
+            return !g_str_has_prefix(file->path, "state/") ||
+                   error_set(error, ERROR_UNAVAILABLE, "%s changed while it was copied",
+                             file->path);
     }
     g_hash_table_insert(intake->at_hand, file->digest, g_steal_pointer(&path));
     return true;
@@ -205,10 +221,7 @@ static char *settle_store(const char *path, int64_t boot_unix_ms, GError **error
         return NULL;
     if (boot_unix_ms)
         wall_clock_adopt(store, boot_unix_ms);
-    if (!store_commit(store, error))
-        return NULL;
-    g_autoptr(Rows) rows = store_read_all(store, "SELECT id FROM contest");
-    return g_strdup(rows_next(rows) ? rows_text(rows, 0) : "");
+    return store_commit(store, error) ? store_contest_id(store) : NULL;
 }
 
 /* The broker may have begun afresh by mistake, and then this store is the only one left. */
@@ -216,13 +229,13 @@ static bool retire_store(const char *path, const char *next_id, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    g_autofree char *id = settle_store(path, 0, error);
-    if (!id || g_str_equal(id, next_id))
-        return id != NULL;
+    g_autofree char *id = settle_store(path, 0, NULL);
+    if (g_strcmp0(id, next_id) == 0)
+        return true;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *former =
-        g_strdup_printf("%s/former-%.8s.db", folder, digest_of(id, strlen(id)).hex);
-    print_log("that is another contest; the store of the earlier one is kept as %s", former);
+    g_autofree char *former = g_strdup_printf("%s/former-%.8s.db", folder,
+                                              id ? digest_of(id, strlen(id)).hex : "damaged");
+    print_log("the earlier store is not of this contest, and is kept as %s", former);
     return rename(path, former) == 0 || error_from_errno(error, ERROR_UNAVAILABLE, former);
 }
 

@@ -17,7 +17,7 @@ Replica *replica_open(const char *path, GError **error);
 void replica_free(Replica *replica);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replica, replica_free)
 
-/* Gives some of a baseline's file, from the offset on. */
+/* Gives WIRE_CHUNK_BYTES of a baseline's file from the offset on, or all that is left. */
 typedef GBytes *(*PartFunc)(const char *digest, int64_t offset_bytes, void *user_data,
                             GError **error);
 

@@ -199,6 +199,12 @@ static bool configure(Store *store, GError **error)
     return true;
 }
 
+char *store_contest_id(Store *store)
+{
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT id FROM contest");
+    return g_strdup(rows_next(rows) ? rows_text(rows, 0) : "");
+}
+
 static size_t format_version(Store *store)
 {
     g_autoptr(Rows) rows = store_read_all(store, "PRAGMA user_version");

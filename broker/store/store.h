@@ -20,6 +20,7 @@ void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 bool store_commit(Store *store, GError **error);
+char *store_contest_id(Store *store);      /* Caller frees. */
 bool store_is_writing(const Store *store); /* There are writes that await a commit. */
 
 /* From the next transaction on, each commit that changes something is followed by a call with its

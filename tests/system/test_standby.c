@@ -3,6 +3,7 @@
 #include "tests/support/screen_tmux.h"
 #include "tests/support/standby_rig.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 static Pair start_with_standby(Rig *rig)
@@ -174,6 +175,31 @@ static void the_copy_follows_a_reload_an_added_account_and_a_reset(void **state)
         0);
 }
 
+static void files_that_never_keep_still_do_not_hold_the_copy_up(void **state)
+{
+    Rig *rig = *state;
+    g_autofree char *long_text = g_strnfill(3 * WIRE_CHUNK_BYTES, 'x');
+    const char *log = rig_write(rig, "serve.log", long_text);
+    rig_write(rig, "notes.txt", long_text);
+    const char *page = rig_write(rig, "board/index.html", "");
+    assert_int_equal(symlink("..", scratch_path(rig_folder(rig), "board/loop")), 0);
+    Pair pair = pair_open(rig, NULL, NULL);
+    const char *store = scratch_path(pair.standby.folder, "state/contest.db");
+
+    pair_start_standby(&pair);
+    g_auto(Descriptor) log_fd = open(log, O_WRONLY | O_APPEND | O_CLOEXEC);
+    for (int turn = 0; turn < MS_PER_MIN && !g_file_test(store, G_FILE_TEST_EXISTS); turn++) {
+        assert_true(file_write_all(log_fd, "x", 1));
+        assert_true(g_file_set_contents_full(page, long_text, turn, G_FILE_SET_CONTENTS_CONSISTENT,
+                                             0600, NULL));
+        g_usleep(US_PER_MS);
+    }
+
+    g_autoptr(GBytes) notes = file_read(scratch_path(pair.standby.folder, "notes.txt"), GIB, NULL);
+    assert_non_null(notes);
+    assert_true(g_str_equal(g_bytes_get_data(notes, NULL), long_text));
+}
+
 /* The machines share one system clock here, so the stores are made to remember others. */
 static void contest_time_goes_on_where_the_calendar_differs(void **state)
 {
@@ -275,6 +301,14 @@ static void a_copy_overwrites_nothing_and_is_for_standbys_alone(void **state)
     assert_contains(agon(rig, "admin", "standby", copy).err, "not a standby's account");
     assert_contains(agon(rig, NULL, "promote", copy, "--listen=127.0.0.1:0").err, "no whole copy");
     assert_status(agon(rig, NULL, "backup", rig_folder(rig), copy), 0);
+    const char *other = scratch_path(scratch_folder(), "other");
+    assert_status(agon(rig, NULL, "init", other), 0);
+    assert_contains(
+        rig_read_line(rig_launch(
+            rig, NULL,
+            (const char *[]){"serve", other, "--listen=127.0.0.1:0", "--slots=0", NULL})),
+        "ready");
+    assert_contains(agon(rig, NULL, "backup", other, copy).err, "another contest");
     struct stat status;
     assert_int_equal(stat(scratch_path(copy, "state/broker.key"), &status), 0);
     assert_int_equal(status.st_mode & 077, 0);
@@ -297,6 +331,7 @@ int main(void)
             close_terminals),
         rig_test(the_old_broker_is_passed_over_even_by_a_program_that_starts_afresh),
         rig_test(the_copy_follows_a_reload_an_added_account_and_a_reset),
+        rig_test(files_that_never_keep_still_do_not_hold_the_copy_up),
         rig_test(contest_time_goes_on_where_the_calendar_differs),
         rig_test(a_standby_follows_to_the_next_contest_and_keeps_the_last_ones_store),
         rig_test(a_backup_of_a_live_contest_is_served_only_by_promotion),
