@@ -22,3 +22,6 @@ set_tests_properties(system.verdicts PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(system/machine)
 add_subdirectory(bench)
+
+# It installs Debian, and compilers in it.
+set_tests_properties(system.bare_debian PROPERTIES TIMEOUT 1800)

@@ -13,11 +13,16 @@ static int install(void **state)
     return 0;
 }
 
-static void a_moved_installation_runs_the_demo_with_nothing_from_the_checkout(void **state)
+static void a_moved_installation_judges_with_nothing_from_the_checkout(void **state)
 {
     assert_string_equal(shell(work, "find 'any prefix' -type l"), "");
-    assert_contains(shell(work, AGON " demo"), "Solved");
     assert_contains(shell(work, AGON " init cup; " AGON " verify cup"), "sum.c");
+}
+
+static void it_runs_the_demo(void **state)
+{
+    skip_unless(is_full_test_run(), "a second run of the demo needs --all");
+    assert_contains(shell(work, AGON " demo"), "Solved");
 }
 
 static void every_command_and_option_of_the_help_is_in_a_man_page(void **state)
@@ -54,7 +59,7 @@ static const char *completions(const char *words)
 static void bash_completes_commands_verbs_and_the_options_of_siblings(void **state)
 {
     assert_string_equal(completions("doc"), "doctor");
-    assert_string_equal(completions("jury rej"), "rejudge");
+    assert_string_equal(completions("jury ann"), "announce");
     assert_string_equal(completions("serve cup --li"), "--listen");
     assert_string_equal(completions("submit \"\""), "");
 }
@@ -62,7 +67,8 @@ static void bash_completes_commands_verbs_and_the_options_of_siblings(void **sta
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_moved_installation_runs_the_demo_with_nothing_from_the_checkout),
+        cmocka_unit_test(a_moved_installation_judges_with_nothing_from_the_checkout),
+        cmocka_unit_test(it_runs_the_demo),
         cmocka_unit_test(every_command_and_option_of_the_help_is_in_a_man_page),
         cmocka_unit_test(man_shows_every_page_without_a_warning),
         cmocka_unit_test(bash_completes_commands_verbs_and_the_options_of_siblings),
