@@ -120,7 +120,7 @@ static void keep_following(Standby *standby)
         g_autoptr(GError) error = NULL;
         pause_ms = follow(standby, &error) ? 0 : CLAMP(2 * pause_ms, MS_PER_S, MOST_RETRY_MS);
         int64_t retry_mono_ms = now_mono_ms() + pause_ms;
-        if (!*standby->is_told_to_stop)
+        if (error && !*standby->is_told_to_stop)
             print_log("copying afresh: %s", error->message);
         while (now_mono_ms() < retry_mono_ms && !*standby->is_told_to_stop)
             g_main_context_iteration(NULL, true);
