@@ -1,5 +1,6 @@
 /* A second machine keeps a copy of the contest, and takes over without losing a run. */
 #include "shared/base/files.h"
+#include "tests/support/network_rig.h"
 #include "tests/support/screen_tmux.h"
 #include "tests/support/standby_rig.h"
 
@@ -314,6 +315,41 @@ static void a_copy_overwrites_nothing_and_is_for_standbys_alone(void **state)
     assert_int_equal(status.st_mode & 077, 0);
 }
 
+/* Unlike a killed broker, an unplugged one leaves its clients to find out by themselves. */
+static void everyone_follows_when_the_jurys_machine_is_unplugged(void **state)
+{
+    Rig *rig = *state;
+    network_open();
+    network_add_host("jury");
+    network_add_host("spare");
+    network_add_host("lab");
+    Pair pair = pair_open(rig, "jury", "spare");
+    pair_start_standby(&pair);
+    network_enter("lab");
+    rig_add_tester(rig, NULL, 1);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+    pair_await_copy(&pair);
+
+    int64_t cut_mono_ms = now_mono_ms();
+    network_cut("jury");
+    network_enter("spare");
+    GSubprocess *promoted =
+        rig_launch(rig, NULL, (const char *[]){"promote", pair.standby.folder, "--slots=0", NULL});
+    assert_contains(rig_read_line(promoted), pair.standby.address);
+
+    network_enter("lab");
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+    print_message("the next verdict came after %s\n",
+                  format_seconds(now_mono_ms() - cut_mono_ms).text);
+}
+
+static int leave_lan(void **state)
+{
+    network_close();
+    return rig_teardown(state);
+}
+
 static int close_terminals(void **state)
 {
     tmux_close_all();
@@ -337,6 +373,8 @@ int main(void)
         rig_test(a_backup_of_a_live_contest_is_served_only_by_promotion),
         rig_test(two_copies_that_took_over_in_turn_lose_no_run_to_a_shared_number),
         rig_test(a_copy_overwrites_nothing_and_is_for_standbys_alone),
+        cmocka_unit_test_setup_teardown(everyone_follows_when_the_jurys_machine_is_unplugged,
+                                        rig_setup, leave_lan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
