@@ -1,5 +1,6 @@
 #include "broker/ledger/judgings.h"
 
+#include "broker/ledger/presence.h"
 #include "broker/ledger/rejudges.h"
 
 #include <inttypes.h>
@@ -167,6 +168,7 @@ void judgings_end_review(Ledger *ledger, Run *run, const Member *author)
     Result result = run->result;
     result.is_in_review = false;
     runs_set_result(ledger, run, result);
+    presence_set_claimer(ledger, NEWS_RUNS, run, NULL);
 }
 
 static void label_clear(void *label)

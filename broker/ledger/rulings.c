@@ -1,6 +1,7 @@
 #include "broker/ledger/rulings.h"
 
 #include "broker/ledger/clarifications.h"
+#include "broker/ledger/judgings.h"
 #include "broker/ledger/log.h"
 #include "broker/ledger/members.h"
 #include "broker/ledger/problems.h"
@@ -108,11 +109,13 @@ static void record(Ledger *ledger, Ruling *ruling, const Member *author)
                 NUMBER_OR_NULL(ruling->to_unix_ms));
     if (ruling->kind == RULING_START)
         wall_clock_keep(ledger->store, ledger->boot_unix_ms);
-    const Run *run = run_of(ledger, ruling);
+    Run *run = run_of(ledger, ruling);
     g_autofree char *words = ruling_describe(ruling);
     log_add(ledger, (Deed){author, ruling->reason, ruling->id, 0, run ? run->id : 0}, "%s", words);
     Attempt before = run ? run_ruled_attempt(ledger, run) : (Attempt){0};
     take_effect(ledger, ruling);
+    if (run && ruling->kind == RULING_VERDICT && run->result.is_in_review)
+        judgings_end_review(ledger, run, author);
     if (run)
         clarifications_tell_change(ledger, run, before, author);
 }

@@ -2,7 +2,6 @@
 #include "broker/ledger/judgings.h"
 #include "broker/ledger/log.h"
 #include "broker/ledger/presence.h"
-#include "broker/ledger/rulings.h"
 #include "broker/requests/requests.h"
 
 static Run *find_in_review(const Call *call, uint32_t id, GError **error)
@@ -29,35 +28,14 @@ static bool handle_claim(Call *call, GError **error)
     return true;
 }
 
-static bool overrule_advice(const Call *call, GError **error)
-{
-    const Wire__Review *review = call->request->review;
-    Wire__Ruling override = WIRE__RULING__INIT;
-    override.kind = RULING_VERDICT;
-    override.target = review->run;
-    override.verdict = review->verdict;
-    override.has_amount = review->has_score;
-    override.amount = review->score;
-    override.reason = review->reason;
-    Ruling *ruling = request_read_ruling(call, &override, error);
-    return ruling && rulings_make(call->ledger, ruling, call->session->member, error);
-}
-
 static bool handle_review(Call *call, GError **error)
 {
-    const Wire__Review *review = call->request->review;
-    Run *run = find_in_review(call, review->run, error);
+    Run *run = find_in_review(call, call->request->review->run, error);
     if (!run || !request_check_claim(call, run, error))
         return false;
-    Verdict advice = run->result.outcome.verdict;
-    bool confirms = !review->verdict || (review->verdict == advice && !review->has_score);
-    if (!confirms && !overrule_advice(call, error))
-        return false;
-    if (confirms)
-        log_add(call->ledger, (Deed){.author = call->session->member, .run = run->id},
-                "run %u is confirmed as %s", run->id, verdict_code(advice));
+    log_add(call->ledger, (Deed){.author = call->session->member, .run = run->id},
+            "run %u is confirmed as %s", run->id, verdict_code(run->result.outcome.verdict));
     judgings_end_review(call->ledger, run, call->session->member);
-    presence_set_claimer(call->ledger, NEWS_RUNS, run, NULL);
     return true;
 }
 

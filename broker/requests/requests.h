@@ -78,4 +78,3 @@ Member *request_member(const Call *call, const char *login, RoleSet roles, GErro
 const GPtrArray *request_room(const Call *call, const char *room, GError **error); /* Its teams. */
 Run *request_run(const Call *call, uint32_t id, GError **error);
 Clarification *request_question(const Call *call, uint32_t id, GError **error);
-Ruling *request_read_ruling(const Call *call, const Wire__Ruling *message, GError **error);

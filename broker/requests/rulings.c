@@ -54,6 +54,13 @@ static bool read_problem(const Call *call, const char *label, Ruling *ruling, GE
     return problem >= 0;
 }
 
+static bool read_run(const Call *call, uint32_t id, Ruling *ruling, GError **error)
+{
+    const Run *run = request_run(call, id, error);
+    ruling->target = id;
+    return run && (ruling->kind != RULING_VERDICT || request_check_claim(call, run, error));
+}
+
 static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *ruling,
                          GError **error)
 {
@@ -61,8 +68,7 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
     case ABOUT_INTERVAL:
         return read_interval(call, message, ruling, error);
     case ABOUT_RUN:
-        ruling->target = message->target;
-        return request_run(call, ruling->target, error);
+        return read_run(call, message->target, ruling, error);
     case ABOUT_RULING:
         ruling->target = message->target;
         return rulings_find(call->ledger->rulings, ruling->target) ||
@@ -118,7 +124,7 @@ static Ruling *read_draft(const Call *call, const Wire__Ruling *message, GError 
                : NULL;
 }
 
-Ruling *request_read_ruling(const Call *call, const Wire__Ruling *message, GError **error)
+static Ruling *read_ruling(const Call *call, const Wire__Ruling *message, GError **error)
 {
     g_autoptr(Ruling) draft = read_draft(call, message, error);
     if (!draft || (!*message->reason && !ruling_forms[draft->kind].needs_reason))
@@ -143,7 +149,7 @@ static bool check_proof(const Call *call, GError **error)
 
 static bool handle_rule(Call *call, GError **error)
 {
-    g_autoptr(Ruling) draft = request_read_ruling(call, call->request->rule, error);
+    g_autoptr(Ruling) draft = read_ruling(call, call->request->rule, error);
     if (!draft || (draft->kind == RULING_VERDICT && !check_proof(call, error)))
         return false;
     const Ruling *ruling =

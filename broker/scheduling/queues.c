@@ -100,13 +100,20 @@ static Result result_so_far(const Job *job, const Tester *tester)
                     .is_in_full = !job->is_samples_only};
 }
 
+/* Under human judging a result is only advice, unless a judge has already spoken on its run. */
+static bool is_advice(const Ledger *ledger, const Run *run, const Result *result)
+{
+    bool has_verdict =
+        run->result.judging && !verdict_is_pending(run_ruled_attempt(ledger, run).verdict);
+    return ledger->settings->has_human_judging && run->team->account->role == ROLE_TEAM &&
+           result->outcome.verdict != VERDICT_JE && !has_verdict;
+}
+
 static void store_first(Ledger *ledger, const Job *job, Result result)
 {
     Run *run = job->run;
     run->wait_ms = now_mono_ms() - job->queued_mono_ms;
-    result.is_in_review = ledger->settings->has_human_judging &&
-                          run->team->account->role == ROLE_TEAM &&
-                          result.outcome.verdict != VERDICT_JE;
+    result.is_in_review = is_advice(ledger, run, &result);
     runs_set_result(ledger, run, judgings_add(ledger, run, 0, plan_judging(job->plan), result));
     suspects_count(ledger, run);
 }
@@ -114,6 +121,7 @@ static void store_first(Ledger *ledger, const Job *job, Result result)
 static void store_retrial(Ledger *ledger, const Job *job, Result result)
 {
     Rejudge *rejudge = job->rejudge;
+    result.is_in_review = is_advice(ledger, job->run, &result);
     result = judgings_add(ledger, job->run, rejudge->id, plan_judging(job->plan), result);
     rejudges_set_result(ledger, rejudge, job->run, result);
     if (!rejudge->author && rejudge->state == WIRE__REJUDGE_STATE__READY)

@@ -93,32 +93,13 @@ const Command reviews_command = {
     .run = run_reviews,
 };
 
-static Wire__Request *parse_review(const Invocation *invocation, Arena *arena, GError **error)
-{
-    char *const *words = invocation->arguments;
-    uint32_t run = 0;
-    Verdict verdict = VERDICT_NONE;
-    if (!listing_parse_id(words[0], "a run's number", &run, error) ||
-        (words[1] && !listing_parse_verdict(words[1], &verdict, error)))
-        return NULL;
-    Wire__Request *request =
-        action_review(arena, run, verdict, invocation_option(invocation, "reason"));
-    Wire__Review *review = request->review;
-    review->has_score = words[1] && words[2];
-    return !review->has_score ||
-                   ruling_amount_parse(RULING_VERDICT, words[2], &review->score, error)
-               ? request
-               : NULL;
-}
-
 static bool run_review(Invocation *invocation, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    Wire__Request *request = parse_review(invocation, arena, error);
-    g_autoptr(Client) client = request ? client_open(invocation, error) : NULL;
-    if (!client || (request->review->verdict && !listing_prove(client, request, error)))
+    uint32_t run = 0;
+    if (!listing_parse_id(invocation->arguments[0], "a run's number", &run, error))
         return false;
-    g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Wire__Reply) reply = listing_call(invocation, action_review(arena, run), error);
     if (reply)
         listing_tell(invocation, run_to_json(reply->run->run), "Run %u: %s.", reply->run->run->id,
                      words_for_run(reply->run->run).text);
@@ -127,15 +108,13 @@ static bool run_review(Invocation *invocation, GError **error)
 
 const Command review_command = {
     .name = "jury review",
-    .usage = "RUN [VERDICT [SCORE]]",
-    .summary = "Confirm or change the verdict of a run that waits",
-    .about =
-        "Under human judging, lets the team have its verdict: the tester's, or else this one,\n"
-        "which needs a reason and your password again.",
+    .usage = "RUN",
+    .summary = "Confirm the tester's verdict on a run that waits",
+    .about = "Under human judging, lets the team have the tester's verdict. For another verdict,\n"
+             "use `agon jury override`.",
     .example = "agon jury review 125",
-    .options = (const Option[]){{"reason", "TEXT", "Why the verdict is another"}, {0}},
     .least_arguments = 1,
-    .most_arguments = 3,
+    .most_arguments = 1,
     .has_json = true,
     .run = run_review,
 };

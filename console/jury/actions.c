@@ -60,12 +60,10 @@ Wire__Request *action_claim(Arena *arena, ClaimSubject subject, uint32_t id, Cla
     return request;
 }
 
-Wire__Request *action_review(Arena *arena, uint32_t run, Verdict verdict, const char *reason)
+Wire__Request *action_review(Arena *arena, uint32_t run)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_REVIEW);
     request->review->run = run;
-    request->review->verdict = verdict;
-    request->review->reason = arena_text(arena, reason);
     return request;
 }
 

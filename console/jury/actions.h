@@ -36,8 +36,8 @@ typedef enum { CLAIM_OF_QUESTION, CLAIM_OF_RUN } ClaimSubject;
 typedef enum { CLAIM_TAKE, CLAIM_TAKE_OVER, CLAIM_RELEASE } ClaimMove;
 Wire__Request *action_claim(Arena *arena, ClaimSubject subject, uint32_t id, ClaimMove move);
 
-/* VERDICT_NONE confirms the tester's advice. The caller may add a score. */
-Wire__Request *action_review(Arena *arena, uint32_t run, Verdict verdict, const char *reason);
+/* Confirms the tester's advice. */
+Wire__Request *action_review(Arena *arena, uint32_t run);
 
 #define USUAL_RERUN_TIMES 5
 #define MOST_RERUN_TIMES 20

@@ -182,22 +182,19 @@ static void a_judge_confirms_the_advice_with_one_key(void **state)
 {
     g_autoptr(Screen) screen = judging_run_150();
     screen_press(screen, "<Enter>");
-    const Wire__Review *review = screen_request(screen, WIRE__REQUEST__BODY_REVIEW)->review;
-    assert_int_equal(review->run, 150);
-    assert_int_equal(review->verdict, VERDICT_NONE);
+    assert_int_equal(screen_request(screen, WIRE__REQUEST__BODY_REVIEW)->review->run, 150);
 }
 
-static void changing_the_advice_needs_a_reason_and_the_password(void **state)
+static void changing_the_advice_is_an_override_with_its_preview(void **state)
 {
     g_autoptr(Screen) screen = judging_run_150();
-    screen_press(screen, "<→><Enter>");
-    assert_shows(screen, "Give a reason.");
-    screen_press(screen, "<Tab>24:05 is fine<Tab>secret");
     assert_screen(screen, "review");
-    screen_press(screen, "<Enter>");
-    const Wire__Request *request = screen_request(screen, WIRE__REQUEST__BODY_REVIEW);
-    assert_int_equal(request->review->verdict, VERDICT_AC);
-    assert_int_equal(request->proof.len, CURVE_KEY_BYTES);
+    screen_press(screen, "<→><Enter><→><Enter>");
+    assert_shows(screen, "Give a reason.");
+    screen_press(screen, "<Tab>24:05 is fine<Tab>secret<Enter>");
+    const Wire__Ruling *ruling = screen_request(screen, WIRE__REQUEST__BODY_PREVIEW)->preview;
+    assert_int_equal(ruling->target, 150);
+    assert_int_equal(ruling->verdict, VERDICT_AC);
 }
 
 static void a_file_is_sent_for_a_team_at_a_stated_time(void **state)
@@ -229,7 +226,7 @@ int main(void)
         cmocka_unit_test(every_part_is_saved_and_a_long_test_is_fetched_whole),
         cmocka_unit_test(reruns_show_their_spread),
         cmocka_unit_test(a_judge_confirms_the_advice_with_one_key),
-        cmocka_unit_test(changing_the_advice_needs_a_reason_and_the_password),
+        cmocka_unit_test(changing_the_advice_is_an_override_with_its_preview),
         cmocka_unit_test(a_file_is_sent_for_a_team_at_a_stated_time),
     };
     return cmocka_run_group_tests(tests, screen_enter_empty_folder, NULL);

@@ -166,12 +166,10 @@ static Wire__Request *claiming(Client *judge, uint32_t run)
     return request;
 }
 
-static Wire__Request *reviewing(Client *judge, uint32_t run, Verdict verdict)
+static Wire__Request *reviewing(Client *judge, uint32_t run)
 {
     Wire__Request *request = REQUEST(judge, REVIEW);
     request->review->run = run;
-    request->review->verdict = verdict;
-    request->review->reason = arena_text(judge->arena, "By eye.");
     return request;
 }
 
@@ -198,14 +196,40 @@ static void under_human_judging_a_team_learns_nothing_before_a_judge_speaks(void
 
     call(judge, claiming(judge, 1));
     assert_contains(call_refusal(admin, claiming(admin, 1)), "judge1 has claimed");
-    assert_contains(call_refusal(admin, reviewing(admin, 1, VERDICT_NONE)), "judge1 has claimed");
-    call(judge, reviewing(judge, 1, VERDICT_PE));
-    call(admin, reviewing(admin, 2, VERDICT_NONE));
-    assert_contains(call_refusal(judge, reviewing(judge, 2, VERDICT_WA)), "not waiting");
+    assert_contains(call_refusal(admin, reviewing(admin, 1)), "judge1 has claimed");
+    assert_contains(agon(rig, "admin", "jury", "override", "1", "AC", "--reason=By eye").err,
+                    "judge1 has claimed");
+    assert_status(agon(rig, "judge1", "jury", "override", "1", "PE", "--reason=By eye"), 0);
+    call(admin, reviewing(admin, 2));
+    assert_contains(call_refusal(judge, reviewing(judge, 2)), "not waiting");
     rig_stop(rig_broker(rig), SIGKILL);
     rig_serve(rig);
     assert_int_equal(call_look(team)->runs[0]->verdict, VERDICT_PE);
     assert_int_equal(call_look(team)->rows[0]->penalty_min, 20);
+}
+
+static void a_rejudge_does_not_stand_in_for_the_judge(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "contest.yaml", "name: Cup\nhuman_judging: true\n");
+    rig_start_contest(rig);
+    Client *team = rig_connect(rig, "team01");
+    call(team, call_python(team, SUBMIT, SUM_RIGHT));
+    call(team, call_python(team, SUBMIT, SUM_RIGHT));
+    await_look(team, seen->runs[0]->stage == WIRE__STAGE__IN_REVIEW &&
+                         seen->runs[1]->stage == WIRE__STAGE__IN_REVIEW);
+    assert_status(agon(rig, "admin", "jury", "review", "1"), 0);
+
+    rejudge_with_answer(rig, "3\n");
+
+    for (int life = 0; life < 2; life++) {
+        assert_int_equal(call_look(team)->runs[0]->verdict, VERDICT_WA);
+        assert_int_equal(call_look(team)->runs[1]->verdict, VERDICT_NONE);
+        assert_string_equal(
+            json_at(agon(rig, "admin", "jury", "reviews", "--json").json, "runs.0.advice"), "WA");
+        rig_stop(rig_broker(rig), SIGKILL);
+        rig_serve(rig);
+    }
 }
 
 static void a_preview_shows_the_moves_and_changes_nothing(void **state)
@@ -279,6 +303,7 @@ int main(void)
         rig_test(reruns_go_to_the_chosen_tester_even_if_it_is_drained),
         rig_test(a_run_entered_for_a_team_takes_its_place_in_time),
         rig_test(under_human_judging_a_team_learns_nothing_before_a_judge_speaks),
+        rig_test(a_rejudge_does_not_stand_in_for_the_judge),
         rig_test(a_preview_shows_the_moves_and_changes_nothing),
         rig_test(an_override_needs_the_password_and_not_just_the_saved_key),
         rig_test(a_voucher_holds_only_for_its_own_files_and_team),

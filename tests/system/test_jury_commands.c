@@ -97,8 +97,8 @@ static void a_run_sent_for_a_new_team_is_reviewed_and_earns_a_balloon(void **sta
     jury(rig, "submit", "larks", rig_source(rig, "a.py", SUM_WRONG), "--at", "0:00", "--reason",
          "No network");
     await_json(rig, "admin", "runs.0.advice", "WA", "jury", "reviews");
-    assert_string_equal(
-        json_at(jury(rig, "review", "1", "AC", "--reason", "Close enough"), "verdict"), "AC");
+    jury(rig, "override", "1", "AC", "--reason", "Close enough");
+    assert_string_equal(json_at(jury(rig, "reviews"), "runs"), "[]");
 
     await_json(rig, "runner", "tasks.0.team", "larks", "jury", "tasks");
     assert_string_equal(
