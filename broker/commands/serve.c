@@ -125,9 +125,10 @@ static bool run_promote(Invocation *invocation, GError **error)
     {                                                                                            \
         {"listen", "HOST:PORT", "Where to take connections (default: " default_listen ")"},      \
             {"slots", "N", "Tests to run at once on this machine (default: 1; 0 for none)"},     \
-            {"standby", "HOST:PORT", "Where a standby would listen, for the connect file"}, {0}, \
+            {"standby", "HOST:PORT", "Where a standby would listen, for the connect file"},      \
             {"scoreboard", "DIR", "Keep the public standings in DIR/index.html"},                \
             {"metrics", "FILE", "Keep Prometheus metrics of the queue and the testers in FILE"}, \
+            {0},                                                                                 \
     }
 
 const Command serve_command = {
