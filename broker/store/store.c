@@ -190,7 +190,7 @@ bool store_commit(Store *store, GError **error)
 
 static bool configure(Store *store, GError **error)
 {
-    execute(store, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    execute(store, "PRAGMA synchronous = FULL");
     g_autoptr(Rows) mode = store_read_all(store, "PRAGMA journal_mode = WAL");
     if (rows_next(mode) && strcmp(rows_text(mode, 0), "wal") != 0)
         return error_set(error, ERROR_UNAVAILABLE,
@@ -211,6 +211,21 @@ static size_t format_version(Store *store)
     return rows_next(rows) ? rows_count(rows, 0) : 0;
 }
 
+/* A step may rebuild a table, so references are checked after the steps, and only then enforced. */
+static void take_steps(Store *store, size_t version)
+{
+    execute(store, "BEGIN IMMEDIATE");
+    for (; version < schema_version; version++) {
+        g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %zu", version + 1);
+        execute(store, schema_steps[version]);
+        execute(store, stamp);
+    }
+    g_autoptr(Rows) orphans = store_read_all(store, "PRAGMA foreign_key_check");
+    if (rows_next(orphans) && !store->failure)
+        store->failure = g_strdup_printf("the new format would lose rows that %s refers to",
+                                         rows_text(orphans, 0));
+}
+
 static bool migrate(Store *store, GError **error)
 {
     size_t version = format_version(store);
@@ -219,13 +234,11 @@ static bool migrate(Store *store, GError **error)
                          "%s has format %zu, from a newer Agon; this one reads up to %zu",
                          store->path, version, schema_version);
     if (version < schema_version)
-        execute(store, "BEGIN IMMEDIATE");
-    for (; version < schema_version; version++) {
-        g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %zu", version + 1);
-        execute(store, schema_steps[version]);
-        execute(store, stamp);
-    }
-    return store_commit(store, error);
+        take_steps(store, version);
+    if (!store_commit(store, error))
+        return false;
+    execute(store, "PRAGMA foreign_keys = ON");
+    return true;
 }
 
 static void finalize(void *statement)
