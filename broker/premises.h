@@ -28,6 +28,7 @@ typedef struct {
     Supply *supply; /* NULL where they are only viewed. */
     int lock_fd;
     Edition *edition;
+    const char *cast_prefix; /* In a rehearsal: only testers and logins that start so get in. */
 } Premises;
 
 /* For serving. Both print the mistakes that they find in the organiser's files. */

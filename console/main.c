@@ -37,6 +37,8 @@ int main(int argc, char **argv)
         SIBLING("agon-broker", "standby", "Keep a live copy of a contest on a second machine"),
         SIBLING("agon-broker", "promote", "Serve a copy in place of a broker that has died"),
         SIBLING("agon-broker", "backup", "Copy a contest, even while it runs"),
+        SIBLING("agon-broker", "rehearse",
+                "Try a contest with simulated teams and the real testers"),
         SIBLING("agon-broker", "export", "Write a contest's results to a file"),
         SIBLING("agon-broker", "kit", "Write the folders to copy to lab machines and testers"),
         SIBLING("agon-broker", "slips", "Write the passwords as slips to print"),

@@ -9,6 +9,7 @@ extern const Command kit_command;
 extern const Command slips_command;
 extern const Command carry_command;
 extern const Command serve_command;
+extern const Command rehearse_command;
 extern const Command standby_command;
 extern const Command promote_command;
 extern const Command backup_command;

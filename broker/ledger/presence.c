@@ -51,6 +51,10 @@ bool presence_admit(Ledger *ledger, Member *member, const char *address, GError 
 {
     if (member->is_disabled)
         return error_set(error, ERROR_REFUSED, N_("the jury has disabled this account"));
+    const char *cast_prefix = ledger->premises->cast_prefix;
+    if (cast_prefix && member->account->role != ROLE_TESTER &&
+        !g_str_has_prefix(member->login, cast_prefix))
+        return error_set(error, ERROR_REFUSED, N_("the jury is rehearsing; wait a few minutes"));
     if (member->addresses->len < MOST_ADDRESSES &&
         !g_ptr_array_find_with_equal_func(member->addresses, address, g_str_equal, NULL))
         note_address(ledger, member, address);

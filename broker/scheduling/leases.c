@@ -220,3 +220,8 @@ GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester)
     }
     return runs;
 }
+
+uint32_t scheduler_lease_count(const Scheduler *scheduler)
+{
+    return scheduler->leases->len;
+}

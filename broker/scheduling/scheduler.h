@@ -44,6 +44,7 @@ const Judging *scheduler_progress(const Scheduler *scheduler, const Run *run);
 
 /* The runs that the tester holds leases on, as uint32_t. */
 GArray *scheduler_runs_of(const Scheduler *scheduler, const Tester *tester);
+uint32_t scheduler_lease_count(const Scheduler *scheduler); /* The slots that are at work. */
 
 /* A language that a waiting run needs and no online tester has, with that run; or NULL. */
 const char *scheduler_missing_language(const Scheduler *scheduler, uint32_t *out_run);

@@ -75,6 +75,19 @@ bool tester_has_language(const Tester *tester, const char *language)
     return toolchain && !*toolchain->fault;
 }
 
+bool tester_has_tried(const Tester *tester, const char *language)
+{
+    return find_toolchain(tester, language) != NULL;
+}
+
+bool testers_have_language(const GPtrArray *testers, const char *language)
+{
+    for (guint i = 0; i < testers->len; i++)
+        if (tester_has_language(testers->pdata[i], language))
+            return true;
+    return false;
+}
+
 bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
                             const Language *language)
 {
@@ -84,12 +97,9 @@ bool testers_offer_language(const GPtrArray *testers, const Settings *settings,
         return text_index_of(language->id, (const char *const *)settings->languages,
                              g_strv_length(settings->languages)) >= 0;
     bool was_tried = false;
-    for (guint i = 0; i < testers->len; i++) {
-        if (tester_has_language(testers->pdata[i], language->id))
-            return true;
-        was_tried |= find_toolchain(testers->pdata[i], language->id) != NULL;
-    }
-    return !was_tried;
+    for (guint i = 0; i < testers->len; i++)
+        was_tried |= tester_has_tried(testers->pdata[i], language->id);
+    return !was_tried || testers_have_language(testers, language->id);
 }
 
 static const char *version_on(const Tester *tester, const char *language)

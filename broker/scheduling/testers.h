@@ -26,6 +26,8 @@ void testers_leave(GPtrArray *testers, Tester *tester, int64_t now_unix_ms); /* 
 
 void tester_set_offer(Tester *tester, const Wire__Offer *offer);
 bool tester_has_language(const Tester *tester, const char *language);
+bool tester_has_tried(const Tester *tester, const char *language); /* With or without success. */
+bool testers_have_language(const GPtrArray *testers, const char *language); /* Any of them. */
 
 /* Whether teams may submit in it: as the settings say, or else unless testers have tried the
  * language and none has it. So runs are taken before any tester is up. */

@@ -1,5 +1,5 @@
 #include "console/commands/commands.h"
-#include "console/demo/rival.h"
+#include "console/demo/script.h"
 #include "console/reports.h"
 #include "console/screens.h"
 #include "console/words.h"
@@ -21,7 +21,7 @@ static GPtrArray *start_rivals(const Stage *stage, RivalStyle style, GError **er
         const Account *account = stage->accounts->pdata[i];
         if (account->role != ROLE_TEAM || strcmp(account->login, PLAYER_LOGIN) == 0)
             continue;
-        Rival *rival = rival_start(stage, account->login, rivals->len + 1, style, error);
+        Rival *rival = script_start_rival(stage, account->login, rivals->len + 1, style, error);
         if (!rival)
             return NULL;
         g_ptr_array_add(rivals, rival);
@@ -92,21 +92,6 @@ static void print_verdict(const Wire__Run *run)
                  words_for_run(run).text, run->team_name);
 }
 
-/* False while they are still playing. */
-static bool are_finished(const GPtrArray *rivals, GError **error)
-{
-    bool are_done = true;
-    for (guint i = 0; i < rivals->len; i++) {
-        const GError *failure = rival_failure(rivals->pdata[i]);
-        if (failure) {
-            g_propagate_error(error, g_error_copy(failure));
-            return true;
-        }
-        are_done &= rival_is_done(rivals->pdata[i]);
-    }
-    return are_done;
-}
-
 static bool play_in_text(const Stage *stage, const bool *is_told_to_stop, GError **error)
 {
     print_result("%s, played by simulated teams. In a terminal you would take part.\n",
@@ -116,7 +101,7 @@ static bool play_in_text(const Stage *stage, const bool *is_told_to_stop, GError
     if (!rivals)
         return false;
     g_autoptr(GError) failure = NULL;
-    while (!*is_told_to_stop && !are_finished(rivals, &failure) &&
+    while (!*is_told_to_stop && !rivals_are_finished(rivals, &failure) &&
            link_state(stage->jury->link) == LINK_ONLINE)
         g_main_context_iteration(NULL, true);
     if (failure) {
