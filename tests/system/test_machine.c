@@ -152,6 +152,24 @@ static void slow_clean_up_and_leaps_of_the_calendar_change_neither_verdict_nor_t
     assert_lacks(rig_read(scratch_path(folder, "log")), "preload");
 }
 
+static void a_consoles_wrong_calendar_and_zone_change_neither_stamp_nor_clock(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    g_auto(GStrv) astray = rig_environment(rig, "admin");
+    astray = g_environ_setenv(astray, "LD_PRELOAD", HINDRANCE_LIBRARY, true);
+    astray = g_environ_setenv(astray, "ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    astray = g_environ_setenv(astray, "TZ", "FAR-13", true);
+    const char *source = rig_source(rig, "a.py", SUM_RIGHT);
+
+    Ran receipt = rig_agon_in(rig, astray, (const char *[]){"submit", source, "--json", NULL});
+    Ran status = rig_agon_in(rig, astray, (const char *[]){"jury", "status", NULL});
+
+    assert_in_range(strtol(json_at(receipt.json, "contest_time_ms"), NULL, 10), 1, 10 * MS_PER_MIN);
+    assert_contains(status.out, " 0:0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +177,7 @@ int main(void)
         machine_test(a_tester_whose_temporary_folder_is_full_withdraws_likewise),
         machine_test(a_tester_whose_cache_is_full_withdraws_likewise),
         machine_test(slow_clean_up_and_leaps_of_the_calendar_change_neither_verdict_nor_times),
+        rig_test(a_consoles_wrong_calendar_and_zone_change_neither_stamp_nor_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

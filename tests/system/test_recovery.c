@@ -72,7 +72,7 @@ static void a_step_of_the_system_clock_does_not_move_the_contests(void **state)
                     10 * MS_PER_MIN);
 }
 
-static void a_retry_gets_the_first_receipt(void **state)
+static void a_retry_gets_the_first_receipt_even_after_the_end(void **state)
 {
     Rig *rig = *state;
     rig_serve(rig);
@@ -85,11 +85,48 @@ static void a_retry_gets_the_first_receipt(void **state)
     g_autoptr(Wire__Reply) first = link_call(team->link, submission->request, NULL);
 
     rig_stop(rig_broker(rig), SIGKILL);
+    query_store(rig, "UPDATE contest SET boot_unix_ms = boot_unix_ms + 6 * 3600000");
     rig_serve(rig);
+    assert_contains(agon(rig, "admin", "jury", "status").out, "Ended");
     g_autoptr(Wire__Reply) second = link_call(team->link, submission->request, NULL);
 
     assert_int_equal(second->receipt->run->id, first->receipt->run->id);
+    assert_int_equal(second->receipt->run->contest_ms, first->receipt->run->contest_ms);
+    assert_int_equal(second->receipt->run->counting, WIRE__COUNTING__COUNTED);
     assert_int_equal(query_store(rig, "SELECT count(*) FROM runs"), 1);
+}
+
+static void a_pause_and_an_extension_move_no_run_across_a_restart(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    const char *const rulings[][2] = {{"start"}, {"pause"}, {"resume"}, {"extend", "10m"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rulings); i++) {
+        assert_status(agon(rig, "admin", "jury", rulings[i][0], rulings[i][1]), 0);
+        agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT));
+    }
+    const json_t *before = agon(rig, "team01", "runs", "--json").json;
+    rig_stop(rig_broker(rig), SIGKILL);
+    rig_serve(rig);
+
+    const json_t *after = agon(rig, "team01", "runs", "--json").json;
+    const char *const times[] = {"runs.0.contest_time_ms", "runs.1.contest_time_ms",
+                                 "runs.2.contest_time_ms"};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
+        assert_string_not_equal(json_at(before, times[i]), "absent");
+        assert_string_equal(json_at(after, times[i]), json_at(before, times[i]));
+    }
+}
+
+static void a_tester_may_start_before_its_broker(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    rig_stop(rig_broker(rig), SIGTERM);
+    rig_add_tester(rig, NULL, 1);
+    g_usleep(G_USEC_PER_SEC);
+    rig_serve(rig);
+    assert_string_equal(rig_judge(rig, "admin", SUM_RIGHT), "AC");
 }
 
 static void a_hung_testers_run_moves_on_and_its_late_result_is_ignored(void **state)
@@ -224,16 +261,19 @@ static void a_run_whose_slot_always_dies_is_set_aside_with_an_alert(void **state
         json_at(agon(rig, "admin", "standings", "--json").json, "rows.0.problems.0.rejected"), "0");
 }
 
-static void a_damaged_cached_file_is_fetched_again(void **state)
+static void a_damaged_or_truncated_cached_file_is_fetched_again(void **state)
 {
     Rig *rig = *state;
     const char *input = rig_write(rig, "problems/sum/tests/zz.in", "20 22\n");
-    rig_write(rig, "problems/sum/tests/zz.ans", "42\n");
+    const char *answer = rig_write(rig, "problems/sum/tests/zz.ans", "42\n");
     Digest digest;
     assert_true(digest_of_file(input, &digest, NULL));
     g_auto(GStrv) environment = rig_environment(rig, NULL);
     scratch_file(scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files"),
                  digest.hex, "99 99\n");
+    assert_true(digest_of_file(answer, &digest, NULL));
+    scratch_file(scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files"),
+                 digest.hex, "4");
     rig_start_contest(rig);
 
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
@@ -305,13 +345,15 @@ int main(void)
         rig_test(every_run_with_a_receipt_outlives_the_broker),
         rig_test(a_restart_moves_no_run_in_time),
         rig_test(a_step_of_the_system_clock_does_not_move_the_contests),
-        rig_test(a_retry_gets_the_first_receipt),
+        rig_test(a_retry_gets_the_first_receipt_even_after_the_end),
+        rig_test(a_pause_and_an_extension_move_no_run_across_a_restart),
+        rig_test(a_tester_may_start_before_its_broker),
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
         rig_test(a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds),
         rig_test(slots_that_are_killed_as_a_tester_starts_cost_neither_it_nor_a_language),
         rig_test(a_console_that_is_killed_before_its_receipt_sends_the_run_once),
         rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
-        rig_test(a_damaged_cached_file_is_fetched_again),
+        rig_test(a_damaged_or_truncated_cached_file_is_fetched_again),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
         rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
         rig_test(a_second_broker_and_a_newer_store_are_refused),

@@ -1,5 +1,5 @@
 /* The broker's side of judging, with the test itself in the testers' place. */
-#include "tests/support/contest_rig.h"
+#include "tests/support/standby_rig.h"
 
 static Wire__Reply *call(Client *client, const Wire__Request *request)
 {
@@ -138,6 +138,63 @@ static void a_run_that_takes_five_testers_down_is_set_aside(void **state)
     await_json(rig, "admin", "runs.0.verdict", "JE", "runs");
 }
 
+static const Wire__Rejudge *start_rejudge(Client *admin)
+{
+    Wire__Request *request = wire_request(admin->arena, WIRE__REQUEST__BODY_START_REJUDGE);
+    request->start_rejudge->reason = arena_text(admin->arena, "a doubt");
+    g_autoptr(Wire__Reply) reply = call(admin, request);
+    return arena_clone(admin->arena, reply->rejudge);
+}
+
+static void a_result_from_a_tester_that_died_in_a_rejudge_is_ignored_however_often(void **state)
+{
+    Rig *rig = *state;
+    serve_with_a_run(rig);
+    Client *dying = join(rig, "tester1", "python3", "3.11");
+    report(dying, pull(dying), VERDICT_TLE, NULL);
+    start_rejudge(rig_connect(rig, "admin"));
+    const Wire__Lease *lost = pull(dying);
+    assert_status(agon(rig, "admin", "jury", "reset-password", "tester1"), 0);
+
+    Client *other = join(rig, "tester2", "python3", "3.11");
+    const Wire__Lease *lease = pull(other);
+    Client *risen = join(rig, "tester1", "python3", "3.11");
+    report(risen, lost, VERDICT_RTE, NULL);
+    report(other, lease, VERDICT_WA, NULL);
+    report(other, lease, VERDICT_MLE, NULL);
+    report(risen, lost, VERDICT_RTE, NULL);
+    assert_status(agon(rig, "admin", "jury", "apply-rejudge", "1"), 0);
+
+    g_autofree char *all = store_rows(rig_folder(rig), "SELECT verdict FROM judgings");
+    g_autofree char *current = store_rows(rig_folder(rig), "SELECT verdict FROM current_judgings");
+    assert_string_equal(all, "TLE\t\nWA\t\n");
+    assert_string_equal(current, "WA\t\n");
+}
+
+static void overlapping_rejudges_cover_each_run_or_list_it_as_skipped(void **state)
+{
+    Rig *rig = *state;
+    serve_with_a_run(rig);
+    Client *tester = join(rig, "tester1", "python3", "3.11");
+    report(tester, pull(tester), VERDICT_TLE, NULL);
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.c", "int a;")), 0);
+    Client *admin = rig_connect(rig, "admin");
+
+    for (int i = 0; i < 2; i++) {
+        const Wire__Rejudge *rejudge = start_rejudge(admin);
+        assert_int_equal(rejudge->run_count, 1);
+        assert_int_equal(rejudge->n_skipped_runs, 1);
+        assert_int_equal(rejudge->skipped_runs[0], 2);
+    }
+    report(tester, pull(tester), VERDICT_WA, NULL);
+    report(tester, pull(tester), VERDICT_RTE, NULL);
+
+    assert_status(agon(rig, "admin", "jury", "apply-rejudge", "1"), 0);
+    assert_string_equal(first_run(rig, "verdict"), "WA");
+    assert_status(agon(rig, "admin", "jury", "apply-rejudge", "2"), 0);
+    assert_string_equal(first_run(rig, "verdict"), "RTE");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +203,8 @@ int main(void)
         rig_test(a_run_that_keeps_failing_is_set_aside),
         rig_test(the_jury_is_told_of_a_missing_language_and_of_a_tester_that_differs),
         rig_test(a_run_that_takes_five_testers_down_is_set_aside),
+        rig_test(a_result_from_a_tester_that_died_in_a_rejudge_is_ignored_however_often),
+        rig_test(overlapping_rejudges_cover_each_run_or_list_it_as_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
