@@ -1,6 +1,7 @@
 #include "broker/server.h"
 
 #include "broker/ledger/outages.h"
+#include "broker/ledger/presence.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/port.h"
 #include "broker/printer.h"
@@ -295,12 +296,14 @@ static void unload(Server *server)
 static void start_afresh(Server *server, Edition *edition)
 {
     g_hash_table_foreach(server->sessions, dismiss, server);
+    g_autoptr(GArray) memories = presence_remember(server->ledger);
     unload(server);
     if (edition) {
         edition_free(server->premises->edition);
         server->premises->edition = edition;
     }
-    load(server, &server->failure);
+    if (load(server, &server->failure))
+        presence_recall(server->ledger, memories);
 }
 
 static void refuse_changes(Server *server, const GError *cause)
@@ -384,6 +387,7 @@ static gboolean on_tick(void *data)
         now_mono_ms() - server->tick_mono_ms > WIRE_PING_MS ? 0 : server->steady_tick_count + 1;
     server->tick_mono_ms = now_mono_ms();
     drop_lost_sessions(server);
+    presence_end_lapsed_claims(server->ledger);
     if (ledger_has_room(server->ledger)) {
         scheduler_tick(server->scheduler);
         printer_tick(server->printer, server->ledger);

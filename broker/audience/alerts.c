@@ -76,14 +76,27 @@ static void survey_testers(const Survey *survey)
         add_alert(survey, NULL, "Run %u waits for a tester that has %s.", run, language);
 }
 
+/* The ruling, so that dismissing one hold does not hide the next. */
+static uint32_t latest_hold(const Ledger *ledger, const Problem *problem)
+{
+    uint32_t id = 0;
+    for (guint i = 0; i < ledger->rulings->len; i++) {
+        const Ruling *ruling = ledger->rulings->pdata[i];
+        if (ruling->kind == RULING_HOLD_JUDGING && g_strcmp0(ruling->problem, problem->id) == 0)
+            id = ruling->id;
+    }
+    return id;
+}
+
 static void survey_problems(const Survey *survey)
 {
     const Ledger *ledger = survey->ledger;
     for (guint i = 0; i < ledger->problems->len; i++) {
         const char *label = ((const Problem *)ledger->problems->pdata[i])->label;
         if (ledger->problem_states[i].is_held)
-            add_alert(survey, NULL, "Problem %s is held: its runs wait until judging is resumed.",
-                      label)
+            add_alert(survey,
+                      g_strdup_printf("hold %u", latest_hold(ledger, ledger->problems->pdata[i])),
+                      "Problem %s is held: its runs wait until judging is resumed.", label)
                 ->problem = arena_text(survey->audience->arena, label);
     }
     g_autoptr(GArray) suspects = suspects_list(ledger);

@@ -66,3 +66,5 @@ Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge
 /* With each run's verdicts, and the moves in the standings. */
 Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge);
 Wire__Preview *audience_ruling_preview(const Audience *audience, Ruling *ruling);
+Wire__Preview *audience_entry_preview(const Audience *audience,
+                                      const Run *stamp); /* If accepted. */

@@ -73,7 +73,7 @@ static void add_moves(const Audience *audience, const Rejudge *rejudge, Wire__Re
     Wire__Place *before = take_places(audience, standings);
     for (guint i = 0; i < rejudge->retrials->len; i++)
         if (retrials[i].after.judging)
-            run_score_as(ledger, retrials[i].run, &retrials[i].after, standings);
+            run_score_as(ledger, retrials[i].run, retrial_after(&retrials[i]), standings);
     message->moves = list_moves(audience, before, standings, &message->n_moves);
 }
 
@@ -89,7 +89,7 @@ Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge 
         Wire__VerdictChange *change = wire_new(audience->arena, verdict_change);
         change->run = audience_run(audience, &before);
         Run after = *retrial->run;
-        after.result = retrial->after;
+        after.result = *retrial_after(retrial);
         Attempt ruled = run_ruled_attempt(audience->ledger, &after);
         change->after = ruled.verdict;
         change->score_after = ruled.score;
@@ -98,6 +98,20 @@ Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge 
     if (message && message->n_changes)
         add_moves(audience, rejudge, message);
     return message;
+}
+
+Wire__Preview *audience_entry_preview(const Audience *audience, const Run *stamp)
+{
+    if (!audience_is_jury(audience))
+        return NULL;
+    g_autoptr(Standings) standings = runs_score(audience->ledger, STANDINGS_TRUE);
+    const Wire__Place *before = take_places(audience, standings);
+    Run run = *stamp;
+    run.id = UINT32_MAX; /* After all others, as it would be. */
+    run_score_as(audience->ledger, &run, &(Result){.outcome.verdict = VERDICT_AC}, standings);
+    Wire__Preview *preview = wire_new(audience->arena, preview);
+    preview->moves = list_moves(audience, before, standings, &preview->n_moves);
+    return preview;
 }
 
 typedef struct {

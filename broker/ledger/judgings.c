@@ -168,7 +168,7 @@ void judgings_end_review(Ledger *ledger, Run *run, const Member *author)
     Result result = run->result;
     result.is_in_review = false;
     runs_set_result(ledger, run, result);
-    presence_set_claimer(ledger, NEWS_RUNS, run, NULL);
+    presence_release(ledger, NEWS_RUNS, run);
 }
 
 static void label_clear(void *label)

@@ -1,6 +1,8 @@
 #include "broker/ledger/presence.h"
 
+#include "broker/ledger/clarifications.h"
 #include "broker/ledger/log.h"
+#include "broker/ledger/runs.h"
 #include "shared/base/error.h"
 #include "shared/base/translation.h"
 
@@ -9,6 +11,7 @@
 typedef struct {
     NewsKind kind;
     const Member *claimer;
+    int64_t until_unix_ms; /* And after that, for as long as the claimer is connected. */
 } Claim;
 
 void presence_load(Ledger *ledger)
@@ -79,14 +82,17 @@ void presence_arrive(Ledger *ledger, Member *member)
 
 void presence_leave(Ledger *ledger, Member *member)
 {
-    if (--member->session_count > 0)
-        return;
-    note_presence(ledger, member);
+    if (--member->session_count == 0)
+        note_presence(ledger, member);
+}
+
+void presence_end_lapsed_claims(Ledger *ledger)
+{
     GHashTableIter each;
     g_hash_table_iter_init(&each, ledger->claims);
     const Claim *claim = NULL;
     for (void *item; g_hash_table_iter_next(&each, &item, (void **)&claim);) {
-        if (claim->claimer == member) {
+        if (claim->claimer->session_count == 0 && claim->until_unix_ms <= ledger->now_unix_ms) {
             news_add(&ledger->news, claim->kind, item);
             g_hash_table_iter_remove(&each);
         }
@@ -105,12 +111,62 @@ const char *presence_claimer_login(const Ledger *ledger, const void *item)
     return claimer ? claimer->account->login : NULL;
 }
 
-void presence_set_claimer(Ledger *ledger, NewsKind kind, const void *item, const Member *claimer)
+void presence_claim(Ledger *ledger, NewsKind kind, const void *item, const Member *claimer,
+                    int64_t least_ms)
 {
-    if (claimer)
-        g_hash_table_insert(ledger->claims, (void *)item,
-                            g_memdup2(&(Claim){kind, claimer}, sizeof(Claim)));
-    else
-        g_hash_table_remove(ledger->claims, item);
+    Claim claim = {kind, claimer, ledger->now_unix_ms + least_ms};
+    g_hash_table_insert(ledger->claims, (void *)item, g_memdup2(&claim, sizeof claim));
     news_add(&ledger->news, kind, item);
+}
+
+void presence_release(Ledger *ledger, NewsKind kind, const void *item)
+{
+    g_hash_table_remove(ledger->claims, item);
+    news_add(&ledger->news, kind, item);
+}
+
+/* A member's last coming or going, or with an item a claim of that member. */
+typedef struct {
+    const char *login; /* Interned. */
+    int64_t unix_ms;
+    NewsKind kind;
+    uint32_t item;
+} Memory;
+
+GArray *presence_remember(const Ledger *ledger)
+{
+    GArray *memories = g_array_new(false, false, sizeof(Memory));
+    for (guint i = 0; i < ledger->members->len; i++) {
+        const Member *member = ledger->members->pdata[i];
+        Memory absence = {.login = g_intern_string(member->login),
+                          .unix_ms = member->presence_unix_ms};
+        if (member->session_count == 0)
+            g_array_append_val(memories, absence);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, ledger->claims);
+    const Claim *claim = NULL;
+    for (void *item; g_hash_table_iter_next(&each, &item, (void **)&claim);) {
+        Memory memory = {g_intern_string(claim->claimer->login), claim->until_unix_ms, claim->kind,
+                         claim->kind == NEWS_RUNS ? ((Run *)item)->id
+                                                  : ((Clarification *)item)->id};
+        g_array_append_val(memories, memory);
+    }
+    return memories;
+}
+
+void presence_recall(Ledger *ledger, const GArray *memories)
+{
+    for (guint i = 0; i < memories->len; i++) {
+        Memory memory = g_array_index(memories, Memory, i);
+        Member *member = ledger_member(ledger, memory.login);
+        const void *item = memory.kind == NEWS_RUNS
+                               ? (void *)runs_find(ledger, memory.item)
+                               : (void *)clarifications_find(ledger, memory.item);
+        if (member && !memory.item)
+            member->presence_unix_ms = memory.unix_ms;
+        else if (member && item) /* Its dashboard needs a moment to connect again. */
+            presence_claim(ledger, memory.kind, item, member,
+                           MAX(memory.unix_ms - ledger->now_unix_ms, WIRE_SILENCE_MS));
+    }
 }

@@ -34,6 +34,12 @@ const Result *retrial_before(const Retrial *retrial)
     return retrial->before.judging ? &retrial->before : &retrial->run->result;
 }
 
+const Result *retrial_after(const Retrial *retrial)
+{
+    const Result *present = &retrial->run->result;
+    return present->judging == retrial->after.judging ? present : &retrial->after;
+}
+
 static Rejudge *enter(Ledger *ledger, int64_t id, const char *author, const char *filter,
                       const char *reason)
 {

@@ -40,3 +40,4 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
 
 /* The result that the retrial replaces, or would. */
 const Result *retrial_before(const Retrial *retrial);
+const Result *retrial_after(const Retrial *retrial); /* With a review that has ended since. */

@@ -105,7 +105,7 @@ static bool handle_answer(Call *call, GError **error)
     bool is_public = is_for_all || (answer->is_public && answer->question);
     clarifications_answer(call->ledger, clarification, call->session->member, answer->text,
                           is_public, room);
-    presence_set_claimer(call->ledger, NEWS_CLARIFICATIONS, clarification, NULL);
+    presence_release(call->ledger, NEWS_CLARIFICATIONS, clarification);
     log_answer(call, clarification);
     call->reply->clarification = audience_clarification(&call->audience, clarification);
     return true;

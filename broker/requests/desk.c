@@ -4,6 +4,9 @@
 #include "broker/ledger/presence.h"
 #include "broker/requests/requests.h"
 
+/* A command does not stay connected while its judge thinks. */
+#define SHELL_CLAIM_MS (10 * MS_PER_MIN)
+
 static Run *find_in_review(const Call *call, uint32_t id, GError **error)
 {
     Run *run = request_run(call, id, error);
@@ -22,9 +25,12 @@ static bool handle_claim(Call *call, GError **error)
                                          : find_in_review(call, claim->run, error);
     if (!item || !(claim->takes_over || claim->releases || request_check_claim(call, item, error)))
         return false;
-    if (!claim->releases || presence_claimer(call->ledger, item) == judge)
-        presence_set_claimer(call->ledger, claim->question ? NEWS_CLARIFICATIONS : NEWS_RUNS, item,
-                             claim->releases ? NULL : judge);
+    NewsKind kind = claim->question ? NEWS_CLARIFICATIONS : NEWS_RUNS;
+    if (!claim->releases)
+        presence_claim(call->ledger, kind, item, judge,
+                       call->session->watch.look ? 0 : SHELL_CLAIM_MS);
+    else if (presence_claimer(call->ledger, item) == judge)
+        presence_release(call->ledger, kind, item);
     return true;
 }
 

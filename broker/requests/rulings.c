@@ -2,7 +2,7 @@
 #include "broker/ledger/rulings.h"
 
 #include "broker/credentials.h"
-#include "broker/requests/requests.h"
+#include "broker/requests/sources.h"
 
 #include <sodium.h>
 
@@ -161,8 +161,22 @@ static bool handle_rule(Call *call, GError **error)
     return true;
 }
 
+/* A verdict with a team in place of a run asks about a run that the jury may enter for it. */
+static bool preview_entry(Call *call, GError **error)
+{
+    const Wire__Ruling *entry = call->request->preview;
+    int problem = audience_problem(&call->audience, entry->problem, error);
+    Run stamp = {.problem = problem};
+    if (problem < 0 || !request_stamp_for_team(call, entry->team, entry->contest_ms, &stamp, error))
+        return false;
+    call->reply->preview = audience_entry_preview(&call->audience, &stamp);
+    return true;
+}
+
 static bool handle_preview(Call *call, GError **error)
 {
+    if (call->request->preview->kind == RULING_VERDICT && *call->request->preview->team)
+        return preview_entry(call, error);
     g_autoptr(Ruling) draft = read_draft(call, call->request->preview, error);
     if (!draft)
         return false;

@@ -43,22 +43,28 @@ static bool check_open(const Call *call, GError **error)
            error_set(error, ERROR_REFUSED, "the results are final; the jury must undo that first");
 }
 
-static bool stamp_for_team(const Call *call, Run *stamp, GError **error)
+bool request_stamp_for_team(const Call *call, const char *login, int64_t contest_ms, Run *stamp,
+                            GError **error)
 {
-    const Wire__Submit *submit = call->request->submit;
     const Clock *clock = call->ledger->terms->clock;
     if (!audience_is_jury(&call->audience))
         return error_set(error, ERROR_REFUSED, "only the jury may submit for a team");
-    stamp->team = request_member(call, submit->team, ROLE_BIT(ROLE_TEAM), error);
-    if (!stamp->team || !request_check_text(submit->reason, "reason", error) ||
-        !check_open(call, error))
+    stamp->team = request_member(call, login, ROLE_BIT(ROLE_TEAM), error);
+    if (!stamp->team || !check_open(call, error))
         return false;
-    if (submit->contest_ms > clock_contest_ms(clock, call->ledger->now_unix_ms) ||
-        !terms_count(call->ledger->terms, stamp->team->index, submit->contest_ms))
+    if (contest_ms > clock_contest_ms(clock, call->ledger->now_unix_ms) ||
+        !terms_count(call->ledger->terms, stamp->team->index, contest_ms))
         return error_set(error, ERROR_INPUT,
                          "the time must lie in the past, and within the team's contest");
-    stamp->received_unix_ms = clock_unix_ms(clock, submit->contest_ms);
+    stamp->received_unix_ms = clock_unix_ms(clock, contest_ms);
     return true;
+}
+
+static bool stamp_for_team(const Call *call, Run *stamp, GError **error)
+{
+    const Wire__Submit *submit = call->request->submit;
+    return request_stamp_for_team(call, submit->team, submit->contest_ms, stamp, error) &&
+           request_check_text(submit->reason, "reason", error);
 }
 
 static Run *add_run(const Call *call, Run stamp)

@@ -9,3 +9,7 @@ bool sources_check(Call *call, Wire__Source *const *sources, size_t count, int64
 
 /* Checks a submission or a try, and stamps it: the caller's, and received now. */
 bool sources_admit(Call *call, const Wire__Submit *submit, Run *out_stamp, GError **error);
+
+/* Makes the stamp that team's, at that time, if the caller may enter such a run. */
+bool request_stamp_for_team(const Call *call, const char *login, int64_t contest_ms, Run *stamp,
+                            GError **error);

@@ -2,6 +2,7 @@
 #include "console/commands/commands.h"
 #include "console/commands/listing.h"
 #include "console/jury/actions.h"
+#include "console/jury/effects.h"
 #include "console/jury/spread.h"
 #include "console/reports.h"
 #include "console/submission.h"
@@ -139,12 +140,31 @@ static bool choose_for(const Invocation *invocation, const Model *model, Submiss
     return language || *problem->fixed_language;
 }
 
+static bool preview_entry(Invocation *invocation, Client *client, const Wire__Submit *submit,
+                          GError **error)
+{
+    g_autoptr(Wire__Reply) reply =
+        link_call(client->link, action_preview_entry(client->arena, submit), error);
+    if (!reply)
+        return false;
+    const Wire__Preview *preview = reply->preview;
+    g_autoptr(Page) page = page_new(LISTING_COLUMNS);
+    page_write(page, STYLE_PLAIN, "Nothing has been submitted.");
+    effects_write_entry(page, client->model, preview, SIZE_MAX);
+    listing_show(invocation,
+                 json_pack("{sb so}", "preview", true, "moves",
+                           moves_to_json(preview->moves, preview->n_moves, AS_DONE)),
+                 page);
+    return true;
+}
+
 static bool run_submit_for(Invocation *invocation, GError **error)
 {
     const char *time = invocation_option(invocation, "at");
     const char *reason = invocation_option(invocation, "reason");
     int64_t contest_ms = 0;
-    if (!time || !reason || !duration_parse(time, 0, &contest_ms))
+    bool is_preview = invocation_has(invocation, "preview");
+    if (!time || !(reason || is_preview) || !duration_parse(time, 0, &contest_ms))
         return error_set(error, ERROR_INPUT, "add --at with a time like 1:20, and --reason TEXT");
     g_autoptr(Submission) submission =
         submission_read((const char *const *)invocation->arguments + 1, error);
@@ -154,6 +174,8 @@ static bool run_submit_for(Invocation *invocation, GError **error)
         return false;
     action_submit_for(submission->arena, submission->request, invocation->arguments[0], contest_ms,
                       reason);
+    if (is_preview)
+        return preview_entry(invocation, client, submission->request->submit, error);
     g_autoptr(Wire__Reply) reply = link_call(client->link, submission->request, error);
     if (!reply)
         return false;
@@ -175,6 +197,7 @@ const Command submit_for_command = {
             {"reason", "TEXT", "Why; it is kept in the log"},
             {"problem", "LABEL", "Instead of the one that the file's name suggests"},
             {"language", "ID", "Instead of the one that its ending suggests"},
+            PREVIEW_OPTION,
             {0},
         },
     .least_arguments = 2,

@@ -66,7 +66,7 @@ static bool run_claim(Invocation *invocation, GError **error)
     if (reply)
         listing_tell(invocation, json_pack("{sb}", "claimed", move != CLAIM_RELEASE),
                      "%s %u is %s.", is_run ? "Run" : "Question", id,
-                     move == CLAIM_RELEASE ? "free" : "yours while you are connected");
+                     move == CLAIM_RELEASE ? "free" : "yours");
     return reply != NULL;
 }
 
@@ -75,8 +75,8 @@ const Command claim_command = {
     .usage = "NUMBER",
     .summary = "Keep other judges off a question or a run in review",
     .about =
-        "Keeps other judges off a question, or a run in review. A claim lasts while its judge\n"
-        "is connected, so it ends a few seconds after this command unless your dashboard is open.",
+        "Keeps other judges off a question, or a run in review: for 10 minutes, and after that\n"
+        "while your dashboard is open.",
     .example = "agon jury claim 3 --take-over",
     .options =
         (const Option[]){

@@ -33,6 +33,22 @@ static void report_standbys(Invocation *invocation, const Wire__Health *health)
     listing_report(invocation, "standbys", rows, columns, "There is no standby.");
 }
 
+static bool report_queue(Invocation *invocation, Client *client, GError **error)
+{
+    if (!client_look_at_runs(client, "verdict:pending", error))
+        return false;
+    Backlog backlog = {0};
+    for (guint i = 0; i < client->model->runs->len; i++)
+        backlog_count(&backlog, client->model->runs->pdata[i]);
+    listing_tell(invocation,
+                 json_pack("{s{sI sI sI}}", "queue", "testing", (json_int_t)backlog.testing,
+                           "waiting", (json_int_t)backlog.queued, "in_review",
+                           (json_int_t)backlog.in_review),
+                 "Runs being judged: %u. Waiting for a tester: %u; for a judge: %u.",
+                 backlog.testing, backlog.queued, backlog.in_review);
+    return true;
+}
+
 static bool run_status(Invocation *invocation, GError **error)
 {
     static const ListingColumn columns[] = {
@@ -57,12 +73,12 @@ static bool run_status(Invocation *invocation, GError **error)
     for (size_t i = 0; i < health->n_alerts; i++)
         json_array_append_new(rows, alert_to_json(health->alerts[i]));
     listing_report(invocation, "alerts", rows, columns, "There is no alert.");
-    return true;
+    return report_queue(invocation, client, error);
 }
 
 const Command status_command = {
     .name = "jury status",
-    .summary = "Print the clock, the standbys and the alerts",
+    .summary = "Print the clock, the standbys, the alerts and the queue",
     .example = "agon jury status",
     .has_json = true,
     .run = run_status,

@@ -7,6 +7,16 @@ Wire__Request *action_preview(Arena *arena, const Wire__Request *rule)
     return request;
 }
 
+Wire__Request *action_preview_entry(Arena *arena, const Wire__Submit *submit)
+{
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_PREVIEW);
+    request->preview->kind = RULING_VERDICT;
+    request->preview->team = submit->team;
+    request->preview->problem = submit->problem;
+    request->preview->contest_ms = submit->contest_ms;
+    return request;
+}
+
 void action_prove(Arena *arena, Wire__Request *request, const char *login, const char *password,
                   const CurveKey *broker_key)
 {

@@ -48,6 +48,9 @@ Wire__Request *action_rerun(Arena *arena, uint32_t run, uint32_t times, char *co
 void action_submit_for(Arena *arena, Wire__Request *submit, const char *team, int64_t contest_ms,
                        const char *reason);
 
+/* What such a run would do to the standings if it were accepted. */
+Wire__Request *action_preview_entry(Arena *arena, const Wire__Submit *submit);
+
 Wire__Request *action_add_account(Arena *arena, const Account *account);
 Wire__Request *action_reset_password(Arena *arena, const char *login);
 Wire__Request *action_get_problem_report(Arena *arena, const char *problem);

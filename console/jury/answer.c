@@ -96,9 +96,15 @@ static void compose_audience(View *view, Form *form)
         [TO_ROOM] = "Its room, ",
     };
     Answer *answer = view->state;
-    form_choice(form, "Send to", &answer->audience, TO_TEAM, *askers_room(view) ? TO_ROOM : TO_ALL,
-                "%s%s", audiences[answer->audience],
-                answer->audience == TO_ROOM ? askers_room(view) : "");
+    /* Whoever has read an answer also reads its correction. */
+    const Wire__Clarification *earlier =
+        answer->turn == ANSWER_CORRECTS ? model_clarification(view->model, view->item) : NULL;
+    bool is_public = earlier && earlier->is_public;
+    int first = is_public || (earlier && *earlier->room) ? TO_ALL : TO_TEAM;
+    int last = !is_public && *askers_room(view) ? TO_ROOM : TO_ALL;
+    answer->audience = CLAMP(answer->audience, first, last);
+    form_choice(form, "Send to", &answer->audience, first, last, "%s%s",
+                audiences[answer->audience], answer->audience == TO_ROOM ? askers_room(view) : "");
 }
 
 static void take_over(View *view)

@@ -142,3 +142,12 @@ void effects_write_preview(Page *page, const Model *model, RulingKind kind,
         about != ABOUT_TEAM_OR_ROOM)
         page_write(page, STYLE_PLAIN, "No team's line in the standings changes.");
 }
+
+void effects_write_entry(Page *page, const Model *model, const Wire__Preview *preview,
+                         size_t most_rows)
+{
+    page_gap(page);
+    page_write(page, STYLE_PLAIN, "If it is accepted%s",
+               preview->n_moves ? ":" : ", no team's line in the standings changes.");
+    effects_write_moves(page, model, preview->moves, preview->n_moves, AS_DONE, most_rows);
+}

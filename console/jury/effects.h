@@ -18,6 +18,10 @@ void effects_write_moves(Page *page, const Model *model, Wire__Move *const *move
 void effects_write_preview(Page *page, const Model *model, RulingKind kind,
                            const Wire__Preview *preview, size_t most_rows);
 
+/* Of a run that is to be entered for a team. */
+void effects_write_entry(Page *page, const Model *model, const Wire__Preview *preview,
+                         size_t most_rows);
+
 unsigned effects_count_changes(const Model *model, const Wire__Rejudge *rejudge);
 
 #define DIALOG_MOST_ROWS 100 /* A dialog is composed anew at each key. */

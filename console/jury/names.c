@@ -64,6 +64,13 @@ GPtrArray *accounts_in_order(const Model *model, RoleSet roles)
     return accounts;
 }
 
+void backlog_count(Backlog *backlog, const Wire__Run *run)
+{
+    backlog->queued += run->stage == WIRE__STAGE__QUEUED;
+    backlog->testing += run->stage == WIRE__STAGE__COMPILING || run->stage == WIRE__STAGE__TESTING;
+    backlog->in_review += run->stage == WIRE__STAGE__IN_REVIEW;
+}
+
 bool task_is_open(const Wire__Task *task)
 {
     return task->state == WIRE__TASK_STATE__WAITING || task->state == WIRE__TASK_STATE__TAKEN;

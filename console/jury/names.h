@@ -16,6 +16,13 @@ const char *account_role_name(const Wire__Account *account);
 /* Of these roles: the teams by room and seat, and then the others. The array holds loans. */
 GPtrArray *accounts_in_order(const Model *model, RoleSet roles);
 
+/* The runs that have no verdict yet. */
+typedef struct {
+    unsigned queued, testing, in_review;
+} Backlog;
+
+void backlog_count(Backlog *backlog, const Wire__Run *run);
+
 /* Whether it still needs someone. */
 bool task_is_open(const Wire__Task *task);
 char *task_describe(const Wire__Task *task); /* "C, red, the first solve". Caller frees. */

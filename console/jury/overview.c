@@ -4,6 +4,7 @@
 #include "console/jury/attention.h"
 #include "console/jury/charts.h"
 #include "console/jury/label_index.h"
+#include "console/jury/names.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/run_pane.h"
 #include "shared/contest/clock.h"
@@ -23,8 +24,7 @@ typedef struct {
 
 typedef struct {
     Tally *problems;
-    unsigned queued;
-    unsigned testing;
+    Backlog backlog;
     Charts charts;
 } Overview;
 
@@ -49,9 +49,7 @@ static void fill(View *view)
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
         int problem = label_index_find(labels, run->problem);
-        overview->queued += run->stage == WIRE__STAGE__QUEUED;
-        overview->testing +=
-            run->stage == WIRE__STAGE__COMPILING || run->stage == WIRE__STAGE__TESTING;
+        backlog_count(&overview->backlog, run);
         if (problem < 0 || run->counting != WIRE__COUNTING__COUNTED)
             continue;
         tally_run(&overview->problems[problem], run);
@@ -107,8 +105,8 @@ static void write_contest(Page *page, const View *view)
                    text_plural((int64_t)health->n_testers));
     }
     page_label(page, STYLE_FAINT, "Queue", LABEL_COLUMNS);
-    page_write(page, STYLE_PLAIN, "%u being judged · %u waiting", overview->testing,
-               overview->queued);
+    page_write(page, STYLE_PLAIN, "%u being judged · %u waiting", overview->backlog.testing,
+               overview->backlog.queued);
     for (size_t i = 0; health && i < health->n_standbys; i++)
         write_standby(page, health->standbys[i]);
     if (view->model->contest->phase != PHASE_BEFORE)

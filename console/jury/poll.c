@@ -13,3 +13,11 @@ const Wire__Reply *poll_follow(Poll *poll, View *view, const Wire__Request *requ
         query_follow(&poll->query, view, request, version ? version : request);
     return reply && reply->body_case == body ? reply : NULL;
 }
+
+void poll_write_missing_preview(const Poll *poll, const View *view, Form *form)
+{
+    if (poll->query.failure)
+        form_paragraph(form, STYLE_BAD, "! It would be refused: %s", poll->query.failure);
+    else
+        form_paragraph(form, STYLE_FAINT, "%s", query_excuse(&poll->query, view->desk));
+}

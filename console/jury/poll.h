@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/ui/frame/errand.h"
+#include "console/ui/frame/form.h"
 
 typedef struct {
     Query query;
@@ -11,3 +12,6 @@ typedef struct {
 /* As query_follow, but NULL too for a reply with another body. `version` may be NULL. */
 const Wire__Reply *poll_follow(Poll *poll, View *view, const Wire__Request *request,
                                const void *version, Wire__Reply__BodyCase body);
+
+/* In place of a preview that has not come: the refusal, or why it is late. */
+void poll_write_missing_preview(const Poll *poll, const View *view, Form *form);

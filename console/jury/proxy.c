@@ -2,9 +2,10 @@
 #include "console/jury/jury.h"
 
 #include "console/contestant/picker.h"
+#include "console/jury/effects.h"
+#include "console/jury/poll.h"
 #include "console/jury/rulings.h"
 #include "console/submission.h"
-#include "console/ui/frame/confirm.h"
 #include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/panes/message.h"
@@ -23,12 +24,49 @@ static void tell_receipt(Desk *desk, const Wire__Reply *reply)
                   reply->receipt->run->team_name);
 }
 
+/* It is sent from the dialog below, where a refusal can be mended. */
 static void send_run(View *view)
 {
-    const Proxy *proxy = view->state;
-    errand_send(view, proxy->submission->request,
+    View *typed = view->below;
+    const Proxy *proxy = typed->state;
+    desk_close(view);
+    errand_send(typed, proxy->submission->request,
                 (Sequel){.draft = proxy->path, .go_on = tell_receipt});
 }
+
+static void compose_review(View *view, Form *form)
+{
+    Poll *poll = view->state;
+    const Wire__Submit *submit = ((const Proxy *)view->below->state)->submission->request->submit;
+    const Placing *team = model_placing(view->model, submit->team);
+    form_paragraph(form, STYLE_PLAIN,
+                   "%s (%s) counts as sent by %s at %s, to problem %s, in %s. To take it back, "
+                   "ignore the run.",
+                   submit->sources[0]->name,
+                   format_size((int64_t)submit->sources[0]->content.len).text,
+                   team ? team->name : submit->team, format_clock(submit->contest_ms).text,
+                   submit->problem, model_language_name(view->model, submit->language));
+    g_autoptr(Arena) arena = arena_new();
+    const Wire__Reply *reply = poll_follow(poll, view, action_preview_entry(arena, submit), NULL,
+                                           WIRE__REPLY__BODY_PREVIEW);
+    if (reply)
+        effects_write_entry(form->page, view->model, reply->preview, DIALOG_MOST_ROWS);
+    else
+        poll_write_missing_preview(poll, view, form);
+    form_button(form, send_run, "Submit");
+    form_start_here(form);
+    form_button(form, desk_close, "Cancel");
+}
+
+static void close_review(View *view)
+{
+    query_clear(&((Poll *)view->state)->query);
+}
+
+static const ViewKind review_dialog = {.title = "Submit for a team",
+                                       .state_bytes = sizeof(Poll),
+                                       .close = close_review,
+                                       .compose = compose_review};
 
 static const Language *chosen_language(const View *view)
 {
@@ -75,18 +113,10 @@ static void review(View *view)
     const char *mistake = field_is_blank(proxy->path) ? "Name the file, or press Browse."
                           : error                     ? error->message
                                                       : complete(view, arena);
-    if (mistake) {
+    if (mistake)
         form_complain(view->form, "%s", mistake);
-        return;
-    }
-    const Wire__Submit *submit = proxy->submission->request->submit;
-    const Placing *team = model_placing(view->model, submit->team);
-    confirm(view, (Confirmation){"Submit for a team", "Submit", send_run, true},
-            "%s (%s) counts as sent by %s at %s, to problem %s, in %s.\n\nTo take it back, ignore "
-            "the run.",
-            submit->sources[0]->name, format_size((int64_t)submit->sources[0]->content.len).text,
-            team ? team->name : submit->team, format_clock(submit->contest_ms).text,
-            submit->problem, model_language_name(view->model, submit->language));
+    else
+        desk_open(view->desk, &review_dialog, 0);
 }
 
 static void take_path(View *view, char **paths)

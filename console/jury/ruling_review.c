@@ -110,10 +110,8 @@ static void compose(View *view, Form *form)
     write_circumstances(view->model, kind, form);
     if (preview)
         effects_write_preview(form->page, view->model, kind, preview, DIALOG_MOST_ROWS);
-    else if (review->poll.query.failure)
-        form_paragraph(form, STYLE_BAD, "! It would be refused: %s", review->poll.query.failure);
     else
-        form_paragraph(form, STYLE_FAINT, "%s", query_excuse(&review->poll.query, view->desk));
+        poll_write_missing_preview(&review->poll, view, form);
     form_button(form, send_ruling, "%s", ruling_wordings[kind].verb);
     form_start_here(form);
     form_button(form, desk_close, "Cancel");

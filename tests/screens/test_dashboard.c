@@ -300,6 +300,21 @@ static void an_answer_begun_before_a_colleagues_does_not_replace_it(void **state
     assert_false(sent_answer(screen)->is_correction);
 }
 
+static void a_correction_of_a_public_answer_cannot_seem_private(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    screen_press(screen, "4");
+    Wire__Clarification *thread = sample_question(screen, 3, "moles", "B", "After midnight?");
+    thread->answer = arena_text(screen->arena, "Yes, all night.");
+    thread->is_public = true;
+    screen_push_clarification(screen, thread);
+
+    screen_press(screen, "/midnight<Enter><Enter>No.<Tab><Tab><←>");
+
+    assert_shows(screen, "Correct an answer");
+    assert_shows(screen, "All teams, without the team's name");
+}
+
 static void an_announcement_asks_first_and_goes_to_all(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
@@ -396,6 +411,7 @@ int main(void)
         cmocka_unit_test(the_inbox_starts_with_the_longest_wait_and_answers_in_private),
         cmocka_unit_test(an_answer_to_all_asks_first),
         cmocka_unit_test(an_answer_begun_before_a_colleagues_does_not_replace_it),
+        cmocka_unit_test(a_correction_of_a_public_answer_cannot_seem_private),
         cmocka_unit_test(an_announcement_asks_first_and_goes_to_all),
         cmocka_unit_test(a_silent_tester_comes_with_what_to_do),
         cmocka_unit_test(a_tester_that_differs_needs_attention),

@@ -207,6 +207,10 @@ static void a_file_is_sent_for_a_team_at_a_stated_time(void **state)
     assert_screen(screen, "submit-for-team");
     screen_press(screen, "<Enter>");
     assert_shows(screen, "as sent by Wrapping Wrens at 1:12:00");
+    assert_string_equal(screen_request(screen, WIRE__REQUEST__BODY_PREVIEW)->preview->team,
+                        "wrens");
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, wire_new(screen->arena, preview));
+    assert_shows(screen, "If it is accepted, no team's line");
     screen_press(screen, "<←><Enter>");
     const Wire__Submit *submit = screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->submit;
     assert_string_equal(submit->team, "wrens");

@@ -230,6 +230,9 @@ static void a_rejudge_does_not_stand_in_for_the_judge(void **state)
         rig_stop(rig_broker(rig), SIGKILL);
         rig_serve(rig);
     }
+    assert_status(agon(rig, "admin", "jury", "review", "2"), 0);
+    Ran undoing = agon(rig, "admin", "jury", "undo-rejudge", "1", "--preview", "--json");
+    assert_string_equal(json_at(undoing.json, "runs.1.before"), "WA");
 }
 
 static void a_preview_shows_the_moves_and_changes_nothing(void **state)

@@ -1,5 +1,5 @@
 /* The dashboard's actions as commands, against a real broker. */
-#include "tests/support/contest_rig.h"
+#include "tests/support/calls.h"
 
 #include <string.h>
 
@@ -27,6 +27,11 @@ static void a_preview_tells_the_effect_and_changes_nothing(void **state)
         json_at(jury(rig, "override", "1", "AC", "--preview"), "moves.0.after.solved"), "1");
     assert_contains(agon(rig, "admin", "jury", "extend", "20m", "--preview").out, "The end: ");
     assert_string_equal(json_at(jury(rig, "finalize", "--preview"), "checklist.0.met"), "false");
+    const char *source = rig_source(rig, "a.py", SUM_RIGHT);
+    json_t *entry = jury(rig, "submit", "team02", source, "--at", "0:00", "--preview");
+    assert_string_equal(json_at(entry, "moves.0.team"), "team02");
+    assert_string_equal(json_at(entry, "moves.0.after.solved"), "1");
+    assert_string_equal(json_at(agon(rig, "team02", "runs", "--json").json, "runs"), "[]");
     assert_string_equal(json_at(jury(rig, "rulings"), "rulings.1"), "absent");
     assert_solved(rig, "0");
     assert_status(agon(rig, "admin", "jury", "override", "1", "fine", "--preview"), 2);
@@ -97,6 +102,7 @@ static void a_run_sent_for_a_new_team_is_reviewed_and_earns_a_balloon(void **sta
     jury(rig, "submit", "larks", rig_source(rig, "a.py", SUM_WRONG), "--at", "0:00", "--reason",
          "No network");
     await_json(rig, "admin", "runs.0.advice", "WA", "jury", "reviews");
+    assert_string_equal(json_at(jury(rig, "status"), "queue.in_review"), "1");
     jury(rig, "override", "1", "AC", "--reason", "Close enough");
     assert_string_equal(json_at(jury(rig, "reviews"), "runs"), "[]");
 
@@ -123,12 +129,44 @@ static void an_answer_goes_to_a_room_and_an_alert_is_dismissed(void **state)
     jury(rig, "hold-judging", "A");
     jury(rig, "dismiss", json_at(jury(rig, "status"), "alerts.0.key"));
     assert_string_equal(json_at(jury(rig, "status"), "alerts"), "[]");
+    jury(rig, "resume-judging", "A");
+    jury(rig, "hold-judging", "A");
+    assert_string_equal(json_at(jury(rig, "status"), "alerts.0.problem"), "A");
+    assert_status(agon(rig, "t1", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    assert_string_equal(json_at(jury(rig, "status"), "queue.waiting"), "1");
+}
+
+static bool is_offline(const Wire__Update *update, const char *login)
+{
+    for (size_t i = 0; i < update->n_accounts; i++)
+        if (g_str_equal(update->accounts[i]->login, login))
+            return update->accounts[i]->presence == WIRE__PRESENCE__OFFLINE;
+    return false;
+}
+
+static void a_claim_outlasts_its_command_and_a_reload_forgets_no_absence(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "teams.csv", "login,name,role\nt1,Ants,\njudge1,J,judge\n");
+    rig_serve(rig);
+    jury(rig, "start");
+    assert_status(agon(rig, "t1", "ask", "Is the printer on?"), 0);
+    assert_status(agon(rig, "judge1", "jury", "claim", "1"), 0);
+    Client *admin = rig_connect(rig, "admin");
+    await_look(admin, is_offline(seen, "judge1") && is_offline(seen, "t1"));
+    const char *since = json_at(jury(rig, "teams"), "teams.0.since_ms");
+
+    jury(rig, "reload");
+
+    assert_string_equal(json_at(jury(rig, "teams"), "teams.0.since_ms"), since);
+    assert_string_equal(json_at(jury(rig, "questions"), "questions.0.claimed_by"), "judge1");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(a_preview_tells_the_effect_and_changes_nothing),
+        rig_test(a_claim_outlasts_its_command_and_a_reload_forgets_no_absence),
         rig_test(a_run_is_reported_saved_whole_and_run_again),
         rig_test(a_rejudge_spares_accepted_runs_and_is_undone),
         rig_test(a_run_sent_for_a_new_team_is_reviewed_and_earns_a_balloon),
