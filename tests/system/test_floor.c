@@ -1,5 +1,6 @@
 /* The hall: balloons, printouts, calls for help, accounts and seats. */
 #include "broker/store/store.h"
+#include "console/jury/actions.h"
 #include "tests/support/calls.h"
 
 #define ROSTER                                                                        \
@@ -203,10 +204,10 @@ static void an_announcement_reaches_only_its_room_or_its_team(void **state)
     rig_write(rig, "teams.csv", ROSTER);
     rig_serve(rig);
     Client *admin = rig_connect(rig, "admin");
-    Wire__Request *to_room = action_announce(admin->arena, NULL, "Open a window.");
-    to_room->answer->room = arena_text(admin->arena, "LAB");
-    Wire__Request *to_team = action_announce(admin->arena, NULL, "Quiet, please.");
-    to_team->answer->team = arena_text(admin->arena, "team02");
+    Wire__Request *to_room =
+        action_announce(admin->arena, NULL, NULL, "Open a window.", (Readers){.room = "LAB"});
+    Wire__Request *to_team =
+        action_announce(admin->arena, NULL, NULL, "Quiet, please.", (Readers){.team = "team02"});
 
     call(admin, to_room);
     call(admin, to_team);
