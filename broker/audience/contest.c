@@ -4,6 +4,7 @@
 #include "broker/ledger/presence.h"
 #include "broker/ledger/timekeeping.h"
 #include "shared/base/error.h"
+#include "shared/base/text.h"
 #include "shared/base/translation.h"
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
@@ -97,6 +98,19 @@ static void set_services(const Audience *audience, Wire__Contest *contest)
         contest->problems[i]->is_held = audience->ledger->problem_states[i].is_held;
 }
 
+static bool is_of_use(const Ledger *ledger, const char *language)
+{
+    const char *const *listed = (const char *const *)ledger->settings->languages;
+    bool is_used = !listed || text_index_of(language, listed, g_strv_length((char **)listed)) >= 0;
+    for (guint i = 0; !is_used && i < ledger->problems->len; i++) {
+        g_autoptr(GPtrArray) programs = problem_programs(ledger->problems->pdata[i]);
+        for (guint j = 0; j < programs->len; j++)
+            is_used |= g_strcmp0(((const Program *)programs->pdata[j])->language, language) == 0;
+    }
+    /* A run from before the list was narrowed may still be judged again. */
+    return is_used || g_hash_table_contains(ledger->run_languages, g_intern_string(language));
+}
+
 static void add_language(const Audience *audience, Wire__Contest *contest, const Language *language)
 {
     Arena *arena = audience->arena;
@@ -125,6 +139,9 @@ Wire__Contest *audience_contest(const Audience *audience, const Wire__Look *look
     g_autoptr(GPtrArray) languages = audience_languages(audience);
     for (guint i = 0; i < languages->len; i++)
         add_language(audience, contest, languages->pdata[i]);
+    for (size_t i = 0; role_of(audience) == ROLE_TESTER && i < contest->n_languages; i++)
+        if (!is_of_use(ledger, contest->languages[i]->id))
+            contest->languages[i]->probe_turn = PROBE_NEVER;
     return contest;
 }
 

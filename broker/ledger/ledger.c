@@ -73,6 +73,7 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .claims = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .guessers =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)guesser_free),
+        .run_languages = g_hash_table_new(NULL, NULL),
         .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
         .balloons = g_hash_table_new(NULL, NULL),
         .outages = g_ptr_array_new_with_free_func((GDestroyNotify)outage_free),
@@ -95,8 +96,8 @@ void ledger_free(Ledger *ledger)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     GHashTable *tables[] = {ledger->members_by_login, ledger->members_by_key, ledger->rooms,
-                            ledger->claims,           ledger->guessers,       ledger->balloons,
-                            ledger->number_lists};
+                            ledger->claims,           ledger->guessers,       ledger->run_languages,
+                            ledger->balloons,         ledger->number_lists};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_queue_clear(&ledger->print_queue);

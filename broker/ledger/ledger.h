@@ -72,7 +72,8 @@ typedef struct {
     Terms *terms;
     bool are_finals_due; /* Something has happened that finals_start should look at. */
 
-    GPtrArray *runs; /* By rising id, as are the other lists. */
+    GPtrArray *runs;           /* By rising id, as are the other lists. */
+    GHashTable *run_languages; /* Interned. */
     GPtrArray *clarifications;
     uint32_t last_clarification;
     GPtrArray *rejudges; /* But those that were discarded before the ledger was loaded. */

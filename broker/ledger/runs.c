@@ -17,6 +17,7 @@ static Run *enter(Ledger *ledger, Run fields)
     while (place > 0 && ((const Run *)ledger->runs->pdata[place - 1])->id > run->id)
         place--;
     g_ptr_array_insert(ledger->runs, (gint)place, run);
+    g_hash_table_add(ledger->run_languages, (void *)run->language);
     GPtrArray *own = run->team->runs;
     place = own->len;
     while (place > 0 &&

@@ -19,6 +19,7 @@ typedef enum {
     PROBE_FIRST, /* Before it judges anything. */
     PROBE_LATER, /* While it judges. */
     PROBE_LAST,
+    PROBE_NEVER, /* The broker says so of one that the contest has no use for. */
 } ProbeTurn;
 
 /* Texts and lists are empty rather than NULL. Commands are lists of words with placeholders. */

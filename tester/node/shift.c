@@ -135,19 +135,26 @@ static void *keep_stock(void *data)
     return NULL;
 }
 
+static void do_for_turn(Shift *shift, Slot *slot, ProbeTurn turn,
+                        void (*chore)(Shift *, Slot *, const Language *))
+{
+    const GPtrArray *languages = shift->workshop->languages;
+    for (guint i = 0; i < languages->len && !relay_is_closed(shift->relay); i++)
+        if (((const Language *)languages->pdata[i])->probe_turn == turn)
+            chore(shift, slot, languages->pdata[i]);
+}
+
 /* All that judging need not wait for. */
 static void *do_chores(void *data)
 {
     Shift *shift = data;
     g_autoptr(Slot) slot = start_chores(shift);
-    const GPtrArray *languages = shift->workshop->languages;
     measure_speed(shift, slot);
-    for (ProbeTurn turn = PROBE_LATER; turn <= PROBE_LAST; turn++)
-        for (guint i = 0; i < languages->len; i++)
-            if (((const Language *)languages->pdata[i])->probe_turn == turn)
-                prove(shift, slot, languages->pdata[i]);
-    for (guint i = 0; i < languages->len && !relay_is_closed(shift->relay); i++)
-        prepare_speed_up(shift, slot, languages->pdata[i]);
+    do_for_turn(shift, slot, PROBE_LATER, prove);
+    do_for_turn(shift, slot, PROBE_FIRST, prepare_speed_up);
+    do_for_turn(shift, slot, PROBE_LAST, prove);
+    do_for_turn(shift, slot, PROBE_LATER, prepare_speed_up);
+    do_for_turn(shift, slot, PROBE_LAST, prepare_speed_up);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shift->lock);
     shift->offer->offer->is_warm = true;
     relay_post(shift->relay, shift->offer);

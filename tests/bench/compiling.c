@@ -110,7 +110,7 @@ static double compile_and_run_java(void *data)
 
 static void start(Rig *rig, unsigned test_count)
 {
-    rig_write(rig, "contest.yaml", "name: Bench\nruns_per_minute: 1000\n");
+    rig_write(rig, "contest.yaml", "name: Bench\nruns_per_minute: 1000\nlanguages: [cpp, java]\n");
     bench_add_sum_tests(rig, test_count);
     rig_start_contest(rig);
     bench_await_warm(rig_connect(rig, "admin"));

@@ -149,8 +149,20 @@ void rig_serve(Rig *rig)
     rig_serve_with_slots(rig, 0);
 }
 
+/* Or each test's tester would keep a core busy with proving a dozen. */
+static void narrow_languages(Rig *rig)
+{
+    g_autofree char *settings = NULL;
+    g_file_get_contents(scratch_path(rig->folder, "contest.yaml"), &settings, NULL, NULL);
+    g_autofree char *narrowed =
+        g_strconcat(settings ? settings : "", "\nlanguages: [c, python3]\n", NULL);
+    if (settings && !strstr(settings, "\nlanguages:"))
+        rig_write(rig, "contest.yaml", narrowed);
+}
+
 void rig_serve_with_slots(Rig *rig, unsigned slot_count)
 {
+    narrow_languages(rig);
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
     rig->broker = rig_launch(
         rig, NULL, (const char *[]){"serve", rig->folder, "--listen", rig->listen, slots, NULL});

@@ -26,7 +26,8 @@ const char *rig_write(Rig *rig, const char *name, const char *text);  /* Into th
 const char *rig_source(Rig *rig, const char *name, const char *text); /* Into a new folder. */
 const char *rig_password(Rig *rig, const char *login);
 
-/* Starts the broker, with no tester, and waits until it is ready. Again, it keeps its port. */
+/* Starts the broker, with no tester, and waits until it is ready. Again, it keeps its port. Unless
+ * contest.yaml lists languages, it gets C and Python. */
 void rig_serve(Rig *rig);
 void rig_serve_with_slots(Rig *rig, unsigned slot_count);
 GSubprocess *rig_broker(const Rig *rig);
