@@ -1,0 +1,3 @@
+name: Old Cup
+duration: 5h
+human_judging: yes
