@@ -86,6 +86,9 @@ static void take_effect(Ledger *ledger, const Ruling *ruling)
         members_follow_ruling(ledger, ruling);
     } else if (form->subject == ABOUT_PROBLEM) {
         problems_follow_rulings(ledger);
+        /* There a failed case costs the time limit. */
+        if (form->amount == AMOUNT_LIMIT_MS && ledger->settings->scoring == SCORING_RUNTIME)
+            runs_score_all(ledger);
         suspects_count_anew(ledger);
         ledger->news.has_contest = true;
         /* With other limits, each of its runs is outdated. */
