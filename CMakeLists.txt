@@ -3,6 +3,7 @@ project(agon VERSION 0.1.0 LANGUAGES C)
 
 option(AGON_WERROR "Treat warnings as errors" OFF)
 option(AGON_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(AGON_FUZZ "Build the libFuzzer targets; needs clang and AGON_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,6 +23,10 @@ add_link_options(-Wl,--as-needed,-z,relro,-z,now)
 if(AGON_SANITIZE)
     add_compile_options(-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
+endif()
+if(AGON_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -25,3 +25,4 @@ add_subdirectory(bench)
 
 # It installs Debian, and compilers in it.
 set_tests_properties(system.bare_debian PROPERTIES TIMEOUT 1800)
+add_subdirectory(fuzz)

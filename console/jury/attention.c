@@ -64,7 +64,7 @@ void attention_fill(View *view)
         add_matter(view, MATTER_HELP, 0);
     for (guint i = 0; i < model->rejudges->len; i++) {
         const Wire__Rejudge *rejudge = model->rejudges->pdata[i];
-        if (rejudge_is_open(rejudge))
+        if (rejudge_awaits_decision(rejudge))
             add_matter(view, MATTER_REJUDGE, rejudge->id);
     }
     bool awaits_start = model->contest->phase == PHASE_BEFORE && !model->contest->has_start;

@@ -66,7 +66,7 @@ bool tester_needs_attention(const Model *model, const Wire__Tester *tester);
 void rejudge_open(View *view, const char *filter, unsigned run_count);
 /* The preview of applying an open rejudge, or of undoing one that was applied. */
 void rejudge_take_up(Desk *desk, ItemId id);
-bool rejudge_is_open(const Wire__Rejudge *rejudge);
+bool rejudge_awaits_decision(const Wire__Rejudge *rejudge);
 
 /* Rejudges the run that is open, or else the marked runs, or else the selected one. */
 void all_runs_rejudge(View *view);

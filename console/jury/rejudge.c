@@ -10,7 +10,7 @@
 
 #define BAR_COLUMNS 20
 
-bool rejudge_is_open(const Wire__Rejudge *rejudge)
+bool rejudge_awaits_decision(const Wire__Rejudge *rejudge)
 {
     return rejudge->state == WIRE__REJUDGE_STATE__TRYING ||
            rejudge->state == WIRE__REJUDGE_STATE__READY;
@@ -77,7 +77,7 @@ static void discard(View *view)
 static void compose_preview(View *view, Form *form)
 {
     const Wire__Rejudge *summary = model_rejudge(view->model, view->item);
-    if (summary && !rejudge_is_open(summary) && !errand_is_awaited(view)) {
+    if (summary && !rejudge_awaits_decision(summary) && !errand_is_awaited(view)) {
         form_paragraph(form, STYLE_WAITING, "! Another judge has %s this rejudge meanwhile.",
                        rejudge_state_name(summary->state));
         form_button(form, desk_close, "Close");
@@ -154,7 +154,7 @@ void rejudge_take_up(Desk *desk, ItemId id)
         .compose = compose_undoing,
     };
     const Wire__Rejudge *rejudge = model_rejudge(desk->model, id);
-    if (rejudge_is_open(rejudge))
+    if (rejudge_awaits_decision(rejudge))
         desk_open(desk, &preview_dialog, id);
     else if (rejudge->state == WIRE__REJUDGE_STATE__APPLIED)
         desk_open(desk, &undo_dialog, id);

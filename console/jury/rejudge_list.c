@@ -11,7 +11,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
 {
     const Wire__Rejudge *rejudge = model_rejudge(model, id);
     grid_add(grid, STYLE_PLAIN, "%u", id);
-    grid_add(grid, rejudge_is_open(rejudge) ? STYLE_WAITING : STYLE_PLAIN, "%s",
+    grid_add(grid, rejudge_awaits_decision(rejudge) ? STYLE_WAITING : STYLE_PLAIN, "%s",
              rejudge_state_name(rejudge->state));
     grid_add(grid, STYLE_PLAIN, "%u", rejudge->run_count);
     grid_add(grid, STYLE_PLAIN, "%s", rejudge->author);
@@ -40,7 +40,7 @@ static void draw(View *view, Area body)
 static const char *label_for_enter(const View *view)
 {
     const Wire__Rejudge *rejudge = model_rejudge(view->model, view->list->selected);
-    if (rejudge && rejudge_is_open(rejudge))
+    if (rejudge && rejudge_awaits_decision(rejudge))
         return "Preview";
     return rejudge && rejudge->state == WIRE__REJUDGE_STATE__APPLIED ? "Undo" : NULL;
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bool read_mark(const char *text, TestResult *result)
+bool grader_read_mark(const char *text, TestResult *result)
 {
     text += strspn(text, " \t\n");
     g_autofree char *code = g_strndup(text, strcspn(text, " \t\n"));
@@ -19,7 +19,7 @@ static bool read_mark(const char *text, TestResult *result)
 static void conclude(const SandboxJob *job, const SandboxResult *ending, TestResult *result)
 {
     g_autofree char *said = capture_text(job->stdout_fd, MOST_MESSAGE_BYTES);
-    if (job_has_succeeded(ending) && read_mark(said, result))
+    if (job_has_succeeded(ending) && grader_read_mark(said, result))
         return;
     result->verdict = VERDICT_JE;
     if (job_has_succeeded(ending))

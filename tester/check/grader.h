@@ -7,3 +7,6 @@
 /* Sets the verdict and the credit; JE if the grader breaks its protocol. False is our fault. */
 bool grader_ask(Slot *slot, const Problem *problem, const Build *grader, Grading grading,
                 TestResult *result, GError **error);
+
+/* From the likes of "AC 12.5". */
+bool grader_read_mark(const char *text, TestResult *result);

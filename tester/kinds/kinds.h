@@ -12,3 +12,6 @@ typedef struct {
 } KindOps;
 
 extern const KindOps batch_kind, interactive_kind, output_only_kind, runner_kind;
+
+/* False unless the file holds the JSON that a runner must print. */
+bool runner_read_report(int fd, TestResult *result);

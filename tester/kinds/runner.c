@@ -32,7 +32,7 @@ static Verdict verdict_of_failure(const char *words)
     return VERDICT_WA;
 }
 
-static bool read_report(int fd, TestResult *result)
+bool runner_read_report(int fd, TestResult *result)
 {
     g_autoptr(GBytes) text = file_read_part(fd, 0, MIB);
     json_auto_t *report = text ? json_loads(g_bytes_get_data(text, NULL), 0, NULL) : NULL;
@@ -59,7 +59,7 @@ static void conclude(const SandboxJob *job, const SandboxResult *ending, TestRes
     /* The program went past one of our own limits. */
     if (result->verdict != VERDICT_NONE)
         return;
-    if (job_has_succeeded(ending) && read_report(job->stdout_fd, result))
+    if (job_has_succeeded(ending) && runner_read_report(job->stdout_fd, result))
         return;
     g_autofree char *printed = capture_text(job->stdout_fd, MOST_MESSAGE_BYTES);
     result->verdict = VERDICT_JE;

@@ -193,6 +193,11 @@ static const Sent *oldest(Screen *screen)
     return screen->unanswered->pdata[0];
 }
 
+const Wire__Request *screen_oldest_request(Screen *screen)
+{
+    return oldest(screen)->request;
+}
+
 const Wire__Request *screen_request(Screen *screen, Wire__Request__BodyCase body)
 {
     assert_int_equal(oldest(screen)->request->body_case, body);

@@ -42,6 +42,7 @@ void check_screen(Screen *screen, const char *name, const char *file, int line);
 
 /* The oldest request that has no reply yet, which must be of this kind; and answers to it. */
 const Wire__Request *screen_request(Screen *screen, Wire__Request__BodyCase body);
+const Wire__Request *screen_oldest_request(Screen *screen); /* Of any kind. */
 void screen_reply(Screen *screen, Wire__Reply__BodyCase body, void *message);
 void screen_reply_chunk(Screen *screen, const char *content);
 void screen_refuse(Screen *screen, const char *reason);
