@@ -145,9 +145,8 @@ static void survey_addresses(const Survey *survey)
             continue;
         Wire__Alert *alert =
             add_alert(survey, NULL,
-                      ledger->settings->binds_seats
-                          ? "%s was refused at %s, since its seat is %s. Unbind it if it has moved."
-                          : "%s has logged in from %s, after %s.",
+                      ledger->settings->binds_seats ? "%s was refused at %s; its seat is %s."
+                                                    : "%s has logged in from %s, after %s.",
                       team->account->login, (const char *)addresses->pdata[addresses->len - 1],
                       (const char *)addresses->pdata[0]);
         alert->kind = WIRE__ALERT_KIND__SECOND_ADDRESS;
