@@ -79,7 +79,7 @@ void queues_begin(Scheduler *scheduler, Job *job)
     job->version = job->state->version;
     job->is_samples_only =
         !job->exercise && finals_spare(scheduler->ledger, job->run, job->rejudge);
-    job->plan = job->purpose == PURPOSE_TRY
+    job->plan = job->exercise && job->purpose == PURPOSE_TRY
                     ? plan_new_for_try(job->problem, job->exercise->own_input)
                 : job->is_samples_only ? plan_new_for_samples(job->problem)
                                        : plan_new(job->problem);
