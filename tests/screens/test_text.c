@@ -95,20 +95,25 @@ static void a_sample_too_wide_for_half_the_screen_gets_all_of_it(void **state)
     assert_page(page, "─ in ───────────────\n1 2 3 4 5 6 7\n─ out ──────────────\n28\n");
 }
 
+/* The page's line, or -1. */
+static int first_difference(const Wire__Excerpt *expected, const Wire__Excerpt *output)
+{
+    g_autoptr(Page) page = page_new(80);
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(int));
+    excerpt_write_difference(page, expected, output, lines);
+    return lines->len ? g_array_index(lines, int, 0) : -1;
+}
+
 static void a_missing_line_is_a_difference_but_the_cut_of_an_excerpt_is_not(void **state)
 {
     g_autoptr(Screen) screen = screen_new();
     Wire__Excerpt *expected = sample_excerpt(screen, "1\n22\n3\n");
     Wire__Excerpt *output = sample_excerpt(screen, "1\n2");
-    g_autoptr(Page) whole = page_new(80);
-    g_autoptr(Page) cut = page_new(80);
-    g_autoptr(Page) short_of_a_line = page_new(80);
 
-    assert_int_equal(excerpt_write_difference(whole, expected, output), 1);
+    assert_int_equal(first_difference(expected, output), 1);
     output->size_bytes = expected->size_bytes;
-    assert_int_equal(excerpt_write_difference(cut, expected, output), -1);
-    assert_int_equal(
-        excerpt_write_difference(short_of_a_line, expected, sample_excerpt(screen, "1\r\n 22")), 2);
+    assert_int_equal(first_difference(expected, output), -1);
+    assert_int_equal(first_difference(expected, sample_excerpt(screen, "1\r\n 22")), 2);
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/actions.h"
+#include "console/jury/actions.h"
 #include "tests/support/contest_rig.h"
 
 /* An empty request of this kind, as in `REQUEST(team, GET_SHELF)`. */
