@@ -256,6 +256,10 @@ static gboolean on_paint_timer(void *data)
     Screens *screens = data;
     Desk *desk = screens->stations[screens->shown].desk;
     screens->paint_timer = 0;
+    for (size_t i = 0; i < screens->count; i++) {
+        screens->stations[i].desk->now_mono_ms = now_mono_ms();
+        outbox_send_due(screens->stations[i].desk);
+    }
     g_autoptr(Canvas) canvas = paint(screens);
     terminal_show(screens->terminal, canvas);
     announce(screens, desk);

@@ -25,6 +25,7 @@ static void parcel_free(void *data)
     g_free(parcel->name);
     wire_free(parcel->request);
     g_free(parcel->refusal);
+    g_free(parcel->hitch);
     g_free(parcel);
 }
 

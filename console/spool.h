@@ -17,8 +17,10 @@ typedef struct {
     uint32_t number; /* From 1, for as long as the spool is open. */
     char *name;
     Wire__Request *request;
-    char *refusal;   /* NULL while it waits. */
-    bool is_on_disk; /* If not, it is lost with this program. */
+    char *refusal;       /* NULL while it waits. */
+    char *hitch;         /* Why the broker could not take it just then, or NULL. It still waits. */
+    int64_t due_mono_ms; /* Of the next attempt, after a hitch. */
+    bool is_on_disk;     /* If not, it is lost with this program. */
     bool is_under_way;
     bool may_have_arrived;
 } Parcel;

@@ -47,6 +47,12 @@ void parcel_pane_draw(const Parcel *parcel, Area area)
     if (parcel->refusal) {
         page_write(page, STYLE_BAD, "%s.\n\n", refusal);
         page_write(page, STYLE_PLAIN, _("It does not count, and costs you nothing."));
+    } else if (parcel->hitch) {
+        g_autofree char *hitch = words_as_sentence(parcel->hitch);
+        page_write(page, STYLE_ODD, "%s.\n\n", hitch);
+        page_write(page, STYLE_WAITING,
+                   _("Keep this window open. It is tried again every few seconds, and counts once, "
+                     "from the moment when it arrives."));
     } else {
         page_write(
             page, STYLE_WAITING,

@@ -1,4 +1,5 @@
 /* The dialog that sends a solution. */
+#include "console/ui/frame/outbox.h"
 #include "shared/problem/problem.h"
 #include "tests/support/screen_contest.h"
 
@@ -274,6 +275,26 @@ static void a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand(void **s
     assert_hides(screen, "Refused");
 }
 
+static void a_run_that_cannot_be_stored_just_now_goes_again_under_its_id(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    screen_save_file("c.cpp", SOURCE, 1);
+    screen_press(screen, "s<Enter>");
+    uint64_t id = screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id;
+    screen_put_off(screen, "the disk is full");
+    outbox_send_due(screen->desk);
+    assert_int_equal(screen_count_requests(screen), 0);
+    assert_shows(screen, "NOT RECEIVED YET");
+    assert_shows(screen, "The disk is full.");
+
+    screen->desk->now_mono_ms += 5 * MS_PER_S;
+    outbox_send_due(screen->desk);
+    assert_true(screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id == id);
+    screen_put_off(screen, "too many requests");
+    screen_restart(screen, LINK_ONLINE);
+    assert_true(screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id == id);
+}
+
 static void a_file_saved_while_the_dialog_asks_for_one_is_offered(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -378,6 +399,8 @@ int main(void)
         cmocka_unit_test_setup(without_a_disk_a_run_is_still_sent_and_leaving_asks_first,
                                screen_enter_empty_folder),
         cmocka_unit_test_setup(a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand,
+                               screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_run_that_cannot_be_stored_just_now_goes_again_under_its_id,
                                screen_enter_empty_folder),
         cmocka_unit_test_setup(a_file_saved_while_the_dialog_asks_for_one_is_offered,
                                screen_enter_empty_folder),

@@ -236,6 +236,13 @@ void screen_refuse(Screen *screen, const char *reason)
     answer(screen, NULL, error);
 }
 
+void screen_put_off(Screen *screen, const char *reason)
+{
+    g_autoptr(GError) error = NULL;
+    error_set(&error, ERROR_UNAVAILABLE, "%s", reason);
+    answer(screen, NULL, error);
+}
+
 int screen_enter_empty_folder(void **state)
 {
     if (chdir(scratch_folder()) != 0)

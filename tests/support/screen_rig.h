@@ -46,6 +46,7 @@ const Wire__Request *screen_oldest_request(Screen *screen); /* Of any kind. */
 void screen_reply(Screen *screen, Wire__Reply__BodyCase body, void *message);
 void screen_reply_chunk(Screen *screen, const char *content);
 void screen_refuse(Screen *screen, const char *reason);
+void screen_put_off(Screen *screen, const char *reason); /* As for a full disk. */
 guint screen_count_requests(Screen *screen);
 
 /* A set-up: the current folder, which is also the home, becomes a new empty one. */

@@ -1,6 +1,10 @@
 #include "console/ui/frame/outbox.h"
 
+#include "shared/base/error.h"
+
 #include <string.h>
+
+#define RETRY_MS (2 * MS_PER_S)
 
 static guint count_parcels(const Desk *desk)
 {
@@ -12,13 +16,25 @@ static Parcel *parcel_at(const Desk *desk, guint index)
     return desk->spool->parcels->pdata[index];
 }
 
+/* A full disk or too many requests will pass. Nor does such an answer say that an earlier attempt
+ * was not stored, so the run must go again under the same id. */
+static void put_off(Desk *desk, Parcel *parcel, const char *hitch)
+{
+    if (!parcel->hitch)
+        desk_alert(desk, TONE_ODD, _("Not received yet: %s"), hitch);
+    wire_read_text(&parcel->hitch, hitch);
+    parcel->due_mono_ms = desk->now_mono_ms + RETRY_MS;
+}
+
 static void on_reply(Wire__Reply *given, const GError *error, void *data)
 {
     g_autoptr(Wire__Reply) reply = given;
     Parcel *parcel = data;
     Desk *desk = parcel->spool->user_data;
     parcel->is_under_way = false;
-    if (error) {
+    if (error && error_kind(error) == ERROR_UNAVAILABLE) {
+        put_off(desk, parcel, error->message);
+    } else if (error) {
         parcel_refuse(parcel, error->message);
         desk_alert(desk, TONE_BAD, _("Refused: %s"), error->message);
     } else {
@@ -28,16 +44,16 @@ static void on_reply(Wire__Reply *given, const GError *error, void *data)
     desk->host.on_change(desk->host.data);
 }
 
-static void send_waiting(Desk *desk)
+void outbox_send_due(Desk *desk)
 {
     for (guint i = 0; desk->link_state == LINK_ONLINE && i < count_parcels(desk); i++) {
         Parcel *parcel = parcel_at(desk, i);
-        if (parcel->refusal || parcel->is_under_way)
+        if (parcel->refusal || parcel->is_under_way || desk->now_mono_ms < parcel->due_mono_ms)
             continue;
         parcel->is_under_way = parcel->may_have_arrived = true;
         desk->host.send(parcel->request, on_reply, parcel, desk->host.data);
+        desk->model->revision++;
     }
-    desk->model->revision++;
 }
 
 /* A new attempt at a problem takes the place of those that were refused. */
@@ -58,7 +74,8 @@ void outbox_post(Desk *desk, const Wire__Request *submit)
     drop_refused(desk, parcel->request->submit->problem);
     if (error && desk->link_state != LINK_ONLINE)
         desk_tell(desk, TONE_PLAIN, _("Keep this window open: %s"), error->message);
-    send_waiting(desk);
+    desk->model->revision++;
+    outbox_send_due(desk);
 }
 
 void outbox_pause(Desk *desk)
@@ -75,7 +92,8 @@ void outbox_resume(Desk *desk)
         return;
     outbox_pause(desk);
     spool_reload(desk->spool, desk->me);
-    send_waiting(desk);
+    desk->model->revision++;
+    outbox_send_due(desk);
 }
 
 unsigned outbox_count_waiting(const Desk *desk)
