@@ -57,6 +57,16 @@ void print_page(const Page *page)
         print_result("%s", text);
 }
 
+void print_progress(const char *text)
+{
+    static Phrase shown;
+    if (g_str_equal(text, shown.text))
+        return;
+    g_autofree char *safe = text_defuse(text, -1, TEXT_ONE_LINE);
+    fprintf(stderr, "\r%*s\r%s", text_width(shown.text), "", safe);
+    shown = phrase_of(TONE_PLAIN, "%s", safe);
+}
+
 void print_toned(Tone tone, const char *format, ...)
 {
     enum { RED = 31, GREEN, YELLOW };

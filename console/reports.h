@@ -14,3 +14,6 @@ void print_page(const Page *page);
 /* A line of standard output, in the colour of its tone if that is a terminal which wants colours.
  */
 void print_toned(Tone tone, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* For a terminal: writes over the last such text on standard error. An empty one rubs it out. */
+void print_progress(const char *text);

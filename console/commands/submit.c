@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #define REPORT_COLUMNS 80
+#define PROGRESS_MS 200
 #define JUDGE_LINK_ENDING "-judge"
 
 static char *choose_problem(const Invocation *invocation, const Model *model, GError **error)
@@ -146,10 +147,27 @@ static void print_subtasks(const Model *model, const Wire__Run *run)
                      format_score(problem->subtasks[i]->full_score).text);
 }
 
+/* Tells each stage that it sees on one line of the terminal, which it leaves blank. */
+static Wire__Reply *follow_run(Client *client, uint32_t id, GError **error)
+{
+    const Wire__Request *request = action_get_run(client->arena, id, ANSWER_AT_ONCE);
+    for (;;) {
+        g_autoptr(Wire__Reply) reply = link_call(client->link, request, error);
+        if (!reply || reply->run->run->stage == WIRE__STAGE__JUDGED) {
+            print_progress("");
+            return g_steal_pointer(&reply);
+        }
+        print_progress(words_for_run(reply->run->run).text);
+        g_usleep(PROGRESS_MS * US_PER_MS);
+    }
+}
+
 static bool await_verdict(Invocation *invocation, Client *client, uint32_t id, GError **error)
 {
     g_autoptr(Wire__Reply) reply =
-        link_call(client->link, action_get_run(client->arena, id, ANSWER_WHEN_DONE), error);
+        isatty(STDERR_FILENO)
+            ? follow_run(client, id, error)
+            : link_call(client->link, action_get_run(client->arena, id, ANSWER_WHEN_DONE), error);
     if (!reply) {
         g_prefix_error(error, _("run %u is safe and will be judged, but now: "), id);
         return false;

@@ -11,6 +11,7 @@
 
 #define ESCAPE_DELAY_MS 30
 #define ESCAPE 0x1b
+#define MOUSE_REPORT_BYTES 3 /* After Esc [ M; they may be any. */
 #define CONTROL(letter) ((letter)&0x1f)
 
 enum { KEY_PASTE_BEGIN = KEY_MAX + 1000, KEY_PASTE_END };
@@ -133,14 +134,17 @@ static void suspend(Terminal *terminal)
 static bool skip_unknown_sequence(void)
 {
     int next = getch();
-    if (next != '[' && next != 'O') {
+    bool is_bracket = next == '[';
+    if (!is_bracket && next != 'O') {
         if (next != ERR)
             ungetch(next);
         return false;
     }
-    do
+    next = getch();
+    for (int i = 0; is_bracket && next == 'M' && i < MOUSE_REPORT_BYTES; i++)
+        getch();
+    while (next != ERR && next < '@')
         next = getch();
-    while (next != ERR && next < '@');
     return true;
 }
 
@@ -231,6 +235,8 @@ static bool start_curses(Terminal *terminal, GError **error)
     noecho();
     nonl();
     keypad(stdscr, true);
+    /* A program that crashed may have left mouse reports on. They are skipped whole. */
+    keyok(KEY_MOUSE, false);
     nodelay(stdscr, true);
     set_escdelay(ESCAPE_DELAY_MS);
     for (size_t i = 0; i < G_N_ELEMENTS(common_sequences); i++)

@@ -239,6 +239,41 @@ static void the_title_is_borrowed_only_where_there_is_one_and_is_given_back(void
     assert_string_equal(tmux_do(tmux, "display", "-p", "#{pane_title}"), "Mine\n");
 }
 
+static void a_submission_from_the_shell_shows_its_progress_and_then_only_the_verdict(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    Tmux *tmux = run_in_window(rig, "team01", "agon submit --wait a.py" THEN_REPORT);
+    tmux_await(tmux, "In the queue");
+    rig_add_tester(rig, NULL, 1);
+    const char *shown = tmux_await(tmux, "status=0");
+    assert_contains(shown, "\nAC: Accepted");
+    assert_lacks(shown, "queue");
+}
+
+/* Terminals send a notch of the wheel as arrow keys, in either of two spellings. */
+static void the_wheel_scrolls_and_a_stray_mouse_report_is_no_key(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    Tmux *tmux = run_in_window(rig, "team01", "agon");
+    tmux_await(tmux, "Your status");
+    tmux_press(tmux, "3");
+    tmux_await(tmux, ">    1  Team 1");
+    tmux_press(tmux, "-l", "\033OB\033[B");
+    tmux_await(tmux, ">    1  Team 3");
+    /* The older report spells its place in letters: here those of Quit and Ask. */
+    tmux_press(tmux, "-l", "\033[<64;2;4M\033[M`qa\033OA");
+    tmux_await(tmux, ">    1  Team 2");
+
+    tmux = run_in_window(rig, "team01", "TERM=vt100 agon");
+    tmux_await(tmux, "Your status");
+    tmux_press(tmux, "-l", "3\033[<64;2;4M\033[M`qa\033OB");
+    tmux_await(tmux, ">    1  Team 2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +292,11 @@ int main(void)
             an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
         cmocka_unit_test_setup_teardown(
             the_title_is_borrowed_only_where_there_is_one_and_is_given_back, rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(
+            a_submission_from_the_shell_shows_its_progress_and_then_only_the_verdict, rig_setup,
+            close_all),
+        cmocka_unit_test_setup_teardown(the_wheel_scrolls_and_a_stray_mouse_report_is_no_key,
+                                        rig_setup, close_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
