@@ -1,5 +1,7 @@
 #include "broker/boards.h"
 
+#include "shared/wire/board.h"
+
 /* About half of a gigabit network. */
 #define PACE_BYTES_PER_MS (64 * KIB)
 #define MOST_BURST_BYTES (4 * MIB)
@@ -82,11 +84,8 @@ static GBytes *pack_row(const Audience *audience, const Standings *standings, ui
     g_autoptr(Arena) arena = arena_new();
     Audience scratch = *audience;
     scratch.arena = arena;
-    Wire__Update *update = wire_new(arena, update);
-    Wire__Row *row = audience_row(&scratch, standings, team);
-    if (row)
-        wire_append(arena, update, rows, row);
-    return wire_pack(update);
+    const Wire__Row *row = audience_row(&scratch, standings, team);
+    return row ? board_pack_row(row) : g_bytes_new_static("", 0);
 }
 
 static GBytes *pack_changes(Board *board, const Audience *audience, const Standings *standings,

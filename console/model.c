@@ -5,6 +5,11 @@
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
+#include <stdlib.h>
+
+/* In one update. For more, sorting all is quicker than moving each. */
+#define MOST_MOVED_ROWS 100
+
 /* Every message that is kept in a list has its id as its first field. */
 static uint32_t id_of(const void *item)
 {
@@ -43,6 +48,14 @@ static void put(GPtrArray *list, void *item)
     }
 }
 
+static void row_free(void *row)
+{
+    free(((Wire__Row *)row)->cells);
+    ((Wire__Row *)row)->cells = NULL;
+    ((Wire__Row *)row)->n_cells = 0;
+    wire_free(row);
+}
+
 Model *model_new(void)
 {
     Model *model = g_new(Model, 1);
@@ -56,7 +69,9 @@ Model *model_new(void)
         .log = g_ptr_array_new_with_free_func(wire_free),
         .accounts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
         .standings = g_array_new(false, false, sizeof(Placing)),
-        .rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, wire_free),
+        .rows = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, row_free),
+        .cells = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                       wire_free),
     };
     return model;
 }
@@ -75,6 +90,7 @@ void model_free(Model *model)
     g_hash_table_unref(model->accounts);
     g_array_unref(model->standings);
     g_hash_table_unref(model->rows);
+    g_hash_table_unref(model->cells);
     g_free(model);
 }
 
@@ -87,7 +103,9 @@ static void forget_items(Model *model)
     g_ptr_array_set_size(model->tasks, 0);
     g_ptr_array_set_size(model->log, 0);
     g_hash_table_remove_all(model->accounts);
+    g_array_set_size(model->standings, 0);
     g_hash_table_remove_all(model->rows);
+    g_hash_table_remove_all(model->cells);
     g_clear_pointer(&model->health, wire_free);
 }
 
@@ -100,7 +118,30 @@ static void take_contest(Model *model, Wire__Contest *contest, int64_t mono_ms)
     model->languages = languages_from_wire(contest);
 }
 
-static void rank_rows(Model *model)
+/* Takes the cell, and gives the one copy of it. */
+static Wire__Cell *share_cell(Model *model, Wire__Cell *cell)
+{
+    if (model->cuts_solve_times)
+        cell->solved_contest_ms -= cell->solved_contest_ms % MS_PER_MIN;
+    g_autoptr(GBytes) packed = wire_pack(cell);
+    Wire__Cell *known = g_hash_table_lookup(model->cells, packed);
+    if (known)
+        wire_free(cell);
+    else
+        g_hash_table_insert(model->cells, g_steal_pointer(&packed), cell);
+    return known ? known : cell;
+}
+
+static void move_placing(Model *model, const Wire__Row *row)
+{
+    const Placing *before = model_placing(model, row->team);
+    if (before)
+        g_array_remove_index(model->standings,
+                             (guint)(before - (const Placing *)model->standings->data));
+    ranking_insert(model->standings, board_placing(row));
+}
+
+static void list_placings(Model *model)
 {
     g_array_set_size(model->standings, 0);
     GHashTableIter rows;
@@ -109,7 +150,22 @@ static void rank_rows(Model *model)
         Placing placing = board_placing(item);
         g_array_append_val(model->standings, placing);
     }
-    board_rank(model->contest, model->standings);
+}
+
+static void take_rows(Model *model, const Wire__Update *update)
+{
+    bool are_few = update->n_rows <= MOST_MOVED_ROWS;
+    for (size_t i = 0; i < update->n_rows; i++) {
+        Wire__Row *row = update->rows[i];
+        board_unpack_cells(row);
+        for (size_t j = 0; j < row->n_cells; j++)
+            row->cells[j] = share_cell(model, row->cells[j]);
+        if (are_few)
+            move_placing(model, row);
+        g_hash_table_replace(model->rows, row->team, row);
+    }
+    if (!are_few)
+        list_placings(model);
 }
 
 void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
@@ -138,10 +194,9 @@ void model_apply(Model *model, Wire__Update *update, int64_t mono_ms)
         put(model->log, update->log[i]);
     for (size_t i = 0; i < update->n_accounts; i++)
         g_hash_table_replace(model->accounts, update->accounts[i]->login, update->accounts[i]);
-    for (size_t i = 0; i < update->n_rows; i++)
-        g_hash_table_replace(model->rows, update->rows[i]->team, update->rows[i]);
+    take_rows(model, update);
     if (model->contest && (update->is_snapshot || update->n_rows))
-        rank_rows(model);
+        board_rank(model->contest, model->standings);
     update->n_runs = update->n_clarifications = update->n_rejudges = update->n_rulings =
         update->n_rows = 0;
     update->n_tasks = update->n_log = update->n_accounts = 0;

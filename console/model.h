@@ -21,7 +21,10 @@ typedef struct {
     uint64_t revision;         /* Rises with each update, */
     uint64_t board_revision;   /* and this with each that bears on the standings. */
 
+    bool cuts_solve_times; /* To the minute, as screens show them, which makes most cells alike. */
+
     GHashTable *rows;
+    GHashTable *cells;       /* Wire__Cell by its packed form. The rows borrow them. */
     int64_t contest_mono_ms; /* When `contest` arrived. */
 } Model;
 

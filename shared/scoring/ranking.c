@@ -42,9 +42,32 @@ static uint32_t ladder_next(Ladder *ladder, const Placing *placing)
     return ladder->rank;
 }
 
+void ranking_insert(GArray *placings, Placing placing)
+{
+    guint low = 0;
+    for (guint high = placings->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (compare_placings(&g_array_index(placings, Placing, middle), &placing) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    g_array_insert_val(placings, low, placing);
+}
+
+static bool are_in_order(const GArray *placings)
+{
+    for (guint i = 1; i < placings->len; i++)
+        if (compare_placings(&g_array_index(placings, Placing, i - 1),
+                             &g_array_index(placings, Placing, i)) > 0)
+            return false;
+    return true;
+}
+
 void ranking_sort(GArray *placings)
 {
-    g_array_sort(placings, compare_placings);
+    if (!are_in_order(placings))
+        g_array_sort(placings, compare_placings);
     Ladder ladder = {0};
     for (guint i = 0; i < placings->len; i++) {
         Placing *placing = &g_array_index(placings, Placing, i);

@@ -36,3 +36,6 @@ typedef struct {
 
 /* Sets `group_rank`, `medal` and `is_group_winner` of sorted placings. */
 void ranking_award(GArray *placings, const Awards *awards);
+
+/* Among placings that are in order, which leaves ranking_sort only the ranks to give. */
+void ranking_insert(GArray *placings, Placing placing);

@@ -4,6 +4,7 @@
 #include "shared/base/text.h"
 #include "shared/wire/convert.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Wire__ProblemSummary *summarize(Arena *arena, const Terms *terms, uint32_t index)
@@ -95,6 +96,34 @@ Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, Bo
     for (uint32_t problem = 0; problem < terms->problems->len; problem++)
         wire_append(arena, row, cells, cell_to_wire(arena, standings, team, problem));
     return row;
+}
+
+GBytes *board_pack_row(const Wire__Row *row)
+{
+    Wire__Row cells = WIRE__ROW__INIT;
+    cells.n_cells = row->n_cells;
+    cells.cells = row->cells;
+    g_autoptr(GBytes) packed = wire_pack(&cells);
+    Wire__Row rest = *row;
+    rest.n_cells = 0;
+    rest.packed_cells.data = (void *)g_bytes_get_data(packed, &rest.packed_cells.len);
+    Wire__Update update = WIRE__UPDATE__INIT;
+    update.n_rows = 1;
+    update.rows = (Wire__Row *[]){&rest};
+    return wire_pack(&update);
+}
+
+void board_unpack_cells(Wire__Row *row)
+{
+    Wire__Row *cells = wire__row__unpack(NULL, row->packed_cells.len, row->packed_cells.data);
+    g_clear_pointer(&row->packed_cells.data, free);
+    row->packed_cells.len = 0;
+    if (cells && row->n_cells == 0) {
+        row->cells = g_steal_pointer(&cells->cells);
+        row->n_cells = cells->n_cells;
+        cells->n_cells = 0;
+    }
+    wire_free(cells);
 }
 
 Placing board_placing(const Wire__Row *row)

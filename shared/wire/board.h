@@ -9,6 +9,10 @@ typedef enum { BOARD_WITHOUT_PROBLEMS, BOARD_WITH_PROBLEMS } BoardScope;
 Wire__Contest *board_contest(Arena *arena, const Terms *terms, BoardScope scope);
 Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, BoardScope scope);
 
+/* An Update with this row alone, and its cells packed. Several that are joined are one Update. */
+GBytes *board_pack_row(const Wire__Row *row);
+void board_unpack_cells(Wire__Row *row); /* Of a row that was itself unpacked or cloned. */
+
 /* A Placing of the row, for board_rank. */
 Placing board_placing(const Wire__Row *row);
 

@@ -1,6 +1,7 @@
 /* The contestant's screens, but for submitting. */
 #include "shared/base/files.h"
 #include "shared/problem/problem.h"
+#include "shared/wire/board.h"
 #include "tests/support/screen_contest.h"
 
 static void send_statement(Screen *screen)
@@ -194,6 +195,32 @@ static void large_standings_pin_the_own_row_and_scroll_sideways(void **state)
     assert_shows(screen, "> 2002  Team 1999");
 }
 
+static void rows_that_come_one_by_one_take_their_places_and_share_their_cells(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    const Model *model = screen->desk->model;
+    Wire__Update *snapshot = sample_snapshot(screen);
+    snapshot->n_rows = 0;
+    screen_update(screen, snapshot);
+    for (int i = 0; i < 600; i++) {
+        g_autofree char *name = g_strdup_printf("Team %d", i % 200);
+        Wire__Row *row = sample_row(screen, name, name, "+0@7 -1 . . .");
+        row->cells[0]->solved_contest_ms += i;
+        row->order[0] = i * 37 % 200 - i / 200 * 50; /* No two are equal in the end. */
+        g_autoptr(GBytes) packed = board_pack_row(row);
+        screen_update(screen, arena_unpack(screen->arena, &wire__update__descriptor, packed));
+    }
+
+    assert_int_equal(model->standings->len, 200);
+    for (int i = 400; i < 600; i++) {
+        g_autofree char *name = g_strdup_printf("Team %d", i % 200);
+        const Placing *placing = model_placing(model, name);
+        assert_int_equal(placing->rank, i * 37 % 200 + 1);
+        assert_int_equal(((const Wire__Row *)placing->item)->cells[1]->rejected, 1);
+    }
+    assert_int_equal(g_hash_table_size(model->cells), 3);
+}
+
 static void an_answer_is_unread_until_it_has_been_shown(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
@@ -353,6 +380,7 @@ int main(void)
         cmocka_unit_test(subtasks_come_with_the_best_so_far),
         cmocka_unit_test(a_queued_run_shows_its_place),
         cmocka_unit_test(letter_keys_work_under_the_russian_layout_and_typing_stays_russian),
+        cmocka_unit_test(rows_that_come_one_by_one_take_their_places_and_share_their_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,14 @@ Wire__Update *call_look(Client *client)
 {
     Wire__Request *request = action_watch(client->arena);
     request->look->keeps_watching = false;
-    return call(client, request)->update;
+    Wire__Update *update = call(client, request)->update;
+    for (size_t i = 0; i < update->n_rows; i++) {
+        Wire__Row *row = wire_clone(update->rows[i]);
+        board_unpack_cells(row);
+        update->rows[i] = arena_clone(client->arena, row);
+        wire_free(row);
+    }
+    return update;
 }
 
 const Wire__Update *call_first_look(Client *client)

@@ -3,6 +3,7 @@
 
 #include "console/actions.h"
 #include "console/jury/actions.h"
+#include "shared/wire/board.h"
 #include "tests/support/contest_rig.h"
 
 /* An empty request of this kind, as in `REQUEST(team, GET_SHELF)`. */

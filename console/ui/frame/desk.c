@@ -14,6 +14,7 @@ static void furnish(Desk *desk, const Suite *suite)
 {
     desk->suite = suite;
     desk->model = model_new();
+    desk->model->cuts_solve_times = true;
     desk->read_answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     desk->drafts =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)field_free);

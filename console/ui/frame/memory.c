@@ -2,6 +2,7 @@
 
 #include "console/locker.h"
 #include "shared/contest/account.h"
+#include "shared/wire/board.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -58,27 +59,33 @@ void memory_keep_notes(Desk *desk)
     locker_write(folder, NOTES, content, NULL);
 }
 
+static GBytes *pack_with_rows(const Wire__Update *snapshot, const GArray *standings)
+{
+    GByteArray *packed = g_bytes_unref_to_array(wire_pack(snapshot));
+    for (guint i = 0; i < standings->len; i++) {
+        g_autoptr(GBytes) row = board_pack_row(g_array_index(standings, Placing, i).item);
+        g_byte_array_append(packed, g_bytes_get_data(row, NULL), (guint)g_bytes_get_size(row));
+    }
+    return g_byte_array_free_to_bytes(packed);
+}
+
 void memory_keep_contest(const Desk *desk, const CurveKey *key)
 {
     const Model *model = desk->model;
     if (!model->contest || desk->me->role != ROLE_TEAM)
         return;
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint i = 0; i < model->standings->len; i++)
-        g_ptr_array_add(rows, (void *)g_array_index(model->standings, Placing, i).item);
     Wire__Contest contest = *model->contest;
     contest.now_contest_ms = desk_contest_ms(desk);
     Wire__Update snapshot = WIRE__UPDATE__INIT;
     snapshot.is_snapshot = true;
     snapshot.contest = &contest;
-    snapshot.n_rows = rows->len;
-    snapshot.rows = (Wire__Row **)rows->pdata;
     snapshot.n_runs = model->runs->len;
     snapshot.runs = (Wire__Run **)model->runs->pdata;
     snapshot.n_clarifications = model->clarifications->len;
     snapshot.clarifications = (Wire__Clarification **)model->clarifications->pdata;
     g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
-    if (locker_put(folder, CONTEST, &snapshot, NULL))
+    g_autoptr(GBytes) packed = pack_with_rows(&snapshot, model->standings);
+    if (locker_write(folder, CONTEST, packed, NULL))
         locker_put(desk->host.lockers, key_format(key).hex, desk->me, NULL);
 }
 
