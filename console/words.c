@@ -243,3 +243,29 @@ const char *words_for_category(const char *category)
     int index = *category ? text_index_of(category, built_in, G_N_ELEMENTS(built_in)) : 0;
     return index >= 0 ? _(built_in[index]) : category;
 }
+
+/* A verdict's English words, and perhaps a score in brackets. */
+static char *translate_attempt(const char *attempt)
+{
+    const char *score = strstr(attempt, " (") ? strstr(attempt, " (") : strchr(attempt, '\0');
+    g_autofree char *verdict = g_strndup(attempt, (gsize)(score - attempt));
+    return g_strconcat(*verdict ? _(verdict) : "", score, NULL);
+}
+
+const char *words_for_answer(const Wire__Clarification *thread)
+{
+    if (strcmp(thread->category, "Rejudge") != 0)
+        return thread->answer;
+    g_autoptr(GString) pattern = g_string_new("^" REJUDGE_NOTICE "$");
+    g_string_replace(pattern, "%u", "([0-9]+)", 0);
+    g_string_replace(pattern, "%s", "(.+)", 0);
+    g_autofree char *valid = g_utf8_make_valid(thread->answer, -1);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern->str, valid, 0, 0);
+    if (g_strv_length(parts) < 4)
+        return thread->answer;
+    g_autofree char *was = translate_attempt(parts[2]);
+    g_autofree char *is = translate_attempt(parts[3]);
+    g_autofree char *notice =
+        g_strdup_printf(_(REJUDGE_NOTICE), (unsigned)g_ascii_strtoull(parts[1], NULL, 10), was, is);
+    return g_intern_string(notice);
+}

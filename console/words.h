@@ -69,3 +69,6 @@ Phrase words_for_own_task(const Wire__Task *task);      /* A team's call or prin
 
 /* Of a clarification that is about no problem. An empty one is "General". */
 const char *words_for_category(const char *category);
+
+/* The jury's own words as they are, and the broker's notice of a rejudge in the user's language. */
+const char *words_for_answer(const Wire__Clarification *thread);

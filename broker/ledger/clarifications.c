@@ -1,5 +1,7 @@
 #include "broker/ledger/clarifications.h"
 
+#include "shared/base/translation.h"
+
 void clarification_free(Clarification *clarification)
 {
     g_free(clarification->question);
@@ -104,8 +106,7 @@ void clarifications_tell_change(Ledger *ledger, const Run *run, Attempt before,
                                       clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms);
         return;
     }
-    g_autofree char *text = g_strdup_printf(
-        "The jury has judged your run %u again. It was: %s. It is now: %s.", run->id, was, is);
+    g_autofree char *text = g_strdup_printf(REJUDGE_NOTICE, run->id, was, is);
     Clarification *notice =
         clarifications_add(ledger, (int)run->problem, run->team, NULL, "Rejudge");
     clarifications_answer(ledger, notice, author, text, false, NULL);

@@ -42,7 +42,7 @@ static bool handle_ask(Call *call, GError **error)
     const Wire__Ask *ask = call->request->ask;
     int problem = -1;
     const char *category = NULL;
-    if (!request_check_text(ask->text, "question", error) ||
+    if (!request_check_text(call, ask->text, "question", error) ||
         !find_subject(call, ask->problem, &problem, error) ||
         !find_category(call, ask->category, &category, error) || !check_waiting(call, error))
         return false;
@@ -91,7 +91,8 @@ static void log_answer(const Call *call, const Clarification *clarification)
 static bool handle_answer(Call *call, GError **error)
 {
     const Wire__Answer *answer = call->request->answer;
-    if (!request_check_text(answer->text, answer->question ? "answer" : "announcement", error))
+    if (!request_check_text(call, answer->text, answer->question ? "answer" : "announcement",
+                            error))
         return false;
     const GPtrArray *teams = *answer->room ? request_room(call, answer->room, error) : NULL;
     if (*answer->room && !teams)

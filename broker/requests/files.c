@@ -34,15 +34,15 @@ static bool handle_fetch(Call *call, GError **error)
 {
     const Wire__Fetch *fetch = call->request->fetch;
     if (!audience_sees_file(&call->audience, fetch->digest))
-        return error_set(error, ERROR_REFUSED, "there is no such attachment");
+        return error_set(error, ERROR_REFUSED, N_("there is no such attachment"));
     g_autoptr(GBytes) chunk = vault_read(call->ledger->premises->vault_dir, fetch->digest,
                                          fetch->offset_bytes, WIRE_CHUNK_BYTES)
                                   .head;
     if (!chunk)
         chunk = read_source(call, fetch);
     if (!chunk)
-        return error_set(error, ERROR_UNAVAILABLE, "the broker cannot read the file %.64s",
-                         fetch->digest);
+        return refuse(call, error, ERROR_UNAVAILABLE, N_("the broker cannot read the file {1}"),
+                      fetch->digest);
     scheduler_note_activity(call->scheduler, call->session->tester);
     call->reply->chunk = arena_bytes(call->audience.arena, chunk);
     return true;

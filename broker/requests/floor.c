@@ -29,7 +29,7 @@ static bool check_recent(Call *call, Wire__TaskKind kind, GError **error)
 static bool handle_call_for_help(Call *call, GError **error)
 {
     const char *text = call->request->call_for_help->text;
-    if ((*text && !request_check_text(text, "call", error)) ||
+    if ((*text && !request_check_text(call, text, "call", error)) ||
         !check_recent(call, WIRE__TASK_KIND__HELP, error))
         return false;
     call->reply->task =

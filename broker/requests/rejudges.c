@@ -5,7 +5,7 @@ static bool handle_start_rejudge(Call *call, GError **error)
 {
     const Wire__StartRejudge *start = call->request->start_rejudge;
     g_autoptr(Filter) filter = filter_parse(start->filter, error);
-    if (!filter || !request_check_text(start->reason, "reason", error))
+    if (!filter || !request_check_text(call, start->reason, "reason", error))
         return false;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_autoptr(GArray) skipped = g_array_new(false, false, sizeof(uint32_t));
@@ -58,7 +58,7 @@ static bool handle_decide_rejudge(Call *call, GError **error)
     const Wire__DecideRejudge *decide = call->request->decide_rejudge;
     bool has_reason = *decide->reason || decide->decision == WIRE__REJUDGE_STATE__UNDONE;
     Rejudge *rejudge = find_rejudge(call, decide->rejudge, error);
-    if (!rejudge || (has_reason && !request_check_text(decide->reason, "reason", error)) ||
+    if (!rejudge || (has_reason && !request_check_text(call, decide->reason, "reason", error)) ||
         !rejudges_decide(call->ledger, rejudge, decide->decision, call->session->member,
                          has_reason ? decide->reason : NULL, error))
         return false;

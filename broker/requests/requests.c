@@ -28,8 +28,8 @@ static const RequestSpec *admit(Call *call, GError **error)
     bool is_about_link = request->body_case == WIRE__REQUEST__BODY_HELLO ||
                          request->body_case == WIRE__REQUEST__BODY_PING;
     if (request->protocol != WIRE_PROTOCOL || !spec)
-        error_set(error, ERROR_REFUSED,
-                  "this program does not match the broker's, which is Agon " AGON_VERSION);
+        refuse(call, error, ERROR_REFUSED,
+               N_("this program does not match the broker's, which is Agon {1}"), AGON_VERSION);
     else if (call->is_past_rate)
         refuse(call, error, ERROR_UNAVAILABLE,
                N_("this account sends more than {1} requests a second; wait a moment"),

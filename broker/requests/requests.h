@@ -70,7 +70,7 @@ bool request_refuse(Call *call, GError **error, ErrorKind kind, const char *patt
                     const char *const *arguments);
 
 /* For a question, an answer or a reason. */
-bool request_check_text(const char *text, const char *what, GError **error);
+bool request_check_text(Call *call, const char *text, const char *what, GError **error);
 bool request_check_claim(const Call *call, const void *item, GError **error); /* Not another's. */
 
 /* Each gives NULL, and the error, if there is none such. */

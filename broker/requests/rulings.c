@@ -124,13 +124,14 @@ static Ruling *read_draft(const Call *call, const Wire__Ruling *message, GError 
                : NULL;
 }
 
-static Ruling *read_ruling(const Call *call, const Wire__Ruling *message, GError **error)
+static Ruling *read_ruling(Call *call, const Wire__Ruling *message, GError **error)
 {
     g_autoptr(Ruling) draft = read_draft(call, message, error);
     if (!draft || (!*message->reason && !ruling_forms[draft->kind].needs_reason))
         return g_steal_pointer(&draft);
     draft->reason = g_strdup(message->reason);
-    return request_check_text(message->reason, "reason", error) ? g_steal_pointer(&draft) : NULL;
+    return request_check_text(call, message->reason, "reason", error) ? g_steal_pointer(&draft)
+                                                                      : NULL;
 }
 
 static bool check_proof(const Call *call, GError **error)

@@ -60,11 +60,11 @@ bool request_stamp_for_team(const Call *call, const char *login, int64_t contest
     return true;
 }
 
-static bool stamp_for_team(const Call *call, Run *stamp, GError **error)
+static bool stamp_for_team(Call *call, Run *stamp, GError **error)
 {
     const Wire__Submit *submit = call->request->submit;
     return request_stamp_for_team(call, submit->team, submit->contest_ms, stamp, error) &&
-           request_check_text(submit->reason, "reason", error);
+           request_check_text(call, submit->reason, "reason", error);
 }
 
 static Run *add_run(const Call *call, Run stamp)

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-bool request_check_text(const char *text, const char *what, GError **error)
+bool request_check_text(Call *call, const char *text, const char *what, GError **error)
 {
     if (!text[strspn(text, " \t\r\n")])
-        return error_set(error, ERROR_INPUT, "the %s is empty", what);
+        return refuse(call, error, ERROR_INPUT, N_("the {1} is empty"), what);
     if (strlen(text) > WIRE_MOST_TEXT_BYTES)
-        return error_set(error, ERROR_INPUT, "the %s is longer than %s", what,
-                         format_size(WIRE_MOST_TEXT_BYTES).text);
+        return refuse(call, error, ERROR_INPUT, N_("the {1} is longer than {2}"), what,
+                      format_size(WIRE_MOST_TEXT_BYTES).text);
     return g_utf8_validate(text, -1, NULL) ||
-           error_set(error, ERROR_INPUT, "the %s is not UTF-8 text", what);
+           refuse(call, error, ERROR_INPUT, N_("the {1} is not UTF-8 text"), what);
 }
 
 bool request_check_claim(const Call *call, const void *item, GError **error)

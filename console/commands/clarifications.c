@@ -43,7 +43,7 @@ void print_clarification(const Wire__Clarification *item)
         return;
     }
     print_result(_("  The jury%s:"), item->is_public ? _(", to all teams") : "");
-    print_indented(item->answer);
+    print_indented(words_for_answer(item));
 }
 
 static bool run_messages(Invocation *invocation, GError **error)

@@ -128,7 +128,7 @@ static void write_answer(Page *page, const Desk *desk, const Wire__Clarification
     if (thread_is_unread(desk, thread))
         page_write(page, STYLE_WAITING | STYLE_STRONG, _("(new) "));
     page_write_cut(page, STYLE_PLAIN, _("Jury%s%s: %s"), *thread->problem ? _(", on ") : "",
-                   thread->problem, thread->answer);
+                   thread->problem, words_for_answer(thread));
 }
 
 /* Merges the team's runs with the jury's answers, the latest first. */

@@ -54,7 +54,8 @@ static void write_answers(Page *page, const View *view)
         if (*thread->question)
             page_write(page, STYLE_FAINT, _("Asked: %s\n"), thread->question);
         page_write(page, STYLE_WAITING, _("Jury, %s: %s"),
-                   format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text, thread->answer);
+                   format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text,
+                   words_for_answer(thread));
         page_gap(page);
     }
 }

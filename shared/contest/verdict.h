@@ -32,3 +32,7 @@ bool verdict_is_pending(Verdict verdict);
 
 /* The exit status of a command that waited for this verdict. */
 int verdict_exit_status(Verdict verdict);
+
+/* What a team is told when a rejudge changes a result. The broker stores it in English, and the
+ * console knows it by these words in order to translate it. */
+#define REJUDGE_NOTICE N_("The jury has judged your run %u again. It was: %s. It is now: %s.")

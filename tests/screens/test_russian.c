@@ -63,6 +63,20 @@ static void a_count_takes_its_form_and_a_refusal_its_capital(void **state)
     assert_shows(screen, "! Подождите");
 }
 
+static void the_notice_of_a_rejudge_is_in_russian(void **state)
+{
+    g_autoptr(Screen) screen = russian_screen();
+    Wire__Clarification *notice = wire_new(screen->arena, clarification);
+    g_autofree char *text = g_strdup_printf(REJUDGE_NOTICE, 7U, "Wrong answer (12.5)", "Pending");
+    notice->category = arena_text(screen->arena, "Rejudge");
+    notice->answer = text;
+    assert_string_equal(
+        words_for_answer(notice),
+        "Жюри перепроверило вашу посылку 7. Было: Неверный ответ (12.5). Стало: Ожидает.");
+    notice->answer = arena_text(screen->arena, "Accepted");
+    assert_string_equal(words_for_answer(notice), "Accepted");
+}
+
 static void a_contestants_commands_speak_russian_and_the_jurys_english(void **state)
 {
     Rig *rig = *state;
@@ -72,6 +86,7 @@ static void a_contestants_commands_speak_russian_and_the_jurys_english(void **st
     assert_contains(agon(rig, "team01", "try", "--help").out, "Попробовать решение");
     assert_contains(agon(rig, "team01", "print", rig_source(rig, "a.py", SUM_RIGHT)).err,
                     "на этом туре нет принтера");
+    assert_contains(agon(rig, "team01", "ask", " ").err, "текст пуст");
     assert_contains(agon(rig, NULL, "runs").err, "вход не выполнен");
     assert_contains(agon(rig, "admin", "jury", "start", "--help").out, "Usage:");
 }
@@ -83,6 +98,7 @@ int main(void)
         cmocka_unit_test_setup(the_main_screens_are_in_russian, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_count_takes_its_form_and_a_refusal_its_capital,
                                screen_enter_empty_folder),
+        cmocka_unit_test_setup(the_notice_of_a_rejudge_is_in_russian, screen_enter_empty_folder),
         rig_test(a_contestants_commands_speak_russian_and_the_jurys_english),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,7 +32,7 @@ const char *thread_about(const Wire__Clarification *thread)
 
 const char *thread_subject(const Wire__Clarification *thread)
 {
-    return *thread->question ? thread->question : thread->answer;
+    return *thread->question ? thread->question : words_for_answer(thread);
 }
 
 Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
@@ -65,7 +65,7 @@ GPtrArray *threads_for_view(const View *view)
     GPtrArray *threads = g_ptr_array_new();
     for (guint i = 0; i < view->model->clarifications->len; i++) {
         Wire__Clarification *thread = view->model->clarifications->pdata[i];
-        const char *const texts[] = {thread->question, thread->answer, thread->team_name,
+        const char *const texts[] = {thread->question, words_for_answer(thread), thread->team_name,
                                      thread->category, thread->room};
         if (view_filter_finds(view, texts, G_N_ELEMENTS(texts)))
             g_ptr_array_add(threads, thread);
@@ -100,7 +100,7 @@ void thread_write(Page *page, const Desk *desk, const Wire__Clarification *threa
                      thread->question);
     if (!thread_is_waiting(thread))
         write_speech(page, judge, thread->is_public || !*thread->question ? publicly : privately,
-                     thread->answered_contest_ms, thread->answer);
+                     thread->answered_contest_ms, words_for_answer(thread));
 }
 
 /* Cuts the title off the area, and returns the rest with its margins. */
