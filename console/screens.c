@@ -28,6 +28,7 @@ typedef struct {
     Desk *desk;
     Link *link;              /* NULL while nobody is logged in. */
     int64_t recalled_age_ms; /* Of a contest that came from the disk, until the link is up. */
+    char *locker;            /* Once it has been seen on the disk. */
 } Station;
 
 struct Screens {
@@ -71,9 +72,21 @@ static void on_change(void *data)
     paint_within(station->screens, PAINT_DELAY_MS);
 }
 
-static void keep_contest(const Station *station)
+/* By `agon logout`, or in another window. The demo's seats share their lockers, but not a login. */
+static bool is_logged_out_elsewhere(const Station *station)
 {
+    return station->locker && station->screens->count == 1 &&
+           !g_file_test(station->locker, G_FILE_TEST_EXISTS) && outbox_is_safe(station->desk);
+}
+
+static void keep_contest(Station *station)
+{
+    if (is_logged_out_elsewhere(station))
+        return;
     memory_keep_contest(station->desk, &station->seat.identity->keys.public);
+    const Spool *spool = station->desk->spool;
+    if (spool && g_file_test(spool->folder, G_FILE_TEST_EXISTS))
+        wire_read_text(&station->locker, spool->folder);
 }
 
 /* The jury's screens are in English. */
@@ -171,14 +184,20 @@ static void close_station(Station *station)
 {
     if (station->desk->link_state == LINK_ONLINE)
         keep_contest(station);
+    if (is_logged_out_elsewhere(station))
+        g_clear_pointer(&station->desk->notes, g_key_file_unref);
     g_clear_pointer(&station->link, link_free);
     g_clear_pointer(&station->desk, desk_free);
+    g_clear_pointer(&station->locker, g_free);
 }
 
 static void log_out(Station *station)
 {
+    /* If so, what the machine keeps by now is the next person's. */
+    bool is_done = is_logged_out_elsewhere(station);
     close_station(station);
-    lockers_log_out(station->screens->lockers);
+    if (!is_done)
+        lockers_log_out(station->screens->lockers);
     station->recalled_age_ms = 0;
     station->seat.identity->has_keys = false;
     g_clear_pointer(&station->seat.identity->login, g_free);
@@ -254,8 +273,10 @@ static void announce(Screens *screens, const Desk *desk)
 static gboolean on_paint_timer(void *data)
 {
     Screens *screens = data;
-    Desk *desk = screens->stations[screens->shown].desk;
     screens->paint_timer = 0;
+    if (is_logged_out_elsewhere(&screens->stations[screens->shown]))
+        log_out(&screens->stations[screens->shown]);
+    Desk *desk = screens->stations[screens->shown].desk;
     for (size_t i = 0; i < screens->count; i++) {
         screens->stations[i].desk->now_mono_ms = now_mono_ms();
         outbox_send_due(screens->stations[i].desk);

@@ -129,6 +129,25 @@ static void a_login_is_remembered_once_it_works_and_until_logging_out(void **sta
     assert_null(left[0]);
 }
 
+static void logging_out_from_a_shell_logs_an_open_console_out_too(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    Tmux *tmux = run_in_window(rig, NULL, "agon" THEN_REPORT);
+    log_in(tmux, "team01", rig_password(rig, "team01"));
+    tmux_await(tmux, "Welcome, ");
+
+    assert_status(agon(rig, NULL, "logout"), 0);
+
+    tmux_await(tmux, "Password");
+    tmux_press(tmux, "C-c");
+    tmux_await(tmux, "status=0");
+    g_auto(GStrv) environment = rig_environment(rig, NULL);
+    g_auto(GStrv) left =
+        folder_list(scratch_path(g_environ_getenv(environment, "XDG_CONFIG_HOME"), "agon"), NULL);
+    assert_null(left[0]);
+}
+
 static void a_contestant_does_not_inherit_the_jurys_login(void **state)
 {
     Rig *rig = *state;
@@ -280,6 +299,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens,
                                         rig_setup, close_all),
         cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out,
+                                        rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(logging_out_from_a_shell_logs_an_open_console_out_too,
                                         rig_setup, close_all),
         cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup,
                                         close_all),
