@@ -133,13 +133,14 @@ static bool plan_run(Play *play, Piece *piece, GError **error)
 
 static bool plan_runs(Play *play, GError **error)
 {
-    guint count = play->pieces->len;
-    for (guint i = 0;
-         i < count || (play->planned->len && play->planned->len < play->load.run_count); i++) {
-        Piece *piece = &g_array_index(play->pieces, Piece, i % count);
+    for (guint i = 0; i < play->pieces->len; i++) {
+        Piece *piece = &g_array_index(play->pieces, Piece, i);
         if (!piece->skip_reason && !plan_run(play, piece, error))
             return false;
     }
+    for (guint i = 0; i < play->planned->len && play->planned->len < play->load.run_count; i++)
+        if (!plan_run(play, play->planned->pdata[i], error))
+            return false;
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/translation.h"
+#include "shared/wire/bounds.h"
 #include "shared/wire/failure.h"
 #include "shared/wire/socket.h"
 #include "shared/wire/succession.h"
@@ -180,6 +181,7 @@ static gboolean on_frame(void *data)
         return G_SOURCE_CONTINUE;
     g_autoptr(Wire__Delivery) delivery =
         wire__delivery__unpack(NULL, zmq_msg_size(&frame), zmq_msg_data(&frame));
+    wire_bound(delivery);
     link->heard_mono_ms = now_mono_ms();
     if (!delivery || delivery->sequence != ++link->sequence)
         give_up_attempt(link, LINK_OFFLINE);

@@ -210,6 +210,7 @@ void mutation_apply(ProtobufCMessage *message, Arena *arena, GRand *dice)
     Mutation mutation = {.arena = arena, .dice = dice};
     walk(message, consider, &mutation);
     Place place = mutation.place;
+    g_assert(place.field);
     size_t way = place.address && is_repeated(place.field) ? roll(&mutation, 5) : SIZE_MAX;
     if (way == 0)
         remove_value(place);

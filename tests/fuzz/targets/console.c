@@ -4,6 +4,7 @@
 #include "console/ui/markdown.h"
 #include "console/ui/panes/highlight.h"
 #include "shared/base/files.h"
+#include "shared/wire/bounds.h"
 #include "tests/support/screen_contest.h"
 
 #define MOST_KEYS 40
@@ -96,7 +97,9 @@ static void play_moments(const Fuzz__ConsoleCase *one)
 
 static void play(const void *message)
 {
-    const Fuzz__ConsoleCase *one = message;
+    g_autoptr(Arena) arena = arena_new();
+    Fuzz__ConsoleCase *one = arena_clone(arena, message);
+    wire_bound(one); /* As the link does. */
     g_autoptr(Page) page = page_new(1 + (int)(one->extra_columns % 100));
     markdown_write(page, one->markdown, "Title");
     g_array_unref(page_highlight(page, "the sum"));

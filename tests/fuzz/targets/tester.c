@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets/targets.h"
 
 #include "shared/base/files.h"
+#include "shared/wire/bounds.h"
 #include "shared/wire/convert.h"
 #include "shared/wire/convert_language.h"
 #include "tester/assembly.h"
@@ -139,7 +140,9 @@ static void read_work(const Fuzz__Work *work)
 
 static void play(const void *message)
 {
-    const Fuzz__TesterCase *one = message;
+    g_autoptr(Arena) arena = arena_new();
+    Fuzz__TesterCase *one = arena_clone(arena, message);
+    wire_bound(one); /* As the link does. */
     switch (one->subject_case) {
     case FUZZ__TESTER_CASE__SUBJECT_OUTPUTS:
         compare_outputs(one->outputs);

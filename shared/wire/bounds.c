@@ -1,0 +1,39 @@
+#include "shared/wire/bounds.h"
+
+#include "shared/wire/message.h"
+
+/* Over a thousand years of milliseconds. */
+#define MOST_MEASURE (INT64_C(1) << 45)
+
+typedef const ProtobufCFieldDescriptor Field;
+
+static size_t count_values(const void *message, Field *field)
+{
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return G_STRUCT_MEMBER(size_t, message, field->quantifier_offset);
+    return !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) ||
+           G_STRUCT_MEMBER(uint32_t, message, field->quantifier_offset) == field->id;
+}
+
+static void bound_number(Field *field, int64_t *number)
+{
+    int64_t bounded = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
+    if (bounded != *number && g_regex_match_simple("_(ms|min|kib|bytes)$", field->name, 0, 0))
+        *number = bounded;
+}
+
+void wire_bound(void *message)
+{
+    const ProtobufCMessageDescriptor *type =
+        message ? ((ProtobufCMessage *)message)->descriptor : NULL;
+    for (unsigned i = 0; type && i < type->n_fields; i++) {
+        Field *field = &type->fields[i];
+        void *member = G_STRUCT_MEMBER_P(message, field->offset);
+        void *values = field->label == PROTOBUF_C_LABEL_REPEATED ? *(void **)member : member;
+        for (size_t j = 0; j < count_values(message, field); j++)
+            if (field->type == PROTOBUF_C_TYPE_MESSAGE)
+                wire_bound(((void **)values)[j]);
+            else if (field->type == PROTOBUF_C_TYPE_INT64 || field->type == PROTOBUF_C_TYPE_SINT64)
+                bound_number(field, (int64_t *)values + j);
+    }
+}
