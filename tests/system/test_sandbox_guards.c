@@ -56,8 +56,11 @@ static const char *canaries(void)
     return folder;
 }
 
+static const char *also_hidden;
+
 static int set_up(void **state)
 {
+    also_hidden = NULL;
     renew_canaries(canaries());
     return 0;
 }
@@ -96,7 +99,7 @@ static SandboxResult attempt_inside(SandboxProfile profile, const char *verb, co
 {
     const char *folder = canaries();
     SandboxSlot *slot = rig_open(scratch_path(folder, "toolchain"),
-                                 WORDS(scratch_path(folder, "toolchain/sub/cache")));
+                                 WORDS(scratch_path(folder, "toolchain/sub/cache"), also_hidden));
     SandboxJob job = rig_job(profile, WORDS("attempt", verb, resolve(folder, target)));
     job.program_dir = scratch_path(folder, "program");
     job.input_files = FILES({"file", scratch_path(folder, "input/file")});
@@ -189,6 +192,7 @@ static void a_toolchain_in_a_private_folder_is_usable_and_opens_nothing_else(voi
 {
     g_autofree char *parent = g_path_get_dirname(canaries());
     assert_int_equal(chmod(parent, 0700), 0);
+    also_hidden = "/usr"; /* Each of these slots would search it. */
     assert_allowed("read", "@toolchain/file");
     assert_allowed("access", "@toolchain/file");
     assert_allowed("read", "/proc/self/status");
@@ -202,6 +206,24 @@ static void a_toolchain_in_a_private_folder_is_usable_and_opens_nothing_else(voi
     rig_output(slot,
                rig_job(SANDBOX_PROFILE_TOOL, WORDS("sh", "-c", ": >a; chmod 600 a; sleep 0.02")));
     assert_int_equal(chmod(parent, 0755), 0);
+}
+
+static void passage_to_a_toolchain_opens_none_of_roots_files_in_it(void **state)
+{
+    skip_unless(geteuid() == 0, "only root's jobs run as another user");
+    const char *toolchain = scratch_path(scratch_folder(), "private/toolchain");
+    const char *const *secrets = WORDS(scratch_file(toolchain, "lib/key", CANARY),
+                                       scratch_file(toolchain, "state/key", CANARY));
+    const char *library = scratch_file(toolchain, "lib/library", CANARY);
+    assert_int_equal(chmod(secrets[0], 0600), 0);
+    assert_int_equal(chmod(scratch_path(toolchain, "state"), 0700), 0);
+    assert_int_equal(chmod(scratch_path(toolchain, ".."), 0700), 0);
+    SandboxSlot *slot = rig_open(toolchain, NULL);
+    assert_string_equal(rig_output(slot, rig_job(SANDBOX_PROFILE_TOOL, WORDS("cat", library))),
+                        CANARY);
+    for (; *secrets; secrets++)
+        assert_contains(rig_run(slot, rig_job(SANDBOX_PROFILE_TOOL, WORDS("cat", *secrets))).output,
+                        "Permission denied");
 }
 
 static void a_lock_leaves_no_mark(void **state)
@@ -387,6 +409,7 @@ int main(void)
         GUARD_TEST(a_job_creates_files_only_in_its_work_folder),
         GUARD_TEST(a_job_alters_no_file_outside_its_work_folder),
         GUARD_TEST(a_toolchain_in_a_private_folder_is_usable_and_opens_nothing_else),
+        GUARD_TEST(passage_to_a_toolchain_opens_none_of_roots_files_in_it),
         GUARD_TEST(a_lock_leaves_no_mark),
         GUARD_TEST(a_job_does_not_reach_the_network),
         GUARD_TEST(a_job_does_not_reach_a_local_socket),

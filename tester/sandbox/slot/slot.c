@@ -80,6 +80,9 @@ static bool furnish(Slot *slot, SandboxError *error)
         return false;
     if (!has_namespaces && !toolchain_is_reachable(&slot->toolchain))
         identity_grant_passage(&slot->identity);
+    if (slot->identity.pass_key &&
+        !toolchain_hide_private(&slot->toolchain, &slot->identity, error))
+        return false;
     return stage_open(&slot->stage, has_namespaces, &slot->identity, error);
 }
 

@@ -49,6 +49,16 @@ static bool append(Toolchain *list, const char *path, const char *target)
     return entry->path && (entry->target || entry->fd >= 0);
 }
 
+static void clear(Toolchain *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->entries[i].path);
+        free(list->entries[i].target);
+        sandbox_close_fd(&list->entries[i].fd);
+    }
+    free(list->entries);
+}
+
 static bool covers(const Toolchain *list, const char *path)
 {
     for (size_t i = 0; i < list->count; i++)
@@ -125,11 +135,53 @@ bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxEr
                      hide_paths(&hidden, config->hidden_paths, error) &&
                      add_paths(&listing, system_paths, error) &&
                      add_paths(&listing, config->toolchain_paths, error);
-    for (size_t i = 0; i < hidden.count; i++) {
-        free(hidden.entries[i].path);
-        free(hidden.entries[i].target);
-    }
-    free(hidden.entries);
+    clear(&hidden);
+    return is_listed;
+}
+
+typedef struct {
+    Toolchain *hidden;
+    const Identity *identity;
+    const char *folder; /* NULL where names are whole paths. */
+} Search;
+
+static bool hide_if_private(int folder, const char *name, const struct stat *status, void *context)
+{
+    const Search *search = context;
+    bool is_private = !identity_may_read(search->identity, status);
+    if (!is_private && !S_ISDIR(status->st_mode))
+        return true;
+    Path path =
+        search->folder ? path_format("%s/%s", search->folder, name) : path_format("%s", name);
+    if (is_private)
+        return append(search->hidden, path.text, "");
+    return tree_each(openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+                     hide_if_private, &(Search){search->hidden, search->identity, path.text});
+}
+
+static bool add_public_part(const Listing *listing, Search *search, const ToolchainEntry *entry)
+{
+    struct stat status;
+    if (entry->target)
+        return append(listing->toolchain, entry->path, entry->target);
+    return fstat(entry->fd, &status) == 0 &&
+           hide_if_private(AT_FDCWD, entry->path, &status, search) &&
+           add_tree(listing, entry->path);
+}
+
+bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, SandboxError *error)
+{
+    Toolchain whole = *toolchain;
+    Toolchain hidden = {0};
+    *toolchain = (Toolchain){0};
+    Listing listing = {.toolchain = toolchain, .hidden = &hidden};
+    Search search = {.hidden = &hidden, .identity = identity};
+    bool is_listed = true;
+    for (size_t i = 0; is_listed && i < whole.count; i++)
+        is_listed = add_public_part(&listing, &search, &whole.entries[i]) ||
+                    sandbox_fail(error, "cannot search %s: %m", whole.entries[i].path);
+    clear(&hidden);
+    clear(&whole);
     return is_listed;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tester/sandbox/sandbox.h"
+#include "tester/sandbox/slot/identity.h"
 
 typedef struct {
     char *path;
@@ -17,6 +18,10 @@ typedef struct {
 } Toolchain;
 
 bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error);
+
+/* Takes out whatever its mode closes to jobs, for jobs that modes do not bind. It looks at every
+ * file. */
+bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, SandboxError *error);
 
 /* Whether our real ids lead to every entry. */
 bool toolchain_is_reachable(const Toolchain *toolchain);
