@@ -166,11 +166,15 @@ static void shortcut_clear(Shortcut *shortcut)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shortcut, shortcut_clear)
 
-static const char *first_source_path(const Language *language, const Program *program)
+/* Never the jury's: whatever is compiled with a speed-up can read it. */
+static const char *first_source_path(const Language *language, const Compilation *compilation)
 {
+    const Program *program = compilation->program;
+    const Program *include = compilation->include;
     for (guint i = 0; i < program->files->len; i++) {
         const Asset *file = program->files->pdata[i];
-        if (language_owns_file(language, file->name))
+        if (language_owns_file(language, file->name) &&
+            !(include && asset_list_find(include->files, file->name)))
             return file->path;
     }
     return NULL;
@@ -179,7 +183,7 @@ static const char *first_source_path(const Language *language, const Program *pr
 static void try_opening(Slot *slot, const Language *language, Compilation *compilation,
                         Shortcut *shortcut)
 {
-    const char *path = first_source_path(language, compilation->program);
+    const char *path = first_source_path(language, compilation);
     g_autoptr(GBytes) content = path ? file_read(path, MOST_SOURCE_BYTES, NULL) : NULL;
     const char *source = content ? g_bytes_get_data(content, NULL) : NULL;
     if (!source || strlen(source) != g_bytes_get_size(content) ||

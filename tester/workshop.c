@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "tester/job.h"
 #include "tester/precompiler.h"
 #include "tester/toolchain.h"
 
@@ -9,6 +10,8 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+
+#define CANNOT_JUDGE "this machine cannot judge: "
 
 static bool open_sandbox(Slot *slot, GError **error)
 {
@@ -23,8 +26,7 @@ static bool open_sandbox(Slot *slot, GError **error)
     SandboxError cause;
     for (int i = 0; i < MOST_SANDBOX_TRIES && !slot->sandbox; i++)
         slot->sandbox = sandbox_open(&config, &cause);
-    return slot->sandbox ||
-           error_set(error, ERROR_UNAVAILABLE, "this machine cannot judge: %s", cause.message);
+    return slot->sandbox || error_set(error, ERROR_UNAVAILABLE, CANNOT_JUDGE "%s", cause.message);
 }
 
 Slot *slot_new(Workshop *workshop, int cpu)
@@ -105,6 +107,16 @@ static GStrv list_hidden_paths(const Cache *cache, const char *secret_path)
     return g_strdupv((char *[]){cache->root, logins, secret, NULL});
 }
 
+/* Where no compiler can start, as without ptrace, every language would seem not to be installed. */
+static bool prove_sandbox(Slot *slot, GError **error)
+{
+    for (int tries = 1; tries <= MOST_SANDBOX_TRIES; tries++)
+        if (job_check_sandbox(slot, tries == MOST_SANDBOX_TRIES ? error : NULL))
+            return true;
+    g_prefix_error(error, CANNOT_JUDGE);
+    return false;
+}
+
 Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
                         GError **error)
 {
@@ -129,7 +141,7 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
         Slot *slot = g_new(Slot, 1);
         *slot = (Slot){.workshop = workshop, .core = core_claim()};
         g_ptr_array_add(workshop->slots, slot);
-        if (!open_sandbox(slot, error))
+        if (!open_sandbox(slot, error) || (i == 0 && !prove_sandbox(slot, error)))
             return NULL;
         workshop->layers = sandbox_layers(slot->sandbox);
     }

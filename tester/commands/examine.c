@@ -60,7 +60,8 @@ static void examine_workshop(Checkup *checkup, GPtrArray *languages, const Setti
     g_autoptr(Workshop) workshop = workshop_open(languages, NULL, 1, &error);
     if (!workshop) {
         checkup_ails(checkup, AILMENT_FAULT, "Sandbox",
-                     "see that agon-sandbox lies beside agon and can be run, and " LANDLOCK_CURE,
+                     "see that agon-sandbox lies beside agon, can be run and may use ptrace, "
+                     "and " LANDLOCK_CURE,
                      "%s", error->message);
         return;
     }

@@ -7,8 +7,12 @@
 #include "tests/support/judge_rig.h"
 
 #include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #define C_ANSWER "int puts(const char *);\nint main(void) { puts(\"42\"); }\n"
 #define REFUSAL "inline assembly is not allowed"
@@ -373,6 +377,27 @@ static void an_opening_that_was_seen_is_precompiled_and_gives_the_same_program(v
     assert_lacks(lacking->output, "opening.h");
 }
 
+static void a_graders_opening_is_never_put_where_a_submission_can_read_it(void **state)
+{
+    static const char grader[] = "#define KEY 7391\n#include <limits.h>\nint main() {}\n";
+    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    Slot *slot = workshop->slots->pdata[0];
+    g_autoptr(Opening) opening = opening_find(grader);
+    assert_true(build_speed_up_of(slot, language_find(workshop->languages, "cpp"), opening, NULL));
+
+    const char *folder = scratch_folder();
+    g_autoptr(Program) include = program_new("include");
+    g_ptr_array_add(include->files, asset_new("grader.cpp", scratch_file(folder, "g", grader)));
+    g_autoptr(Program) whole = program_new("a.txt");
+    whole->language = g_strdup("cpp");
+    const char *source = "#if __has_include(<opening.h>)\n#warning within reach\n#endif\n";
+    g_ptr_array_add(whole->files, asset_new("a.txt", scratch_file(folder, "a", source)));
+    asset_list_put(whole->files, include->files->pdata[0]);
+    g_autoptr(Build) build = build_solution(slot, whole, include, NULL);
+    assert_true(build && build->has_succeeded);
+    assert_string_equal(build->output, "");
+}
+
 static void a_probe_tells_of_a_runtime_too_large_for_small_limits(void **state)
 {
     g_autoptr(Workshop) workshop = open_workshop(
@@ -416,6 +441,32 @@ static void the_health_check_fails_where_no_sandbox_opens(void **state)
     slot_free(on_absent_core);
 }
 
+/* A filter binds only this thread and what it starts. Returns the error. */
+static void *open_without_ptrace(void *languages)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){G_N_ELEMENTS(rules), rules});
+    GError *error = NULL;
+    Workshop *workshop = workshop_open(languages, NULL, 1, &error);
+    g_clear_pointer(&workshop, workshop_free);
+    return error;
+}
+
+static void without_ptrace_the_machine_is_at_fault_and_not_its_languages(void **state)
+{
+    g_autoptr(GPtrArray) languages = g_ptr_array_new();
+    g_autoptr(GError) error = g_thread_join(g_thread_new(NULL, open_without_ptrace, languages));
+    assert_non_null(error);
+    assert_contains(error->message, "this machine cannot judge");
+    assert_contains(error->message, "kernel.yama.ptrace_scope=1");
+}
+
 static void the_jury_sees_the_layers_of_a_testers_sandbox(void **state)
 {
     rig_start_contest(*state);
@@ -456,11 +507,13 @@ int main(int argc, char **argv)
         rig_test(a_broken_speed_up_is_no_compile_error),
         rig_test(the_precompiled_header_gives_the_same_program),
         rig_test(an_opening_that_was_seen_is_precompiled_and_gives_the_same_program),
+        rig_test(a_graders_opening_is_never_put_where_a_submission_can_read_it),
         rig_test(a_probe_tells_of_a_runtime_too_large_for_small_limits),
         rig_test(the_benchmark_gives_a_speed),
         rig_test(a_slow_probe_does_not_delay_judging),
         rig_test(a_killed_child_of_gcc_is_a_fault_but_a_source_that_says_so_is_not),
         rig_test(the_health_check_fails_where_no_sandbox_opens),
+        cmocka_unit_test(without_ptrace_the_machine_is_at_fault_and_not_its_languages),
         rig_test(the_jury_sees_the_layers_of_a_testers_sandbox),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
