@@ -94,10 +94,19 @@ static Opening *read_opening(const char *source)
     return opening;
 }
 
+/* Such a change builds on the opening's pragmas, and comes out otherwise once they were undone. */
+static bool changes_options_again(const Opening *opening, const char *source)
+{
+    return *opening->pragmas &&
+           g_regex_match_simple("GCC\\s+(optimiz|\\w+_options)|optimize(__)?\\s*\\(\\s*[\"\\d]",
+                                source + opening->size_bytes, G_REGEX_RAW, 0);
+}
+
 Opening *opening_find(const char *source)
 {
     g_autoptr(Opening) opening = read_opening(source);
-    return opening && !g_str_has_prefix(opening->directives, WHOLE_LIBRARY)
+    return opening && !g_str_has_prefix(opening->directives, WHOLE_LIBRARY) &&
+                   !changes_options_again(opening, source)
                ? g_steal_pointer(&opening)
                : NULL;
 }

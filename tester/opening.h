@@ -15,7 +15,8 @@ typedef struct {
 /* Whether the language's speed-up can be made of an opening. */
 bool opening_suits(const Language *language);
 
-/* NULL if there is none, or if it starts with the whole library, as the plain speed-up does. */
+/* NULL if there is none; if it starts with the whole library, as the plain speed-up does; or if it
+ * has pragmas and the source goes on to change how it is optimised. */
 Opening *opening_find(const char *source);
 void opening_free(Opening *opening);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Opening, opening_free)

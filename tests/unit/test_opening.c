@@ -34,6 +34,14 @@ static void the_whole_library_at_the_top_needs_no_opening(void **state)
     assert_true(opening->has_whole_library);
 }
 
+static void a_source_that_changes_its_options_again_is_compiled_plainly(void **state)
+{
+    assert_opening(PRAGMA VECTOR "#pragma GCC optimize(\"O1\")\n", "");
+    assert_opening(PRAGMA VECTOR "int x;\n#pragma GCC reset_options\n", "");
+    assert_opening(PRAGMA VECTOR "__attribute__((optimize(1))) void f();\n", "");
+    assert_opening(PRAGMA VECTOR "void optimize(int); // optimize this\n", PRAGMA VECTOR);
+}
+
 static void whatever_could_be_misread_ends_it(void **state)
 {
     static const char *const obstacles[] = {
@@ -87,6 +95,7 @@ int main(void)
         cmocka_unit_test(comments_spacing_and_line_endings_make_no_other_opening),
         cmocka_unit_test(it_ends_with_its_last_system_header),
         cmocka_unit_test(the_whole_library_at_the_top_needs_no_opening),
+        cmocka_unit_test(a_source_that_changes_its_options_again_is_compiled_plainly),
         cmocka_unit_test(whatever_could_be_misread_ends_it),
         cmocka_unit_test(every_later_line_keeps_its_number),
         cmocka_unit_test(a_compile_flag_that_prepare_lacks_rules_openings_out),
