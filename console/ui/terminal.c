@@ -25,6 +25,8 @@ struct Terminal {
     char *title;    /* As last sent, or NULL. */
     GString *paste; /* While one is arriving. */
     wint_t last_pasted;
+    char partial[8]; /* The first bytes of a character. */
+    size_t partial_bytes;
 };
 
 typedef struct {
@@ -185,21 +187,44 @@ static void take_function_key(Terminal *terminal, wint_t code)
         terminal->handlers.on_press(translate(function_keys, code), terminal->user_data);
 }
 
+/* Input is UTF-8 whatever the locale says, as it is from a terminal behind LANG=C. There get_wch
+ * would swallow the keys that follow such a letter, and stall a paste. Gives 0 until one is whole.
+ */
+static wint_t decode(Terminal *terminal, int byte)
+{
+    bool is_continuation = (byte & 0xc0) == 0x80;
+    if (!is_continuation)
+        terminal->partial_bytes = 0;
+    terminal->partial[terminal->partial_bytes++] = (char)byte;
+    gunichar character =
+        g_utf8_get_char_validated(terminal->partial, (gssize)terminal->partial_bytes);
+    if (character != (gunichar)-2)
+        terminal->partial_bytes = 0;
+    return g_unichar_validate(character) ? character : 0;
+}
+
+static void take_decoded(Terminal *terminal, wint_t character)
+{
+    if (!character)
+        return;
+    if (!terminal->paste)
+        take_character(terminal, character);
+    else if (character == CONTROL('C')) /* The way out of a paste whose end was lost. */
+        end_paste(terminal);
+    else
+        take_pasted(terminal, character);
+}
+
 static gboolean on_input(int fd, GIOCondition condition, void *data)
 {
     Terminal *terminal = data;
     if (condition & (G_IO_HUP | G_IO_ERR))
         return on_end(terminal);
-    wint_t code = 0;
-    for (int kind; (kind = get_wch(&code)) != ERR;) {
-        if (kind == KEY_CODE_YES)
-            take_function_key(terminal, code);
-        else if (!terminal->paste)
-            take_character(terminal, code);
-        else if (code == CONTROL('C')) /* The way out of a paste whose end was lost. */
-            end_paste(terminal);
+    for (int code; (code = getch()) != ERR;) {
+        if (code >= KEY_MIN)
+            take_function_key(terminal, (wint_t)code);
         else
-            take_pasted(terminal, code);
+            take_decoded(terminal, decode(terminal, code));
     }
     return G_SOURCE_CONTINUE;
 }

@@ -293,6 +293,21 @@ static void the_wheel_scrolls_and_a_stray_mouse_report_is_no_key(void **state)
     tmux_await(tmux, ">    1  Team 2");
 }
 
+static void under_the_c_locale_a_paste_and_the_russian_layout_lose_nothing(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    Tmux *tmux = run_in_window(rig, "team01", "LC_ALL=C agon");
+    tmux_await(tmux, "Welcome, ");
+    tmux_press(tmux, "ф");
+    tmux_await(tmux, "Ask the jury");
+    tmux_do(tmux, "set-buffer", "да or 漢");
+    tmux_do(tmux, "paste-buffer", "-p");
+    tmux_await(tmux, " or ");
+    tmux_press(tmux, "Enter");
+    await_json(rig, "team01", "messages.0.question", "да or 漢", "messages");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +333,8 @@ int main(void)
             close_all),
         cmocka_unit_test_setup_teardown(the_wheel_scrolls_and_a_stray_mouse_report_is_no_key,
                                         rig_setup, close_all),
+        cmocka_unit_test_setup_teardown(
+            under_the_c_locale_a_paste_and_the_russian_layout_lose_nothing, rig_setup, close_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
