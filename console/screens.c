@@ -15,6 +15,8 @@
 
 /* Updates that come closer together than this share a painting. */
 #define PAINT_DELAY_MS 25
+/* A board is measured anew when rows change, so a larger one waits longer for more of them. */
+#define ROWS_PER_MS_OF_DELAY 10
 /* So long a first attempt may take before it is called trouble. */
 #define CONNECTING_MS (2 * MS_PER_S)
 /* A draft goes to the disk this often, and not at each key. */
@@ -97,11 +99,19 @@ static void choose_language(const Station *station)
                            station->desk->me->role != ROLE_VOLUNTEER);
 }
 
+static int64_t paint_delay_ms(const Model *model, const Wire__Update *update)
+{
+    bool is_about_rivals =
+        update->n_rows && !update->contest && !update->n_runs && !update->n_clarifications;
+    return PAINT_DELAY_MS + (is_about_rivals ? model->standings->len / ROWS_PER_MS_OF_DELAY : 0);
+}
+
 static void on_update(Wire__Update *update, void *data)
 {
     Station *station = data;
     bool has_contest = update->contest != NULL;
-    on_change(station);
+    station->desk->now_mono_ms = now_mono_ms();
+    paint_within(station->screens, paint_delay_ms(station->desk->model, update));
     choose_language(station);
     desk_take_update(station->desk, update);
     if (has_contest)
