@@ -2,8 +2,11 @@
 
 #include "shared/wire/message.h"
 
+#include <string.h>
+
 /* Over a thousand years of milliseconds. */
 #define MOST_MEASURE (INT64_C(1) << 45)
+#define MOST_SCORE (INT64_C(1) << 61)
 
 typedef const ProtobufCFieldDescriptor Field;
 
@@ -17,9 +20,12 @@ static size_t count_values(const void *message, Field *field)
 
 static void bound_number(Field *field, int64_t *number)
 {
-    int64_t bounded = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
-    if (bounded != *number && g_regex_match_simple("_(ms|min|kib|bytes)$", field->name, 0, 0))
-        *number = bounded;
+    if (*number >= -MOST_MEASURE && *number <= MOST_MEASURE)
+        return;
+    if (g_regex_match_simple("_(ms|min|kib|bytes)$", field->name, 0, 0))
+        *number = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
+    else if (strstr(field->name, "score"))
+        *number = CLAMP(*number, -MOST_SCORE, MOST_SCORE);
 }
 
 void wire_bound(void *message)
