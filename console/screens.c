@@ -287,10 +287,6 @@ static gboolean on_paint_timer(void *data)
     if (is_logged_out_elsewhere(&screens->stations[screens->shown]))
         log_out(&screens->stations[screens->shown]);
     Desk *desk = screens->stations[screens->shown].desk;
-    for (size_t i = 0; i < screens->count; i++) {
-        screens->stations[i].desk->now_mono_ms = now_mono_ms();
-        outbox_send_due(screens->stations[i].desk);
-    }
     g_autoptr(Canvas) canvas = paint(screens);
     terminal_show(screens->terminal, canvas);
     announce(screens, desk);
@@ -298,8 +294,12 @@ static gboolean on_paint_timer(void *data)
         screens->kept_mono_ms = desk->now_mono_ms;
         memory_keep_notes(desk);
     }
-    for (size_t i = 0; i < screens->count; i++)
-        screens->stations[i].desk->wants_bell = false;
+    for (size_t i = 0; i < screens->count; i++) {
+        Desk *each = screens->stations[i].desk;
+        each->wants_bell = false;
+        each->now_mono_ms = desk->now_mono_ms;
+        outbox_send_due(each);
+    }
     paint_within(screens, until_next_second_ms(desk));
     return G_SOURCE_REMOVE;
 }
