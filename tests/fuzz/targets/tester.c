@@ -115,25 +115,14 @@ static void hear_programs(const Fuzz__Checker *checker)
     grader_read_mark(text, result);
 }
 
-static void follow_plan(const Problem *problem, const Fuzz__Work *work)
-{
-    g_autoptr(Plan) plan = plan_new(problem);
-    plan_record_compilation(plan, true, "");
-    uint32_t step = 0;
-    for (size_t i = 0; i < work->n_results && plan_take(plan, &step); i++) {
-        TestResult *result = test_result_from_wire(work->results[i]);
-        if (!result)
-            return;
-        result->test = step;
-        plan_record(plan, result);
-    }
-}
-
 static void read_work(const Fuzz__Work *work)
 {
     g_autoptr(Problem) problem = work->problem ? problem_from_wire(work->problem, FOLDER) : NULL;
     if (problem)
-        follow_plan(problem, work);
+        g_ptr_array_unref(problem_common_assets(problem));
+    for (size_t i = 0; i < work->n_results; i++) {
+        g_autoptr(TestResult) result = test_result_from_wire(work->results[i]);
+    }
     g_autoptr(Program) program = program_from_wire(work->program, FOLDER);
     g_autoptr(GPtrArray) languages = work->contest ? languages_from_wire(work->contest) : NULL;
 }
