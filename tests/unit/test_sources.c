@@ -70,6 +70,7 @@ static void any_text_is_read_to_its_end_and_no_further(void **state)
                                         "*)", "{", "}",   "/*",     "//",     "#", "# 1 ",
                                         "\n", "1", "asm", "$mode ", "$define"};
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    const Workshop bare = {.toolchain_paths = (char *[]){NULL}, .hidden_paths = (char *[]){NULL}};
     for (int round = 0; round < 6000; round++) {
         GString *text = g_string_new("");
         for (int count = g_rand_int_range(random, 0, 9); count > 0; count--)
@@ -80,7 +81,7 @@ static void any_text_is_read_to_its_end_and_no_further(void **state)
         while (lexer_next(&lexer).length)
             continue;
         assert_ptr_equal(lexer.next, lexer.end);
-        g_autofree char *place = assembly_find(lexer.syntax, "a", source);
+        g_autofree char *place = assembly_find(&bare, lexer.syntax, "a", source);
         assert_true(!place || strstr(g_bytes_get_data(source, NULL), "asm"));
     }
 }
