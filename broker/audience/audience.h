@@ -16,6 +16,9 @@ typedef struct {
     const Member *member;
 } Audience;
 
+/* Who stands at the gate for the reader of a file or a page with that view. It is in no roster. */
+const Member *audience_reader(StandingsView view);
+
 bool audience_is_jury(const Audience *audience);
 bool audience_sees_problems(const Audience *audience);
 bool audience_sees_tests(const Audience *audience); /* The jury does, and teams in the analysis. */

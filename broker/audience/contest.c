@@ -9,6 +9,17 @@
 #include "shared/wire/board.h"
 #include "shared/wire/convert_language.h"
 
+const Member *audience_reader(StandingsView view)
+{
+    static char nobody[] = "";
+    static const Account accounts[] = {
+#define READER(reader_role) {nobody, nobody, nobody, nobody, nobody, nobody, .role = (reader_role)}
+        [STANDINGS_TRUE] = READER(ROLE_JUDGE), [STANDINGS_PUBLIC] = READER(ROLE_SPECTATOR)};
+    static const Member members[] = {{.account = &accounts[0], .login = nobody},
+                                     {.account = &accounts[1], .login = nobody}};
+    return &members[view];
+}
+
 static Role role_of(const Audience *audience)
 {
     return audience->member->account->role;

@@ -105,8 +105,8 @@ static void write_draft(void *draft, void *data)
 static Draft *draft_start(const Server *server)
 {
     Arena *arena = arena_new();
-    const Audience public = server_audience(server, results_reader(STANDINGS_PUBLIC), arena);
-    const Audience jury = server_audience(server, results_reader(STANDINGS_TRUE), arena);
+    const Audience public = server_audience(server, audience_reader(STANDINGS_PUBLIC), arena);
+    const Audience jury = server_audience(server, audience_reader(STANDINGS_TRUE), arena);
     Draft *draft = g_new(Draft, 1);
     *draft = (Draft){.arena = arena,
                      .load_count = server_load_count(server),
@@ -120,7 +120,7 @@ static Draft *draft_start(const Server *server)
 static bool gather_slice(const Noticeboard *board, Draft *draft)
 {
     const Audience public =
-        server_audience(board->server, results_reader(STANDINGS_PUBLIC), draft->arena);
+        server_audience(board->server, audience_reader(STANDINGS_PUBLIC), draft->arena);
     const Standings *standings = audience_standings(&public, &(Wire__Look)WIRE__LOOK__INIT);
     const GPtrArray *members = public.ledger->members;
     int64_t end_us = g_get_monotonic_time() + SLICE_US;

@@ -2,23 +2,12 @@
 
 #include "broker/history/round.h"
 
-const Member *results_reader(StandingsView view)
-{
-    static char nobody[] = "";
-    static const Account accounts[] = {
-#define READER(reader_role) {nobody, nobody, nobody, nobody, nobody, nobody, .role = (reader_role)}
-        [STANDINGS_TRUE] = READER(ROLE_JUDGE), [STANDINGS_PUBLIC] = READER(ROLE_SPECTATOR)};
-    static const Member members[] = {{.account = &accounts[0], .login = nobody},
-                                     {.account = &accounts[1], .login = nobody}};
-    return &members[view];
-}
-
 Audience results_audience(const Results *results, Arena *arena)
 {
     return (Audience){.arena = arena,
                       .ledger = results->ledger,
                       .scheduler = results->scheduler,
-                      .member = results_reader(results->view)};
+                      .member = audience_reader(results->view)};
 }
 
 static void take_team(Results *results, const Audience *audience, uint32_t team)

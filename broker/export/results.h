@@ -23,8 +23,6 @@ Results *results_load(const GArray *sources, StandingsView view, GError **error)
 void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
-/* Who stands at the gate for a reader of that view. It is in no roster. */
-const Member *results_reader(StandingsView view);
 Audience results_audience(const Results *results, Arena *arena);
 
 const Member *results_team(const Results *results, const Wire__Row *row);

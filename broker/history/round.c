@@ -1,8 +1,8 @@
 #include "broker/history/round.h"
 
+#include "broker/audience/audience.h"
 #include "broker/history/history.h"
 #include "broker/history/round_sum.h"
-#include "broker/ledger/ledger.h"
 
 static int64_t idle_time_ms(const Terms *terms)
 {
@@ -10,15 +10,15 @@ static int64_t idle_time_ms(const Terms *terms)
     return terms->accounts->len ? standings_total(empty, 0)->time_ms : 0;
 }
 
-static Round *round_of(Arena *arena, const Standings *standings, StandingsView view,
-                       int64_t now_contest_ms)
+/* A history is of a contest that has been played to its end, so its problems are no secret. */
+static Round *round_of_history(Arena *arena, const Standings *standings, StandingsView view)
 {
     const Terms *terms = standings_terms(standings);
     int64_t hidden_from_contest_ms = clock_hidden_from_contest_ms(terms->clock);
     Round *round = arena_alloc(arena, 1, sizeof *round);
     round->contest = board_contest(arena, terms, BOARD_WITH_PROBLEMS);
     round->idle_time_ms = idle_time_ms(terms);
-    if (view == STANDINGS_PUBLIC && now_contest_ms >= hidden_from_contest_ms) {
+    if (view == STANDINGS_PUBLIC && terms->settings->duration_ms >= hidden_from_contest_ms) {
         round->contest->are_rows_frozen = true;
         round->contest->freeze_contest_ms = hidden_from_contest_ms;
     }
@@ -37,7 +37,23 @@ static Round *load_history(Arena *arena, RoundSource source, StandingsView view,
     g_autoptr(Terms) terms =
         terms_new(history->settings, history->accounts, history->problems, rulings);
     g_autoptr(Standings) standings = history_score(history, terms, view);
-    return round_of(arena, standings, view, history->settings->duration_ms);
+    return round_of_history(arena, standings, view);
+}
+
+static Round *round_seen_by(const Audience *audience)
+{
+    const Wire__Look look = WIRE__LOOK__INIT;
+    const Standings *standings = audience_standings(audience, &look);
+    Round *round = arena_alloc(audience->arena, 1, sizeof *round);
+    round->contest = audience_contest(audience, &look);
+    if (audience_sees_problems(audience))
+        round->idle_time_ms = idle_time_ms(audience->ledger->terms);
+    for (uint32_t team = 0; team < audience->ledger->members->len; team++) {
+        Wire__Row *row = audience_row(audience, standings, team);
+        if (row)
+            wire_append(audience->arena, round, rows, row);
+    }
+    return round;
 }
 
 static Round *load_store(Arena *arena, const char *folder, StandingsView view, GError **error)
@@ -46,9 +62,8 @@ static Round *load_store(Arena *arena, const char *folder, StandingsView view, G
     g_autoptr(Ledger) ledger = premises ? ledger_load(premises, error) : NULL;
     if (!ledger)
         return NULL;
-    return round_of(arena,
-                    view == STANDINGS_TRUE ? ledger->true_standings : ledger->public_standings,
-                    view, clock_contest_ms(ledger->terms->clock, ledger->now_unix_ms));
+    g_autoptr(Scheduler) scheduler = scheduler_new(ledger);
+    return round_seen_by(&(Audience){arena, ledger, scheduler, audience_reader(view)});
 }
 
 Round *rounds_load(Arena *arena, const GArray *sources, StandingsView view, GError **error)

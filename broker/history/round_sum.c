@@ -57,8 +57,9 @@ static void add_row(Wire__Row *sum, const Wire__Row *row, const Round *round, si
     sum->time_ms += row->time_ms - round->idle_time_ms;
     for (size_t i = 0; i < row->n_cells; i++)
         sum->cells[first_cell + i] = row->cells[i];
-    /* The first figure is rounded, or stands for a disqualification; the others add up. */
-    for (size_t i = 1; i < ORDER_LENGTH; i++)
+    /* The first figure is rounded, or stands for a disqualification; the others add up. A row has
+     * none before its round's start. */
+    for (size_t i = 1; i < row->n_order; i++)
         sum->order[i] += row->order[i];
     if (round->contest->scoring == SCORING_RUNTIME)
         sum->order[1] = sum->time_ms;

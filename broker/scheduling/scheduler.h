@@ -15,6 +15,7 @@ typedef struct Exercise Exercise;
 
 Scheduler *scheduler_new(Ledger *ledger);
 void scheduler_free(Scheduler *scheduler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheduler, scheduler_free)
 
 void scheduler_add_run(Scheduler *scheduler, Run *run);
 void scheduler_add_rejudge(Scheduler *scheduler, Rejudge *rejudge);

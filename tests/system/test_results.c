@@ -299,6 +299,26 @@ static void a_store_gives_the_brokers_standings_and_keeps_the_freeze(void **stat
     assert_string_equal(json_at(sum, "rows.2.disqualified"), "true");
 }
 
+static void a_round_that_has_not_started_shows_the_public_no_problem(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    const char *past = past_contest("", "login,name\nteam02,Two\n", HEADER "team02,A,1,AC\n");
+
+    Ran alone = agon(rig, NULL, "standings", "--contest", rig_folder(rig), "--public", "--json");
+    Ran sum = agon(rig, NULL, "standings", ROUND(past), "--contest", rig_folder(rig), "--history",
+                   "store", "--public", "--json");
+
+    assert_string_equal(json_at(alone.json, "rows.0.problems"), "[]");
+    assert_string_equal(json_at(sum.json, "rows.0.team"), "team02");
+    assert_contains(sum.out, "R1.A");
+    assert_lacks(sum.out, "R2.A");
+    assert_contains(agon(rig, NULL, "standings", ROUND(past), "--contest", rig_folder(rig),
+                         "--history", "store")
+                        .out,
+                    "R2.A");
+}
+
 static const json_t *row_of(const json_t *rows, const char *team)
 {
     for (size_t i = 0; i < json_array_size(rows); i++)
@@ -357,6 +377,7 @@ int main(void)
         rig_test(rounds_that_rank_by_different_things_are_not_summed),
         rig_test(an_export_keeps_names_as_text),
         rig_test(a_store_gives_the_brokers_standings_and_keeps_the_freeze),
+        rig_test(a_round_that_has_not_started_shows_the_public_no_problem),
         rig_test(real_contests_come_out_as_published),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
