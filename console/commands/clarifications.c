@@ -29,7 +29,7 @@ static void print_indented(const char *text)
     print_result("    %s", g_strchomp(indented->str));
 }
 
-void print_clarification(const Wire__Clarification *item)
+static void print_clarification(const Wire__Clarification *item)
 {
     print_result(_("%u. %s%s, at %s"), item->id,
                  *item->problem ? _("Problem ") : thread_about(item), item->problem,

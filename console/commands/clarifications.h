@@ -5,7 +5,6 @@
 #include "shared/wire/message.h"
 
 json_t *clarification_to_json(const Wire__Clarification *item);
-void print_clarification(const Wire__Clarification *item);
 
 /* Logs in, sends the request, and reports the clarification that comes back. */
 bool clarification_send(Invocation *invocation, const Wire__Request *request, GError **error);

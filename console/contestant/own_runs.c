@@ -47,11 +47,6 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     run_add_time(grid, run);
 }
 
-static const Parcel *selected_parcel(const View *view)
-{
-    return parcel_of_item(view->desk, view->list->selected);
-}
-
 static void draw(View *view, Area body)
 {
     static const Column columns[] = {
@@ -70,8 +65,8 @@ static void draw(View *view, Area body)
     } else if (list_length(view->list) == 0) {
         view_draw_no_match(view, body, view->model->runs->len, N_("run"));
     } else {
-        if (selected_parcel(view))
-            parcel_pane_draw(selected_parcel(view), view_take_pane(&body));
+        if (parcel_selected(view))
+            parcel_pane_draw(parcel_selected(view), view_take_pane(&body));
         else
             run_pane_draw(view, view->state, view_take_pane(&body));
         list_draw(view->list, body, columns, add_row, view->desk);
@@ -80,7 +75,7 @@ static void draw(View *view, Area body)
 
 static void open_run(View *view)
 {
-    if (selected_parcel(view))
+    if (parcel_selected(view))
         parcel_send_again(view);
     else
         view_open_selected(view, &run_detail_view, N_("run"));
@@ -88,14 +83,14 @@ static void open_run(View *view)
 
 static const char *label_for_enter(const View *view)
 {
-    if (!selected_parcel(view))
+    if (!parcel_selected(view))
         return _("Open");
-    return selected_parcel(view)->refusal ? _("Send again") : NULL;
+    return parcel_selected(view)->refusal ? _("Send again") : NULL;
 }
 
 static const char *selected_problem(const View *view)
 {
-    const Parcel *parcel = selected_parcel(view);
+    const Parcel *parcel = parcel_selected(view);
     return parcel ? parcel->request->submit->problem : run_selected_problem(view);
 }
 

@@ -25,7 +25,7 @@ const Parcel *parcel_on(const Desk *desk, const char *problem)
     return NULL;
 }
 
-static Parcel *selected_parcel(const View *view)
+Parcel *parcel_selected(const View *view)
 {
     return parcel_of_item(view->desk, view->list->selected);
 }
@@ -110,7 +110,7 @@ void parcel_ask_to_cancel(View *view)
 {
     static const ViewKind question = {.title = N_("Cancel the submission"),
                                       .compose = compose_question};
-    const Parcel *parcel = selected_parcel(view);
+    const Parcel *parcel = parcel_selected(view);
     if (!parcel)
         desk_tell(view->desk, TONE_PLAIN, _("Only a run that is not received can be cancelled."));
     else if (parcel->refusal || parcel->is_under_way)
@@ -121,7 +121,7 @@ void parcel_ask_to_cancel(View *view)
 
 void parcel_send_again(View *view)
 {
-    const Parcel *parcel = selected_parcel(view);
+    const Parcel *parcel = parcel_selected(view);
     if (parcel->refusal)
         outbox_post(view->desk, parcel->request);
     else
@@ -130,7 +130,7 @@ void parcel_send_again(View *view)
 
 const char *parcel_label_for_cancel(const View *view)
 {
-    const Parcel *parcel = selected_parcel(view);
+    const Parcel *parcel = parcel_selected(view);
     if (!parcel || parcel->is_under_way)
         return NULL;
     return parcel->refusal ? _("Remove") : _("Do not send");

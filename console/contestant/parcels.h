@@ -5,6 +5,7 @@
 
 void parcels_list(View *view);                       /* Adds their items, which are no run's. */
 Parcel *parcel_of_item(const Desk *desk, ItemId id); /* NULL for a run. */
+Parcel *parcel_selected(const View *view);           /* Likewise. */
 
 const Parcel *parcel_on(const Desk *desk, const char *problem); /* One that waits, or NULL. */
 

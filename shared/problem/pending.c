@@ -72,11 +72,6 @@ unsigned pending_count(const Pending *pending, PendingKind kind)
     return count;
 }
 
-bool pending_holds_up_judging(const Pending *pending)
-{
-    return pending && pending_count(pending, PENDING_STATEMENT) < pending->steps->len;
-}
-
 void pending_remove(Problem *problem, PendingFilter *filter, const void *data)
 {
     if (!problem->pending)

@@ -66,7 +66,6 @@ void pending_time(Pending *pending, const Solution *solution, GRegex *scope);
 
 /* Both take NULL for a problem that is ready. */
 unsigned pending_count(const Pending *pending, PendingKind kind);
-bool pending_holds_up_judging(const Pending *pending);
 
 /* Removes the steps for which the function gives true. With the last goes problem->pending. */
 typedef bool PendingFilter(Problem *problem, PendingStep *step, const void *data);

@@ -20,7 +20,7 @@ bool thread_is_unread(const Desk *desk, const Wire__Clarification *thread)
     return !thread_is_waiting(thread) && !g_hash_table_contains(desk->read_answers, key);
 }
 
-void thread_mark_read(Desk *desk, const Wire__Clarification *thread)
+static void mark_read(Desk *desk, const Wire__Clarification *thread)
 {
     g_hash_table_add(desk->read_answers, reading_key(thread));
 }
@@ -119,7 +119,7 @@ void thread_pane_draw(View *view, Area area)
     g_autoptr(Page) page = page_new(area.width);
     thread_write(page, view->desk, thread);
     if (page_height(page) <= area.height)
-        thread_mark_read(view->desk, thread);
+        mark_read(view->desk, thread);
     page_draw_start(page, area, _("Enter shows the rest."));
 }
 
@@ -148,7 +148,7 @@ static void draw(View *view, Area body)
     }
     body = draw_title(view->model, thread, body);
     thread_write(pager_rewrite(&view->pager, body.width), view->desk, thread);
-    thread_mark_read(view->desk, thread);
+    mark_read(view->desk, thread);
     pager_draw(&view->pager, body);
 }
 

@@ -5,7 +5,6 @@
 
 bool thread_is_waiting(const Wire__Clarification *thread);
 bool thread_is_unread(const Desk *desk, const Wire__Clarification *thread);
-void thread_mark_read(Desk *desk, const Wire__Clarification *thread);
 
 const char *thread_about(const Wire__Clarification *thread);   /* "C", "General" */
 const char *thread_subject(const Wire__Clarification *thread); /* The question, or else the text. */
