@@ -273,7 +273,5 @@ int main(void)
         scene_test(a_team_falls_before_those_that_it_falls_behind_are_placed),
         rig_test(the_jury_holds_it_after_the_end_and_it_changes_nothing),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    tmux_close_all();
-    return failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,12 +9,6 @@
 /* The quotes keep the typed command from looking like its output. */
 #define THEN_REPORT "; echo status''=$?"
 
-static int close_all(void **state)
-{
-    tmux_close_all();
-    return rig_teardown(state);
-}
-
 /* A NULL login leaves it to the login screen. */
 static Tmux *run_in_window(Rig *rig, const char *login, const char *command)
 {
@@ -311,30 +305,17 @@ static void under_the_c_locale_a_paste_and_the_russian_layout_lose_nothing(void 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_team_and_the_jury_play_a_contest_on_their_screens,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_login_is_remembered_once_it_works_and_until_logging_out,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(logging_out_from_a_shell_logs_an_open_console_out_too,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(a_contestant_does_not_inherit_the_jurys_login, rig_setup,
-                                        close_all),
-        cmocka_unit_test_setup_teardown(a_run_sent_while_the_broker_is_away_arrives_once, rig_setup,
-                                        close_all),
-        cmocka_unit_test_setup_teardown(
-            the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup, rig_setup,
-            close_all),
-        cmocka_unit_test_setup_teardown(
-            an_unknown_terminal_without_utf8_or_colour_works_at_any_size, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(
-            the_title_is_borrowed_only_where_there_is_one_and_is_given_back, rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(
-            a_submission_from_the_shell_shows_its_progress_and_then_only_the_verdict, rig_setup,
-            close_all),
-        cmocka_unit_test_setup_teardown(the_wheel_scrolls_and_a_stray_mouse_report_is_no_key,
-                                        rig_setup, close_all),
-        cmocka_unit_test_setup_teardown(
-            under_the_c_locale_a_paste_and_the_russian_layout_lose_nothing, rig_setup, close_all),
+        rig_test(a_team_and_the_jury_play_a_contest_on_their_screens),
+        rig_test(a_login_is_remembered_once_it_works_and_until_logging_out),
+        rig_test(logging_out_from_a_shell_logs_an_open_console_out_too),
+        rig_test(a_contestant_does_not_inherit_the_jurys_login),
+        rig_test(a_run_sent_while_the_broker_is_away_arrives_once),
+        rig_test(the_terminal_is_given_back_whole_after_ctrl_z_ctrl_c_and_a_hangup),
+        rig_test(an_unknown_terminal_without_utf8_or_colour_works_at_any_size),
+        rig_test(the_title_is_borrowed_only_where_there_is_one_and_is_given_back),
+        rig_test(a_submission_from_the_shell_shows_its_progress_and_then_only_the_verdict),
+        rig_test(the_wheel_scrolls_and_a_stray_mouse_report_is_no_key),
+        rig_test(under_the_c_locale_a_paste_and_the_russian_layout_lose_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

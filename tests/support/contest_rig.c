@@ -1,6 +1,8 @@
 #include "tests/support/contest_rig.h"
 
 #include "shared/contest/roster.h"
+#include "tests/support/network_rig.h"
+#include "tests/support/screen_tmux.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -39,6 +41,8 @@ int rig_setup(void **state)
 int rig_teardown(void **state)
 {
     Rig *rig = *state;
+    tmux_close_all();
+    network_close();
     g_ptr_array_unref(rig->clients);
     /* A clean exit also shows that the sanitizers found nothing. */
     int unclean_count = 0;

@@ -1,7 +1,8 @@
 /* A real contest for system tests: the real programs, on loopback, in a scratch folder.
  *
  * It starts as the folder that `agon init` writes: teams team01 to team03, and problem A, the sum
- * of two numbers. Whatever the rig starts is stopped by rig_teardown, even if the test fails. */
+ * of two numbers. Whatever the rig starts is stopped by rig_teardown, even if the test fails, and
+ * so are its terminals and its LAN. */
 #pragma once
 
 #include "console/client.h"

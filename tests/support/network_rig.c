@@ -133,18 +133,3 @@ void network_lose(const char *host, unsigned percent)
                   " oifname \\\"$host\\\" numgen random mod 100 offset 1 <= %u drop; }; }\"",
                   host, percent, percent);
 }
-
-void network_throttle(const char *host, unsigned kbit_per_s)
-{
-    g_autofree char *bucket =
-        g_strdup_printf("root tbf rate %ukbit burst 4kb latency 500ms", kbit_per_s);
-    network_shell(SWITCH, "tc qdisc replace dev %s %s", host, bucket);
-    network_shell(host, "tc qdisc replace dev eth0 %s", bucket);
-}
-
-void network_restore(const char *host)
-{
-    network_lose(host, 0);
-    network_shell(SWITCH, "tc qdisc replace dev %s root pfifo", host);
-    network_shell(host, "tc qdisc replace dev eth0 root pfifo");
-}

@@ -30,9 +30,3 @@ void network_cut(const char *host);
 
 /* Drops that share of the host's packets at random, each way. */
 void network_lose(const char *host, unsigned percent);
-
-/* Limits the host's link to that speed, each way, behind a queue of half a second. */
-void network_throttle(const char *host, unsigned kbit_per_s);
-
-/* Undoes all three. */
-void network_restore(const char *host);

@@ -13,12 +13,6 @@
     "judge1,Judge,,,judge\n"      \
     "judge2,Judge,,,judge\n"
 
-static int close_all(void **state)
-{
-    tmux_close_all();
-    return rig_teardown(state);
-}
-
 static Tmux *open_window(Rig *rig, const char *login, const char *command)
 {
     g_auto(GStrv) environment = rig_environment(rig, login);
@@ -190,16 +184,14 @@ static void a_rejudge_that_is_interrupted_in_the_shell_is_discarded(void **state
         "discarded");
 }
 
-#define accident_test(test) cmocka_unit_test_setup_teardown(test, rig_setup, close_all)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        accident_test(a_wrong_test_is_found_held_mended_and_rejudged),
-        accident_test(a_room_that_loses_power_gets_the_time_back),
-        accident_test(a_disputed_verdict_is_run_again_and_overridden_with_the_password),
-        accident_test(of_two_judges_racing_for_a_question_one_answers),
-        accident_test(a_rejudge_that_is_interrupted_in_the_shell_is_discarded),
+        rig_test(a_wrong_test_is_found_held_mended_and_rejudged),
+        rig_test(a_room_that_loses_power_gets_the_time_back),
+        rig_test(a_disputed_verdict_is_run_again_and_overridden_with_the_password),
+        rig_test(of_two_judges_racing_for_a_question_one_answers),
+        rig_test(a_rejudge_that_is_interrupted_in_the_shell_is_discarded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,17 +149,10 @@ static void the_packages_install_apart_and_together_run_the_demo(void **state)
                " test ! -e /usr/share/agon; test -e /var/lib/agon/cup/state/contest.db");
 }
 
-static int close_all(void **state)
-{
-    tmux_close_all();
-    return rig_teardown(state);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(
-            a_kit_judges_and_shows_a_contest_with_no_root_and_no_library, rig_setup, close_all),
+        rig_test(a_kit_judges_and_shows_a_contest_with_no_root_and_no_library),
         cmocka_unit_test(the_packages_install_apart_and_together_run_the_demo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

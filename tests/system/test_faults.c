@@ -500,18 +500,11 @@ static void nor_do_partitions_and_packet_loss_on_top_of_them(void **state)
     hold_contest(*state, true);
 }
 
-static int leave_lan(void **state)
-{
-    network_close();
-    return rig_teardown(state);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(kills_and_hangs_lose_no_run_and_change_no_verdict),
-        cmocka_unit_test_setup_teardown(nor_do_partitions_and_packet_loss_on_top_of_them, rig_setup,
-                                        leave_lan),
+        rig_test(nor_do_partitions_and_packet_loss_on_top_of_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -333,12 +333,6 @@ static void a_second_broker_and_a_newer_store_are_refused(void **state)
                     "newer Agon");
 }
 
-static int close_terminals(void **state)
-{
-    tmux_close_all();
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -358,5 +352,5 @@ int main(void)
         rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
         rig_test(a_second_broker_and_a_newer_store_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, close_terminals);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

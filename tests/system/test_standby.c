@@ -344,27 +344,13 @@ static void everyone_follows_when_the_jurys_machine_is_unplugged(void **state)
                   format_seconds(now_mono_ms() - cut_mono_ms).text);
 }
 
-static int leave_lan(void **state)
-{
-    network_close();
-    return rig_teardown(state);
-}
-
-static int close_terminals(void **state)
-{
-    tmux_close_all();
-    return rig_teardown(state);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(every_table_has_the_primary_key_that_copying_needs),
         rig_test(changes_of_many_kinds_reach_the_copy_without_a_new_baseline),
         rig_test(one_command_takes_over_and_testers_and_teams_follow),
-        cmocka_unit_test_setup_teardown(
-            a_run_that_the_copy_missed_comes_back_with_its_number_and_time, rig_setup,
-            close_terminals),
+        rig_test(a_run_that_the_copy_missed_comes_back_with_its_number_and_time),
         rig_test(the_old_broker_is_passed_over_even_by_a_program_that_starts_afresh),
         rig_test(the_copy_follows_a_reload_an_added_account_and_a_reset),
         rig_test(files_that_never_keep_still_do_not_hold_the_copy_up),
@@ -373,8 +359,7 @@ int main(void)
         rig_test(a_backup_of_a_live_contest_is_served_only_by_promotion),
         rig_test(two_copies_that_took_over_in_turn_lose_no_run_to_a_shared_number),
         rig_test(a_copy_overwrites_nothing_and_is_for_standbys_alone),
-        cmocka_unit_test_setup_teardown(everyone_follows_when_the_jurys_machine_is_unplugged,
-                                        rig_setup, leave_lan),
+        rig_test(everyone_follows_when_the_jurys_machine_is_unplugged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
