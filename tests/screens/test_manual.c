@@ -56,7 +56,7 @@ static void the_contestants_page_matches_the_console(void **state)
     assert_lists_keys("docs/console.md", &contestant_suite,
                       (const ViewKind *[]){&statement_view, &attachments_view, &run_detail_view,
                                            &thread_view, &picker_view, &restore_view, NULL});
-    assert_pictures("docs/console.md", "problems");
+    assert_pictures("docs/console.md", "submit");
     assert_pictures("README.md", "problems");
 }
 
@@ -66,7 +66,7 @@ static void the_jurys_page_matches_the_dashboard(void **state)
                       (const ViewKind *[]){&statement_view, &run_detail_view, &explanation_view,
                                            &save_view, &public_board_view, &ruling_menu_view,
                                            &rulings_view, &rejudges_view, NULL});
-    assert_pictures("docs/dashboard.md", "overview");
+    assert_pictures("README.md", "overview");
     assert_pictures("docs/dashboard.md", "rejudge-preview");
 }
 
