@@ -6,6 +6,7 @@
 
 typedef struct {
     char *path;
+    char *draft_path; /* Hidden, and the file's until it is whole. */
     Digest digest;
     int64_t size_bytes;
     int64_t done_bytes;

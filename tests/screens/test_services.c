@@ -142,6 +142,7 @@ static void restoring_overwrites_nothing_and_passes_no_old_copy_off_as_the_newes
     screen_reply(screen, WIRE__REPLY__BODY_SHELF, shelf);
 
     screen_press(screen, "w");
+    assert_int_not_equal(access("c-2.cpp", F_OK), 0); /* A kill must leave no cut file. */
     screen_reply_chunk(screen, SOURCE);
     screen_reply_chunk(screen, SOURCE);
 
