@@ -4,9 +4,24 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static GBytes *read_part(const char *digest, int64_t offset_bytes, void *baseline, GError **error)
 {
     return baseline_read(baseline, digest, offset_bytes, error);
+}
+
+/* With its links resolved, as far as it exists. */
+static char *real_place(const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    char *real = realpath(whole, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(whole);
+    g_autofree char *real_parent = real_place(parent);
+    return g_build_filename(real_parent, strrchr(whole, '/'), NULL);
 }
 
 static bool check_places(const char *contest, const char *store_path, const char *copy,
@@ -15,8 +30,8 @@ static bool check_places(const char *contest, const char *store_path, const char
     if (!g_file_test(store_path, G_FILE_TEST_EXISTS))
         return error_set(error, ERROR_INPUT, "%s has nothing to back up: it has never been served",
                          contest);
-    g_autofree char *from = g_canonicalize_filename(contest, NULL);
-    g_autofree char *to = g_canonicalize_filename(copy, NULL);
+    g_autofree char *from = real_place(contest);
+    g_autofree char *to = real_place(copy);
     g_autofree char *inside = g_strconcat(from, "/", NULL);
     return (!g_str_has_prefix(to, inside) && !g_str_equal(from, to)) ||
            error_set(error, ERROR_INPUT, "%s lies in the contest's folder; name a place outside it",
