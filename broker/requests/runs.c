@@ -142,7 +142,11 @@ static bool handle_submit(Call *call, GError **error)
     const Run *run = submit->voucher.len ? take_vouched(call, error) : take_new(call, error);
     if (!run)
         return false;
-    g_autoptr(GBytes) voucher = voucher_sign(call->ledger, run, submit);
+    /* A run that comes back under another number keeps its first voucher. With one for the new
+     * number, the copy that gave the first would take it for a run that it lacks. */
+    g_autoptr(GBytes) voucher = submit->voucher.len
+                                    ? g_bytes_new(submit->voucher.data, submit->voucher.len)
+                                    : voucher_sign(call->ledger, run, submit);
     Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);
     receipt->run = audience_run(&call->audience, run);
     receipt->repeats_run = repeated_run(run);

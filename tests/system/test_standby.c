@@ -284,6 +284,13 @@ static void two_copies_that_took_over_in_turn_lose_no_run_to_a_shared_number(voi
     assert_int_equal(number_at(submit(rig, "team02", SUM_WRONG), "run"), number_at(receipt, "run"));
     assert_int_equal(number_at(agon(rig, "team01", "runs", "--json"), "runs.0.contest_time_ms"),
                      number_at(receipt, "contest_time_ms"));
+
+    rig_stop(second.jury.process, SIGKILL);
+    g_usleep(G_USEC_PER_SEC);
+    first.standby = first.jury;
+    pair_promote(&first);
+    assert_int_equal(
+        json_array_size(json_object_get(agon(rig, "team01", "runs", "--json").json, "runs")), 1);
 }
 
 static void a_copy_overwrites_nothing_and_is_for_standbys_alone(void **state)
@@ -299,6 +306,10 @@ static void a_copy_overwrites_nothing_and_is_for_standbys_alone(void **state)
     assert_contains(
         agon(rig, NULL, "backup", rig_folder(rig), scratch_path(rig_folder(rig), "copy")).err,
         "outside");
+    const char *link = scratch_path(scratch_folder(), "link");
+    assert_int_equal(symlink(rig_folder(rig), link), 0);
+    assert_contains(agon(rig, NULL, "backup", rig_folder(rig), scratch_path(link, "a/b")).err,
+                    "outside");
     assert_contains(agon(rig, "admin", "standby", copy).err, "not a standby's account");
     assert_contains(agon(rig, NULL, "promote", copy, "--listen=127.0.0.1:0").err, "no whole copy");
     assert_status(agon(rig, NULL, "backup", rig_folder(rig), copy), 0);
