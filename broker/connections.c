@@ -3,15 +3,18 @@
 #include "shared/wire/message.h"
 #include "shared/wire/socket.h"
 
-#include <string.h>
+#include <linux/tcp.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 
-#define MOST_SILENT_SWEEPS 3
-#define SWEEP_MS WIRE_SILENCE_MS
+#define SWEEP_MS 250
+#define MOST_SILENT_SWEEPS (3 * WIRE_SILENCE_MS / SWEEP_MS)
+#define MOST_UNHEARD_BYTES (4 * WIRE_MOST_REQUEST_BYTES)
 
 typedef struct {
     uint64_t cookie; /* 0: there is no connection. */
     uint32_t silent_sweeps;
+    uint64_t heard_bytes; /* Received by the first of those. */
 } Entry;
 
 struct Connections {
@@ -46,21 +49,33 @@ Connection connections_hear(Connections *connections, int fd)
         return (Connection){fd, 0};
     g_array_set_size(connections->entries, MAX(connections->entries->len, (guint)fd + 1));
     Entry *entry = &g_array_index(connections->entries, Entry, fd);
-    *entry = (Entry){cookie_of(fd), 0};
+    *entry = (Entry){.cookie = cookie_of(fd)};
     return (Connection){fd, entry->cookie};
 }
 
 static gboolean on_accepted(void *data)
 {
     Connections *connections = data;
-    g_auto(zmq_msg_t) event;
-    if (!socket_receive(connections->monitor, &event))
-        return G_SOURCE_CONTINUE;
-    socket_skip_rest(connections->monitor, &event);
-    int32_t fd = 0;
-    memcpy(&fd, (const char *)zmq_msg_data(&event) + sizeof(uint16_t), sizeof fd);
-    connections_hear(connections, fd);
+    SocketEvent event;
+    if (socket_receive_event(connections->monitor, &event))
+        connections_hear(connections, event.value);
     return G_SOURCE_CONTINUE;
+}
+
+static uint64_t received_bytes(int fd)
+{
+    struct tcp_info info = {0};
+    getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_bytes_received;
+}
+
+/* libzmq limits each part of a message, but gathers any number of parts before it shows one. */
+static bool is_hoarding(Entry *entry, int fd)
+{
+    uint64_t total_bytes = received_bytes(fd);
+    if (entry->silent_sweeps == 1)
+        entry->heard_bytes = total_bytes;
+    return total_bytes > entry->heard_bytes + MOST_UNHEARD_BYTES;
 }
 
 static gboolean sweep(void *data)
@@ -68,7 +83,8 @@ static gboolean sweep(void *data)
     const Connections *connections = data;
     for (guint fd = 0; fd < connections->entries->len; fd++) {
         Entry *entry = &g_array_index(connections->entries, Entry, fd);
-        if (!entry->cookie || ++entry->silent_sweeps < MOST_SILENT_SWEEPS)
+        if (!entry->cookie ||
+            (++entry->silent_sweeps < MOST_SILENT_SWEEPS && !is_hoarding(entry, (int)fd)))
             continue;
         connection_end((Connection){(int)fd, entry->cookie});
         entry->cookie = 0;

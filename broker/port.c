@@ -36,8 +36,9 @@ static gboolean on_handshake(void *data)
     KeyText user_id = key_format(&key);
     g_autofree char *address =
         g_strndup(zmq_msg_data(&frames[ADDRESS]), zmq_msg_size(&frames[ADDRESS]));
+    /* At 300, ZAP's own "later", libzmq would hang up as it does on the wrong key for a broker. */
     static const char *const statuses[] = {
-        [ADMIT_NOW] = "200", [ADMIT_LATER] = "300", [ADMIT_NEVER] = "400"};
+        [ADMIT_NOW] = "200", [ADMIT_LATER] = G_STRINGIFY(SOCKET_PUT_OFF), [ADMIT_NEVER] = "400"};
     Admission admission = port->handlers.judge_handshake(user_id.hex, address, port->user_data);
 
     zmq_send(port->doorman, "1.0", 3, ZMQ_SNDMORE);
@@ -68,7 +69,10 @@ static bool receive_frame(Port *port)
                    connections_hear(port->connections, zmq_msg_get(&payload, ZMQ_SRCFD)),
                    zmq_msg_data(&payload),
                    zmq_msg_size(&payload)};
-    port->handlers.on_frame(&frame, port->user_data);
+    if (zmq_msg_more(&payload))
+        connection_end(frame.connection);
+    else
+        port->handlers.on_frame(&frame, port->user_data);
     return true;
 }
 

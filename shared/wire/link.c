@@ -42,7 +42,8 @@ struct Link {
     LinkState state;
     int64_t offline_since_mono_ms;
     GError *refusal;
-    bool has_met_stranger;    /* Something answered, but not with the connect file's key. */
+    bool has_met_stranger; /* Something answered, but not with the connect file's key. */
+    bool was_put_off;
     bool has_met_predecessor; /* A broker answered from which a standby has taken over. */
     Wire__Welcome *welcome;
     GPtrArray *pending;
@@ -145,6 +146,7 @@ static void take_welcome(Link *link, Wire__Reply *reply)
     g_clear_pointer(&link->welcome, wire_free);
     link->welcome = g_steal_pointer(&reply->welcome);
     link->has_met_stranger = false;
+    link->was_put_off = false;
     link->state = LINK_ONLINE;
     for (guint i = 0; i < link->pending->len; i++)
         transmit(link, ((Pending *)link->pending->pdata[i])->request);
@@ -197,15 +199,14 @@ static gboolean on_frame(void *data)
 static gboolean on_socket_event(void *data)
 {
     Link *link = data;
-    g_auto(zmq_msg_t) frame;
-    if (!socket_receive(link->monitor, &frame))
+    SocketEvent event;
+    if (!socket_receive_event(link->monitor, &event))
         return G_SOURCE_CONTINUE;
-    socket_skip_rest(link->monitor, &frame);
-    uint16_t event = 0;
-    memcpy(&event, zmq_msg_data(&frame), sizeof event);
-    link->has_met_stranger |= event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
-                              event == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
-    if (event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
+    link->has_met_stranger |= event.kind == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL ||
+                              event.kind == ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
+    if (event.kind == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH && event.value == SOCKET_PUT_OFF)
+        link->was_put_off = true;
+    if (event.kind == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH && event.value != SOCKET_PUT_OFF)
         be_refused(link, _("the login or the password is wrong"));
     else
         give_up_attempt(link, LINK_OFFLINE);
@@ -329,6 +330,8 @@ GError *link_trouble(const Link *link)
         link->connect_path,
         link->has_met_predecessor
             ? _("the one that answers has been replaced by a standby, so tell the jury")
+        : link->was_put_off
+            ? _("it has had too many wrong passwords or requests from here, so wait a moment")
         : link->has_met_stranger
             ? _("what answers there has another key, so get a fresh connect file")
             : _("check the network, and that `agon serve` is running"));

@@ -1,5 +1,7 @@
 #include "shared/wire/socket.h"
 
+#include <string.h>
+
 void *socket_new(int type)
 {
     /* One context for the life of the process: ending one can break CURVE in another. */
@@ -71,4 +73,16 @@ void socket_skip_rest(void *socket, const zmq_msg_t *last_frame)
         g_auto(zmq_msg_t) frame;
         has_more = socket_receive(socket, &frame) && zmq_msg_more(&frame);
     }
+}
+
+bool socket_receive_event(void *monitor, SocketEvent *out)
+{
+    g_auto(zmq_msg_t) frame;
+    if (!socket_receive(monitor, &frame))
+        return false;
+    socket_skip_rest(monitor, &frame);
+    const char *data = zmq_msg_data(&frame);
+    memcpy(&out->kind, data, sizeof out->kind);
+    memcpy(&out->value, data + sizeof out->kind, sizeof out->value);
+    return true;
 }

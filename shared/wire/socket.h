@@ -20,3 +20,13 @@ bool socket_receive(void *socket, zmq_msg_t *frame);
 
 /* Discards the rest of a message of several frames. */
 void socket_skip_rest(void *socket, const zmq_msg_t *last_frame);
+
+/* The status with which a broker refuses a handshake that may be tried again. */
+#define SOCKET_PUT_OFF 500
+
+typedef struct {
+    uint16_t kind; /* A ZMQ_EVENT_. */
+    int32_t value; /* A descriptor, or the status of a refused handshake. */
+} SocketEvent;
+
+bool socket_receive_event(void *monitor, SocketEvent *out); /* Does not wait. */

@@ -1,4 +1,5 @@
 /* Clients that ask too much, and a disk that has too little. */
+#include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/wire/socket.h"
 #include "tests/support/calls.h"
@@ -50,14 +51,14 @@ static void rogue_close(Rogue *rogue)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rogue, rogue_close)
 
 /* Only a socket that is read notices its end. */
-static uint16_t rogue_ending(const Rogue *rogue)
+static SocketEvent rogue_ending(const Rogue *rogue)
 {
     zmq_pollitem_t items[] = {{.socket = rogue->monitor, .events = ZMQ_POLLIN},
                               {.socket = rogue->socket, .events = ZMQ_POLLIN}};
     while (zmq_poll(items, 2, PATIENCE_MS) > 0 && !items[0].revents)
         zmq_recv(rogue->socket, &(char){0}, 1, ZMQ_DONTWAIT);
-    uint16_t event = 0;
-    zmq_recv(rogue->monitor, &event, sizeof event, ZMQ_DONTWAIT);
+    SocketEvent event = {0};
+    socket_receive_event(rogue->monitor, &event);
     return event;
 }
 
@@ -104,7 +105,7 @@ static void a_flood_is_refused_and_then_cut_off_while_others_are_served(void **s
         rogue_send(&rogue, wire_request(arena, WIRE__REQUEST__BODY_PING));
 
     assert_status(agon(rig, "team02", "runs"), 0);
-    assert_int_equal(rogue_ending(&rogue), ZMQ_EVENT_DISCONNECTED);
+    assert_int_equal(rogue_ending(&rogue).kind, ZMQ_EVENT_DISCONNECTED);
 }
 
 static void rubbish_ends_the_connection(void **state)
@@ -116,7 +117,7 @@ static void rubbish_ends_the_connection(void **state)
 
     zmq_send(rogue.socket, "\xff\xff\xff", 3, 0);
 
-    assert_int_equal(rogue_ending(&rogue), ZMQ_EVENT_DISCONNECTED);
+    assert_int_equal(rogue_ending(&rogue).kind, ZMQ_EVENT_DISCONNECTED);
     assert_status(agon(rig, "team01", "runs"), 0);
 }
 
@@ -127,7 +128,7 @@ static void a_connection_that_never_speaks_is_closed(void **state)
     rig_serve(rig);
     g_auto(Rogue) rogue = rogue_connect(rig, "team01", rig_password(rig, "team01"));
 
-    assert_int_equal(rogue_ending(&rogue), ZMQ_EVENT_DISCONNECTED);
+    assert_int_equal(rogue_ending(&rogue).kind, ZMQ_EVENT_DISCONNECTED);
 }
 
 static int64_t broker_peak_kib(const Rig *rig)
@@ -161,6 +162,25 @@ static void a_client_that_asks_and_never_reads_does_not_grow_the_broker(void **s
     assert_in_range(broker_peak_kib(rig) - before_kib, 0, 150 * KIB);
 }
 
+static void a_message_of_endless_parts_does_not_grow_the_broker(void **state)
+{
+    static const char part[16 * KIB];
+    const int64_t total_bytes = GIB;
+    Rig *rig = *state;
+    rig_serve(rig);
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Rogue) rogue = rogue_log_in(rig, arena);
+    int64_t before_kib = broker_peak_kib(rig);
+
+    for (int64_t done_bytes = 0; done_bytes < total_bytes; done_bytes += sizeof part)
+        zmq_send_const(rogue.socket, part, sizeof part, ZMQ_SNDMORE);
+    zmq_send(rogue.socket, "", 0, 0);
+
+    assert_int_equal(rogue_ending(&rogue).kind, ZMQ_EVENT_DISCONNECTED);
+    assert_in_range(broker_peak_kib(rig) - before_kib, 0, total_bytes / KIB * 3 / 4);
+    assert_status(agon(rig, "team01", "runs"), 0);
+}
+
 static void an_account_has_a_limit_of_connections_but_not_of_commands(void **state)
 {
     Rig *rig = *state;
@@ -192,13 +212,37 @@ static void guesses_are_slowed_and_shown_but_shut_nobody_out(void **state)
 
     int64_t answered_count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
-        answered_count += rogue_ending(&guesses[i]) == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH;
+        SocketEvent ending = rogue_ending(&guesses[i]);
+        assert_int_equal(ending.kind, ZMQ_EVENT_HANDSHAKE_FAILED_AUTH);
+        answered_count += ending.value != SOCKET_PUT_OFF;
         rogue_close(&guesses[i]);
     }
     assert_in_range(answered_count, 10, 11 + (now_mono_ms() - start_mono_ms) / MS_PER_S);
     assert_contains(call_look(admin)->health->alerts[0]->text,
                     "wrong passwords have come from 127.0.0.1");
     assert_status(agon(rig, "team01", "runs"), 0);
+}
+
+static void a_login_that_is_put_off_is_told_why(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    g_autoptr(Identity) identity =
+        identity_new(scratch_path(rig_folder(rig), "state/connect"), NULL);
+    g_autoptr(GError) trouble = NULL;
+
+    for (int i = 0; i < 100 && (!trouble || trouble->code == ERROR_REFUSED); i++) {
+        identity_set_password(identity, "team01", format_count(i).text);
+        g_autoptr(Link) link = link_new(identity, (LinkHandlers){0}, NULL);
+        do {
+            g_clear_error(&trouble);
+            g_main_context_iteration(NULL, true);
+            trouble = link_trouble(link);
+        } while (strstr(trouble->message, "check the network") &&
+                 link_offline_ms(link) < PATIENCE_MS);
+    }
+
+    assert_contains(trouble->message, "too many wrong passwords");
 }
 
 static const char *first_alert(const Wire__Update *seen)
@@ -265,6 +309,8 @@ int main(void)
         rig_test(rubbish_ends_the_connection),
         rig_test(a_connection_that_never_speaks_is_closed),
         rig_test(a_client_that_asks_and_never_reads_does_not_grow_the_broker),
+        rig_test(a_message_of_endless_parts_does_not_grow_the_broker),
+        rig_test(a_login_that_is_put_off_is_told_why),
         rig_test(an_account_has_a_limit_of_connections_but_not_of_commands),
         rig_test(guesses_are_slowed_and_shown_but_shut_nobody_out),
         rig_test(a_store_on_a_network_file_system_is_refused),
