@@ -8,7 +8,7 @@
 static json_t *alert_to_json(const Wire__Alert *alert)
 {
     bool is_outage = alert->kind == WIRE__ALERT_KIND__ROOM_OUTAGE;
-    return json_pack("{so ss so so so so so so so so}", "key", json_text(alert->key), "kind",
+    return json_pack("{so ss so so so so so so so so}", "key", listing_text(alert->key), "kind",
                      alert_kind_name(alert->kind), "text", json_text(alert->text), "problem",
                      listing_text(alert->problem), "test", listing_number(alert->test), "run",
                      listing_number(alert->run), "room", listing_text(alert->room), "team",
@@ -33,6 +33,40 @@ static void report_standbys(Invocation *invocation, const Wire__Health *health)
     listing_report(invocation, "standbys", rows, columns, "There is no standby.");
 }
 
+/* A judge error has no key, since it is not dismissed: it goes once it is dealt with. */
+static void add_judge_errors(json_t *rows, const Model *model)
+{
+    for (guint i = 0; i < model->runs->len; i++) {
+        const Wire__Run *run = model->runs->pdata[i];
+        if (run->counting == WIRE__COUNTING__IGNORED)
+            continue;
+        g_autofree char *text =
+            g_strdup_printf("Run %u on %s ended in a judge error.", run->id, run->problem);
+        Wire__Alert alert = WIRE__ALERT__INIT;
+        alert.text = text;
+        alert.problem = run->problem;
+        alert.run = run->id;
+        json_t *row = alert_to_json(&alert);
+        json_object_set_new(row, "kind", json_string("judge-error"));
+        json_array_append_new(rows, row);
+    }
+}
+
+static bool report_alerts(Invocation *invocation, Client *client, GError **error)
+{
+    static const ListingColumn columns[] = {
+        {"Alert", "key", SHOWN_AS_TEXT}, {"", "text", SHOWN_AS_TEXT}, {0}};
+    const Wire__Health *health = client->model->health;
+    json_auto_t *rows = json_array();
+    for (size_t i = 0; i < health->n_alerts; i++)
+        json_array_append_new(rows, alert_to_json(health->alerts[i]));
+    if (!client_look_at_runs(client, "verdict:je", error))
+        return false;
+    add_judge_errors(rows, client->model);
+    listing_report(invocation, "alerts", json_incref(rows), columns, "There is no alert.");
+    return true;
+}
+
 static bool report_queue(Invocation *invocation, Client *client, GError **error)
 {
     if (!client_look_at_runs(client, "verdict:pending", error))
@@ -51,8 +85,6 @@ static bool report_queue(Invocation *invocation, Client *client, GError **error)
 
 static bool run_status(Invocation *invocation, GError **error)
 {
-    static const ListingColumn columns[] = {
-        {"Alert", "key", SHOWN_AS_TEXT}, {"", "text", SHOWN_AS_TEXT}, {0}};
     g_autoptr(Client) client = client_open_as_jury(invocation, error);
     if (!client)
         return false;
@@ -69,11 +101,7 @@ static bool run_status(Invocation *invocation, GError **error)
         format_clock(CLAMP(contest->now_contest_ms, 0, contest->duration_ms)).text,
         format_clock(contest->duration_ms).text, health->teams_online, health->team_count);
     report_standbys(invocation, health);
-    json_t *rows = json_array();
-    for (size_t i = 0; i < health->n_alerts; i++)
-        json_array_append_new(rows, alert_to_json(health->alerts[i]));
-    listing_report(invocation, "alerts", rows, columns, "There is no alert.");
-    return report_queue(invocation, client, error);
+    return report_alerts(invocation, client, error) && report_queue(invocation, client, error);
 }
 
 const Command status_command = {
