@@ -14,8 +14,11 @@
 #define MOST_PROGRAMS 2000
 /* Room for the most that a compiler may leave, twice. */
 #define LEAST_FREE_BYTES GIB
-/* A program that was used since may be running. */
+/* What was used since may still be in use. */
 #define IDLE_AFTER_S 600
+/* A file's time tells its last use, to within this. */
+#define USE_GRAIN_S 60
+#define STALE_AFTER_S (30 * MS_PER_HOUR * 24 / MS_PER_S)
 
 Cache *cache_open(GError **error)
 {
@@ -63,6 +66,8 @@ static bool is_intact(Cache *cache, const Asset *asset)
     struct stat status;
     if (stat(asset->path, &status) != 0 || status.st_size != asset->size_bytes)
         return false;
+    if (status.st_mtime < time(NULL) - USE_GRAIN_S)
+        utimensat(AT_FDCWD, asset->path, NULL, 0);
     Digest digest;
     return is_verified(cache, asset) ||
            (digest_of_file(asset->path, &digest, NULL) && !strcmp(digest.hex, asset->digest.hex));
@@ -137,21 +142,34 @@ static bool is_disk_tight(const Cache *cache)
     return cache_has_less_room_than(cache, LEAST_FREE_BYTES);
 }
 
+/* The oldest go first: the surplus, those that are stale, and idle ones while room is short. */
+static void trim(const Cache *cache, char *folder, GStrv names, guint surplus)
+{
+    g_qsort_with_data(names, (gint)g_strv_length(names), sizeof *names, compare_last_use, folder);
+    for (guint i = 0; names[i]; i++) {
+        time_t unused_s = time(NULL) - last_use(folder, names[i]);
+        if (i >= surplus && unused_s < STALE_AFTER_S &&
+            !(unused_s > IDLE_AFTER_S && is_disk_tight(cache)))
+            break;
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        folder_remove(path);
+    }
+}
+
 void cache_trim_programs(const Cache *cache)
 {
     g_auto(GStrv) names = folder_list(cache->programs_dir, NULL);
     guint count = names ? g_strv_length(names) : 0;
     guint surplus = count > MOST_PROGRAMS ? count - MOST_PROGRAMS * 9 / 10 : 0;
-    if (count == 0 || (surplus == 0 && !is_disk_tight(cache)))
-        return;
-    g_qsort_with_data(names, (gint)count, sizeof *names, compare_last_use, cache->programs_dir);
-    for (guint i = 0; i < count; i++) {
-        bool is_idle = last_use(cache->programs_dir, names[i]) < time(NULL) - IDLE_AFTER_S;
-        if (i >= surplus && !(is_idle && is_disk_tight(cache)))
-            break;
-        g_autofree char *path = g_build_filename(cache->programs_dir, names[i], NULL);
-        folder_remove(path);
-    }
+    if (count > 0 && (surplus > 0 || is_disk_tight(cache)))
+        trim(cache, cache->programs_dir, names, surplus);
+}
+
+void cache_trim_files(const Cache *cache)
+{
+    g_auto(GStrv) names = folder_list(cache->files_dir, NULL);
+    if (names)
+        trim(cache, cache->files_dir, names, 0);
 }
 
 static void add_files(GPtrArray *paths, const char *folder)

@@ -30,6 +30,9 @@ bool cache_obtain(Cache *cache, const Asset *asset, ChunkFunc next_chunk, void *
  * nearly full. */
 void cache_trim_programs(const Cache *cache);
 
+/* Removes the files that have gone unused for 30 days, and more while the disk is nearly full. */
+void cache_trim_files(const Cache *cache);
+
 bool cache_has_less_room_than(const Cache *cache, int64_t size_bytes);
 
 /* The paths of all files under a folder of ours, hidden ones too, in a fixed order. */

@@ -126,6 +126,7 @@ static void *keep_stock(void *data)
     g_autoptr(Slot) slot = start_chores(shift);
     for (void *order; (order = g_async_queue_pop(shift->orders)) != shift;) {
         g_auto(GStrv) versions = order;
+        cache_trim_files(shift->workshop->cache);
         uint32_t count = 0;
         for (size_t i = 0; versions[i] && !relay_is_closed(shift->relay); i++) {
             count += stock_up(shift->stock, slot, versions[i], NULL);

@@ -146,6 +146,7 @@ static void withdraw_until_well(const Worker *worker)
             print_log("taking no work until this is mended: %s", trouble->message);
         has_withdrawn = true;
         report_health(worker, trouble->message);
+        cache_trim_files(worker->slot->workshop->cache);
         g_usleep(500 * US_PER_MS);
     }
     if (has_withdrawn)
