@@ -4,7 +4,6 @@
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -50,8 +49,7 @@ bool job_await(const Slot *slot, int other_fd, int timeout_ms, bool *out_is_othe
     struct pollfd waits[] = {{.fd = sandbox_fd(slot->sandbox), .events = POLLIN},
                              {.fd = slot->workshop->stop_fd, .events = POLLIN},
                              {.fd = other_fd, .events = POLLIN}};
-    while (poll(waits, G_N_ELEMENTS(waits), timeout_ms) < 0 && errno == EINTR)
-        continue;
+    slot_poll(slot, waits, G_N_ELEMENTS(waits), timeout_ms);
     *out_is_other_ready = waits[2].revents != 0;
     return waits[0].revents || waits[1].revents;
 }

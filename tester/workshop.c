@@ -12,6 +12,7 @@
 #include <sys/eventfd.h>
 
 #define CANNOT_JUDGE "this machine cannot judge: "
+#define ROUSING_MS 1000
 
 static bool open_sandbox(Slot *slot, GError **error)
 {
@@ -52,12 +53,22 @@ void slot_free(Slot *slot)
     g_free(slot);
 }
 
+void slot_poll(const Slot *slot, struct pollfd *waits, size_t count, int timeout_ms)
+{
+    int spell_ms = timeout_ms < 0 ? ROUSING_MS : timeout_ms;
+    while (TEMP_FAILURE_RETRY(poll(waits, count, spell_ms)) == 0) {
+        for (const Slot *each = slot; each && each->sandbox; each = each->partner)
+            sandbox_rouse(each->sandbox);
+        if (timeout_ms >= 0)
+            return;
+    }
+}
+
 static bool await_result(const Slot *slot)
 {
     struct pollfd waits[] = {{.fd = slot->workshop->stop_fd, .events = POLLIN},
                              {.fd = sandbox_fd(slot->sandbox), .events = POLLIN}};
-    while (poll(waits, G_N_ELEMENTS(waits), -1) < 0 && errno == EINTR)
-        continue;
+    slot_poll(slot, waits, G_N_ELEMENTS(waits), -1);
     return waits[0].revents == 0;
 }
 

@@ -6,6 +6,8 @@
 #include "tester/cores.h"
 #include "tester/sandbox/sandbox.h"
 
+#include <poll.h>
+
 /* A sandbox that is killed at a bad moment must not cost the contest a tester, or a language. */
 #define MOST_SANDBOX_TRIES 3
 
@@ -71,3 +73,7 @@ bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError *
 /* The two halves of slot_run. */
 bool slot_start(Slot *slot, const SandboxJob *job, GError **error);
 bool slot_wait(Slot *slot, SandboxResult *result, GError **error);
+
+/* As poll, for descriptors that a job of the slot or its partner will make ready. A sandbox that
+ * has been stopped does not hold it up. */
+void slot_poll(const Slot *slot, struct pollfd *waits, size_t count, int timeout_ms);

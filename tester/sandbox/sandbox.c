@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -93,9 +94,16 @@ void sandbox_close(SandboxSlot *slot)
     /* Unlike close, this works while a child that another thread forked holds a copy. */
     shutdown(slot->socket, SHUT_RDWR);
     sandbox_close_fd(&slot->socket);
-    if (slot->pid > 0)
-        TEMP_FAILURE_RETRY(waitpid(slot->pid, NULL, 0));
+    int status = 0;
+    while (slot->pid > 0 && TEMP_FAILURE_RETRY(waitpid(slot->pid, &status, WUNTRACED)) > 0 &&
+           WIFSTOPPED(status))
+        sandbox_rouse(slot);
     free(slot);
+}
+
+void sandbox_rouse(const SandboxSlot *slot)
+{
+    kill(slot->pid, SIGCONT);
 }
 
 SandboxLayers sandbox_layers(const SandboxSlot *slot)

@@ -125,3 +125,7 @@ bool sandbox_start(SandboxSlot *slot, const SandboxJob *job, SandboxError *error
 bool sandbox_wait(SandboxSlot *slot, SandboxResult *result, SandboxError *error);
 int sandbox_fd(const SandboxSlot *slot); /* Readable once sandbox_wait would not block. */
 void sandbox_stop(SandboxSlot *slot);    /* Ends the job early, if it still runs. Wait as usual. */
+
+/* A slot that someone has stopped is killed by its keeper. Whoever waits for long calls this now
+ * and then, in case the keeper was stopped too. */
+void sandbox_rouse(const SandboxSlot *slot);

@@ -1,11 +1,14 @@
 /* Crashes, retries and damage: a run with a receipt is judged, once. */
 #include "console/submission.h"
 #include "shared/base/files.h"
+#include "tester/sandbox/sandbox.h"
 #include "tests/support/calls.h"
 #include "tests/support/screen_tmux.h"
 #include "tests/support/standby_rig.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #define SUM_SLOW "import time\ntime.sleep(0.3)\n" SUM_RIGHT
 
@@ -215,6 +218,70 @@ static void slots_that_are_killed_as_a_tester_starts_cost_neither_it_nor_a_langu
     await_json(rig, "team01", "runs.0.verdict", "WA", "runs");
 }
 
+/* Of the process's first thread; 0 if there is none. */
+static pid_t first_child(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", pid, pid);
+    g_autofree char *children = NULL;
+    return g_file_get_contents(path, &children, NULL, NULL)
+               ? (pid_t)g_ascii_strtoll(children, NULL, 10)
+               : 0;
+}
+
+static void stop_with_slot(pid_t keeper)
+{
+    pid_t slot = first_child(keeper);
+    kill(keeper, SIGSTOP);
+    if (slot)
+        kill(slot, SIGSTOP);
+}
+
+static void *kill_keeper_at_its_fork(void *is_open)
+{
+    while (!g_atomic_int_get((gint *)is_open)) {
+        pid_t keeper = first_child(getpid());
+        if (keeper && first_child(keeper)) {
+            kill(keeper, SIGKILL);
+            break;
+        }
+    }
+    return NULL;
+}
+
+static void a_keeper_that_is_killed_as_it_starts_its_slot_holds_nobody_up(void **state)
+{
+    const SandboxConfig config = {
+        .helper_path = AGON_BIN_DIR "/agon-sandbox", .layers = SANDBOX_LAYERS_ALL, .cpu = -1};
+    assert_int_equal(first_child(getpid()), 0);
+    alarm(60);
+    for (int i = 0; i < 100; i++) {
+        gint is_open = false;
+        GThread *killer = g_thread_new("killer", kill_keeper_at_its_fork, &is_open);
+        SandboxSlot *slot = sandbox_open(&config, &(SandboxError){0});
+        g_atomic_int_set(&is_open, true);
+        g_thread_join(killer);
+        sandbox_close(slot);
+    }
+    alarm(0);
+}
+
+static void a_stopped_slot_is_replaced_and_costs_the_team_nothing(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    GSubprocess *tester = rig_add_tester(rig, NULL, 1);
+    assert_string_equal(rig_judge(rig, "team01", SUM_WRONG), "WA");
+
+    g_autoptr(GArray) keepers = rig_children(tester);
+    assert_true(keepers->len > 0);
+    for (guint i = 0; i < keepers->len; i++)
+        stop_with_slot(g_array_index(keepers, pid_t, i));
+
+    assert_status(agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT)), 0);
+    await_json(rig, "team01", "runs.1.verdict", "AC", "runs");
+}
+
 static void a_console_that_is_killed_before_its_receipt_sends_the_run_once(void **state)
 {
     Rig *rig = *state;
@@ -252,6 +319,7 @@ static void a_run_whose_slot_always_dies_is_set_aside_with_an_alert(void **state
     }
 
     assert_int_equal(call_look(admin)->runs[0]->verdict, VERDICT_JE);
+    assert_contains(agon(rig, "admin", "jury", "status").out, "Run 1 on A ended in a judge error");
     g_auto(GStrv) environment = rig_environment(rig, "admin");
     Tmux *dashboard = tmux_open(environment, scratch_folder());
     tmux_press(dashboard, "agon jury", "Enter");
@@ -277,6 +345,24 @@ static void a_damaged_or_truncated_cached_file_is_fetched_again(void **state)
     rig_start_contest(rig);
 
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+}
+
+static void a_tester_removes_the_files_that_it_has_not_used_for_a_month(void **state)
+{
+    Rig *rig = *state;
+    g_auto(GStrv) environment = rig_environment(rig, NULL);
+    const char *files = scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files");
+    const char *fresh = scratch_file(files, digest_of("1", 1).hex, "1");
+    const char *stale = scratch_file(files, digest_of("2", 1).hex, "2");
+    const struct timespec long_ago = {.tv_sec = time(NULL) - 31 * MS_PER_HOUR * 24 / MS_PER_S};
+    assert_int_equal(utimensat(AT_FDCWD, stale, (struct timespec[]){long_ago, long_ago}, 0), 0);
+
+    rig_start_contest(rig);
+    Client *admin = rig_connect(rig, "admin");
+    await_look(admin, seen->health->n_testers && access(stale, F_OK) != 0);
+
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+    assert_int_equal(access(fresh, F_OK), 0);
 }
 
 static void limit_file_size(GSubprocess *process, rlim_t size_bytes)
@@ -336,6 +422,7 @@ static void a_second_broker_and_a_newer_store_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_keeper_that_is_killed_as_it_starts_its_slot_holds_nobody_up),
         rig_test(every_run_with_a_receipt_outlives_the_broker),
         rig_test(a_restart_moves_no_run_in_time),
         rig_test(a_step_of_the_system_clock_does_not_move_the_contests),
@@ -345,9 +432,11 @@ int main(void)
         rig_test(a_hung_testers_run_moves_on_and_its_late_result_is_ignored),
         rig_test(a_dead_and_a_hung_tester_lose_their_work_within_ten_seconds),
         rig_test(slots_that_are_killed_as_a_tester_starts_cost_neither_it_nor_a_language),
+        rig_test(a_stopped_slot_is_replaced_and_costs_the_team_nothing),
         rig_test(a_console_that_is_killed_before_its_receipt_sends_the_run_once),
         rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
         rig_test(a_damaged_or_truncated_cached_file_is_fetched_again),
+        rig_test(a_tester_removes_the_files_that_it_has_not_used_for_a_month),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
         rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
         rig_test(a_second_broker_and_a_newer_store_are_refused),

@@ -109,7 +109,9 @@ static void become_keeper(const Slot *slot, pid_t pid, int slot_fd, SandboxError
     if (reply.is_ok && !sandbox_reply_receive(slot_fd, &reply))
         reply.is_ok = sandbox_fail(&reply.error, "the slot died as it started");
     int status = 0;
-    waitpid(pid, &status, 0);
+    /* A stopped slot holds up its caller, and would charge the pause to its job. */
+    while (waitpid(pid, &status, WUNTRACED) == pid && WIFSTOPPED(status))
+        kill(pid, SIGKILL);
     if (reply.is_ok)
         _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
     *error = reply.error;
@@ -124,6 +126,7 @@ static bool fork_slot(Slot *slot, SandboxError *error)
     pid_t pid = (pid_t)syscall(SYS_clone, flags | SIGCHLD, NULL, NULL, NULL, NULL);
     AUTO_CLOSE int keeper_end = ends[0];
     if (pid == 0) {
+        sandbox_close_fd(&keeper_end); /* Or it would wait for ever if the keeper were killed. */
         become_slot(slot, ends[1]);
         return true;
     }
