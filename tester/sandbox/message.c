@@ -5,6 +5,7 @@
 #include "tester/sandbox/message.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -185,4 +186,9 @@ bool sandbox_reply_send(int socket, const SandboxReply *reply)
 bool sandbox_reply_receive(int socket, SandboxReply *reply)
 {
     return receive_all(socket, reply, sizeof *reply);
+}
+
+bool sandbox_stays_silent(int socket)
+{
+    return TEMP_FAILURE_RETRY(poll(&(struct pollfd){socket, POLLIN, 0}, 1, 100)) == 0;
 }

@@ -41,3 +41,6 @@ void sandbox_message_clear(SandboxMessage *message);
 
 bool sandbox_reply_send(int socket, const SandboxReply *reply);
 bool sandbox_reply_receive(int socket, SandboxReply *reply);
+
+/* Waits for something to read, and is true if nothing has come in a tenth of a second. */
+bool sandbox_stays_silent(int socket);

@@ -67,6 +67,13 @@ static bool hear(const SandboxSlot *slot, SandboxReply *reply, SandboxError *err
     return reply->is_ok;
 }
 
+static bool hear_greeting(const SandboxSlot *slot, SandboxReply *reply, SandboxError *error)
+{
+    while (sandbox_stays_silent(slot->socket))
+        sandbox_rouse(slot);
+    return hear(slot, reply, error);
+}
+
 SandboxSlot *sandbox_open(const SandboxConfig *config, SandboxError *error)
 {
     SandboxSlot *slot = malloc(sizeof *slot);
@@ -79,7 +86,7 @@ SandboxSlot *sandbox_open(const SandboxConfig *config, SandboxError *error)
 
     SandboxReply reply = {0};
     if (!start_helper(slot, config->helper_path, error) || !ask(slot, &message, error) ||
-        !hear(slot, &reply, error)) {
+        !hear_greeting(slot, &reply, error)) {
         sandbox_close(slot);
         return NULL;
     }

@@ -236,33 +236,43 @@ static void stop_with_slot(pid_t keeper)
         kill(slot, SIGSTOP);
 }
 
-static void *kill_keeper_at_its_fork(void *is_open)
+typedef struct {
+    bool kills;
+    gint is_over;
+} Ambush;
+
+static void *strike_keeper_at_its_fork(void *data)
 {
-    while (!g_atomic_int_get((gint *)is_open)) {
+    Ambush *ambush = data;
+    while (!g_atomic_int_get(&ambush->is_over)) {
         pid_t keeper = first_child(getpid());
-        if (keeper && first_child(keeper)) {
+        if (!keeper || !first_child(keeper))
+            continue;
+        if (ambush->kills)
             kill(keeper, SIGKILL);
-            break;
-        }
+        else
+            stop_with_slot(keeper);
+        break;
     }
     return NULL;
 }
 
-static void a_keeper_that_is_killed_as_it_starts_its_slot_holds_nobody_up(void **state)
+static void a_keeper_that_is_struck_as_it_starts_its_slot_holds_nobody_up(void **state)
 {
     const SandboxConfig config = {
         .helper_path = AGON_BIN_DIR "/agon-sandbox", .layers = SANDBOX_LAYERS_ALL, .cpu = -1};
     assert_int_equal(first_child(getpid()), 0);
     alarm(60);
     for (int i = 0; i < 100; i++) {
-        gint is_open = false;
-        GThread *killer = g_thread_new("killer", kill_keeper_at_its_fork, &is_open);
+        Ambush ambush = {.kills = i % 10 != 0};
+        GThread *striker = g_thread_new("striker", strike_keeper_at_its_fork, &ambush);
         SandboxSlot *slot = sandbox_open(&config, &(SandboxError){0});
-        g_atomic_int_set(&is_open, true);
-        g_thread_join(killer);
+        g_atomic_int_set(&ambush.is_over, true);
+        g_thread_join(striker);
         sandbox_close(slot);
     }
     alarm(0);
+    assert_int_equal(first_child(getpid()), 0);
 }
 
 static void a_stopped_slot_is_replaced_and_costs_the_team_nothing(void **state)
@@ -422,7 +432,7 @@ static void a_second_broker_and_a_newer_store_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_keeper_that_is_killed_as_it_starts_its_slot_holds_nobody_up),
+        cmocka_unit_test(a_keeper_that_is_struck_as_it_starts_its_slot_holds_nobody_up),
         rig_test(every_run_with_a_receipt_outlives_the_broker),
         rig_test(a_restart_moves_no_run_in_time),
         rig_test(a_step_of_the_system_clock_does_not_move_the_contests),

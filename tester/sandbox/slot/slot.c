@@ -99,6 +99,13 @@ static void become_slot(Slot *slot, int keeper_fd)
         _exit(EXIT_FAILURE);
 }
 
+/* A stopped slot holds up its caller, and would charge the pause to its job. */
+static void await_slot(pid_t pid, int *out_status, int options)
+{
+    while (waitpid(pid, out_status, options | WUNTRACED) == pid && WIFSTOPPED(*out_status))
+        kill(pid, SIGKILL);
+}
+
 /* Returns only if the slot could not be made. */
 static void become_keeper(const Slot *slot, pid_t pid, int slot_fd, SandboxError *error)
 {
@@ -106,12 +113,12 @@ static void become_keeper(const Slot *slot, pid_t pid, int slot_fd, SandboxError
     reply.is_ok = !(slot->layers & SANDBOX_LAYER_NAMESPACES) ||
                   identity_map(&slot->identity, pid, &reply.error);
     sandbox_reply_send(slot_fd, &reply);
+    int status = 0;
+    while (reply.is_ok && sandbox_stays_silent(slot_fd))
+        await_slot(pid, &status, WNOHANG);
     if (reply.is_ok && !sandbox_reply_receive(slot_fd, &reply))
         reply.is_ok = sandbox_fail(&reply.error, "the slot died as it started");
-    int status = 0;
-    /* A stopped slot holds up its caller, and would charge the pause to its job. */
-    while (waitpid(pid, &status, WUNTRACED) == pid && WIFSTOPPED(status))
-        kill(pid, SIGKILL);
+    await_slot(pid, &status, 0);
     if (reply.is_ok)
         _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
     *error = reply.error;
