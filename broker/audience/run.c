@@ -97,7 +97,7 @@ Wire__Run *audience_run(const Audience *audience, const Run *run)
     message->language = arena_text(arena, run->language);
     message->file_name = arena_text(arena, run->file_name);
     if (run->team == audience->member)
-        message->sources_digest = arena_text(arena, run->sources_digest.hex);
+        message->sources_digest = arena_text(arena, run_sources_digest(audience->ledger, run).hex);
     message->contest_ms = run_contest_ms(audience->ledger, run);
     message->counting = counting_of(audience->ledger, run);
     set_verdict(audience, run, message);

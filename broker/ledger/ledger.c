@@ -61,7 +61,7 @@ Ledger *ledger_load(const Premises *premises, GError **error)
         .members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free),
         .members_by_login = g_hash_table_new(g_str_hash, g_str_equal),
         .members_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+        .runs = g_ptr_array_new_with_free_func(g_free),
         .rulings = rulings_new(),
         .are_finals_due = true,
         .number_lists =

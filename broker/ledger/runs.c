@@ -3,12 +3,6 @@
 #include "broker/ledger/rulings.h"
 #include "broker/ledger/tasks.h"
 
-void run_free(Run *run)
-{
-    g_free(run->file_name);
-    g_free(run);
-}
-
 /* Nearly every run is the latest; one that the jury or a voucher brings may not be. */
 static Run *enter(Ledger *ledger, Run fields)
 {
@@ -32,21 +26,20 @@ static void load_run(Ledger *ledger, const Rows *rows)
     int problem = ledger_problem_by_id(ledger, rows_text(rows, 2));
     if (problem < 0)
         return;
-    Run *run = enter(ledger, (Run){
-                                 .id = rows_count(rows, 0),
-                                 .team = ledger_member(ledger, rows_text(rows, 1)),
-                                 .problem = problem,
-                                 .language = g_intern_string(rows_text(rows, 3)),
-                                 .received_unix_ms = rows_number(rows, 4),
-                             });
-    digest_parse(rows_text(rows, 5), &run->sources_digest);
+    enter(ledger, (Run){
+                      .id = rows_count(rows, 0),
+                      .team = ledger_member(ledger, rows_text(rows, 1)),
+                      .problem = problem,
+                      .language = g_intern_string(rows_text(rows, 3)),
+                      .received_unix_ms = rows_number(rows, 4),
+                  });
 }
 
 void runs_load(Ledger *ledger)
 {
-    g_autoptr(Rows) runs =
-        store_read_all(ledger->store, "SELECT id, team, problem, language, received_unix_ms, "
-                                      "sources_digest FROM runs ORDER BY id");
+    g_autoptr(Rows) runs = store_read_all(
+        ledger->store,
+        "SELECT id, team, problem, language, received_unix_ms FROM runs ORDER BY id");
     while (rows_next(runs))
         load_run(ledger, runs);
     g_autoptr(Rows) files =
@@ -54,7 +47,7 @@ void runs_load(Ledger *ledger)
     while (rows_next(files)) {
         Run *run = runs_find(ledger, rows_count(files, 0));
         if (run)
-            run->file_name = g_strdup(rows_text(files, 1));
+            run->file_name = g_intern_string(rows_text(files, 1));
     }
 }
 
@@ -70,11 +63,11 @@ Digest runs_keep_source(Ledger *ledger, const Wire__Source *source)
 static void store_run(Ledger *ledger, const Run *run, const Wire__Submit *submit,
                       const char *address)
 {
-    store_write(ledger->store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(run->id),
-                TEXT(run->team->login),
-                TEXT(((const Problem *)ledger->problems->pdata[run->problem])->id),
-                TEXT(run->language), NUMBER(run->received_unix_ms), TEXT(address),
-                TEXT(run->sources_digest.hex));
+    Digest sources = wire_sources_digest(submit->sources, submit->n_sources);
+    store_write(
+        ledger->store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(run->id),
+        TEXT(run->team->login), TEXT(((const Problem *)ledger->problems->pdata[run->problem])->id),
+        TEXT(run->language), NUMBER(run->received_unix_ms), TEXT(address), TEXT(sources.hex));
     for (size_t i = 0; i < submit->n_sources; i++) {
         Digest digest = runs_keep_source(ledger, submit->sources[i]);
         store_write(ledger->store, "INSERT INTO run_files VALUES (?, ?, ?, ?)", NUMBER(run->id),
@@ -103,8 +96,7 @@ Run *runs_add(Ledger *ledger, Run stamp, const Wire__Submit *submit, const char 
         rulings_fix_schedule(ledger);
     stamp.id = stamp.id ? stamp.id : next_id(ledger);
     stamp.language = g_intern_string(stamp.language);
-    stamp.file_name = g_strdup(submit->sources[0]->name);
-    stamp.sources_digest = wire_sources_digest(submit->sources, submit->n_sources);
+    stamp.file_name = g_intern_string(submit->sources[0]->name);
     Run *run = enter(ledger, stamp);
     store_run(ledger, run, submit, address);
     score(ledger, run);
@@ -148,6 +140,16 @@ bool run_is_outdated(const Ledger *ledger, const Run *run)
 int64_t run_contest_ms(const Ledger *ledger, const Run *run)
 {
     return clock_contest_ms(ledger->terms->clock, run->received_unix_ms);
+}
+
+Digest run_sources_digest(const Ledger *ledger, const Run *run)
+{
+    Digest digest = {0};
+    g_autoptr(Rows) rows =
+        store_read(ledger->store, "SELECT sources_digest FROM runs WHERE id = ?", NUMBER(run->id));
+    if (rows_next(rows))
+        digest_parse(rows_text(rows, 0), &digest);
+    return digest;
 }
 
 Program *run_program(const Ledger *ledger, const Run *run)

@@ -23,17 +23,14 @@ typedef struct {
     uint32_t id;
     uint32_t problem;
     Member *team;
-    const char *language; /* Interned. */
-    char *file_name;      /* Of the first source. */
-    Digest sources_digest;
+    const char *language;  /* Interned. */
+    const char *file_name; /* Of the first source; interned too. */
     int64_t received_unix_ms;
     int64_t wait_ms;   /* For its first result. */
     Wire__Stage stage; /* Of its first judging. */
     uint32_t queue_place;
     Result result; /* The current one. */
 } Run;
-
-void run_free(Run *run);
 
 void runs_load(Ledger *ledger); /* But not those whose problem has left the contest. */
 
@@ -51,6 +48,8 @@ int64_t run_contest_ms(const Ledger *ledger, const Run *run);
 bool run_counts(const Ledger *ledger, const Run *run); /* A team's, in time, and not ignored. */
 Attempt run_ruled_attempt(const Ledger *ledger,
                           const Run *run); /* With the jury's verdict, if any. */
+
+Digest run_sources_digest(const Ledger *ledger, const Run *run); /* See wire_sources_digest. */
 
 /* The run's files, as assets with digests and no paths. */
 Program *run_program(const Ledger *ledger, const Run *run);

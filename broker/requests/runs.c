@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define MOST_RUNS_RECALLED 50 /* Of a team's latest, to tell it that it repeats one. */
+
 static bool check_rate(Call *call, GError **error)
 {
     const GPtrArray *runs = call->session->member->runs;
@@ -91,14 +93,15 @@ static Run *take_new(Call *call, GError **error)
     return run;
 }
 
-static Run *find_vouched(const Run *stamp, const Wire__Submit *submit)
+static Run *find_vouched(const Ledger *ledger, const Run *stamp, const Wire__Submit *submit)
 {
     Digest sources = wire_sources_digest(submit->sources, submit->n_sources);
     Run *found = NULL;
     for (guint i = 0; i < stamp->team->runs->len; i++) {
         Run *run = stamp->team->runs->pdata[i];
         if (run->received_unix_ms == stamp->received_unix_ms && run->problem == stamp->problem &&
-            g_str_equal(run->sources_digest.hex, sources.hex) && (!found || run->id == stamp->id))
+            g_str_equal(run_sources_digest(ledger, run).hex, sources.hex) &&
+            (!found || run->id == stamp->id))
             found = run;
     }
     return found;
@@ -115,7 +118,7 @@ static Run *take_vouched(const Call *call, GError **error)
     }
     /* Two copies that were promoted in turn may both have given out the number. */
     bool is_taken = runs_find(call->ledger, stamp.id) != NULL;
-    Run *run = is_taken ? find_vouched(&stamp, call->request->submit) : NULL;
+    Run *run = is_taken ? find_vouched(call->ledger, &stamp, call->request->submit) : NULL;
     if (run || !check_open(call, error))
         return run;
     stamp.id = is_taken ? 0 : stamp.id;
@@ -124,13 +127,14 @@ static Run *take_vouched(const Call *call, GError **error)
     return run;
 }
 
-static uint32_t repeated_run(const Run *run)
+static uint32_t repeated_run(const Ledger *ledger, const Run *run)
 {
+    Digest sources = run_sources_digest(ledger, run);
     const GPtrArray *runs = run->team->runs;
-    for (guint i = runs->len; i-- > 0;) {
+    for (guint i = runs->len; i-- > 0 && runs->len - i <= MOST_RUNS_RECALLED;) {
         const Run *other = runs->pdata[i];
         if (other != run && other->problem == run->problem && other->language == run->language &&
-            strcmp(other->sources_digest.hex, run->sources_digest.hex) == 0)
+            strcmp(run_sources_digest(ledger, other).hex, sources.hex) == 0)
             return other->id;
     }
     return 0;
@@ -149,7 +153,7 @@ static bool handle_submit(Call *call, GError **error)
                                     : voucher_sign(call->ledger, run, submit);
     Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);
     receipt->run = audience_run(&call->audience, run);
-    receipt->repeats_run = repeated_run(run);
+    receipt->repeats_run = repeated_run(call->ledger, run);
     receipt->voucher = arena_bytes(call->audience.arena, voucher);
     return true;
 }

@@ -2,6 +2,7 @@
 
 /* About how long a lease should keep a slot busy. */
 #define LEASE_MS 50
+#define YIELDING_LEASE_MS 10 /* Of work that must soon make way for a fresh run. */
 #define MOST_TESTS_PER_LEASE 256
 /* How long a job that nobody works on waits for the tester that has compiled it. */
 #define LOYALTY_MS 200
@@ -120,7 +121,8 @@ bool job_suits(const Job *job, const Tester *tester, const GPtrArray *testers)
 
 uint32_t job_share(const Job *job, const Tester *tester)
 {
-    int64_t by_time = LEASE_MS * job->tested_count / (job->tested_ms + job->tested_count + 1);
+    int64_t lease_ms = job->purpose == PURPOSE_FIRST ? LEASE_MS : YIELDING_LEASE_MS;
+    int64_t by_time = lease_ms * job->tested_count / (job->tested_ms + job->tested_count + 1);
     int64_t by_slots = plan_open_count(job->plan) / MAX(tester->offer->slots, 1);
     return (uint32_t)CLAMP(MIN(by_time, by_slots), 1, MOST_TESTS_PER_LEASE);
 }

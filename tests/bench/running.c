@@ -1,5 +1,4 @@
 /* Running: the sandbox, one test through everything, slots, and rejudging. */
-#include "broker/store/store.h"
 #include "shared/base/files.h"
 #include "tester/sandbox/sandbox.h"
 #include "tests/bench/bench.h"
@@ -198,17 +197,18 @@ void bench_slots(void **state)
     assert_all_accepted(pair.admin);
 }
 
-static double tested_ms(Rig *rig, uint32_t rejudge)
+/* Of one test, on a slot that goes from each to the next. */
+static double busy_test_ms(Rig *rig, const Judged *judged)
 {
-    Store *store = store_open(scratch_path(rig_folder(rig), "state/contest.db"), STORE_READ, NULL);
-    Rows *rows = store_read(
-        store,
-        "SELECT total(wall_ms) FROM test_results JOIN judgings ON id = judging WHERE rejudge = ?",
-        NUMBER(rejudge));
-    double total_ms = rows_next(rows) ? (double)rows_number(rows, 0) : 0;
-    rows_free(rows);
-    store_free(store);
-    return total_ms;
+    enum { TEST_COUNT = 200 };
+    const char *problem = scratch_path(rig_folder(rig), "problems/sum");
+    bench_run(judged->environment, AGON, "judge", problem, judged->source, "--slots=1");
+    double few_ms =
+        bench_run(judged->environment, AGON, "judge", problem, judged->source, "--slots=1");
+    bench_add_sum_tests(rig, TEST_COUNT + 5);
+    return (bench_run(judged->environment, AGON, "judge", problem, judged->source, "--slots=1") -
+            few_ms) /
+           TEST_COUNT;
 }
 
 void bench_rejudge(void **state)
@@ -226,7 +226,8 @@ void bench_rejudge(void **state)
     }
     double taken_ms =
         bench_run(jury, AGON, "jury", "rejudge", "problem:A", "--apply", "--reason=Bench");
-    bench_pair("Rejudging 200 runs / the time inside their tests", taken_ms, tested_ms(rig, 1),
+    double test_ms = busy_test_ms(rig, &judged);
+    bench_pair("Rejudging 200 runs / their tests back to back", taken_ms, RUN_COUNT * 5 * test_ms,
                1.052);
 
     double idle_ms = judge_on(&judged, "A");
@@ -236,6 +237,7 @@ void bench_rejudge(void **state)
         g_usleep((gulong)(TEST_MS + i) * US_PER_MS);
         g_array_append_vals(waits, &(double){judge_on(&judged, "A") - idle_ms}, 1);
     }
-    bench_pair("  a fresh run's wait meanwhile / one test", bench_quantile(waits, 0.9), TEST_MS, 1);
+    bench_pair("  a fresh run's wait meanwhile, p90 / one test", bench_quantile(waits, 0.9),
+               test_ms, 1);
     assert_all_accepted(admin);
 }

@@ -253,8 +253,9 @@ static void a_report_has_charts_and_keeps_names_as_text(void **state)
 
 static void a_browser_shows_a_name_as_it_was_written(void **state)
 {
+    skip_unless(is_full_test_run(), "the page is opened in Chromium in the full run");
     g_autofree char *chromium = g_find_program_in_path("chromium");
-    skip_unless(is_full_test_run() && chromium, "the page is opened in Chromium in the full run");
+    assert_non_null(chromium);
     hold_small_contest(*state);
     g_autofree char *profile = g_strconcat("--user-data-dir=", scratch_folder(), NULL);
 

@@ -194,6 +194,7 @@ static void the_manuals_example_adds_a_language(void **state)
     rig_write(*state, "languages.yaml", example);
     assert_verdict(judge(*state, "\n", rig_source(*state, "a.perl", "print 6 * (;\n")), "CE");
 
+    rig_write(*state, "contest.yaml", "name: Cup\nlanguages: [perl]\n");
     rig_start_contest(*state);
     const char *source = rig_source(*state, "a.perl", "print 6 * 7;\n");
     assert_verdict(agon(*state, "team01", "submit", source, "--problem", "A", "--wait", "--json"),

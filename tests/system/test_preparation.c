@@ -150,7 +150,9 @@ static void latex_becomes_markdown_with_unicode_and_without_secrets(void **state
 {
     const char *secret = rig_write(*state, "problems/sum/secret.tex", "CANARY");
     rig_write(*state, "problems/sum/statement/part.tex", "Included.");
-    g_autofree char *latex = g_strdup_printf(
+    char latex[1024];
+    g_snprintf(
+        latex, sizeof latex,
         "\\problemname{Sum}\nGiven $1 \\le n \\le 10^{18}$ and $a_i < b$. %% CANARY\n"
         "\\input{part}\\input{../secret}\\input{%s}\n\\begin{Input}<<\\t{YES}>>\\end{Input}\n"
         "\\begin{tabular}{ll}Group & Points\\\\ 1 & 30\\end{tabular}",

@@ -55,8 +55,7 @@ static void a_growing_container_is_out_of_memory(void **state)
 
 static void an_exhausted_java_heap_is_out_of_memory(void **state)
 {
-    g_autofree char *compiler = g_find_program_in_path("javac");
-    skip_unless(is_full_test_run() && compiler, "it needs Java");
+    skip_unless(is_full_test_run(), "it needs Java, and ./run test --all");
     Rig *rig = *state;
     problem_has(rig, ONE_TEST, "problem.yaml", "limits: {time_limit: 20, memory: 64}");
     const char *source = rig_source(
