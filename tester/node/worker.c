@@ -79,7 +79,9 @@ static TestResult *run_own_input(const Worker *worker, const Trial *trial, const
                                  GError **error)
 {
     g_autoptr(Asset) file = asset_from_wire(input, worker->slot->workshop->cache->files_dir);
-    if (!(file ? stock_file(worker->stock, file, error) : senseless(error)))
+    if (!file)
+        senseless(error);
+    if (!file || !stock_file(worker->stock, file, error))
         return NULL;
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free);
     g_ptr_array_add(tests, test_new("input", file->path, file->path));

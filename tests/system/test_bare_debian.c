@@ -87,7 +87,7 @@ static void a_kit_judges_and_shows_a_contest_with_no_root_and_no_library(void **
                     "ok       Terminal");
     Ran bare = run_as(machine, "nobody", "'" KIT "/tester/bin/agon' doctor");
     assert_status(bare, 1);
-    assert_contains(bare.out, "Cure: apt-get install g++");
+    assert_contains(bare.out, "Cure: apt-get install gcc");
 
     install_compilers_offline(machine);
     assert_contains(succeed_as(machine, "nobody", "'" KIT "/tester/bin/agon' doctor"), "is ready");
