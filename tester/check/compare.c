@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { SHORT_STRIDE_BYTES = 4, REST_TOKENS = 8 };
+enum { SHORT_STRIDE_BYTES = 4, REST_TOKENS = 32 };
 
 typedef struct {
     const Comparison *comparison;

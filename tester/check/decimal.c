@@ -6,10 +6,11 @@
 #include <math.h>
 
 #define FULL_DIGITS UINT64_C(1000000000000000000) /* From here on, one more might not fit. */
-#define MOST_EXPONENT                                                          \
-    INT64_C(1000000000000000) /* More than any file has digits to make up for. \
-                               */
-#define CUT_ERROR 2e-18L      /* Bounds the relative error from cutting digits and scaling them. */
+/* More than any file has digits to make up for. */
+#define MOST_EXPONENT INT64_C(1000000000000000)
+/* Bound the relative error from cutting digits and scaling them, in long double and in double. */
+#define CUT_ERROR 2e-18L
+#define ROUGH_ERROR (8 * DBL_EPSILON)
 
 typedef struct {
     int64_t kept;
@@ -36,6 +37,8 @@ static inline DigitCount read_digits(Reader *reader, uint64_t *value)
     uint64_t digits = *value;
     do {
         const uint8_t *next = reader->next;
+        for (; is_digit(next[0]) && is_digit(next[1]) && digits < FULL_DIGITS / 10; next += 2)
+            digits = digits * 100 + ((next[0] - '0') * 10 + (next[1] - '0'));
         for (; is_digit(*next) && digits < FULL_DIGITS; next++)
             digits = digits * 10 + (*next - '0');
         count.kept += next - reader->next;
@@ -88,8 +91,33 @@ static inline long double value_of(const Decimal *decimal)
     return decimal->is_negative ? -size : size;
 }
 
+/* NaN outside the table, so that every comparison with it fails. */
+static inline double rough_value_of(const Decimal *decimal)
+{
+    static const double fractions[] = {1e0,   1e-1,  1e-2,  1e-3,  1e-4,  1e-5,  1e-6,
+                                       1e-7,  1e-8,  1e-9,  1e-10, 1e-11, 1e-12, 1e-13,
+                                       1e-14, 1e-15, 1e-16, 1e-17, 1e-18};
+    uint64_t places = -decimal->exponent;
+    double size =
+        places < G_N_ELEMENTS(fractions) ? (double)decimal->digits * fractions[places] : NAN;
+    return decimal->is_negative ? -size : size;
+}
+
+/* Most numbers are so far within the tolerance that the much quicker double can tell. */
+static bool is_plainly_close(const Decimal *expected, const Decimal *found,
+                             const Comparison *comparison)
+{
+    double a = rough_value_of(expected);
+    double b = rough_value_of(found);
+    double most_distance = fabs(a - b) + (fabs(a) + fabs(b)) * ROUGH_ERROR;
+    return most_distance < comparison->absolute_tolerance ||
+           most_distance < comparison->relative_tolerance * fabs(a);
+}
+
 bool decimal_is_close(const Decimal *expected, const Decimal *found, const Comparison *comparison)
 {
+    if (is_plainly_close(expected, found, comparison))
+        return true;
     long double a = value_of(expected);
     long double b = value_of(found);
     if (fabsl(a) > DBL_MAX || fabsl(b) > DBL_MAX)
