@@ -4,6 +4,7 @@
 #include "tests/bench/peers.h"
 #include "tests/bench/puppet.h"
 
+#include <fcntl.h>
 #include <sodium.h>
 #include <stdio.h>
 
@@ -202,6 +203,24 @@ static double stream_bare(void *data)
     return bench_now_ms() - start_ms;
 }
 
+/* What a tester must do with the bytes besides receiving them. */
+static double hash_and_write(void *data)
+{
+    static const char chunk[WIRE_CHUNK_BYTES];
+    const char *path = scratch_path(scratch_folder(), "floor");
+    double start_ms = bench_now_ms();
+    g_auto(Descriptor) fd = open(path, O_WRONLY | O_CREAT, 0600);
+    Hasher hasher;
+    hasher_start(&hasher);
+    for (int64_t done = 0; done < FETCHED_BYTES; done += WIRE_CHUNK_BYTES) {
+        hasher_add(&hasher, chunk, sizeof chunk);
+        assert_true(file_write_all(fd, chunk, sizeof chunk));
+    }
+    double taken_ms = bench_now_ms() - start_ms;
+    unlink(path);
+    return taken_ms;
+}
+
 static bool is_in_stock(Client *admin)
 {
     Wire__Request *look = REQUEST(admin, LOOK);
@@ -254,6 +273,8 @@ void bench_fetch(void **state)
     bench_race(
         (Race){"A tester starts and fetches 1 GB / bare CURVE", 1.25, 3, stock_up, stream_bare},
         &fetching);
+    bench_race((Race){"  the same / only hashing and writing 1 GB", 0, 3, stock_up, hash_and_write},
+               &fetching);
     bench_figure("  a receipt meanwhile: median", bench_quantile(receipts_ms, 0.5), "ms", 0);
     fetching.keeps_cache = true;
     bench_race((Race){"  a second start, which only checks its cache", 0, 1, stock_up, stream_bare},

@@ -230,7 +230,10 @@ void bench_rejudge(void **state)
     bench_pair("Rejudging 200 runs / their tests back to back", taken_ms, RUN_COUNT * 5 * test_ms,
                1.052);
 
-    double idle_ms = judge_on(&judged, "A");
+    g_autoptr(GArray) idle_times = g_array_new(false, false, sizeof(double));
+    for (unsigned i = 0; i < 11; i++)
+        g_array_append_vals(idle_times, &(double){judge_on(&judged, "A")}, 1);
+    double idle_ms = bench_quantile(idle_times, 0.5);
     call(admin, action_start_rejudge(admin->arena, "problem:A", "Bench"));
     g_autoptr(GArray) waits = g_array_new(false, false, sizeof(double));
     for (unsigned i = 0; i < 21; i++) {

@@ -252,8 +252,7 @@ void bench_commands(void **state)
     Sizes sizes = serve_both(*state, 3000, 300);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_auto(GStrv) words = g_strsplit(commands[i], " ", -1);
-        g_autofree char *name =
-            g_strdup_printf("3,000 teams / 300: %.39s", strchr(commands[i], ' ') + 1);
+        g_autofree char *name = g_strdup_printf("3,000 teams / 300: %.39s", commands[i]);
         sizes.login = words[0];
         sizes.arguments = (const char *const *)words + 1;
         bench_race((Race){name, 11, 3, run_on_many, run_on_few}, &sizes);
