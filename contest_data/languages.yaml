@@ -36,8 +36,9 @@ cpp:
       for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
       exec cmp plain.s quick.s; fi;
       mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
-      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h'
-    flags: -isystem {program}
+      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h;
+      rm all.h'
+    flags: -isystem {program} -B/usr/lib/gold-ld -s
   probe:
     turn: first
     file: sum.cpp
@@ -61,8 +62,9 @@ cpp20:
       for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
       exec cmp plain.s quick.s; fi;
       mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
-      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h'
-    flags: -isystem {program}
+      echo "#include <bits/stdc++.h>" >all.h; $G -x c++-header -o bits/stdc++.h.gch all.h;
+      rm all.h'
+    flags: -isystem {program} -B/usr/lib/gold-ld -s
   probe:
     file: sum.cpp
     source: |
@@ -126,7 +128,9 @@ java:
       for (int x : a) a.sort((p, q) -> p - x); return (a + \"\").length(); } }" >A.java;
       javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xmx1g -J-XX:ArchiveClassesAtExit=javac.jsa
       -encoding UTF-8 -proc:none -d . A.java'
-    flags: -J-XX:SharedArchiveFile={program}/javac.jsa -J-Xlog:disable
+    flags: >-
+      -J-XX:SharedArchiveFile={program}/javac.jsa -J-Xlog:disable -J-Xmn64m -J-Xms128m
+      -J-XX:CompileThresholdScaling=3
   probe:
     file: Sum.java
     source: |

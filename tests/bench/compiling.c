@@ -1,6 +1,8 @@
 /* From `agon submit --wait` to the verdict, for a source that no tester has seen. */
 #include "tests/bench/bench.h"
 
+#include <sched.h>
+
 /* The sum, by way of the containers and algorithms that a contest solution usually has. */
 #define CPP_BODY                                                                         \
     "#include <bits/stdc++.h>\n"                                                         \
@@ -108,6 +110,19 @@ static double compile_and_run_java(void *data)
     return taken_ms;
 }
 
+/* A slot has one core, where the plain JVM compiles its hot methods on a second. */
+static double compile_and_run_java_on_one_core(void *data)
+{
+    cpu_set_t all;
+    cpu_set_t one = {0};
+    sched_getaffinity(0, sizeof all, &all);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    double taken_ms = compile_and_run_java(data);
+    sched_setaffinity(0, sizeof all, &all);
+    return taken_ms;
+}
+
 static void start(Rig *rig, unsigned test_count)
 {
     rig_write(rig, "contest.yaml", "name: Bench\nruns_per_minute: 1000\nlanguages: [cpp, java]\n");
@@ -134,7 +149,7 @@ void bench_cpp(void **state)
         double plain_ms = submit_and_wait(&work);
         submit_and_wait(&work);
         g_usleep(i ? (gulong)(5 * plain_ms) * US_PER_MS : 0);
-        bench_race((Race){openings[i].name, 0.5, 7, submit_and_wait, compile_cpp}, &work);
+        bench_race((Race){openings[i].name, 0.5, 15, submit_and_wait, compile_cpp}, &work);
     }
 }
 
@@ -144,5 +159,8 @@ void bench_java(void **state)
     Work work = {*state, "Main.java", JAVA_SOURCE, 0};
     bench_race((Race){"submit --wait, Java, 5 tests / javac and 5 runs", 0.75, 7, submit_and_wait,
                       compile_and_run_java},
+               &work);
+    bench_race((Race){"  the same / those on one core, as a slot is", 0, 7, submit_and_wait,
+                      compile_and_run_java_on_one_core},
                &work);
 }

@@ -323,7 +323,9 @@ static void the_precompiled_header_gives_the_same_program(void **state)
     skip_unless(is_full_test_run(), "precompiling a header needs ./run test --all");
     static const char *const openings[] = {"", "#define NDEBUG\n",
                                            "#pragma GCC optimize(\"O3\")\n"};
-    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    /* With the same linker, the same code is the same file. */
+    g_autoptr(Workshop) workshop =
+        open_workshop(*state, "cpp: {speed_up: {flags: '-isystem {program}'}}");
     Digest plain[G_N_ELEMENTS(openings)];
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
         plain[i] = digest_of_cpp(workshop, openings[i], "plain");
@@ -335,6 +337,28 @@ static void the_precompiled_header_gives_the_same_program(void **state)
     g_autoptr(Build) lacking =
         build_text(workshop, "cpp", "a.cpp", "std::set<int> s; int main() {}");
     assert_false(lacking->has_succeeded);
+}
+
+static void the_quick_linker_makes_a_program_that_works(void **state)
+{
+    skip_unless(is_full_test_run(), "precompiling a header needs ./run test --all");
+    g_autoptr(Workshop) workshop = open_workshop(*state, "");
+    speed_up(workshop, "cpp");
+    g_autoptr(Build) build = build_text(
+        workshop, "cpp", "a.cpp",
+        "#include <bits/stdc++.h>\n"
+        "char zeroes[1 << 30]; thread_local int own = 40; std::string early(2, 'x');\n"
+        "int main() { std::thread([] { own = 0; }).join();\n"
+        "    try { throw own + (int)early.size(); }\n"
+        "    catch (int sum) { std::cout << sum + zeroes[std::lround(std::exp(own / 2))]; } }\n");
+    assert_true(build->has_succeeded);
+    g_autofree char *output = NULL;
+    assert_true(
+        g_spawn_command_line_sync(scratch_path(build->folder, "main"), &output, NULL, NULL, NULL));
+    assert_string_equal(output, "42");
+    g_autoptr(Build) borrowing =
+        build_text(workshop, "cpp", "a.cpp", "#include <all.h>\nint main() {}");
+    assert_false(borrowing->has_succeeded);
 }
 
 #define USUAL_OPENING                                                \
@@ -506,6 +530,7 @@ int main(int argc, char **argv)
         rig_test(a_checker_may_use_assembly),
         rig_test(a_broken_speed_up_is_no_compile_error),
         rig_test(the_precompiled_header_gives_the_same_program),
+        rig_test(the_quick_linker_makes_a_program_that_works),
         rig_test(an_opening_that_was_seen_is_precompiled_and_gives_the_same_program),
         rig_test(a_graders_opening_is_never_put_where_a_submission_can_read_it),
         rig_test(a_probe_tells_of_a_runtime_too_large_for_small_limits),
