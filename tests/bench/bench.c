@@ -84,7 +84,8 @@ double bench_run_argv(char *const *environment, const char *const *argv)
     waitpid(pid, &status, 0);
     double taken_ms = bench_now_ms() - start_ms;
     posix_spawn_file_actions_destroy(&actions);
-    assert_true(WIFEXITED(status) && WEXITSTATUS(status) <= 1);
+    if (status != 0)
+        fail_msg("%s failed, with the wait status %d", argv[0], status);
     return taken_ms;
 }
 
@@ -94,7 +95,6 @@ const char *bench_compile(const char *source, const char *linking)
     const char *program = scratch_path(folder, "program");
     bench_run(NULL, "gcc", "-O2", "-fPIC", linking, "-o", program,
               scratch_file(folder, "a.c", source));
-    assert_true(g_file_test(program, G_FILE_TEST_IS_EXECUTABLE));
     return program;
 }
 

@@ -24,7 +24,7 @@ double bench_now_ms(void);
 double bench_quantile(GArray *values, double share); /* Of doubles, which it sorts. */
 
 /* Runs a program to its end with its output dropped, and gives its milliseconds. The environment
- * may be NULL. It fails unless the exit status is 0 or 1. */
+ * may be NULL. It fails unless the exit status is 0. */
 #define bench_run(environment, ...) bench_run_argv(environment, (const char *[]){__VA_ARGS__, NULL})
 double bench_run_argv(char *const *environment, const char *const *argv);
 #define AGON AGON_BIN_DIR "/agon"

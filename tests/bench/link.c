@@ -106,6 +106,8 @@ static void submit_together(Rig *rig, Crowd *crowd)
             g_array_append_vals(waits, &(double){bench_now_ms() - sent_ms[waits->len]}, 1);
         crowd_ping_if_due(crowd);
     }
+    /* Else the disk was not slowed, or a receipt did not wait for it. */
+    assert_true(bench_quantile(waits, 0) >= 10);
     bench_figure("2,000 consoles submit in a second, 10 ms a flush: p99",
                  bench_quantile(waits, 0.99), "ms", 250);
 }

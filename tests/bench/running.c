@@ -38,15 +38,18 @@ static double run_in_slot(void *data)
         SandboxError error;
         assert_true(sandbox_run(trivial->slot, &trivial->job, &result, &error));
         assert_int_equal(result.ending, SANDBOX_EXITED);
+        assert_int_equal(result.exit_code, 0);
     }
     return (bench_now_ms() - start_ms) / RUNS_PER_ROUND;
 }
 
+#define SANDBOX_COMMAND(program)                                                 \
+    AGON_BIN_DIR "/agon-sandbox", "--max_cpu_time=1000", "--max_real_time=2000", \
+        "--max_memory=268435456", "--exe_path", program
+
 static double run_command(void *data)
 {
-    return bench_run(NULL, AGON_BIN_DIR "/agon-sandbox", "--max_cpu_time=1000",
-                     "--max_real_time=2000", "--max_memory=268435456", "--exe_path",
-                     ((const Trivial *)data)->program);
+    return bench_run(NULL, SANDBOX_COMMAND(((const Trivial *)data)->program));
 }
 
 static double run_bubblewrap(void *data)
@@ -84,6 +87,9 @@ void bench_sandbox(void **state)
     bench_race((Race){"One sandboxed run / vfork, exec and wait", 1.6, 21, run_in_slot, spawn_bare},
                &trivial);
     sandbox_close(trivial.slot);
+    /* It exits with 0 even if it could not start the program. */
+    bench_run(NULL, "sh", "-c", "\"$@\" | grep '\"result\": 0'", "sh",
+              SANDBOX_COMMAND(trivial.program));
     bench_race((Race){"agon-sandbox / bwrap --unshare-all", 0.6, 201, run_command, run_bubblewrap},
                &trivial);
     g_autofree char *isolate = g_find_program_in_path("isolate");
@@ -226,6 +232,8 @@ void bench_rejudge(void **state)
     }
     double taken_ms =
         bench_run(jury, AGON, "jury", "rejudge", "problem:A", "--apply", "--reason=Bench");
+    /* One slot cannot be quicker than this unless runs were left out. */
+    assert_true(taken_ms > RUN_COUNT * 5 * TEST_MS);
     double test_ms = busy_test_ms(rig, &judged);
     bench_pair("Rejudging 200 runs / their tests back to back", taken_ms, RUN_COUNT * 5 * test_ms,
                1.052);
