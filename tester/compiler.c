@@ -117,8 +117,9 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
                          "the compiler was killed; this machine may be out of memory");
     bool has_ended_itself = result.ending == SANDBOX_EXITED || result.ending == SANDBOX_SIGNALED;
     bool has_succeeded = result.ending == SANDBOX_EXITED && result.exit_code == 0;
-    /* Only the plain compiler may find fault with a source. */
-    if (!has_succeeded && has_ended_itself && compilation.speed_up_dir) {
+    /* Only the plain compiler may find fault with a source. A speed-up may cost memory. */
+    bool is_worth_repeating = has_ended_itself || result.ending == SANDBOX_MEMORY_LIMIT;
+    if (!has_succeeded && is_worth_repeating && compilation.speed_up_dir) {
         compilation.speed_up_dir = NULL;
         return compile(slot, compilation, sources, build, error);
     }

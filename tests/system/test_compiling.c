@@ -303,6 +303,17 @@ static void a_broken_speed_up_is_no_compile_error(void **state)
     assert_string_equal(build->output, "");
 }
 
+static void a_speed_up_that_needs_too_much_memory_is_no_compile_error(void **state)
+{
+    g_autoptr(Workshop) workshop = open_workshop(
+        *state,
+        "c: {compile_memory: 128 MiB, speed_up: {prepare: touch made, flags: -include /dev/zero}}");
+    speed_up(workshop, "c");
+    g_autoptr(Build) build = build_text(workshop, "c", "a.c", C_ANSWER);
+    assert_string_equal(build->output, "");
+    assert_true(build->has_succeeded);
+}
+
 /* A comment at the end makes each a new source to the cache. */
 static Digest digest_of_cpp(Workshop *workshop, const char *opening, const char *comment)
 {
@@ -529,6 +540,7 @@ int main(int argc, char **argv)
         rig_test(pascal_assembly_is_refused_too),
         rig_test(a_checker_may_use_assembly),
         rig_test(a_broken_speed_up_is_no_compile_error),
+        rig_test(a_speed_up_that_needs_too_much_memory_is_no_compile_error),
         rig_test(the_precompiled_header_gives_the_same_program),
         rig_test(the_quick_linker_makes_a_program_that_works),
         rig_test(an_opening_that_was_seen_is_precompiled_and_gives_the_same_program),
