@@ -314,6 +314,23 @@ static void a_speed_up_that_needs_too_much_memory_is_no_compile_error(void **sta
     assert_true(build->has_succeeded);
 }
 
+/* Its digest finds it in the cache, and a compiler would miss the file. */
+static void a_program_that_was_built_is_not_compiled_again(void **state)
+{
+    g_autoptr(Workshop) first = open_workshop(*state, "");
+    g_autoptr(Build) built = build_text(first, "c", "a.c", C_ANSWER);
+    g_autoptr(Program) program = program_new("a.c");
+    program->language = g_strdup("c");
+    Asset *file = asset_new("a.c", scratch_path(scratch_folder(), "gone"));
+    file->digest = digest_of(C_ANSWER, strlen(C_ANSWER));
+    g_ptr_array_add(program->files, file);
+
+    g_autoptr(Workshop) second = open_workshop(*state, "");
+    g_autoptr(Build) again = build_program(second->slots->pdata[0], program, NULL);
+
+    assert_string_equal(again && again->has_succeeded ? again->folder : "", built->folder);
+}
+
 /* A comment at the end makes each a new source to the cache. */
 static Digest digest_of_cpp(Workshop *workshop, const char *opening, const char *comment)
 {
@@ -541,6 +558,7 @@ int main(int argc, char **argv)
         rig_test(a_checker_may_use_assembly),
         rig_test(a_broken_speed_up_is_no_compile_error),
         rig_test(a_speed_up_that_needs_too_much_memory_is_no_compile_error),
+        rig_test(a_program_that_was_built_is_not_compiled_again),
         rig_test(the_precompiled_header_gives_the_same_program),
         rig_test(the_quick_linker_makes_a_program_that_works),
         rig_test(an_opening_that_was_seen_is_precompiled_and_gives_the_same_program),

@@ -357,6 +357,31 @@ static void a_damaged_or_truncated_cached_file_is_fetched_again(void **state)
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
 }
 
+static void a_tester_that_starts_again_fetches_nothing(void **state)
+{
+    Rig *rig = *state;
+    Digest digest;
+    assert_true(
+        digest_of_file(rig_write(rig, "problems/sum/tests/zz.in", "20 22\n"), &digest, NULL));
+    rig_write(rig, "problems/sum/tests/zz.ans", "42\n");
+    rig_serve(rig);
+    assert_status(agon(rig, "admin", "jury", "start"), 0);
+    GSubprocess *tester = rig_add_tester(rig, NULL, 1);
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+    rig_stop(tester, SIGTERM);
+    g_auto(GStrv) environment = rig_environment(rig, NULL);
+    const char *files = scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files");
+    g_auto(Descriptor) cached = open(scratch_path(files, digest.hex), O_RDONLY | O_CLOEXEC);
+
+    rig_add_tester(rig, NULL, 1);
+    assert_string_equal(rig_judge(rig, "team02", SUM_RIGHT), "AC");
+
+    /* A fetched copy would have taken its name. */
+    struct stat status;
+    assert_int_equal(fstat(cached, &status), 0);
+    assert_int_equal(status.st_nlink, 1);
+}
+
 static void a_tester_removes_the_files_that_it_has_not_used_for_a_month(void **state)
 {
     Rig *rig = *state;
@@ -446,6 +471,7 @@ int main(void)
         rig_test(a_console_that_is_killed_before_its_receipt_sends_the_run_once),
         rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
         rig_test(a_damaged_or_truncated_cached_file_is_fetched_again),
+        rig_test(a_tester_that_starts_again_fetches_nothing),
         rig_test(a_tester_removes_the_files_that_it_has_not_used_for_a_month),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
         rig_test(a_tester_that_cannot_write_withdraws_until_it_can),
