@@ -113,31 +113,13 @@ static void submit_together(Rig *rig, Crowd *crowd)
 }
 
 typedef struct {
-    Crowd *crowd;
-    Rig *rig;
-    Client *puppet;
+    Stage stage;
     GPtrArray *bare_sockets;
-    guint next_team;
 } FanOut;
-
-static double hear_all(const GPtrArray *sockets, double start_ms)
-{
-    for (guint i = 0; i < sockets->len; i++)
-        bare_receive(sockets->pdata[i]);
-    return bench_now_ms() - start_ms;
-}
 
 static double tell_verdict(void *data)
 {
-    FanOut *fan = data;
-    Wire__Request *request = call_python(fan->puppet, SUBMIT, SUM_RIGHT);
-    request->id = 2;
-    crowd_send(fan->crowd, fan->next_team++, request);
-    Wire__Request *report = puppet_last_report(fan->puppet);
-    crowd_drain(fan->crowd);
-    double start_ms = bench_now_ms();
-    call(fan->puppet, report);
-    return hear_all(fan->crowd->sockets, start_ms);
+    return stage_tell_verdict(&((FanOut *)data)->stage);
 }
 
 static double tell_bare(void *data)
@@ -145,17 +127,17 @@ static double tell_bare(void *data)
     const FanOut *fan = data;
     double start_ms = bench_now_ms();
     zmq_send(fan->bare_sockets->pdata[0], "a", 1, 0);
-    return hear_all(fan->bare_sockets, start_ms);
+    bare_receive_all(fan->bare_sockets);
+    return bench_now_ms() - start_ms;
 }
 
 static void fan_out(Rig *rig, GPtrArray *bare_sockets)
 {
-    Crowd crowd = crowd_connect(rig, CROWD_SIZE);
-    FanOut fan = {&crowd, rig, puppet_connect(rig), bare_sockets, 0};
+    FanOut fan = {stage_open(rig, CROWD_SIZE), bare_sockets};
     bench_race(
         (Race){"A verdict reaches 2,000 consoles / bare fan-out", 2, 9, tell_verdict, tell_bare},
         &fan);
-    crowd_clear(&crowd);
+    crowd_clear(&fan.stage.crowd);
 }
 
 void bench_crowd(void **state)

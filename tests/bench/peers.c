@@ -101,6 +101,12 @@ void bare_receive(void *socket)
     assert_true(zmq_recv(socket, &(char){0}, 1, 0) >= 0);
 }
 
+void bare_receive_all(const GPtrArray *sockets)
+{
+    for (guint i = 0; i < sockets->len; i++)
+        bare_receive(sockets->pdata[i]);
+}
+
 static Figure team_login(unsigned index)
 {
     Figure login;

@@ -17,7 +17,8 @@ int bare_server_main(void);
 BareServer bare_server_start(void);
 void bare_server_stop(const BareServer *server);
 void *bare_connect(const BareServer *server);
-void bare_receive(void *socket); /* Waits for a message, and drops it. */
+void bare_receive(void *socket);                 /* Waits for a message, and drops it. */
+void bare_receive_all(const GPtrArray *sockets); /* One from each. */
 
 /* Writes a roster of team01, team02 and so on, whose passwords are their logins. */
 void peers_write_roster(Rig *rig, unsigned team_count);

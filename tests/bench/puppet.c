@@ -2,7 +2,7 @@
 
 #define TEST_COUNT 5
 
-Client *puppet_connect(Rig *rig)
+static Client *puppet_connect(Rig *rig)
 {
     Client *puppet = rig_connect(rig, "tester1");
     Wire__Request *offer = REQUEST(puppet, OFFER);
@@ -14,7 +14,8 @@ Client *puppet_connect(Rig *rig)
     return puppet;
 }
 
-Wire__Request *puppet_last_report(Client *puppet)
+/* Judges the next run up to the report that gives its verdict, which is left to be sent. */
+static Wire__Request *puppet_last_report(Client *puppet)
 {
     for (uint32_t last_test = 0;;) {
         const Wire__Lease *lease = call(puppet, REQUEST(puppet, PULL))->lease;
@@ -33,4 +34,24 @@ Wire__Request *puppet_last_report(Client *puppet)
             return request;
         call(puppet, request);
     }
+}
+
+Stage stage_open(Rig *rig, unsigned team_count)
+{
+    Crowd crowd = crowd_connect(rig, team_count);
+    return (Stage){crowd, puppet_connect(rig), 0};
+}
+
+double stage_tell_verdict(Stage *stage)
+{
+    assert_true(stage->next_team < stage->crowd.sockets->len);
+    Wire__Request *request = call_python(stage->puppet, WIRE__REQUEST__BODY_SUBMIT, SUM_RIGHT);
+    request->id = 2;
+    crowd_send(&stage->crowd, stage->next_team++, request);
+    Wire__Request *report = puppet_last_report(stage->puppet);
+    crowd_drain(&stage->crowd);
+    double start_ms = bench_now_ms();
+    call(stage->puppet, report);
+    bare_receive_all(stage->crowd.sockets);
+    return bench_now_ms() - start_ms;
 }

@@ -1,9 +1,16 @@
-/* A tester that judges nothing and accepts all, so that the broker alone is timed. */
+/* A tester that runs nothing and accepts every test, before a crowd that watches the standings. */
 #pragma once
 
-#include "tests/bench/bench.h"
+#include "tests/bench/peers.h"
 
-Client *puppet_connect(Rig *rig);
+typedef struct {
+    Crowd crowd; /* The caller clears it. */
+    Client *puppet;
+    guint next_team;
+} Stage;
 
-/* Takes the next run through all but its last test, and gives the report that ends it. */
-Wire__Request *puppet_last_report(Client *puppet);
+Stage stage_open(Rig *rig, unsigned team_count);
+
+/* The next team of the crowd solves problem A, which changes its row. Gives the milliseconds from
+ * the tester's last report until the whole crowd has heard. */
+double stage_tell_verdict(Stage *stage);

@@ -68,29 +68,32 @@ static void serve_history(Rig *rig, unsigned team_count)
 typedef struct {
     Rig *many;
     Rig *few;
-    Client *puppets[2];
-    Client *teams[2];
     const char *login;
     const char *const *arguments;
 } Sizes;
 
-static double make_verdict(Client *team, Client *puppet)
+static double verdict_among_many(void *stages)
 {
-    call(team, call_python(team, WIRE__REQUEST__BODY_SUBMIT, SUM_RIGHT));
-    Wire__Request *report = puppet_last_report(puppet);
-    double start_ms = bench_now_ms();
-    call(puppet, report);
-    return bench_now_ms() - start_ms;
+    return stage_tell_verdict((Stage *)stages);
 }
 
-static double verdict_among_many(void *data)
+static double verdict_among_few(void *stages)
 {
-    return make_verdict(((Sizes *)data)->teams[0], ((Sizes *)data)->puppets[0]);
+    return stage_tell_verdict((Stage *)stages + 1);
 }
 
-static double verdict_among_few(void *data)
+/* A team's later solutions of a problem change no row, so each round has a team of its own. */
+static void race_verdicts(const Sizes *sizes)
 {
-    return make_verdict(((Sizes *)data)->teams[1], ((Sizes *)data)->puppets[1]);
+    enum { ROUNDS = 15 };
+    Stage stages[2];
+    stages[0] = stage_open(sizes->many, ROUNDS);
+    stages[1] = stage_open(sizes->few, ROUNDS);
+    bench_race((Race){"  a verdict reaches the standings / with 100 teams", 2, ROUNDS,
+                      verdict_among_many, verdict_among_few},
+               stages);
+    crowd_clear(&stages[0].crowd);
+    crowd_clear(&stages[1].crowd);
 }
 
 static double restart(void *rig)
@@ -157,6 +160,8 @@ static void use_screen(Rig *rig, const char *login, const char *command, const c
     for (const char *key = "3jjjjjjjjkkkk2jjjjjjjjkkkk1jjkk32132"; *key; key++) {
         double start_ms = bench_now_ms();
         assert_int_equal(write(terminal, key, 1), 1);
+        /* Else a redraw that begins after the quiet time would count as instant. */
+        assert_int_equal(poll(&(struct pollfd){terminal, POLLIN, 0}, 1, 10 * MS_PER_S), 1);
         g_array_append_vals(redraws_ms, &(double){read_until_quiet(terminal, 60) - start_ms}, 1);
     }
     g_autofree char *redraw = g_strdup_printf("  %s: a key press, p90", name);
@@ -182,14 +187,7 @@ void bench_scale(void **state)
     bench_race(
         (Race){"10,000 teams, 300,000 runs: restart / reading the rows", 3, 3, restart, read_rows},
         sizes.many);
-    for (size_t i = 0; i < 2; i++) {
-        sizes.teams[i] = rig_connect(i ? sizes.few : sizes.many, "team01");
-        sizes.puppets[i] = puppet_connect(i ? sizes.few : sizes.many);
-        call(sizes.teams[i], action_watch(sizes.teams[i]->arena));
-    }
-    bench_race(
-        (Race){"  a verdict / with 100 teams", 2, 201, verdict_among_many, verdict_among_few},
-        &sizes);
+    race_verdicts(&sizes);
     use_screen(sizes.many, "team02", NULL, "console", 20);
     use_screen(sizes.many, "admin", "jury", "dashboard", 0);
     bench_figure("  broker: memory, with the dashboard served",
