@@ -31,6 +31,8 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 function(agon_require name module)
+    # From its cache CMake gives the flags in another order, which would rebuild everything once.
+    unset(${name}_FOUND CACHE)
     pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${module})
 endfunction()
 
