@@ -103,7 +103,7 @@ static void ask(Client *client, const ProtobufCFieldDescriptor *kind, const char
     if ((error && strstr(error->message, "may not do that")) == is_allowed(role, kind->name))
         fail_msg("%s, for a %s: %s", kind->name, role_names[role], error ? error->message : "done");
     g_autoptr(GBytes) packed =
-        reply ? wire_pack(reply) : g_bytes_new(error->message, strlen(error->message));
+        error ? g_bytes_new(error->message, strlen(error->message)) : wire_pack(reply);
     g_string_append_len(heard, g_bytes_get_data(packed, NULL), (gssize)g_bytes_get_size(packed));
 }
 

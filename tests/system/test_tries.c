@@ -122,7 +122,7 @@ static void the_shelf_has_the_latest_of_each_saved_file_and_every_submitted_one(
     assert_int_equal(shelf->n_files, 2);
     assert_int_equal(shelf->files[1]->run, 1);
     const char *const texts[] = {"second", SUM_RIGHT};
-    for (size_t i = 0; i < shelf->n_files; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         Wire__Request *fetch = REQUEST(team, FETCH);
         fetch->fetch->digest = shelf->files[i]->file->digest;
         ProtobufCBinaryData chunk = call(team, fetch)->chunk;
@@ -138,8 +138,8 @@ static void a_shelf_has_a_limit(void **state)
     rig_serve(rig);
     Client *team = rig_connect(rig, "team01");
     g_autofree char *large = g_strnfill(MIB, 'x');
-    for (char version = 'a'; version < 'a' + 16; version++) {
-        large[0] = version;
+    for (int version = 0; version < 16; version++) {
+        large[0] = (char)('a' + version);
         call(team, save_of(team, "large", large));
     }
 
