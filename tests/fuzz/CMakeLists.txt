@@ -32,11 +32,12 @@ endforeach()
 target_link_libraries(fuzz.replay PRIVATE agon_fuzzing)
 
 # Any compiler builds this, so that the linter sees it.
-add_library(agon_fuzz_engine OBJECT engine.c mutation.c)
+add_library(agon_fuzz_engine OBJECT engine.c mutation.c quarks.c)
 target_link_libraries(agon_fuzz_engine PUBLIC agon_fuzzing)
 if(AGON_FUZZ)
     target_compile_options(agon_fuzz_engine PRIVATE -fno-sanitize=fuzzer-no-link)
     add_executable(agon-fuzz)
     target_link_libraries(agon-fuzz PRIVATE agon_fuzz_engine)
-    target_link_options(agon-fuzz PRIVATE -fsanitize=fuzzer)
+    target_link_options(agon-fuzz PRIVATE -fsanitize=fuzzer
+        LINKER:--wrap=g_quark_from_string LINKER:--wrap=g_intern_string)
 endif()

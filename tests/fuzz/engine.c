@@ -4,6 +4,7 @@
 #include "tests/fuzz/targets/targets.h"
 #include "tests/support/testing.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,8 +23,15 @@ static void sow(const char *corpus, const void *one)
                         (gssize)g_bytes_get_size(packed), NULL);
 }
 
+/* g_error ends the program by a signal at which libFuzzer would not save the input. */
+static void abort_instead(int number)
+{
+    abort();
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
+    signal(SIGTRAP, abort_instead);
     target = fuzz_target_open(g_getenv("AGON_FUZZ_TARGET"));
     if (!target) {
         g_printerr("the target is one of files, tester, requests and console\n");

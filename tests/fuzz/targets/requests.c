@@ -57,7 +57,7 @@ static void on_delivery(GBytes *route, GBytes *frame, void *data)
     if (delivery->body_case == WIRE__DELIVERY__BODY_REPLY)
         take_reply(game, route, delivery->reply);
     else if (delivery->sequence == 0)
-        g_hash_table_remove(game->sessions, route);
+        game->awaits_thread &= !g_hash_table_remove(game->sessions, route);
 }
 
 static void fill_in_report(Wire__Report *report, const Wire__Lease *lease)
