@@ -90,7 +90,7 @@ typedef enum { FIT_WHOLE_NAME, FIT_FIRST_WORD } Fit;
 static bool is_named_after(const char *name, const char *key, Fit fit)
 {
     size_t length = strlen(key);
-    if (g_ascii_strncasecmp(name, key, length) != 0)
+    if (length == 0 || g_ascii_strncasecmp(name, key, length) != 0)
         return false;
     char next = name[length];
     bool continues_number = g_ascii_isdigit(key[length - 1]) && g_ascii_isdigit(next);

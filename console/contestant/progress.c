@@ -18,7 +18,9 @@ static Cell cell_of(const Model *model, const Wire__ProblemSummary *problem, con
         .penalty_min = contest->penalty_min,
         .has_compile_error_penalty = contest->has_compile_error_penalty,
         .attempt_penalty = contest->attempt_penalty,
-        .score_mode = contest->scoring == SCORING_RUNTIME ? SCORE_MODE_BEST : contest->score_mode,
+        .score_mode = contest->scoring == SCORING_RUNTIME
+                          ? SCORE_MODE_BEST
+                          : MIN(contest->score_mode, SCORE_MODE_LAST),
     };
     Problem outline = {.root = &(Group){.points = problem->full_score}};
     return rules_for(model, problem)

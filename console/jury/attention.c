@@ -92,7 +92,7 @@ static void describe_no_tester(Grid *grid, const Desk *desk, uint32_t subject)
 static void describe_tester(Grid *grid, const Desk *desk, uint32_t id)
 {
     const Wire__Tester *tester = testers_find(desk->model, id);
-    if (tester->is_online) {
+    if (tester->is_online && tester->n_differences > 0) {
         grid_add(grid, STYLE_WAITING, "! Tester %s differs: %s", tester->login,
                  tester->differences[0]);
         grid_skip(grid);

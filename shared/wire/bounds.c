@@ -2,8 +2,6 @@
 
 #include "shared/wire/message.h"
 
-#include <string.h>
-
 /* Over a thousand years of milliseconds. */
 #define MOST_MEASURE (INT64_C(1) << 45)
 #define MOST_SCORE (INT64_C(1) << 61)
@@ -22,9 +20,9 @@ static void bound_number(Field *field, int64_t *number)
 {
     if (*number >= -MOST_MEASURE && *number <= MOST_MEASURE)
         return;
-    if (g_regex_match_simple("_(ms|min|kib|bytes)$", field->name, 0, 0))
+    if (g_regex_match_simple("_(ms|min|minute|kib|bytes|lines)$", field->name, 0, 0))
         *number = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
-    else if (strstr(field->name, "score"))
+    else if (g_regex_match_simple("score|points|credit", field->name, 0, 0))
         *number = CLAMP(*number, -MOST_SCORE, MOST_SCORE);
 }
 
