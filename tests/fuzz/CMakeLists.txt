@@ -39,5 +39,5 @@ if(AGON_FUZZ)
     add_executable(agon-fuzz)
     target_link_libraries(agon-fuzz PRIVATE agon_fuzz_engine)
     target_link_options(agon-fuzz PRIVATE -fsanitize=fuzzer
-        LINKER:--wrap=g_quark_from_string LINKER:--wrap=g_intern_string)
+        LINKER:--wrap=g_quark_from_string,--wrap=g_quark_to_string,--wrap=g_intern_string)
 endif()
