@@ -87,7 +87,8 @@ static bool handle(Call *call, const RequestSpec *spec, GError **error)
     call->has_added_facts = spec->adds_facts;
     call->reply = spec->adds_facts ? earlier_reply(call) : NULL;
     if (call->reply)
-        return true;
+        return call->reply->body_case == spec->reply ||
+               error_set(error, ERROR_INPUT, "another kind of request has had this id");
     if (spec->adds_facts && !ledger_has_room(call->ledger) && !audience_is_jury(&call->audience))
         return error_set(error, ERROR_UNAVAILABLE, NOT_STORED);
     call->reply = wire_new(call->audience.arena, reply);

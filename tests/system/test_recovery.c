@@ -75,6 +75,19 @@ static void a_step_of_the_system_clock_does_not_move_the_contests(void **state)
                     10 * MS_PER_MIN);
 }
 
+static void an_id_that_another_kind_of_request_has_had_is_refused(void **state)
+{
+    rig_serve(*state);
+    Client *admin = rig_connect(*state, "admin");
+    Wire__Request *start = REQUEST(admin, RULE);
+    Wire__Request *reset = REQUEST(admin, RESET_PASSWORD);
+    reset->reset_password->name = arena_text(admin->arena, "team01");
+    start->id = reset->id = 12345;
+    call(admin, start);
+
+    assert_contains(call_refusal(admin, reset), "has had this id");
+}
+
 static void a_retry_gets_the_first_receipt_even_after_the_end(void **state)
 {
     Rig *rig = *state;
@@ -461,6 +474,7 @@ int main(void)
         rig_test(every_run_with_a_receipt_outlives_the_broker),
         rig_test(a_restart_moves_no_run_in_time),
         rig_test(a_step_of_the_system_clock_does_not_move_the_contests),
+        rig_test(an_id_that_another_kind_of_request_has_had_is_refused),
         rig_test(a_retry_gets_the_first_receipt_even_after_the_end),
         rig_test(a_pause_and_an_extension_move_no_run_across_a_restart),
         rig_test(a_tester_may_start_before_its_broker),
