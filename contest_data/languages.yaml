@@ -128,9 +128,7 @@ java:
       for (int x : a) a.sort((p, q) -> p - x); return (a + \"\").length(); } }" >A.java;
       javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xmx1g -J-XX:ArchiveClassesAtExit=javac.jsa
       -encoding UTF-8 -proc:none -d . A.java'
-    flags: >-
-      -J-XX:SharedArchiveFile={program}/javac.jsa -J-Xlog:disable -J-Xmn64m -J-Xms128m
-      -J-XX:CompileThresholdScaling=3
+    flags: -J-XX:SharedArchiveFile={program}/javac.jsa -J-Xlog:disable
   probe:
     file: Sum.java
     source: |
