@@ -1,5 +1,6 @@
 #include "shared/wire/bounds.h"
 
+#include "shared/problem/group.h"
 #include "shared/wire/message.h"
 
 /* Over a thousand years of milliseconds. */
@@ -22,7 +23,8 @@ static void bound_number(Field *field, int64_t *number)
         return;
     if (g_regex_match_simple("_(ms|min|minute|kib|bytes|lines)$", field->name, 0, 0))
         *number = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
-    else if (g_regex_match_simple("score|points|credit", field->name, 0, 0))
+    else if (g_regex_match_simple("score|credit", field->name, 0, 0) ||
+             (g_str_has_suffix(field->name, "points") && *number != SCORE_UNBOUNDED))
         *number = CLAMP(*number, -MOST_SCORE, MOST_SCORE);
 }
 
