@@ -161,11 +161,12 @@ static void start_round(Venue *venue, const char *name)
 {
     tmux_await(venue->dashboard, name);
     tmux_await(venue->dashboard, "2 of 2 testers");
-    tmux_press(venue->dashboard, "c", "Enter", "Left", "Enter");
-    for (int i = 0; i < TEAM_COUNT; i++) {
+    /* Only a console that is there before the start announces it. */
+    for (int i = 0; i < TEAM_COUNT; i++)
         tmux_await(venue->labs[i].window, name);
+    tmux_press(venue->dashboard, "c", "Enter", "Left", "Enter");
+    for (int i = 0; i < TEAM_COUNT; i++)
         tmux_await(venue->labs[i].window, "The contest has started.");
-    }
 }
 
 static void submit(const Machine *lab, const char *source, const char *outcome)
