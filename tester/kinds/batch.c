@@ -2,6 +2,7 @@
 #include "tester/kinds/kinds.h"
 
 #include "tester/kinds/solution.h"
+#include "tester/kinds/submission.h"
 
 /* The sandbox hands out only folders and regular files, so no link or pipe gets this far. */
 static bool take_output_file(Attempt *attempt, const char *folder, GError **error)
@@ -37,4 +38,4 @@ static bool run_batch(Attempt *attempt, GError **error)
     return true;
 }
 
-const KindOps batch_kind = {solution_build, run_batch};
+const KindOps batch_kind = {submission_build, run_batch};

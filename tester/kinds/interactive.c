@@ -16,6 +16,7 @@
 #include "tester/check/protocol.h"
 #include "tester/job.h"
 #include "tester/kinds/solution.h"
+#include "tester/kinds/submission.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -223,4 +224,4 @@ static bool run_interactive(Attempt *attempt, GError **error)
     return pass_on_output(attempt, error);
 }
 
-const KindOps interactive_kind = {solution_build, run_interactive};
+const KindOps interactive_kind = {submission_build, run_interactive};

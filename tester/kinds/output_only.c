@@ -1,7 +1,7 @@
 /* The submission is the outputs themselves. A file belongs to the test that it is named after. */
 #include "tester/kinds/kinds.h"
 
-#include "tester/kinds/solution.h"
+#include "tester/kinds/submission.h"
 
 #include <string.h>
 
@@ -61,7 +61,7 @@ static Build *match_files(Slot *slot, const Problem *problem, const Program *sub
     if (remark->len)
         g_string_append(remark,
                         "Call each file after its input: the output for NAME.in is NAME.out.");
-    return solution_unbuilt(g_hash_table_size(used) > 0, g_string_free(remark, false));
+    return submission_unbuilt(g_hash_table_size(used) > 0, g_string_free(remark, false));
 }
 
 static bool take_output(Attempt *attempt, GError **error)

@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "tester/job.h"
 #include "tester/kinds/solution.h"
+#include "tester/kinds/submission.h"
 #include "tester/shim/record.h"
 
 #include <fcntl.h>
@@ -61,9 +62,9 @@ Build *project_build(Slot *slot, const Problem *problem, const Program *submissi
     project->language = g_strdup("scripts");
     const char *missing = gather_files(problem->runner, submission, project->files);
     if (missing)
-        return solution_unbuilt(false,
-                                g_strdup_printf("The submission needs a file called %s.", missing));
-    solution_add_includes(problem, project);
+        return submission_unbuilt(
+            false, g_strdup_printf("The submission needs a file called %s.", missing));
+    submission_add_includes(problem, project);
     const char *tool = asset_list_find(project->files, "build.ninja") ? "ninja" : "make";
     Asset *script = make_build_script(tool, problem->runner->target, error);
     if (!script)

@@ -1,16 +1,7 @@
-/* A team's program: how it is built, the job that runs it, and what its ending means. */
+/* A team's program: the job that runs it, and what its ending means. */
 #pragma once
 
 #include "tester/kinds/attempt.h"
-
-void solution_add_includes(const Problem *problem, Program *program);
-
-/* Builds it together with the files that the problem adds. */
-Build *solution_build(Slot *slot, const Problem *problem, const Program *submission,
-                      GError **error);
-
-/* A Build that no compiler made. Takes the remark. */
-Build *solution_unbuilt(bool has_succeeded, char *remark);
 
 /* A job with a solution's profile under these limits, and no streams. */
 SandboxJob solution_job_within(const Limits *limits);
