@@ -200,7 +200,8 @@ static Sources *gather_sources(const Compilation *compilation, const Language *l
         g_ptr_array_add(is_data(compilation, file->name) ? data : code->files,
                         asset_copy(file, file->name));
     }
-    Sources *sources = sources_prepare(code, language, compilation->scratch_dir, error);
+    Sources *sources =
+        sources_prepare(code, compilation->include, language, compilation->scratch_dir, error);
     if (sources)
         g_ptr_array_extend_and_steal(sources->files, g_steal_pointer(&data));
     return sources;
@@ -216,7 +217,7 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
     if (language->entry == ENTRY_FILE)
         find_entry(build, sources, compilation->include);
     if (compilation->include && language->syntax == SYNTAX_C && !build->entry &&
-        !sources_veil(sources, compilation->include, error))
+        !sources_veil(sources, compilation->include, language, slot->workshop->languages, error))
         return false;
     if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
         return false;

@@ -115,25 +115,96 @@ static bool adapt(Sources *sources, guint index, const Language *language, const
     return !recoded || write_copy(file, recoded, scratch_dir, index, error);
 }
 
-Sources *sources_prepare(const Program *program, const Language *language, const char *scratch_dir,
-                         GError **error)
+typedef enum { MENTION_NONE, MENTION_CONDITIONAL, MENTION_CERTAIN } Mention;
+
+/* Whether a C or C++ text has an #include of the file. */
+static Mention find_mention_in(const char *text, const char *name)
+{
+    g_autoptr(GRegex) regex = g_regex_new(
+        "//.*|/\\*(?s:.*?)\\*/|^[ \\t]*#[ \\t]*(if|endif|include[ \\t]*\"(?:[^\"\\n]*/)?(.+?)\")",
+        G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *base = g_path_get_basename(name);
+    g_autoptr(GMatchInfo) match = NULL;
+    Mention mention = MENTION_NONE;
+    int depth = 0;
+    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *directive = g_match_info_fetch(match, 1);
+        g_autofree char *included = g_match_info_fetch(match, 2);
+        depth += (g_strcmp0(directive, "if") == 0) - (g_strcmp0(directive, "endif") == 0);
+        if (g_strcmp0(included, base) != 0)
+            continue;
+        if (depth == 0)
+            return MENTION_CERTAIN;
+        mention = MENTION_CONDITIONAL;
+    }
+    return mention;
+}
+
+/* The same for all of the jury's files. */
+static bool find_mention(const Program *include, const Language *language, const char *name,
+                         Mention *out_mention, GError **error)
+{
+    *out_mention = MENTION_NONE;
+    for (guint i = 0; include && language->syntax == SYNTAX_C && i < include->files->len; i++) {
+        const Asset *file = include->files->pdata[i];
+        g_autoptr(GBytes) text = file_read(file->path, MOST_FILE_BYTES, error);
+        if (!text)
+            return false;
+        Mention mention = find_mention_in(g_bytes_get_data(text, NULL), name);
+        /* A header may be meant for teams alone, and a source for another language. */
+        if (!language_owns_file(language, file->name))
+            mention = MIN(mention, MENTION_CONDITIONAL);
+        *out_mention = MAX(*out_mention, mention);
+    }
+    return true;
+}
+
+static bool is_the_jurys(const Program *include, const Asset *file)
+{
+    return include && asset_list_find(include->files, file->name);
+}
+
+/* Where the language was chosen by hand, the author's endings may be in another case, or foreign.
+ */
+static bool is_source(const Program *program, const Program *include, const Language *language,
+                      const Asset *file)
+{
+    bool does_any_fit = false;
+    bool has_author_own = false;
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *other = program->files->pdata[i];
+        does_any_fit |= language_fits_file(language, other->name);
+        has_author_own |=
+            !is_the_jurys(include, other) && language_owns_file(language, other->name);
+    }
+    if (has_author_own || is_the_jurys(include, file))
+        return language_owns_file(language, file->name);
+    return !does_any_fit || language_fits_file(language, file->name);
+}
+
+Sources *sources_prepare(const Program *program, const Program *include, const Language *language,
+                         const char *scratch_dir, GError **error)
 {
     g_autoptr(Sources) sources = g_new0(Sources, 1);
     sources->files = asset_list_new();
-    bool has_own = false;
     for (guint i = 0; i < program->files->len; i++) {
         const Asset *file = program->files->pdata[i];
         g_ptr_array_add(sources->files, asset_new(file->name, file->path));
-        has_own |= language_owns_file(language, file->name);
     }
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (guint i = 0; i < sources->files->len; i++) {
         const Asset *file = sources->files->pdata[i];
-        /* With no file of its endings, the language was chosen by hand and gets them all. */
-        if (has_own && !language_owns_file(language, file->name))
+        if (!is_source(program, include, language, file))
             continue;
-        if (language->extensions[0] && !adapt(sources, i, language, scratch_dir, error))
+        Mention mention;
+        if ((language->extensions[0] && !adapt(sources, i, language, scratch_dir, error)) ||
+            !find_mention(include, language, file->name, &mention, error))
             return NULL;
+        /* Compiled by itself as well, it would define everything twice. */
+        if (mention == MENTION_CERTAIN)
+            continue;
         g_autofree char *name = g_strconcat("./", file->name, NULL);
         g_strv_builder_add(names, name);
     }
@@ -141,21 +212,9 @@ Sources *sources_prepare(const Program *program, const Language *language, const
     return g_steal_pointer(&sources);
 }
 
-static bool find_mention(const Program *include, const char *name, bool *out_is_mentioned,
-                         GError **error)
+bool sources_is_secret(const GPtrArray *languages, const char *name)
 {
-    g_autofree char *base = g_path_get_basename(name);
-    g_autofree char *escaped = g_regex_escape_string(base, -1);
-    g_autofree char *pattern = g_strconcat("^\\s*#\\s*include\\s*\"(.*/)?", escaped, "\"", NULL);
-    for (guint i = 0; i < include->files->len && !*out_is_mentioned; i++) {
-        g_autoptr(GBytes) text =
-            file_read(((const Asset *)include->files->pdata[i])->path, MOST_FILE_BYTES, error);
-        if (!text)
-            return false;
-        *out_is_mentioned = g_regex_match_simple(pattern, g_bytes_get_data(text, NULL),
-                                                 G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-    }
-    return true;
+    return strchr(name, '.') && language_guess(languages, (const char *[]){name, NULL});
 }
 
 static void insert_veil(char **name, const char *veil)
@@ -165,21 +224,24 @@ static void insert_veil(char **name, const char *veil)
     *name = g_strdup_printf("%.*s%s%s", (int)(dot - old), old, veil, dot);
 }
 
-bool sources_veil(Sources *sources, const Program *include, GError **error)
+bool sources_veil(Sources *sources, const Program *include, const Language *language,
+                  const GPtrArray *languages, GError **error)
 {
     sources->veil = g_strdup_printf(".%08x%08x%08x", randombytes_random(), randombytes_random(),
                                     randombytes_random());
-    for (char **name = sources->names; *name; name++) {
-        const char *bare = *name + strlen("./");
-        bool is_mentioned = false;
-        if (!asset_list_find(include->files, bare) || !strchr(bare, '.'))
+    for (guint i = 0; i < sources->files->len; i++) {
+        Asset *file = sources->files->pdata[i];
+        if (!is_the_jurys(include, file) || !sources_is_secret(languages, file->name))
             continue;
-        if (!find_mention(include, bare, &is_mentioned, error))
+        Mention mention;
+        if (!find_mention(include, language, file->name, &mention, error))
             return false;
-        if (is_mentioned)
+        if (mention != MENTION_NONE)
             continue;
-        insert_veil(&((Asset *)asset_list_find(sources->files, bare))->name, sources->veil);
-        insert_veil(name, sources->veil);
+        for (char **name = sources->names; *name; name++)
+            if (strcmp(*name + strlen("./"), file->name) == 0)
+                insert_veil(name, sources->veil);
+        insert_veil(&file->name, sources->veil);
     }
     return true;
 }

@@ -11,15 +11,21 @@ typedef struct {
     char *veil;  /* NULL, or what sources_veil has put into names. */
 } Sources;
 
-/* Changed copies are written in the scratch folder. NULL is a fault of ours. */
-Sources *sources_prepare(const Program *program, const Language *language, const char *scratch_dir,
-                         GError **error);
+/* `include` is NULL, or the jury's files among the program's. Changed copies are written in the
+ * scratch folder. NULL is a fault of ours. */
+Sources *sources_prepare(const Program *program, const Program *include, const Language *language,
+                         const char *scratch_dir, GError **error);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
-/* Gives the sources among the jury's files names that cannot be guessed, so that no #include or
+/* Whether teams must not read a file that the jury adds to their programs: a source in any of the
+ * languages, as opposed to a header or data. */
+bool sources_is_secret(const GPtrArray *languages, const char *name);
+
+/* Gives the secret ones among the jury's files names that cannot be guessed, so that no #include or
  * .incbin reaches them. One that another of those files names must keep its name. */
-bool sources_veil(Sources *sources, const Program *include, GError **error);
+bool sources_veil(Sources *sources, const Program *include, const Language *language,
+                  const GPtrArray *languages, GError **error);
 
 /* A compiler's output, with the true names. Caller frees. */
 char *sources_unveil(const Sources *sources, const char *text);

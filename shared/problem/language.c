@@ -101,6 +101,14 @@ static bool has_extension(const Language *language, const char *name, TextOrder 
 
 bool language_owns_file(const Language *language, const char *name)
 {
+    /* Compilers tell endings of one letter apart by their case: a.c is C, and a.C is C++. */
+    const char *dot = strrchr(name, '.');
+    bool is_one_letter = dot && strlen(dot + 1) == 1;
+    return has_extension(language, name, is_one_letter ? strcmp : g_ascii_strcasecmp);
+}
+
+bool language_fits_file(const Language *language, const char *name)
+{
     return has_extension(language, name, g_ascii_strcasecmp);
 }
 

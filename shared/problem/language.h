@@ -65,8 +65,11 @@ const Language *language_choose(const GPtrArray *languages, const char *id, GErr
  * that testers prove first. */
 bool language_is_expected(const Language *language, char *const *contest_languages);
 
-/* Whether a file of this name is given to the language's compiler. */
+/* Whether a file of this name is a source in the language. A.CPP is C++, but a.c is not. */
 bool language_owns_file(const Language *language, const char *name);
+
+/* The same in any letter case, for a file that somebody says is in the language. */
+bool language_fits_file(const Language *language, const char *name);
 
 /* The language of a program with these files, which may include headers and data. NULL when none
  * or several fit; of languages that share an extension, the first listed is taken. */

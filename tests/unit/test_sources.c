@@ -20,7 +20,7 @@ static Sources *prepare_java(const char *const *files)
     for (; *files; files += 2)
         g_ptr_array_add(program->files,
                         asset_new(files[0], scratch_file(folder, files[0], files[1])));
-    Sources *sources = sources_prepare(program, java, scratch_folder(), NULL);
+    Sources *sources = sources_prepare(program, NULL, java, scratch_folder(), NULL);
     language_free(java);
     assert_non_null(sources);
     return sources;

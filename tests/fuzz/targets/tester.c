@@ -66,7 +66,7 @@ static void prepare_source(Wire__Source *source, Syntax syntax)
     g_autoptr(Program) program = program_new("run");
     g_ptr_array_add(program->files, asset_new(source->name, path));
     g_autoptr(TemporaryFolder) scratch = temporary_folder_new(".", NULL);
-    g_autoptr(Sources) sources = sources_prepare(program, language, scratch, NULL);
+    g_autoptr(Sources) sources = sources_prepare(program, NULL, language, scratch, NULL);
     language_free(language);
 }
 
