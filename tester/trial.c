@@ -24,7 +24,7 @@ static bool build_tools(Trial *trial, Slot *slot, GError **error)
             return false;
         g_hash_table_insert(trial->tools, program, tool);
         if (!tool->has_succeeded)
-            return error_set(error, ERROR_UNAVAILABLE, "the jury's %s does not compile: %s",
+            return error_set(error, ERROR_INPUT, "the jury's %s does not compile: %s",
                              program->name, tool->output);
     }
     return true;
@@ -46,16 +46,17 @@ Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program,
     return g_steal_pointer(&trial);
 }
 
-bool trial_build_ahead(Slot *slot, const Problem *problem, GError **error)
+Trial *trial_prepare_tools(Slot *slot, const Problem *problem, GError **error)
 {
-    g_autoptr(GHashTable) tools =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)build_free);
-    return build_tools(&(Trial){.problem = problem, .tools = tools}, slot, error);
+    g_autoptr(Trial) trial = g_new(Trial, 1);
+    *trial = (Trial){.problem = problem,
+                     .tools = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)build_free)};
+    return build_tools(trial, slot, error) ? g_steal_pointer(&trial) : NULL;
 }
 
 void trial_free(Trial *trial)
 {
-    program_free(trial->submission);
+    g_clear_pointer(&trial->submission, program_free);
     g_clear_pointer(&trial->solution, build_free);
     g_hash_table_unref(trial->tools);
     g_free(trial);
@@ -113,6 +114,16 @@ TestResult *trial_run_step(const Trial *trial, Slot *slot, uint32_t step, Gradin
     return grader_ask(slot, trial->problem, grader, grading, result, error)
                ? g_steal_pointer(&result)
                : NULL;
+}
+
+TestResult *trial_check_output(const Trial *trial, Slot *slot, uint32_t test,
+                               const char *output_path, GError **error)
+{
+    g_autoptr(Attempt) attempt = attempt_new(trial, slot, test, error);
+    if (!attempt || !attempt_read_output(attempt, output_path, error))
+        return NULL;
+    attempt->result->verdict = VERDICT_AC;
+    return attempt_check_output(attempt, error) ? g_steal_pointer(&attempt->result) : NULL;
 }
 
 bool trial_write_answer(const Trial *trial, Slot *slot, uint32_t test, int answer_fd,

@@ -21,8 +21,14 @@ Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program,
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
-/* Builds the problem's own programs, for later trials to find in the cache. */
-bool trial_build_ahead(Slot *slot, const Problem *problem, GError **error);
+/* A trial with no submission: it builds the problem's own programs, which later trials then find in
+ * the cache. One that does not compile is ERROR_INPUT. */
+Trial *trial_prepare_tools(Slot *slot, const Problem *problem, GError **error);
+
+/* What the problem's checker says of a file, as if a program had written it on the test's first
+ * pass. NULL is a fault of this machine. */
+TestResult *trial_check_output(const Trial *trial, Slot *slot, uint32_t test,
+                               const char *output_path, GError **error);
 
 /* Several slots may do steps of one trial at once. NULL is a fault of this machine. */
 TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError **error);

@@ -47,6 +47,15 @@ static void survey_disk(const Survey *survey)
                   format_size(MIB << g_bit_storage(free_bytes / MIB)).text);
 }
 
+static void survey_log(const Survey *survey)
+{
+    g_autoptr(Rows) rows = store_read_all(
+        survey->ledger->store,
+        "SELECT entry, action FROM alerts JOIN log ON log.id = entry ORDER BY entry DESC");
+    while (survey->health->n_alerts < MOST_ALERTS && rows_next(rows))
+        add_alert(survey, g_strdup_printf("log %u", rows_count(rows, 0)), "%s", rows_text(rows, 1));
+}
+
 static void survey_guessers(const Survey *survey)
 {
     GHashTableIter each;
@@ -161,6 +170,7 @@ void audience_add_alerts(const Audience *audience, Wire__Health *health)
     survey_testers(&survey);
     survey_rooms(&survey);
     survey_problems(&survey);
+    survey_log(&survey);
     survey_guessers(&survey);
     survey_addresses(&survey);
 }

@@ -2,12 +2,8 @@
 
 #include "shared/base/print.h"
 
-void log_add(Ledger *ledger, Deed deed, const char *format, ...)
+static int64_t add_entry(Ledger *ledger, Deed deed, const char *action)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *action = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     const char *author = deed.author ? deed.author->login : NULL;
     int64_t id = store_write(ledger->store, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                              NUMBER(ledger->now_unix_ms), TEXT(author), TEXT(action),
@@ -16,6 +12,27 @@ void log_add(Ledger *ledger, Deed deed, const char *format, ...)
     if (!ledger->news.first_log_entry)
         ledger->news.first_log_entry = (uint32_t)id;
     print_log("%s%s%s", author ? author : "", author ? ": " : "", action);
+    return id;
+}
+
+void log_add(Ledger *ledger, Deed deed, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *action = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add_entry(ledger, deed, action);
+}
+
+void log_alert(Ledger *ledger, Deed deed, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *action = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    int64_t entry = add_entry(ledger, deed, action);
+    store_write(ledger->store, "INSERT INTO alerts (entry) VALUES (?)", NUMBER(entry));
+    ledger->news.has_health = true;
 }
 
 GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run)

@@ -13,6 +13,8 @@ typedef struct {
 } Deed;
 
 void log_add(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* The same, and the entry is an alert until the jury dismisses it. Write whole sentences. */
+void log_alert(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* The entries from this one on, or else those about the run, as Wire__LogEntry in the arena. */
 GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run);

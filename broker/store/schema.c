@@ -89,6 +89,12 @@ const char *const schema_steps[] = {
 
     "CREATE TABLE replies (login TEXT NOT NULL, request INTEGER NOT NULL, reply BLOB NOT NULL,"
     " PRIMARY KEY (login, request));\n",
+
+    /* Format 2. */
+    "CREATE TABLE alerts (entry INTEGER PRIMARY KEY REFERENCES log);\n"
+
+    "CREATE TABLE configurations (id INTEGER PRIMARY KEY, taken_unix_ms INTEGER NOT NULL,"
+    " author TEXT REFERENCES accounts, content TEXT NOT NULL);\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof *schema_steps;

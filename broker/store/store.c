@@ -160,15 +160,21 @@ void store_apply(Store *store, const void *changeset, size_t size_bytes)
         store->failure = g_strdup_printf("cannot apply a change: %s", sqlite3_errstr(status));
 }
 
+static int copy_database(sqlite3 *from, sqlite3 *to)
+{
+    sqlite3_exec(to, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", NULL, NULL, NULL);
+    sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
+    sqlite3_backup_finish(backup);
+    return status;
+}
+
 bool store_back_up(Store *reader, const char *path, GError **error)
 {
     unlink(path);
     sqlite3 *copy = NULL;
     sqlite3_open(path, &copy);
-    sqlite3_exec(copy, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", NULL, NULL, NULL);
-    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", reader->database, "main");
-    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
-    sqlite3_backup_finish(backup);
+    int status = copy_database(reader->database, copy);
     sqlite3_close(copy);
     return status == SQLITE_DONE ||
            error_set(error, ERROR_UNAVAILABLE, "%s: %s", path, sqlite3_errstr(status));
@@ -246,16 +252,39 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
+/* A reader must not change an older store, so it goes on with a temporary copy. */
+static bool switch_to_migrated_copy(Store *store, GError **error)
+{
+    sqlite3 *copy = NULL;
+    sqlite3_open("", &copy);
+    int status = copy_database(store->database, copy);
+    g_hash_table_remove_all(store->statements);
+    sqlite3_close(store->database);
+    store->database = copy;
+    if (status != SQLITE_DONE)
+        return error_set(error, ERROR_UNAVAILABLE, "%s: %s", store->path, sqlite3_errstr(status));
+    return migrate(store, error);
+}
+
 static bool start_reading(Store *store, GError **error)
 {
     execute(store, "BEGIN");
     size_t version = format_version(store);
     if (store->failure)
         return store_commit(store, error);
-    return version == schema_version || error_set(error, ERROR_INPUT,
-                                                  "%s has format %zu, and this Agon reads %zu; "
-                                                  "`agon serve` brings an older one up to date",
-                                                  store->path, version, schema_version);
+    return version == schema_version || switch_to_migrated_copy(store, error);
+}
+
+/* Even a reader makes a -wal file beside the store, unless it promises that nobody writes. Where
+ * there is no such file, no broker runs. */
+static char *reading_uri(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autofree char *journal = g_strconcat(path, "-wal", NULL);
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
+    bool is_immutable = access(folder, W_OK) != 0 && access(journal, F_OK) != 0;
+    return g_strconcat(uri, is_immutable ? "?immutable=1" : "", NULL);
 }
 
 Store *store_open(const char *path, StoreAccess access, GError **error)
@@ -263,9 +292,10 @@ Store *store_open(const char *path, StoreAccess access, GError **error)
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    int flags =
-        access == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    succeeded(store, sqlite3_open_v2(path, &store->database, flags, NULL));
+    g_autofree char *name = access == STORE_READ ? reading_uri(path) : g_strdup(path);
+    int flags = access == STORE_READ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+                                     : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    succeeded(store, sqlite3_open_v2(name, &store->database, flags, NULL));
     /* Someone else may be looking at the store. */
     sqlite3_busy_timeout(store->database, 1000);
     if (access == STORE_READ ? start_reading(store, error)

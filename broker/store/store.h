@@ -14,7 +14,8 @@ typedef struct Store Store;
 /* A reader sees the store as it was on opening, until store_commit. */
 typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
 
-/* For writing, it creates the file, or brings it to the present format. */
+/* For writing, it creates the file, or brings it to the present format. A reader sees the present
+ * format too, and changes nothing. */
 Store *store_open(const char *path, StoreAccess access, GError **error);
 void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)

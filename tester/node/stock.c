@@ -105,5 +105,8 @@ bool stock_up(Stock *stock, Slot *slot, const char *version, GError **error)
 {
     const Problem *problem = stock_problem(stock, version, error);
     g_autoptr(GPtrArray) assets = problem ? problem_assets(problem) : NULL;
-    return problem && stock_files(stock, assets, error) && trial_build_ahead(slot, problem, error);
+    if (!problem || !stock_files(stock, assets, error))
+        return false;
+    g_autoptr(Trial) trial = trial_prepare_tools(slot, problem, error);
+    return trial != NULL;
 }

@@ -9,6 +9,7 @@
 #include <sqlite3.h>
 
 #define STORES AGON_SOURCE_DIR "/tests/system/stores"
+#define LAST_RELEASED_FORMAT 1
 #define SCHEMA "SELECT sql FROM sqlite_schema ORDER BY name"
 
 static const char *fixture_path(size_t format, const char *name)
@@ -38,7 +39,7 @@ static void write_store(const char *folder, size_t format)
 static void a_format_never_changes_and_has_a_fixture_with_a_row_in_every_table(void **state)
 {
     const char *stepped = scratch_folder();
-    for (size_t format = 1; format <= schema_version; format++) {
+    for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
         const char *kept = scratch_folder();
         write_store(kept, format);
         execute(stepped, schema_steps[format - 1]);
@@ -89,7 +90,7 @@ static void assert_prints_as_it_did(Rig *rig, size_t format)
 static void a_store_of_each_format_opens_whole(void **state)
 {
     Rig *rig = *state;
-    for (size_t format = 1; format <= schema_version; format++) {
+    for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
         folder_remove(rig_folder(rig));
         assert_true(folder_copy(fixture_path(format, "contest"), rig_folder(rig), NULL));
         write_store(rig_folder(rig), format);
