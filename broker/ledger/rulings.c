@@ -123,10 +123,19 @@ static void record(Ledger *ledger, Ruling *ruling, const Member *author)
         clarifications_tell_change(ledger, run, before, author);
 }
 
+const Ruling *rulings_record(Ledger *ledger, Ruling fields)
+{
+    Ruling *ruling = g_memdup2(&fields, sizeof fields);
+    ruling->reason = g_strdup(fields.reason);
+    ruling->team = g_strdup(fields.team);
+    ruling->room = g_strdup(fields.room);
+    record(ledger, ruling, NULL);
+    return ruling;
+}
+
 static void record_scheduled(Ledger *ledger, RulingKind kind, int64_t at_unix_ms)
 {
-    Ruling ruling = {.kind = kind, .at_unix_ms = at_unix_ms};
-    record(ledger, g_memdup2(&ruling, sizeof ruling), NULL);
+    rulings_record(ledger, (Ruling){.kind = kind, .at_unix_ms = at_unix_ms});
 }
 
 static void fix_start(Ledger *ledger)

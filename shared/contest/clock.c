@@ -30,6 +30,33 @@ static void resume(Clock *clock, int64_t at_unix_ms)
     }
 }
 
+static int compare_times(const void *first, const void *second)
+{
+    const Ruling *a = *(const Ruling *const *)first;
+    const Ruling *b = *(const Ruling *const *)second;
+    return (a->at_unix_ms > b->at_unix_ms) - (a->at_unix_ms < b->at_unix_ms);
+}
+
+/* In the order of time, since a pause that is restored from a receipt is recorded late. */
+static void apply_pauses(Clock *clock, const GPtrArray *rulings)
+{
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    for (guint i = 0; i < rulings->len; i++) {
+        Ruling *ruling = rulings->pdata[i];
+        if (ruling->kind == RULING_PAUSE || ruling->kind == RULING_RESUME)
+            g_ptr_array_add(changes, ruling);
+    }
+    g_ptr_array_sort(changes, compare_times); /* It is stable. */
+    for (guint i = 0; i < changes->len; i++) {
+        const Ruling *ruling = changes->pdata[i];
+        clock->is_paused = ruling->kind == RULING_PAUSE;
+        if (clock->is_paused)
+            add_gap(clock, (Gap){ruling->at_unix_ms, CLOCK_NEVER});
+        else
+            resume(clock, ruling->at_unix_ms);
+    }
+}
+
 static void extend(Clock *clock, const Ruling *ruling)
 {
     /* A freeze yet to come keeps its distance from the end, but never lies in the past. */
@@ -55,10 +82,6 @@ static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
     RulingKind kind = ruling->kind;
     if (kind == RULING_START || kind == RULING_HOLD)
         clock->start_unix_ms = kind == RULING_START ? ruling->at_unix_ms : CLOCK_NEVER;
-    else if (kind == RULING_PAUSE)
-        add_gap(clock, (Gap){ruling->at_unix_ms, CLOCK_NEVER});
-    else if (kind == RULING_RESUME)
-        resume(clock, ruling->at_unix_ms);
     else if (kind == RULING_REMOVE_INTERVAL)
         add_gap(clock, (Gap){ruling->from_unix_ms, ruling->to_unix_ms});
     else if (kind == RULING_EXTEND)
@@ -68,7 +91,6 @@ static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
     else if (kind == RULING_ANALYSIS)
         clock->analysis_unix_ms = ruling->at_unix_ms;
     clock->is_start_recorded |= kind == RULING_START;
-    clock->is_paused = kind == RULING_PAUSE || (clock->is_paused && kind != RULING_RESUME);
     clock->is_freeze_recorded |= kind == RULING_FREEZE;
     clock->is_thawed |= kind == RULING_THAW;
     clock->is_finalized |= kind == RULING_FINALIZE;
@@ -86,6 +108,7 @@ Clock *clock_new(const Settings *settings, const GPtrArray *accounts, const GPtr
         .gaps = g_array_new(false, false, sizeof(Gap)),
         .extra_ms = g_new0(int64_t, accounts->len),
     };
+    apply_pauses(clock, rulings);
     int64_t frozen_unix_ms = CLOCK_NEVER;
     for (guint i = 0; i < rulings->len; i++) {
         const Ruling *ruling = rulings->pdata[i];
