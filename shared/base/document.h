@@ -10,8 +10,10 @@ typedef enum { VALUE_NONE, VALUE_TEXT, VALUE_LIST, VALUE_MAP } ValueKind;
 
 typedef struct {
     ValueKind kind;
-    const char *key;  /* As written. The items of a list have the list's key. */
-    const char *text; /* Valid UTF-8; empty unless the kind is VALUE_TEXT. */
+    const char *key; /* As written. The items of a list have the list's key. */
+    const char
+        *text; /* Valid UTF-8. Unless the kind is VALUE_TEXT, at most white space in quotes. */
+    bool is_quoted;
     GPtrArray *items; /* Value, of a list or a map; else NULL. */
     unsigned line;
     const Document *document;

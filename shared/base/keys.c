@@ -4,6 +4,7 @@
 #include "shared/base/spelling.h"
 #include "shared/base/text.h"
 #include "shared/base/units.h"
+#include "shared/base/yaml_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -162,13 +163,16 @@ void key_read_line(const Value *value, const Key *key, void *field)
     replace_text(field, g_strchomp(g_string_free(line, false)));
 }
 
-static void read_list(const Value *list, GStrv *field)
+typedef enum { BLANKS_REFUSED, BLANKS_KEPT } QuotedBlanks;
+
+static void read_list(const Value *list, QuotedBlanks blanks, GStrv *field)
 {
     if (!value_expect(list, VALUE_LIST))
         return;
     g_autoptr(GStrvBuilder) items = g_strv_builder_new();
     for (guint i = 0; i < value_count(list); i++)
-        if (value_expect(value_at(list, i), VALUE_TEXT))
+        if ((blanks == BLANKS_KEPT && value_at(list, i)->is_quoted) ||
+            value_expect(value_at(list, i), VALUE_TEXT))
             g_strv_builder_add(items, value_at(list, i)->text);
     replace_list(field, g_strv_builder_end(items));
 }
@@ -176,7 +180,7 @@ static void read_list(const Value *list, GStrv *field)
 void key_read_words(const Value *value, const Key *key, void *field)
 {
     if (value->kind != VALUE_TEXT) {
-        read_list(value, field);
+        read_list(value, BLANKS_REFUSED, field);
         return;
     }
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -191,23 +195,26 @@ void key_read_command(const Value *value, const Key *key, void *field)
 {
     GStrv words = NULL;
     if (value->kind != VALUE_TEXT)
-        read_list(value, field);
+        read_list(value, BLANKS_KEPT, field);
     else if (g_shell_parse_argv(value->text, NULL, &words, NULL))
         replace_list(field, words);
     else
         report_bad(value, "not a command that a shell could split", "close its quotes");
 }
 
-void key_read_flag(const Value *value, const Key *key, void *field)
+bool value_parse_flag(const Value *value, bool *out)
 {
     static const char *const pairs[] = {"no", "yes", "false", "true", "off", "on",
                                         "n",  "y",   "f",     "t",    "0",   "1"};
-    if (!value_expect(value, VALUE_TEXT))
-        return;
     int index = text_index_of(value->text, pairs, G_N_ELEMENTS(pairs));
     if (index >= 0)
-        *(bool *)field = index % 2;
-    else
+        *out = index % 2;
+    return index >= 0;
+}
+
+void key_read_flag(const Value *value, const Key *key, void *field)
+{
+    if (value_expect(value, VALUE_TEXT) && !value_parse_flag(value, field))
         report_bad(value, "neither yes nor no", "write one of those");
 }
 
@@ -223,7 +230,8 @@ void key_read_count(const Value *value, const Key *key, void *field)
     gint64 count = 0;
     if (!value_expect(value, VALUE_TEXT))
         return;
-    if (g_ascii_string_to_signed(value->text, 10, key->least, key->most, &count, NULL))
+    g_autofree char *number = yaml_number_in_decimals(value->text);
+    if (g_ascii_string_to_signed(number, 10, key->least, key->most, &count, NULL))
         *(uint32_t *)field = (uint32_t)count;
     else
         value_error(value, "%s is \"%s\"; write a whole number from %" PRId64 " to %" PRId64,
@@ -255,10 +263,11 @@ void key_read_duration(const Value *value, const Key *key, void *field)
     if (!value_expect(value, VALUE_TEXT))
         return;
     const char *cure = is_short ? "write it like 2s or 1500ms" : "write it like 5:00:00, 5h or 20m";
-    if (!duration_parse(value->text, key->unit ? key->unit : MS_PER_HOUR, &ms))
+    g_autofree char *text = yaml_number_in_decimals(value->text);
+    if (!duration_parse(text, key->unit ? key->unit : MS_PER_HOUR, &ms))
         report_bad(value, "not a duration", cure);
     else if (is_ambiguous_clock(value->text, key->unit) ||
-             (ms != 0 && !duration_parse(value->text, key->unit, &ms)))
+             (ms != 0 && !duration_parse(text, key->unit, &ms)))
         report_bad(value, "ambiguous without a unit", cure);
     else if (is_in_range(value, key, ms, is_short ? format_limit : format_clock))
         *(int64_t *)field = ms;
@@ -270,7 +279,8 @@ static bool read_size(const Value *value, const Key *key, int64_t *out_bytes)
         return false;
     /* In much of the world that is 1024. */
     bool is_ambiguous = g_regex_match_simple("^[1-9]\\d{0,2}[.,]\\d{3}(?!\\d)", value->text, 0, 0);
-    if (!is_ambiguous && size_parse(value->text, key->unit, out_bytes))
+    g_autofree char *text = yaml_number_in_decimals(value->text);
+    if (!is_ambiguous && size_parse(text, key->unit, out_bytes))
         return is_in_range(value, key, *out_bytes, format_size);
     report_bad(value, is_ambiguous ? "ambiguous" : "not a size", "write it like 1024 MiB");
     return false;

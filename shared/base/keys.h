@@ -72,3 +72,4 @@ KeyReader key_refuse, key_read_nested, key_keep_value, key_read_text, key_read_l
 bool value_expect(const Value *value, ValueKind kind);
 int value_choose(const Value *value, const char *const *names, size_t count); /* Or -1. */
 void value_refuse(const Value *value, const char *feature); /* As one that Agon lacks. */
+bool value_parse_flag(const Value *value, bool *out);       /* Reports nothing. */

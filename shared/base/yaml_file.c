@@ -93,6 +93,47 @@ static bool load_entry(Loader *loader, const yaml_event_t *key, Value *map)
     return value;
 }
 
+static bool is_merge(const Value *entry)
+{
+    return strcmp(entry->key, "<<") == 0;
+}
+
+static bool merge_map(Value *map, const Value *source, GHashTable *taken_keys)
+{
+    if (source->kind != VALUE_MAP) {
+        value_error(source, "<< needs keys with values to merge; write it like <<: *defaults");
+        return false;
+    }
+    for (guint i = 0; i < value_count(source); i++)
+        if (g_hash_table_add(taken_keys, (void *)value_at(source, i)->key))
+            g_ptr_array_add(map->items, source->items->pdata[i]);
+    return true;
+}
+
+/* Replaces each << with the entries that it names. The map's own keys win, then the earliest. */
+static bool resolve_merges(Value *map)
+{
+    g_autoptr(GPtrArray) written = g_steal_pointer(&map->items);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GHashTable) taken_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    map->items = g_ptr_array_new();
+    for (guint i = 0; i < written->len; i++) {
+        Value *entry = written->pdata[i];
+        if (!is_merge(entry)) {
+            g_hash_table_add(taken_keys, (void *)entry->key);
+            g_ptr_array_add(map->items, entry);
+        } else if (entry->kind == VALUE_LIST) {
+            g_ptr_array_extend(sources, entry->items, NULL, NULL);
+        } else {
+            g_ptr_array_add(sources, entry);
+        }
+    }
+    for (guint i = 0; i < sources->len; i++)
+        if (!merge_map(map, sources->pdata[i], taken_keys))
+            return false;
+    return true;
+}
+
 static Value *load_items(Loader *loader, const yaml_event_t *start, Value *parent)
 {
     if (++loader->depth > DEEPEST_NESTING)
@@ -109,18 +150,22 @@ static Value *load_items(Loader *loader, const yaml_event_t *start, Value *paren
             return NULL;
     }
     loader->depth--;
-    return parent;
+    return parent->kind != VALUE_MAP || resolve_merges(parent) ? parent : NULL;
 }
 
 static Value *load_scalar(Loader *loader, const yaml_event_t *event, Value *parent, const char *key)
 {
     static const char *const nulls[] = {"~", "null"};
     const char *text = (const char *)event->data.scalar.value;
-    bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                   text_index_of(text, nulls, G_N_ELEMENTS(nulls)) >= 0;
+    bool is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    bool is_null = !is_quoted && text_index_of(text, nulls, G_N_ELEMENTS(nulls)) >= 0;
     loader->expanded_bytes += event->data.scalar.length;
-    return document_add_text(loader->document, parent, key, is_null ? "" : text,
-                             line_of(event->start_mark));
+    Value *value = document_add_text(loader->document, parent, key, is_null ? "" : text,
+                                     line_of(event->start_mark));
+    value->is_quoted = is_quoted;
+    if (is_quoted && value->kind == VALUE_NONE)
+        value->text = g_string_chunk_insert(loader->document->texts, text);
+    return value;
 }
 
 static Value *load_alias(Loader *loader, const yaml_event_t *event, Value *parent, const char *key)
@@ -136,6 +181,7 @@ static Value *load_alias(Loader *loader, const yaml_event_t *event, Value *paren
         document_add(loader->document, parent, VALUE_NONE, key, line_of(event->start_mark));
     value->kind = anchor->value->kind;
     value->text = anchor->value->text;
+    value->is_quoted = anchor->value->is_quoted;
     value->items = anchor->value->items ? g_ptr_array_ref(anchor->value->items) : NULL;
     return value;
 }
@@ -229,4 +275,21 @@ Document *yaml_file_load(const char *path, Findings *findings)
     bool is_sound = load_stream(&loader);
     yaml_parser_delete(&loader.parser);
     return is_sound ? g_steal_pointer(&document) : NULL;
+}
+
+char *yaml_number_in_decimals(const char *text)
+{
+    g_autoptr(GRegex) separator = g_regex_new("(?<=\\d)_+(?=\\d)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(separator, text, -1, 0, "", 0, NULL);
+    double number = 0;
+    if (g_regex_match_simple("^(?:0o[0-7]+|0b[01]+)$", bare, G_REGEX_RAW, 0))
+        number = (double)g_ascii_strtoull(bare + 2, NULL, bare[1] == 'o' ? 8 : 2);
+    else if (g_regex_match_simple("^(?:0x[[:xdigit:]]+|\\+\\d+(?:\\.\\d*)?|"
+                                  "[-+]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)[eE][-+]?\\d+)$",
+                                  bare, G_REGEX_RAW, 0))
+        number = g_ascii_strtod(bare, NULL);
+    else
+        return g_steal_pointer(&bare);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
 }

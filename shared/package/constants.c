@@ -12,6 +12,14 @@
 #define IN_BRACES "\\{\\{" NAME "\\}\\}"
 #define IN_LATEX "\\\\constant\\s*\\{" NAME "\\}"
 
+/* C++ cannot read YAML's 1_000. Caller frees. */
+static char *text_of(const Value *value)
+{
+    bool has_separators =
+        !value->is_quoted && g_regex_match_simple("^[-+]?\\d[\\d.]*_[\\d_.]*$", value->text, 0, 0);
+    return has_separators ? yaml_number_in_decimals(value->text) : g_strdup(value->text);
+}
+
 static void add_constant(Constants *constants, const Value *value)
 {
     const Value *main = value->kind == VALUE_MAP ? value_find(value, "value") : value;
@@ -20,11 +28,11 @@ static void add_constant(Constants *constants, const Value *value)
                     value->key);
         return;
     }
-    g_hash_table_insert(constants, g_strdup(value->key), g_strdup(main->text));
-    g_hash_table_insert(constants, g_strconcat(value->key, ".value", NULL), g_strdup(main->text));
+    g_hash_table_insert(constants, g_strdup(value->key), text_of(main));
+    g_hash_table_insert(constants, g_strconcat(value->key, ".value", NULL), text_of(main));
     for (guint i = 0; i < value_count(value); i++)
         g_hash_table_insert(constants, g_strconcat(value->key, ".", value_at(value, i)->key, NULL),
-                            g_strdup(value_at(value, i)->text));
+                            text_of(value_at(value, i)));
 }
 
 Constants *constants_read(const Reader *reader)

@@ -1,6 +1,7 @@
 #include "shared/package/problem_yaml.h"
 
 #include "shared/base/spelling.h"
+#include "shared/base/yaml_file.h"
 #include "shared/package/checkers.h"
 #include "shared/package/includes.h"
 #include "shared/package/statement.h"
@@ -77,10 +78,17 @@ void problem_yaml_read_name(const Value *value, const Key *key, void *field)
         key_read_line(value, key, field);
 }
 
+bool problem_yaml_parse_score(const char *text, Score *out)
+{
+    g_autofree char *number = yaml_number_in_decimals(text);
+    return score_parse(number, out);
+}
+
 void problem_yaml_read_points(const Value *value, const Key *key, void *field)
 {
     Score points = 0;
-    if (score_parse(value->text, &points) && points >= 0 && points <= POINTS(MOST_POINTS))
+    if (problem_yaml_parse_score(value->text, &points) && points >= 0 &&
+        points <= POINTS(MOST_POINTS))
         *(Score *)field = points;
     else
         value_error(value, "%s is \"%s\"; write a number from 0 to %d", value->key, value->text,

@@ -65,6 +65,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProblemYaml, problem_yaml_free)
  * every test. A time limit that is still missing is taken from .timelimit. Caller frees. */
 GStrv problem_yaml_apply(const ProblemYaml *yaml, Reader *reader);
 
+/* As score_parse, for a number in any of YAML's spellings. */
+bool problem_yaml_parse_score(const char *text, Score *out);
+
 /* Reads one name, or the English among those for several languages, into a char *. */
 KeyReader problem_yaml_read_name;
 /* Reads a number of 0 or more into a Score. */

@@ -2,6 +2,7 @@
 #include "shared/package/programs.h"
 
 #include "shared/base/keys.h"
+#include "shared/base/yaml_file.h"
 #include "shared/package/labels.h"
 #include "shared/package/submissions_yaml.h"
 
@@ -14,7 +15,8 @@ static void read_multiplier(const Value *value, uint32_t *out_percent)
     if (!value)
         return;
     char *end = NULL;
-    double multiplier = g_ascii_strtod(value->text, &end);
+    g_autofree char *number = yaml_number_in_decimals(value->text);
+    double multiplier = g_ascii_strtod(number, &end);
     if (!*end && multiplier >= 1 && multiplier <= MOST_MULTIPLIER)
         *out_percent = (uint32_t)lround(multiplier * 100);
     else

@@ -2,6 +2,7 @@
 
 #include "shared/base/keys.h"
 #include "shared/package/labels.h"
+#include "shared/package/problem_yaml.h"
 #include "shared/problem/language.h"
 
 #include <string.h>
@@ -74,20 +75,24 @@ static void read_score(const Value *value, const Key *key, void *target)
 {
     Demand *demand = &((Clause *)target)->demand;
     bool is_range = value->kind == VALUE_LIST && value_count(value) == 2;
-    demand->has_score =
-        score_parse((is_range ? value_at(value, 0) : value)->text, &demand->least_score) &&
-        score_parse((is_range ? value_at(value, 1) : value)->text, &demand->most_score);
+    demand->has_score = problem_yaml_parse_score((is_range ? value_at(value, 0) : value)->text,
+                                                 &demand->least_score) &&
+                        problem_yaml_parse_score((is_range ? value_at(value, 1) : value)->text,
+                                                 &demand->most_score);
     if (!demand->has_score)
         value_error(value, "this is no score; write a number, or a range like [20, 50]");
 }
 
 static void read_timing(const Value *value, const Key *key, void *target)
 {
-    enum { NEVER, UPPER, LOWER, AS_USUAL };
-    static const char *const choices[] = {"false", "upper", "lower", "true"};
+    enum { UPPER, LOWER };
+    static const char *const choices[] = {"upper", "lower", "true", "false"};
     Clause *clause = target;
-    int choice = value_choose(value, choices, G_N_ELEMENTS(choices));
-    clause->is_untimed = choice == NEVER;
+    bool is_timed = true;
+    int choice = value_parse_flag(value, &is_timed)
+                     ? -1
+                     : value_choose(value, choices, G_N_ELEMENTS(choices));
+    clause->is_untimed = !is_timed;
     clause->is_upper_bound = choice == UPPER;
     clause->is_lower_bound = choice == LOWER;
 }

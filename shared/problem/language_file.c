@@ -34,7 +34,7 @@ static void read_percent(const Value *value, const Key *key, void *field)
 {
     if (!value_expect(value, VALUE_TEXT))
         return;
-    g_autofree char *number = g_strdelimit(g_strdup(value->text), ",", '.');
+    g_autofree char *number = g_strdelimit(yaml_number_in_decimals(value->text), ",", '.');
     char *end = NULL;
     double factor = g_ascii_strtod(number, &end);
     if (!*end && factor >= 0.1 && factor <= 100)

@@ -35,6 +35,32 @@ static void an_alias_gives_what_its_anchor_has(void **state)
     assert_string_equal(value_find(value_find(document->root, "b"), "x")->text, "1");
 }
 
+static void a_merge_gives_the_keys_that_a_map_lacks(void **state)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Document) document =
+        load("a: &a {x: 1, y: 1}\nb: &b {<<: {z: 2}, y: 2}\nc: {<<: [*a, *b], x: 3}\n", findings);
+    const Value *merged = value_find(document->root, "c");
+    assert_int_equal(value_count(merged), 3);
+    assert_string_equal(value_find(merged, "x")->text, "3");
+    assert_string_equal(value_find(merged, "y")->text, "1");
+    assert_string_equal(value_find(merged, "z")->text, "2");
+    assert_refused("a: 1\n<<: 2\n", "a.yaml:2: << needs keys with values");
+}
+
+static void numbers_are_read_in_every_spelling(void **state)
+{
+    static const char *const cases[][2] = {
+        {"1_000", "1000"}, {"+1000", "1000"},  {"1.0e+3", "1000"}, {"0x3e8", "1000"},
+        {"0o17", "15"},    {"0b11", "3"},      {"25e-2", "0.25"},  {"1_500 ms", "1500 ms"},
+        {"010", "010"},    {"1.000", "1.000"}, {"_1", "_1"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *number = yaml_number_in_decimals(cases[i][0]);
+        assert_string_equal(number, cases[i][1]);
+    }
+}
+
 static void json_is_read_with_tabs_and_escaped_emoji(void **state)
 {
     g_autoptr(Findings) findings = findings_new();
@@ -87,6 +113,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_know_their_lines_whatever_editor_saved_them),
         cmocka_unit_test(an_alias_gives_what_its_anchor_has),
+        cmocka_unit_test(a_merge_gives_the_keys_that_a_map_lacks),
+        cmocka_unit_test(numbers_are_read_in_every_spelling),
         cmocka_unit_test(json_is_read_with_tabs_and_escaped_emoji),
         cmocka_unit_test(bad_syntax_is_reported_where_it_starts),
         cmocka_unit_test(endless_nesting_is_refused),
