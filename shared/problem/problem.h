@@ -127,6 +127,7 @@ typedef struct {
     char *output_file;   /* NULL: standard output. */
     Program *interactor; /* For KIND_INTERACTIVE. An ICPC one is its own validator. */
     Runner *runner;      /* For KIND_RUNNER. */
+    bool shows_submitted_files; /* They lie in the folders of the run and of its ICPC checkers. */
 
     /* How it is checked and scored. */
     GPtrArray *validators; /* Program: all must accept. They get a testlib interactor's output. */
@@ -137,7 +138,8 @@ typedef struct {
                                   SCORE_UNBOUNDED lets an ICPC one exceed a test's points. */
     Group *root;               /* NULL: all tests, in order, until one fails. */
     bool is_scored;            /* Needs a root, whose `points` are the full score. */
-    Program *grader;           /* For groups with AGGREGATION_GRADER, or NULL. */
+    bool has_strict_scores; /* An ICPC checker may leave a score only where every group uses it. */
+    Program *grader;        /* For groups with AGGREGATION_GRADER, or NULL. */
 } Problem;
 
 /* Named and labelled after its id, with the default limits but for time, and no tests. */

@@ -268,6 +268,8 @@ static void checking_to_wire(Arena *arena, const Problem *problem, Wire__Problem
     message->checker_full_points = problem->checker_full_points;
     message->root = problem->root ? group_to_wire(arena, problem->root) : NULL;
     message->is_scored = problem->is_scored;
+    message->has_strict_scores = problem->has_strict_scores;
+    message->shows_submitted_files = problem->shows_submitted_files;
     message->grader = program_to_wire(arena, problem->grader);
 }
 
@@ -282,6 +284,8 @@ static bool read_checking(Problem *problem, const Wire__Problem *message, const 
         add_members(problem->root, message->root);
     }
     problem->is_scored = message->is_scored;
+    problem->has_strict_scores = message->has_strict_scores;
+    problem->shows_submitted_files = message->shows_submitted_files;
     problem->grader = program_from_wire(message->grader, files_dir);
     return add_programs(problem->validators, message->validators, message->n_validators, files_dir);
 }

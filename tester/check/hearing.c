@@ -3,6 +3,11 @@
 #include "shared/base/error.h"
 #include "tester/check/protocol.h"
 #include "tester/job.h"
+#include "tester/seeds.h"
+
+#include <string.h>
+
+#define FEEDBACK_FOLDER "feedback"
 
 static const ProtocolOps *const protocols[PROTOCOL_COUNT] = {
     [PROTOCOL_ICPC] = &icpc_protocol,
@@ -23,21 +28,52 @@ static void add_seeds(GPtrArray *seeds, const char *folder, const char *prefix)
     }
 }
 
+static bool shows_submitted_files(const Problem *problem)
+{
+    return problem->shows_submitted_files && problem->protocol == PROTOCOL_ICPC;
+}
+
+/* Among the team's files it is a folder of its own, or a team could submit a score.txt. */
+static const char *feedback_folder(const Problem *problem)
+{
+    return shows_submitted_files(problem) ? FEEDBACK_FOLDER "/" : FEEDBACK_ARGUMENT;
+}
+
+static SandboxFile *list_seeds(Hearing *hearing)
+{
+    const Matter *matter = &hearing->matter;
+    /* The notes are still empty, so this makes an empty folder. */
+    if (shows_submitted_files(matter->problem))
+        g_ptr_array_add(hearing->seeds, asset_new(FEEDBACK_FOLDER, hearing->notes_dir));
+    if (matter->notes_dir)
+        add_seeds(hearing->seeds, matter->notes_dir, "");
+    g_autoptr(GPtrArray) seeds = g_ptr_array_new();
+    g_ptr_array_extend(seeds, hearing->seeds, NULL, NULL);
+    if (shows_submitted_files(matter->problem) && matter->submission) {
+        const Program *include = problem_include(matter->problem, matter->submission->language);
+        if (include)
+            seeds_add_missing(seeds, include->files);
+        seeds_add_missing(seeds, matter->submission->files);
+    }
+    return job_files(seeds);
+}
+
 static void describe_job(Hearing *hearing, const Build *build, const char *const *arguments)
 {
     const Matter *matter = &hearing->matter;
     const Test *test = matter->problem->tests->pdata[matter->test];
     SandboxLimits limits = job_checker_limits(matter->problem);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)arguments);
+    for (; *arguments; arguments++) {
+        bool is_feedback = strcmp(*arguments, FEEDBACK_ARGUMENT) == 0;
+        g_strv_builder_add(builder, is_feedback ? feedback_folder(matter->problem) : *arguments);
+    }
     g_strv_builder_addv(builder, (const char **)test->checker_arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     hearing->command = build_command(build, limits.memory_kib / 2, words);
     hearing->inputs[0] = (SandboxFile){"input", matter->input_path};
     hearing->inputs[1] = (SandboxFile){"answer", test->answer->path};
-    if (matter->notes_dir)
-        add_seeds(hearing->seeds, matter->notes_dir, "");
-    hearing->seed_files = job_files(hearing->seeds);
+    hearing->seed_files = list_seeds(hearing);
     hearing->job = (SandboxJob){
         .profile = SANDBOX_PROFILE_TOOL,
         .limits = limits,
@@ -114,15 +150,16 @@ bool hearing_check_points(const Hearing *hearing, Score points, const char *cure
 {
     const Problem *problem = hearing->matter.problem;
     Score worth = group_test_points(problem->root, hearing->matter.test);
-    if (worth <= 0 || points <= worth || problem->checker_full_points == SCORE_UNBOUNDED)
+    if (worth <= 0 || points <= worth + SHARE_ROUNDING ||
+        problem->checker_full_points == SCORE_UNBOUNDED)
         return true;
     return error_set(error, ERROR_UNAVAILABLE, "gave %s points for a test that is worth %s; %s",
                      format_score(points).text, format_score(worth).text, cure);
 }
 
-/* It is worth nothing, whatever a checker would give for it. */
-static bool is_free_sample(const Matter *matter)
+bool hearing_is_of_free_sample(const Hearing *hearing)
 {
+    const Matter *matter = &hearing->matter;
     const Problem *problem = matter->problem;
     const Test *test = problem->tests->pdata[matter->test];
     return test->is_sample && !test->needs_score &&
@@ -138,7 +175,7 @@ void hearing_conclude(Hearing *hearing, const SandboxResult *ending, TestResult 
     bool is_orderly = ending->ending == SANDBOX_EXITED &&
                       protocol->read_verdict(hearing, ending->exit_code, result, &breach);
     if (!is_orderly ||
-        (result->credit.kind != CREDIT_BY_VERDICT && is_free_sample(&hearing->matter)))
+        (result->credit.kind != CREDIT_BY_VERDICT && hearing_is_of_free_sample(hearing)))
         result->credit = (Credit){0};
     if (is_orderly)
         return;
@@ -152,6 +189,7 @@ void hearing_conclude(Hearing *hearing, const SandboxResult *ending, TestResult 
 
 char *hearing_note(const Hearing *hearing, const char *name)
 {
-    g_autofree char *path = g_build_filename(hearing->notes_dir, name, NULL);
+    g_autofree char *path =
+        g_build_filename(hearing->notes_dir, feedback_folder(hearing->matter.problem), name, NULL);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }

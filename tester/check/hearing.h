@@ -8,6 +8,7 @@
 /* What is being judged. */
 typedef struct {
     const Problem *problem;
+    const Program *submission; /* NULL if the output is the jury's. */
     uint32_t test;
     uint32_t pass;          /* From 1. */
     const char *input_path; /* Of this pass. */
@@ -39,5 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hearing, hearing_free)
 /* Sets the verdict, the credit and the message. A job that broke its protocol gives JE. */
 void hearing_conclude(Hearing *hearing, const SandboxResult *ending, TestResult *result);
 
-/* The path of a regular file that the job left, or NULL. Caller frees. */
+/* Whether the test is worth nothing, whatever a checker would give for it. */
+bool hearing_is_of_free_sample(const Hearing *hearing);
+
+/* The path of a regular file that the job left in its feedback folder, or NULL. Caller frees. */
 char *hearing_note(const Hearing *hearing, const char *name);

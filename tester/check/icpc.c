@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { EXIT_ACCEPTED = 42, EXIT_WRONG_ANSWER = 43 };
 
@@ -20,34 +21,88 @@ static char *read_message(const Hearing *hearing)
     return capture_text(hearing->streams_fd, MOST_MESSAGE_BYTES);
 }
 
+/* The format allows decimals only. */
 static bool read_number(const char *path, Score *out)
 {
-    g_autoptr(GBytes) text = file_read(path, KIB, NULL);
-    return text && score_parse(g_bytes_get_data(text, NULL), out);
+    g_autoptr(GBytes) bytes = file_read(path, KIB, NULL);
+    const char *text = bytes ? g_bytes_get_data(bytes, NULL) : "";
+    return !strpbrk(text, "xX") && score_parse(text, out);
 }
 
-static bool read_credit(const Hearing *hearing, Credit *credit, GError **error)
+/* The groups in which a test counts. */
+typedef struct {
+    const Group *pass_fail; /* One of them that gives all or nothing; or NULL. */
+    Score least_points;
+    Score most_points;
+} Worth;
+
+static void find_worth(const Hearing *hearing, const Group *group, Worth *worth)
 {
-    const Test *test = hearing->matter.problem->tests->pdata[hearing->matter.test];
+    const Problem *problem = hearing->matter.problem;
+    const Test *test = problem->tests->pdata[hearing->matter.test];
+    bool is_unbounded = test->needs_score && !group->points && !problem->root->points;
+    for (guint i = 0; !group->is_ignored && i < group->members->len; i++) {
+        const GroupMember *member = &g_array_index(group->members, GroupMember, i);
+        if (member->group) {
+            find_worth(hearing, member->group, worth);
+        } else if (member->test == hearing->matter.test) {
+            Score points = is_unbounded ? SCORE_UNBOUNDED : member->points;
+            worth->least_points = MIN(worth->least_points, points);
+            worth->most_points = MAX(worth->most_points, points);
+            if (group->aggregation == AGGREGATION_ALL_OR_NOTHING)
+                worth->pass_fail = group;
+        }
+    }
+}
+
+static bool check_credit(const Hearing *hearing, Credit credit, GError **error)
+{
+    const Problem *problem = hearing->matter.problem;
+    Worth worth = {.least_points = SCORE_UNBOUNDED};
+    find_worth(hearing, problem->root, &worth);
+    if (worth.pass_fail)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "left a score for a test of %s, which is a pass-fail group; write "
+                         "score_aggregation: sum or min in its test_group.yaml",
+                         worth.pass_fail->name);
+    /* The legacy format bounds only the scores of groups. */
+    if (credit.kind == CREDIT_FRACTION || problem->checker_full_points == SCORE_UNBOUNDED)
+        return true;
+    if (credit.value < 0)
+        return error_set(error, ERROR_UNAVAILABLE, "left a negative number in score.txt");
+    Score most = problem->has_strict_scores ? worth.least_points : worth.most_points;
+    return credit.value - SHARE_ROUNDING <= most ||
+           error_set(error, ERROR_UNAVAILABLE,
+                     "gave %.9g points for a test that is worth %.9g; have it write a share from 0 "
+                     "to 1 to score_multiplier.txt",
+                     score_to_points(credit.value), score_to_points(most));
+}
+
+static bool read_credit(const Hearing *hearing, TestResult *result, GError **error)
+{
+    const Problem *problem = hearing->matter.problem;
+    const Test *test = problem->tests->pdata[hearing->matter.test];
     g_autofree char *points = hearing_note(hearing, "score.txt");
     g_autofree char *fraction = hearing_note(hearing, "score_multiplier.txt");
+    if (result->verdict != VERDICT_AC)
+        return !problem->has_strict_scores || !(points || fraction) ||
+               error_set(error, ERROR_UNAVAILABLE, "rejected the output but left %s",
+                         points ? "score.txt" : "score_multiplier.txt");
     if (points && fraction)
         return error_set(error, ERROR_UNAVAILABLE, "left both score.txt and score_multiplier.txt");
     if (!points && test->needs_score)
         return error_set(error, ERROR_UNAVAILABLE, "left no score.txt");
+    if (!points && !fraction)
+        return true;
+    Credit *credit = &result->credit;
     if (points && !read_number(points, &credit->value))
         return error_set(error, ERROR_UNAVAILABLE, "left no number in score.txt");
-    if (points &&
-        !hearing_check_points(hearing, credit->value,
-                              "have it write a share from 0 to 1 to score_multiplier.txt", error))
-        return false;
     if (fraction && !(read_number(fraction, &credit->value) && credit->value >= 0 &&
                       credit->value <= POINTS(1)))
         return error_set(error, ERROR_UNAVAILABLE,
                          "left no number from 0 to 1 in score_multiplier.txt");
-    if (points || fraction)
-        credit->kind = points ? CREDIT_POINTS : CREDIT_FRACTION;
-    return true;
+    credit->kind = points ? CREDIT_POINTS : CREDIT_FRACTION;
+    return check_credit(hearing, *credit, error);
 }
 
 /* The file moves out of the notes, which the next pass starts with. */
@@ -55,6 +110,9 @@ static bool take_next_input(Hearing *hearing, const char *path, Verdict verdict,
 {
     if (verdict != VERDICT_AC)
         return error_set(error, ERROR_UNAVAILABLE, "rejected the output but left nextpass.in");
+    if (hearing->matter.problem->passes <= 1)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "left nextpass.in; write type: multi-pass in problem.yaml");
     if (hearing->matter.pass == hearing->matter.problem->passes)
         return error_set(error, ERROR_UNAVAILABLE, "asked for more than %u passes",
                          hearing->matter.pass);
@@ -69,14 +127,14 @@ static bool read_verdict(Hearing *hearing, int status, TestResult *result, GErro
         return false;
     const Problem *problem = hearing->matter.problem;
     result->verdict = status == EXIT_ACCEPTED ? VERDICT_AC : VERDICT_WA;
-    g_autofree char *next_input = problem->passes > 1 ? hearing_note(hearing, "nextpass.in") : NULL;
+    g_autofree char *next_input = hearing_note(hearing, "nextpass.in");
     if (next_input)
         return take_next_input(hearing, next_input, result->verdict, error);
-    return result->verdict != VERDICT_AC || !problem->is_scored ||
-           read_credit(hearing, &result->credit, error);
+    return !problem->is_scored || hearing_is_of_free_sample(hearing) ||
+           read_credit(hearing, result, error);
 }
 
-static const char *const arguments[] = {INPUT_ARGUMENT, ANSWER_ARGUMENT, "./", NULL};
+static const char *const arguments[] = {INPUT_ARGUMENT, ANSWER_ARGUMENT, FEEDBACK_ARGUMENT, NULL};
 
 const ProtocolOps icpc_protocol = {
     .checker_arguments = arguments,

@@ -6,6 +6,10 @@
 #define INPUT_ARGUMENT SANDBOX_INPUT_DIR "/input"
 #define ANSWER_ARGUMENT SANDBOX_INPUT_DIR "/answer"
 #define OUTPUT_ARGUMENT SANDBOX_INPUT_DIR "/output"
+#define FEEDBACK_ARGUMENT "./"
+
+/* Tests that share points differ by a millionth, so the exact share may be that much above one. */
+#define SHARE_ROUNDING 1
 
 /* Where a testlib interactor writes what the checker is to judge. */
 #define INTERACTOR_OUTPUT "output"

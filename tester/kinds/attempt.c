@@ -20,6 +20,7 @@ Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **err
         .slot = slot,
         .test = files,
         .matter = {.problem = trial->problem,
+                   .submission = trial->submission,
                    .test = test,
                    .pass = 1,
                    .input_path = files->input->path},
