@@ -157,12 +157,28 @@ static void read_named_programs(Reader *reader, const ProblemYaml *yaml)
         problem->protocol = yaml->protocol;
 }
 
+void checkers_refuse_cms_testlib(const Reader *reader)
+{
+    for (guint i = 0; i < reader->problem->validators->len; i++) {
+        const Program *checker = reader->problem->validators->pdata[i];
+        /* The first two are in the IOI's copy. CMS's own copy behaves so once CMS is defined. */
+        g_autofree char *sign = programs_search(
+            checker, "(CMS Checkers should always|compliant with CMS|\\n *# *define +CMS\\b|"
+                     "^# *define +CMS\\b)");
+        if (sign)
+            reader_error(reader, checker->name,
+                         "its testlib.h is the variant for CMS, which exits with 0 for a wrong "
+                         "answer too; use the standard testlib.h");
+    }
+}
+
 void checkers_read(Reader *reader, const ProblemYaml *yaml)
 {
     Problem *problem = reader->problem;
     unsigned earlier_errors = reader->findings->error_count;
     read_icpc_validators(reader, yaml);
     read_named_programs(reader, yaml);
+    checkers_refuse_cms_testlib(reader);
     if (problem->interactor && problem->kind == KIND_BATCH)
         problem->kind = KIND_INTERACTIVE;
     if (problem->kind == KIND_INTERACTIVE && !problem->interactor && problem->validators->len == 1)

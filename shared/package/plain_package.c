@@ -8,6 +8,7 @@
 #include "shared/package/runner_cases.h"
 #include "shared/package/subtasks.h"
 #include "shared/package/test_files.h"
+#include "shared/package/unused_files.h"
 
 #include <string.h>
 
@@ -184,7 +185,8 @@ static GPtrArray *find_pairs(Reader *reader)
 
 bool plain_package_is_at(Reader *reader)
 {
-    if (reader_has(reader, "problem.yaml") || reader_has(reader, "statement.md"))
+    if (reader_has(reader, "problem.yaml") || reader_has(reader, "statement.md") ||
+        unused_files_mark_other_format(reader))
         return true;
     g_autoptr(GPtrArray) pairs = find_pairs(reader);
     for (guint i = 0; i < pairs->len; i++)
@@ -214,18 +216,7 @@ static void read_tests(Reader *reader, GStrv arguments)
                      "there are no tests; add tests/NAME.in and tests/NAME.ans for each");
 }
 
-/* Passing over it would fail every submission. */
-static void refuse_loose_graders(Reader *reader)
-{
-    g_auto(GStrv) names = reader_list(reader, "");
-    for (size_t i = 0; names[i] && reader->problem->includes->len == 0; i++)
-        if (is_called(names[i], "^graders?(\\.\\w+)?$"))
-            reader_error(reader, names[i],
-                         "files that are compiled with each submission go in a folder such as "
-                         "include/cpp/; move it there");
-}
-
-void plain_package_read(Reader *reader)
+static void read_package(Reader *reader)
 {
     g_autoptr(ProblemYaml) yaml = problem_yaml_read(reader);
     yaml->is_legacy = false;
@@ -234,11 +225,21 @@ void plain_package_read(Reader *reader)
     if (reader->problem->kind == KIND_RUNNER) {
         runner_cases_read(reader, yaml);
     } else {
-        refuse_loose_graders(reader);
         read_tests(reader, arguments);
         subtasks_read(reader, yaml);
     }
     programs_read_solutions(reader, LABELS_STRICT);
+    unused_files_report(reader, NULL);
     g_autoptr(Constants) constants = constants_read(reader);
     constants_fill_problem(constants, reader);
+}
+
+void plain_package_read(Reader *reader)
+{
+    /* Other findings would only bury the name of the format. The tests are still read, since a
+     * contest that has started goes on with them. */
+    g_autoptr(Findings) unheard = findings_new();
+    Reader quiet = *reader;
+    quiet.findings = unheard;
+    read_package(unused_files_refuse_other_format(reader) ? &quiet : reader);
 }
