@@ -164,6 +164,7 @@ static bool run_standby(Invocation *invocation, GError **error)
     g_autoptr(Replica) replica = identity ? replica_open(invocation->arguments[0], error) : NULL;
     if (!replica || !premises_check_disk(invocation->arguments[0], error))
         return false;
+    print_in_background();
     check_is_listed(identity);
     g_autofree char *addresses = g_strjoinv(" or ", identity->connect->addresses);
     print_log("looking for the broker at %s", addresses);

@@ -1,8 +1,51 @@
 #include "shared/base/print.h"
 
+#include "shared/base/print_queue.h"
 #include "shared/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Both are NULL until print_in_background. */
+static PrintQueue *output_queue;
+static PrintQueue *error_queue;
+
+static void drain_queues(void)
+{
+    print_queue_drain(error_queue);
+    if (output_queue != error_queue)
+        print_queue_drain(output_queue);
+}
+
+static bool are_same_file(int one_fd, int other_fd)
+{
+    struct stat one;
+    struct stat other;
+    return fstat(one_fd, &one) == 0 && fstat(other_fd, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+void print_in_background(void)
+{
+    error_queue = print_queue_new(STDERR_FILENO);
+    /* On one terminal the lines must keep their order. Apart, neither may hold up the other. */
+    output_queue =
+        are_same_file(STDOUT_FILENO, STDERR_FILENO) ? error_queue : print_queue_new(STDOUT_FILENO);
+    atexit(drain_queues);
+}
+
+static void print_line(FILE *stream, const char *line)
+{
+    PrintQueue *queue = stream == stdout ? output_queue : error_queue;
+    if (queue) {
+        print_queue_add(queue, line);
+        return;
+    }
+    fprintf(stream, "%s\n", line);
+    fflush(stream);
+}
 
 G_GNUC_PRINTF(2, 0)
 static char *format_defused(TextShape shape, const char *format, va_list arguments)
@@ -17,8 +60,7 @@ void print_result(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = format_defused(TEXT_LINES, format, arguments);
     va_end(arguments);
-    puts(text);
-    fflush(stdout);
+    print_line(stdout, text);
 }
 
 void print_note(const char *format, ...)
@@ -27,7 +69,7 @@ void print_note(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = format_defused(TEXT_LINES, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s\n", text);
+    print_line(stderr, text);
 }
 
 void print_log(const char *format, ...)
@@ -38,7 +80,8 @@ void print_log(const char *format, ...)
     va_end(arguments);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *time = g_date_time_format(now, "%T");
-    fprintf(stderr, "%s %s\n", time, text);
+    g_autofree char *line = g_strconcat(time, " ", text, NULL);
+    print_line(stderr, line);
 }
 
 void print_json(json_t *object)

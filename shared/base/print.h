@@ -9,6 +9,10 @@ void print_result(const char *format, ...) G_GNUC_PRINTF(1, 2); /* Standard outp
 void print_note(const char *format, ...) G_GNUC_PRINTF(1, 2);   /* Standard error. */
 void print_log(const char *format, ...) G_GNUC_PRINTF(1, 2);    /* One line there, timed. */
 
+/* For a program that serves others: from now on those three never wait for a reader. What they
+ * have queued is written at the exit. Call it once, before any thread that prints. */
+void print_in_background(void);
+
 /* Prints to standard output, and releases the object. */
 void print_json(json_t *object);
 

@@ -80,6 +80,7 @@ static bool run_tester(Invocation *invocation, GError **error)
     g_autoptr(Identity) identity = identity_require(IDENTITY_TESTER, error);
     if (!identity)
         return false;
+    print_in_background();
     Node node = {.identity = identity, .config = config};
     const bool *is_told_to_stop = stop_signals_catch();
     g_timeout_add(3 * MS_PER_S, explain_waiting, &node);
