@@ -4,6 +4,7 @@
 #include "broker/local_tester.h"
 #include "broker/server.h"
 #include "broker/standby/promotion.h"
+#include "broker/store/reserve.h"
 #include "shared/base/child.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
@@ -80,6 +81,8 @@ static bool serve(const Invocation *invocation, const char *default_listen, GErr
     uint32_t slot_count = 1;
     if (!invocation_count(invocation, "slots", 0, WIRE_MOST_SLOTS, &slot_count, error))
         return false;
+    print_in_background();
+    g_autoptr(Reserve) reserve = reserve_new(path);
     g_autoptr(Premises) premises = premises_open(path, error);
     g_autoptr(Server) server =
         premises ? server_start(premises, listen ? listen : default_listen, error) : NULL;
@@ -95,6 +98,7 @@ static bool serve(const Invocation *invocation, const char *default_listen, GErr
     g_auto(GStrv) addresses = server_addresses(server);
     if (!save_connect_file(invocation, premises, addresses, error))
         return false;
+    reserve_start(reserve);
     g_autoptr(LocalTester) tester =
         slot_count ? local_tester_start(premises, slot_count, error) : NULL;
     if (slot_count && !tester)

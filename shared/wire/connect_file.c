@@ -48,6 +48,10 @@ bool connect_file_save(const ConnectFile *file, const char *path, GError **error
         g_strdup_printf("# Tells Agon's consoles and testers where the broker is. It holds no "
                         "secret.\n[" GROUP "]\naddresses=%s\nkey=%s\n",
                         addresses, key_format(&file->broker_key).hex);
+    /* So that a broker can be started again on a full disk. */
+    g_autoptr(GBytes) present = file_read(path, 64 * KIB, NULL);
+    if (present && g_str_equal(g_bytes_get_data(present, NULL), text))
+        return true;
     return file_write(path, text, strlen(text), 0644, error);
 }
 
