@@ -306,7 +306,9 @@ static void start_afresh(Server *server, Edition *edition)
         presence_recall(server->ledger, memories);
 }
 
-static void refuse_changes(Server *server, const GError *cause)
+/* When work has been set aside nobody is refused here: each client sends its request again, and
+ * only the one that was at fault fails then. */
+static void take_back_replies(Server *server, const GError *cause)
 {
     print_log("cannot store: %s", cause->message);
     g_autoptr(GError) refusal = g_error_new(AGON_ERROR, ERROR_UNAVAILABLE, NOT_STORED);
@@ -317,7 +319,7 @@ static void refuse_changes(Server *server, const GError *cause)
     }
     for (guint i = 0; i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
-        if (letter->confirms_change)
+        if (letter->confirms_change && error_kind(cause) == ERROR_UNAVAILABLE)
             deliver(server, letter->session,
                     pack_delivery(letter->session,
                                   reply_failure(server->arena, letter->request_id, refusal), NULL));
@@ -332,7 +334,7 @@ static void finish_turn(void *data)
     answer_waiters(server);
     g_autoptr(GError) error = NULL;
     if (!store_commit(server->premises->store, &error))
-        refuse_changes(server, error);
+        take_back_replies(server, error);
     for (guint i = 0; !error && i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
         deliver(server, letter->session, letter->frame);

@@ -2,8 +2,9 @@
  *
  * It works in turns. A turn answers a burst of requests, commits what they wrote in one step, and
  * only then lets the replies and the news out. If the commit fails, nobody has been told anything:
- * those who asked for a change hear that it was not stored, and the server starts afresh from the
- * store, as after a restart. It does the same when the jury has reloaded the folder. */
+ * the server starts afresh from the store, as after a restart. It does the same when the jury has
+ * reloaded the folder. If the disk was at fault, those who asked for a change hear that it was not
+ * stored. Otherwise the store has set the faulty work aside, and the rest is done again. */
 #pragma once
 
 #include "broker/audience/audience.h"

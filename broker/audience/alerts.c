@@ -47,6 +47,17 @@ static void survey_disk(const Survey *survey)
                   format_size(MIB << g_bit_storage(free_bytes / MIB)).text);
 }
 
+static void survey_set_aside(const Survey *survey)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, store_set_aside(survey->ledger->store));
+    for (const char *work, *cause; g_hash_table_iter_next(&each, (void **)&work, (void **)&cause);)
+        add_alert(survey, NULL,
+                  "The store refuses %s: %s. That work is set aside until the broker is started "
+                  "again. The rest goes on.",
+                  work, cause);
+}
+
 static void survey_log(const Survey *survey)
 {
     g_autoptr(Rows) rows = store_read_all(
@@ -167,6 +178,7 @@ void audience_add_alerts(const Audience *audience, Wire__Health *health)
 {
     const Survey survey = {audience, audience->ledger, health};
     survey_disk(&survey);
+    survey_set_aside(&survey);
     survey_testers(&survey);
     survey_rooms(&survey);
     survey_problems(&survey);

@@ -56,6 +56,9 @@ Rejudge *finals_start(Ledger *ledger)
     if (!ledger->are_finals_due || timekeeping_phase(ledger) < PHASE_ENDED || is_under_way(ledger))
         return NULL;
     ledger->are_finals_due = false;
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the start of the full judging");
+    if (!work)
+        return NULL;
     g_autoptr(GPtrArray) runs = finals_waiting(ledger);
     return runs->len ? rejudges_start(ledger, NULL, "", "The full judging after the round", runs)
                      : NULL;

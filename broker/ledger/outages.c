@@ -3,6 +3,7 @@
 #include "broker/ledger/log.h"
 
 #define TOGETHER_MS MS_PER_MIN
+#define WORK_NAME "the outages of rooms"
 
 void outage_free(Outage *outage)
 {
@@ -52,6 +53,9 @@ void outages_note_console(Ledger *ledger, Member *member)
     if (!outage || !ledger_has_room(ledger) ||
         2 * count_consoles(member->roommates) <= outage->team_count)
         return;
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, WORK_NAME);
+    if (!work)
+        return;
     outage->ended_unix_ms = ledger->now_unix_ms;
     store_write(ledger->store, "UPDATE outages SET ended_unix_ms = ? WHERE id = ?",
                 NUMBER(outage->ended_unix_ms), NUMBER(outage->id));
@@ -72,7 +76,8 @@ static void begin_if_together(Ledger *ledger, const Member *team)
         }
     }
     outage.team_count = dropped_count + count_consoles(team->roommates);
-    if (dropped_count < 2 || 2 * dropped_count < outage.team_count)
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, WORK_NAME);
+    if (!work || dropped_count < 2 || 2 * dropped_count < outage.team_count)
         return;
     outage.room = g_strdup(team->account->room);
     outage.id = (uint32_t)store_write(

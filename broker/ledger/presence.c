@@ -38,7 +38,8 @@ bool presence_is_allowed(const Ledger *ledger, const Member *member, const char 
 static void note_address(Ledger *ledger, Member *member, const char *address)
 {
     g_ptr_array_add(member->addresses, g_strdup(address));
-    if (!ledger_has_room(ledger))
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the addresses of logins");
+    if (!work || !ledger_has_room(ledger))
         return;
     store_write(ledger->store, "INSERT INTO addresses VALUES (?, ?, ?, NULL)", TEXT(member->login),
                 TEXT(address), NUMBER(ledger->now_unix_ms));

@@ -92,6 +92,14 @@ static Result take_effect(Retrial *retrial, Wire__RejudgeState decision)
     return retrial->after;
 }
 
+/* A run whose problem was out of the contest at the decision was never tried, and has no part. */
+static void drop_untried(Rejudge *rejudge)
+{
+    for (guint i = rejudge->retrials->len; i-- > 0;)
+        if (!g_array_index(rejudge->retrials, Retrial, i).after.judging)
+            g_array_remove_index(rejudge->retrials, i);
+}
+
 void rejudges_load_decisions(Ledger *ledger)
 {
     g_autoptr(Rows) rows = store_read_all(
@@ -101,6 +109,7 @@ void rejudges_load_decisions(Ledger *ledger)
         if (!rejudge)
             continue;
         rejudge->state = text_index_of(rows_text(rows, 1), decisions, G_N_ELEMENTS(decisions));
+        drop_untried(rejudge);
         for (guint i = 0; i < rejudge->retrials->len; i++) {
             Retrial *retrial = &g_array_index(rejudge->retrials, Retrial, i);
             retrial->run->result = take_effect(retrial, rejudge->state);

@@ -82,6 +82,13 @@ static uint32_t next_id(const Ledger *ledger)
     return MAX(last + 1, ledger->first_run);
 }
 
+/* The ledger lacks the runs whose problem has left the contest, but their numbers are taken. */
+static bool is_id_taken(const Ledger *ledger, uint32_t id)
+{
+    g_autoptr(Rows) rows = store_read(ledger->store, "SELECT 1 FROM runs WHERE id = ?", NUMBER(id));
+    return rows_next(rows);
+}
+
 static void score(Ledger *ledger, Run *run)
 {
     run_score_as(ledger, run, &run->result, ledger->true_standings);
@@ -94,7 +101,8 @@ Run *runs_add(Ledger *ledger, Run stamp, const Wire__Submit *submit, const char 
 {
     if (terms_count(ledger->terms, stamp.team->index, run_contest_ms(ledger, &stamp)))
         rulings_fix_schedule(ledger);
-    stamp.id = stamp.id ? stamp.id : next_id(ledger);
+    if (!stamp.id || is_id_taken(ledger, stamp.id))
+        stamp.id = next_id(ledger);
     stamp.language = g_intern_string(stamp.language);
     stamp.file_name = g_intern_string(submit->sources[0]->name);
     Run *run = enter(ledger, stamp);

@@ -149,7 +149,9 @@ void tasks_note_printed(Ledger *ledger, Task *task, const char *fault)
 {
     set_awaits_printer(ledger, task, false);
     wire_read_text(&task->fault, fault);
-    record_change(ledger, task);
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the notes of what was printed");
+    if (work)
+        record_change(ledger, task);
 }
 
 static bool has_balloons(const Ledger *ledger, uint32_t problem)
@@ -162,11 +164,17 @@ void tasks_follow_cell(Ledger *ledger, const Member *team, uint32_t problem)
 {
     bool is_solved = standings_cell(ledger->public_standings, team->index, problem)->is_solved;
     Task *balloon = g_hash_table_lookup(ledger->balloons, cell_key(ledger, team, problem));
-    if (!balloon && is_solved && has_balloons(ledger, problem))
+    bool is_due = !balloon && is_solved && has_balloons(ledger, problem);
+    bool is_outdated = balloon && balloon->state != WIRE__TASK_STATE__DONE &&
+                       is_solved == (balloon->state == WIRE__TASK_STATE__VOID);
+    g_autoptr(StoreWork) work =
+        is_due || is_outdated ? store_begin_work(ledger->store, "balloons") : NULL;
+    if (!work)
+        return;
+    if (is_due)
         add(ledger, (Task){.kind = WIRE__TASK_KIND__BALLOON, .team = team, .problem = (int)problem},
             NULL);
-    else if (balloon && balloon->state != WIRE__TASK_STATE__DONE &&
-             is_solved == (balloon->state == WIRE__TASK_STATE__VOID))
+    else
         tasks_set_state(ledger, balloon,
                         is_solved ? WIRE__TASK_STATE__WAITING : WIRE__TASK_STATE__VOID, NULL);
 }

@@ -3,6 +3,7 @@
 #include "broker/ledger/traffic.h"
 #include "shared/wire/failure.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const RequestSpec *find_spec(const Wire__Request *request)
@@ -81,23 +82,42 @@ static void keep_reply(const Call *call)
                 BLOB(packed));
 }
 
-static bool handle(Call *call, const RequestSpec *spec, GError **error)
+static bool make_reply(Call *call, const RequestSpec *spec, GError **error)
 {
-    /* A retry may arrive in the very turn of the first, whose commit may yet fail. */
-    call->has_added_facts = spec->adds_facts;
-    call->reply = spec->adds_facts ? earlier_reply(call) : NULL;
-    if (call->reply)
-        return call->reply->body_case == spec->reply ||
-               error_set(error, ERROR_INPUT, "another kind of request has had this id");
-    if (spec->adds_facts && !ledger_has_room(call->ledger) && !audience_is_jury(&call->audience))
-        return error_set(error, ERROR_UNAVAILABLE, NOT_STORED);
     call->reply = wire_new(call->audience.arena, reply);
     call->reply->request_id = call->request->id;
     call->reply->body_case = spec->reply;
-    if (spec->handle && !spec->handle(call, error))
+    return !spec->handle || spec->handle(call, error);
+}
+
+static StoreWork *begin_work(const Call *call)
+{
+    const ProtobufCFieldDescriptor *kind = protobuf_c_message_descriptor_get_field(
+        &wire__request__descriptor, call->request->body_case);
+    g_autofree char *name =
+        g_strdup_printf("the request \"%s\" from %s (id %" PRIx64 ")", kind->name,
+                        call->session->member->login, call->request->id);
+    return store_begin_work(call->ledger->store, name);
+}
+
+static bool add_facts(Call *call, const RequestSpec *spec, GError **error)
+{
+    /* Not a final refusal: a console keeps its run, and it is stored once the fault is mended. */
+    g_autoptr(StoreWork) work = begin_work(call);
+    if (!work)
+        return error_set(error, ERROR_UNAVAILABLE,
+                         N_("not stored: the broker has a fault; tell the jury"));
+    /* A retry may arrive in the very turn of the first, whose commit may yet fail. */
+    call->has_added_facts = true;
+    call->reply = earlier_reply(call);
+    if (call->reply)
+        return call->reply->body_case == spec->reply ||
+               error_set(error, ERROR_INPUT, "another kind of request has had this id");
+    if (!ledger_has_room(call->ledger) && !audience_is_jury(&call->audience))
+        return error_set(error, ERROR_UNAVAILABLE, NOT_STORED);
+    if (!make_reply(call, spec, error))
         return false;
-    if (spec->adds_facts)
-        keep_reply(call);
+    keep_reply(call);
     return true;
 }
 
@@ -106,7 +126,9 @@ bool request_answer(Call *call, const RequestSpec *spec)
     if (spec->is_ready && !spec->is_ready(call))
         return false;
     g_autoptr(GError) error = NULL;
-    if (!handle(call, spec, &error) || (spec->complete && !spec->complete(call, &error)))
+    bool is_done =
+        spec->adds_facts ? add_facts(call, spec, &error) : make_reply(call, spec, &error);
+    if (!is_done || (spec->complete && !spec->complete(call, &error)))
         fail(call, error);
     return true;
 }

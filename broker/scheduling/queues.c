@@ -6,8 +6,26 @@
 #include "broker/scheduling/exercise.h"
 #include "shared/base/print.h"
 
+static StoreWork *begin_storing(const Scheduler *scheduler, const Job *job)
+{
+    g_autofree char *name = job->rejudge ? g_strdup_printf("the verdict of run %u in rejudge %u",
+                                                           job->run->id, job->rejudge->id)
+                                         : g_strdup_printf("the verdict of run %u", job->run->id);
+    return store_begin_work(scheduler->ledger->store, name);
+}
+
+static bool is_set_aside(const Scheduler *scheduler, const Job *job)
+{
+    g_autoptr(StoreWork) work = begin_storing(scheduler, job);
+    return !work;
+}
+
 void queues_add(Scheduler *scheduler, Job *job)
 {
+    if (!job->exercise && is_set_aside(scheduler, job)) {
+        job_free(job);
+        return;
+    }
     GQueue *queue = &scheduler->queues[job->purpose];
     GList *earlier = queue->tail;
     while (earlier && ((const Job *)earlier->data)->round > job->round)
@@ -135,6 +153,7 @@ static void finish(Scheduler *scheduler, Job *job, Tester *tester)
         job->exercise->done_count++;
         return;
     }
+    g_autoptr(StoreWork) work = begin_storing(scheduler, job);
     (job->rejudge ? store_retrial : store_first)(scheduler->ledger, job,
                                                  result_so_far(job, tester));
     if (plan_judging(job->plan)->fault)

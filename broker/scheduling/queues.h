@@ -22,6 +22,7 @@ struct Scheduler {
     int64_t places_mono_ms; /* When the runs were last told their places. */
 };
 
+/* Takes the job. One whose verdict the store has set aside is freed at once. */
 void queues_add(Scheduler *scheduler, Job *job);
 void queues_remove(Scheduler *scheduler, Job *job); /* With its leases; it is not freed. */
 Job *queues_choose(const Scheduler *scheduler, const Tester *tester); /* Or NULL. */

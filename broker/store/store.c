@@ -13,6 +13,9 @@ struct Store {
     sqlite3 *database;
     GHashTable *statements; /* By the address of their SQL. */
     char *failure;          /* The first since the last commit. */
+    StoreWork *work;        /* The innermost, or NULL. */
+    GHashTable *set_aside;
+    bool is_failure_set_aside;
     ChangesetFunc on_commit;
     void *user_data;
     sqlite3_session *recording; /* Of the open transaction, if someone wants its changes. */
@@ -23,11 +26,65 @@ struct Rows {
     sqlite3_stmt *statement; /* NULL if it could not be prepared. */
 };
 
+struct StoreWork {
+    Store *store;
+    StoreWork *outer;
+    char *name;
+};
+
+StoreWork *store_begin_work(Store *store, const char *name)
+{
+    if (g_hash_table_contains(store->set_aside, name))
+        return NULL;
+    StoreWork *work = g_new(StoreWork, 1);
+    *work = (StoreWork){store, store->work, g_strdup(name)};
+    store->work = work;
+    return work;
+}
+
+void store_end_work(StoreWork *work)
+{
+    work->store->work = work->outer;
+    g_free(work->name);
+    g_free(work);
+}
+
+GHashTable *store_set_aside(const Store *store)
+{
+    return store->set_aside;
+}
+
+/* Whether the machine is at fault, so that the same statement may succeed later. */
+static bool may_pass(int status)
+{
+    switch (status) {
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_NOMEM:
+    case SQLITE_BUSY:
+    case SQLITE_PROTOCOL:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void note_failure(Store *store, int status)
+{
+    store->failure = g_strdup(sqlite3_errmsg(store->database));
+    if (!store->work || may_pass(status))
+        return;
+    g_hash_table_insert(store->set_aside, g_strdup(store->work->name), g_strdup(store->failure));
+    store->is_failure_set_aside = true;
+}
+
 static bool succeeded(Store *store, int status)
 {
     bool is_fine = status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE;
     if (!is_fine && !store->failure)
-        store->failure = g_strdup(sqlite3_errmsg(store->database));
+        note_failure(store, status);
     return is_fine;
 }
 
@@ -191,7 +248,9 @@ bool store_commit(Store *store, GError **error)
     if (!failure)
         return true;
     sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
-    return error_set(error, ERROR_UNAVAILABLE, "%s: %s", store->path, failure);
+    ErrorKind kind = store->is_failure_set_aside ? ERROR_REFUSED : ERROR_UNAVAILABLE;
+    store->is_failure_set_aside = false;
+    return error_set(error, kind, "%s: %s", store->path, failure);
 }
 
 static bool configure(Store *store, GError **error)
@@ -292,6 +351,7 @@ Store *store_open(const char *path, StoreAccess access, GError **error)
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    store->set_aside = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *name = access == STORE_READ ? reading_uri(path) : g_strdup(path);
     int flags = access == STORE_READ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
                                      : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
@@ -309,6 +369,7 @@ void store_free(Store *store)
 {
     g_clear_pointer(&store->recording, sqlite3session_delete);
     g_hash_table_unref(store->statements);
+    g_hash_table_unref(store->set_aside);
     sqlite3_close(store->database);
     g_free(store->failure);
     g_free(store->path);

@@ -20,9 +20,23 @@ Store *store_open(const char *path, StoreAccess access, GError **error);
 void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
+/* The error is ERROR_REFUSED if work has been set aside for it, and else ERROR_UNAVAILABLE. */
 bool store_commit(Store *store, GError **error);
 char *store_contest_id(Store *store);      /* Caller frees. */
 bool store_is_writing(const Store *store); /* There are writes that await a commit. */
+
+/* A disk that fails may recover, but a statement that breaks a constraint would fail at each try.
+ * So the broker names each piece of work that writes. Work whose statement fails for a reason other
+ * than the disk is set aside until the store is opened again, and the rest goes on.
+ *
+ * The statements belong to the work until it is freed; an inner work comes before an outer one.
+ * The name is for the jury to read. NULL if this work is set aside, and so must not be done. */
+typedef struct StoreWork StoreWork;
+StoreWork *store_begin_work(Store *store, const char *name);
+void store_end_work(StoreWork *work);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreWork, store_end_work)
+
+GHashTable *store_set_aside(const Store *store); /* A loan: each cause, by its work's name. */
 
 /* From the next transaction on, each commit that changes something is followed by a call with its
  * changeset, which is a loan; or with NULL if that could not be made. A NULL function ends this. */
