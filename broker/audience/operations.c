@@ -154,9 +154,11 @@ static bool bears_on_cell(const Ledger *ledger, const Ruling *ruling, const Memb
 {
     RulingSubject subject = ruling_forms[ruling->kind].subject;
     const Run *run = subject == ABOUT_RUN ? runs_find(ledger, ruling->target) : NULL;
+    bool names_problem = ledger_problem_by_id(ledger, ruling->problem) == (int)problem;
+    if (ruling->team)
+        return ruling_names_team(ruling, team->login) && (!ruling->problem || names_problem);
     return subject == ABOUT_INTERVAL || (run && run->team == team && run->problem == problem) ||
-           ruling_names_team(ruling, team->login) ||
-           ledger_problem_by_id(ledger, ruling->problem) == (int)problem;
+           names_problem;
 }
 
 char *audience_explanation(const Audience *audience, uint32_t team, uint32_t problem)

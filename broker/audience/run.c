@@ -42,9 +42,16 @@ static void set_verdict(const Audience *audience, const Run *run, Wire__Run *mes
     message->score = ruled.score;
     message->is_rejudged = run->result.is_rejudged;
     message->is_samples_only = run->result.judging && !run->result.is_in_full;
-    if (!message->is_overridden && !is_withheld(audience, run))
-        message->subtask_scores =
-            arena_numbers(audience->arena, run->result.subtask_scores, &message->n_subtask_scores);
+    if (is_withheld(audience, run))
+        return;
+    const GArray *subtask_scores = message->is_overridden ? NULL : run->result.subtask_scores;
+    /* Under runtime an attempt's parts are times. */
+    if (message->is_overridden && audience->ledger->settings->scoring != SCORING_RUNTIME) {
+        subtask_scores = ruled.parts;
+        message->surplus_score = ruled.surplus;
+    }
+    message->subtask_scores =
+        arena_numbers(audience->arena, subtask_scores, &message->n_subtask_scores);
 }
 
 static void set_figures(const Audience *audience, const Run *run, Wire__Run *message)

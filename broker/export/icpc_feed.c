@@ -109,9 +109,12 @@ static void tell_team(const Teller *teller, const Wire__Row *row)
 static void add_score(const Results *results, Standings *so_far, const PastRun *run, json_t *data)
 {
     const Attempt *attempt = &run->attempt;
-    bool has_moved = icpc_replay(so_far, run);
+    /* Points that the jury gave the cell are there from the start, and go with its first run. */
+    const Cell *cell = standings_cell(so_far, run->team, run->problem);
+    bool is_first = cell->adjustment && !cell->rejected && !cell->is_solved;
+    bool has_moved = icpc_replay(so_far, run) || is_first;
     Score own = attempt_score(attempt, results->ledger->problems->pdata[run->problem]);
-    Score reached = standings_cell(so_far, run->team, run->problem)->score;
+    Score reached = cell->score;
     Score final = standings_cell(results->standings, run->team, run->problem)->score;
     Score worth = MAX(MIN(has_moved ? reached : MIN(own, reached), final), 0);
     /* Under olympiad any score says that the samples were passed. */

@@ -1,6 +1,7 @@
 /* The Contest API's scoreboard.json. It lists only ranked teams. */
 #include "broker/export/formats.h"
 #include "broker/export/icpc.h"
+#include "shared/wire/board.h"
 
 /* By team and then problem, when the cell got its score. Caller frees. */
 static int64_t *time_scores(const Results *results)
@@ -42,16 +43,21 @@ static json_t *row_to_json(const Results *results, const Placing *placing, const
     times_ms += results_team(results, row)->index * contest->n_problems;
     json_t *cells = json_array();
     int64_t last_ms = -1;
+    /* The format has no score below 0 for a problem, so that goes here too. */
+    Score adjustment = board_adjustment(contest->scoring, row);
     for (size_t i = 0; i < row->n_cells; i++) {
         int64_t time_ms = result_ms(contest->scoring, row->cells[i], times_ms[i]);
         json_array_append_new(cells, cell_to_json(contest, i, row->cells[i], time_ms));
         last_ms = MAX(last_ms, time_ms);
+        adjustment += MIN(row->cells[i]->score, 0);
     }
     json_t *score = contest->scoring == SCORING_ICPC
                         ? json_pack("{sI so}", "num_solved", (json_int_t)row->solved, "total_time",
                                     icpc_span(row->penalty_min * MS_PER_MIN))
                         : json_pack("{so}", "score", score_to_json(row->score));
     json_object_set_new(score, "time", last_ms >= 0 ? icpc_span(last_ms) : json_null());
+    if (adjustment)
+        json_object_set_new(score, "adjustment", score_to_json(adjustment));
     return json_pack("{sI so so so}", "rank", (json_int_t)placing->rank, "team_id",
                      icpc_id(row->team), "score", score, "problems", cells);
 }

@@ -3,6 +3,7 @@
 #include "broker/export/formats.h"
 
 #include "shared/contest/csv_file.h"
+#include "shared/wire/board.h"
 
 #include <inttypes.h>
 
@@ -37,7 +38,6 @@ static void add_header(GString *csv, const Wire__Contest *contest)
             add_title(csv, label, is_icpc ? "rejected" : "time_ms");
         add_title(csv, label, "pending");
     }
-    g_string_append_c(csv, '\n');
 }
 
 static void add_cell(GString *csv, Scoring scoring, const Wire__Cell *cell)
@@ -49,7 +49,7 @@ static void add_cell(GString *csv, Scoring scoring, const Wire__Cell *cell)
         g_string_append_printf(csv, ",%s", cell->has_score ? format_score(cell->score).text : "");
     }
     if (scoring == SCORING_RUNTIME)
-        add_number(csv, cell->has_score, cell->time_ms);
+        add_number(csv, cell->has_score || cell->time_ms, cell->time_ms);
     add_number(csv, cell->pending, cell->pending);
 }
 
@@ -73,15 +73,23 @@ static void add_row(GString *csv, Scoring scoring, const Placing *placing)
         add_number(csv, true, row->time_ms);
     for (size_t i = 0; i < row->n_cells; i++)
         add_cell(csv, scoring, row->cells[i]);
-    g_string_append_c(csv, '\n');
 }
 
 bool standings_csv_write(const Results *results, Output *output, GError **error)
 {
     g_autoptr(GString) csv = g_string_new(NULL);
     add_header(csv, results->contest);
-    for (guint i = 0; i < results->placings->len; i++)
-        add_row(csv, results->contest->scoring, &g_array_index(results->placings, Placing, i));
+    Scoring scoring = results->contest->scoring;
+    bool has_adjustments = board_has_adjustments(scoring, results->placings);
+    g_string_append(csv, has_adjustments ? ",adjustment\n" : "\n");
+    for (guint i = 0; i < results->placings->len; i++) {
+        const Placing *placing = &g_array_index(results->placings, Placing, i);
+        add_row(csv, scoring, placing);
+        if (has_adjustments)
+            g_string_append_printf(csv, ",%s",
+                                   format_score(board_adjustment(scoring, placing->item)).text);
+        g_string_append_c(csv, '\n');
+    }
     fputs(csv->str, output->stream);
     return true;
 }

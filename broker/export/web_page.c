@@ -62,7 +62,7 @@ static void add_problem_title(GString *page, const Wire__ProblemSummary *problem
     g_string_append(page, "</th>");
 }
 
-static void add_titles(GString *page, const Wire__Contest *contest)
+static void add_titles(GString *page, const Wire__Contest *contest, bool has_adjustments)
 {
     g_string_append(page, "<thead><tr><th>Rank</th><th>Team</th>");
     g_string_append(page, contest->scoring == SCORING_ICPC      ? "<th>Solved</th><th>Penalty</th>"
@@ -70,6 +70,8 @@ static void add_titles(GString *page, const Wire__Contest *contest)
                                                                 : "<th>Score</th>");
     for (size_t i = 0; i < contest->n_problems; i++)
         add_problem_title(page, contest->problems[i]);
+    if (has_adjustments)
+        add_element(page, "th", "Jury");
     g_string_append(page, "</tr></thead>\n");
 }
 
@@ -117,7 +119,8 @@ static void add_team(GString *page, const Placing *placing, bool shows_awards)
     g_string_append(page, "</small></th>");
 }
 
-static void add_row(GString *page, const Wire__Contest *contest, const Placing *placing)
+static void add_row(GString *page, const Wire__Contest *contest, const Placing *placing,
+                    bool has_adjustments)
 {
     const Wire__Row *row = placing->item;
     g_string_append(page, "<tr>");
@@ -131,6 +134,11 @@ static void add_row(GString *page, const Wire__Contest *contest, const Placing *
         add_element(page, "td", format_seconds(row->time_ms).text);
     for (size_t i = 0; i < MIN(row->n_cells, contest->n_problems); i++)
         add_cell(page, contest->scoring, row->cells[i]);
+    if (has_adjustments)
+        add_element(page, "td",
+                    board_adjustment(contest->scoring, row)
+                        ? board_adjustment_text(contest->scoring, row).text
+                        : "");
     g_string_append(page, "</tr>\n");
 }
 
@@ -159,10 +167,11 @@ GString *web_page_start(const Wire__Contest *contest, const GArray *placings, Pa
     add_element(page, "h1", contest->name);
     add_status(page, contest);
     g_string_append(page, "</header>\n<main>\n<section><table class=\"standings\">");
-    add_titles(page, contest);
+    bool has_adjustments = board_has_adjustments(contest->scoring, placings);
+    add_titles(page, contest, has_adjustments);
     g_string_append(page, "<tbody>\n");
     for (guint i = 0; i < placings->len; i++)
-        add_row(page, contest, &g_array_index(placings, Placing, i));
+        add_row(page, contest, &g_array_index(placings, Placing, i), has_adjustments);
     g_string_append(page, "</tbody></table>\n");
     add_legend(page, contest->scoring);
     g_string_append(page, "</section>\n");

@@ -4,10 +4,15 @@
 #include "broker/history/history.h"
 #include "broker/history/round_sum.h"
 
-static int64_t idle_time_ms(const Terms *terms)
+static void add_idle_cells(Arena *arena, Round *round, const Terms *terms)
 {
     g_autoptr(Standings) empty = standings_new(terms, STANDINGS_TRUE);
-    return terms->accounts->len ? standings_total(empty, 0)->time_ms : 0;
+    for (uint32_t problem = 0; problem < round->contest->n_problems; problem++) {
+        Wire__Cell *cell = wire_new(arena, cell);
+        cell->time_ms = terms->accounts->len ? standings_cell(empty, 0, problem)->time_ms : 0;
+        round->idle_time_ms += cell->time_ms;
+        wire_append(arena, round, idle_cells, cell);
+    }
 }
 
 /* A history is of a contest that has been played to its end, so its problems are no secret. */
@@ -17,7 +22,7 @@ static Round *round_of_history(Arena *arena, const Standings *standings, Standin
     int64_t hidden_from_contest_ms = clock_hidden_from_contest_ms(terms->clock);
     Round *round = arena_alloc(arena, 1, sizeof *round);
     round->contest = board_contest(arena, terms, BOARD_WITH_PROBLEMS);
-    round->idle_time_ms = idle_time_ms(terms);
+    add_idle_cells(arena, round, terms);
     if (view == STANDINGS_PUBLIC && terms->settings->duration_ms >= hidden_from_contest_ms) {
         round->contest->are_rows_frozen = true;
         round->contest->freeze_contest_ms = hidden_from_contest_ms;
@@ -46,8 +51,7 @@ static Round *round_seen_by(const Audience *audience)
     const Standings *standings = audience_standings(audience, &look);
     Round *round = arena_alloc(audience->arena, 1, sizeof *round);
     round->contest = audience_contest(audience, &look);
-    if (audience_sees_problems(audience))
-        round->idle_time_ms = idle_time_ms(audience->ledger->terms);
+    add_idle_cells(audience->arena, round, audience->ledger->terms);
     for (uint32_t team = 0; team < audience->ledger->members->len; team++) {
         Wire__Row *row = audience_row(audience, standings, team);
         if (row)

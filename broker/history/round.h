@@ -7,7 +7,9 @@ typedef struct {
     Wire__Contest *contest;
     Wire__Row **rows;
     size_t n_rows;
-    int64_t idle_time_ms; /* Under runtime, the time of a team that sent nothing. */
+    Wire__Cell **idle_cells; /* Of a team that sent nothing, which under runtime has a time. */
+    size_t n_idle_cells;
+    int64_t idle_time_ms;
 } Round;
 
 typedef struct {

@@ -40,7 +40,7 @@ static Wire__Row *idle_row(Arena *arena, const Round *sum)
     row->n_order = ORDER_LENGTH;
     row->order = arena_alloc(arena, ORDER_LENGTH, sizeof *row->order);
     for (size_t i = 0; i < sum->contest->n_problems; i++)
-        wire_append(arena, row, cells, wire_new(arena, cell));
+        wire_append(arena, row, cells, sum->idle_cells[i]);
     return row;
 }
 
@@ -54,6 +54,8 @@ static void add_row(Wire__Row *sum, const Wire__Row *row, const Round *round, si
     sum->solved += row->solved;
     sum->penalty_min += row->penalty_min;
     sum->score += row->score;
+    sum->adjustment_score += row->adjustment_score;
+    sum->adjustment_min += row->adjustment_min;
     sum->time_ms += row->time_ms - round->idle_time_ms;
     for (size_t i = 0; i < row->n_cells; i++)
         sum->cells[first_cell + i] = row->cells[i];
@@ -102,6 +104,8 @@ Round *round_sum(Arena *arena, const GPtrArray *rounds, GError **error)
         }
         add_contest(arena, sum->contest, round->contest, i + 1);
         sum->idle_time_ms += round->idle_time_ms;
+        for (size_t j = 0; j < round->n_idle_cells; j++)
+            wire_append(arena, sum, idle_cells, round->idle_cells[j]);
     }
     add_rows(arena, sum, rounds);
     return sum;

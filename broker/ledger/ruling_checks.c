@@ -36,8 +36,36 @@ static bool may_undo(const Ledger *ledger, const Ruling *undone, GError **error)
     return undone->kind == RULING_FINALIZE || clock_and_rules_allow(ledger, &like, error);
 }
 
+static bool is_sound_subtask(const Ledger *ledger, const Ruling *ruling, GError **error)
+{
+    const Run *run = runs_find(ledger, ruling->target);
+    const Problem *problem = ledger->problems->pdata[run->problem];
+    Scoring scoring = ledger->settings->scoring;
+    if (scoring == SCORING_ICPC || scoring == SCORING_RUNTIME)
+        return error_set(error, ERROR_INPUT, "subtasks do not count in this contest");
+    if (!ruling->has_amount)
+        return error_set(error, ERROR_INPUT, "give the subtask's new score too");
+    if (ruling->verdict == VERDICT_CE)
+        return error_set(error, ERROR_INPUT,
+                         "a compile error has no subtasks; give another verdict");
+    if (!run->result.judging || verdict_is_pending(run->result.outcome.verdict) ||
+        (scoring == SCORING_OLYMPIAD && !run->result.is_in_full))
+        return error_set(error, ERROR_REFUSED,
+                         "run %u has no scores of subtasks yet; wait for them, or give its total",
+                         run->id);
+    g_autoptr(GPtrArray) subtasks = group_subtasks(problem->root);
+    Score most = ((const Group *)subtasks->pdata[ruling->subtask_index])->points;
+    if (!most)
+        return true;
+    return (ruling->amount >= 0 && ruling->amount <= most) ||
+           error_set(error, ERROR_INPUT, "a score on the subtask %s lies between 0 and %s",
+                     ruling->subtask, format_score(most).text);
+}
+
 static bool is_sound_override(const Ledger *ledger, const Ruling *ruling, GError **error)
 {
+    if (ruling->subtask)
+        return is_sound_subtask(ledger, ruling, error);
     const Run *run = runs_find(ledger, ruling->target);
     const Problem *problem = ledger->problems->pdata[run->problem];
     Scoring scoring = ledger->settings->scoring;
@@ -86,6 +114,8 @@ static bool changes_something(const Ledger *ledger, const Ruling *ruling, GError
     if (ruling->kind == (is_held ? RULING_HOLD_JUDGING : RULING_RESUME_JUDGING))
         return error_set(error, ERROR_REFUSED, "that problem is %s held",
                          is_held ? "already" : "not");
+    if (ruling->kind == RULING_POINTS && problem >= 0 && ledger->terms->is_withdrawn[problem])
+        return error_set(error, ERROR_REFUSED, "that problem is withdrawn, so it has no points");
     const char *objection = ruling_forms[ruling->kind].subject == ABOUT_ACCOUNT
                                 ? objection_about(ledger_member(ledger, ruling->team), ruling)
                                 : NULL;

@@ -32,6 +32,11 @@ static Ruling *read_ruling(const Rows *rows)
         .amount = rows_number(rows, 9),
         .from_unix_ms = rows_number(rows, 10),
         .to_unix_ms = rows_number(rows, 11),
+        .subtask = g_strdup(rows_text(rows, 12)),
+        .subtask_index = rows_count(rows, 13),
+        .drops_subtasks = rows_number(rows, 14),
+        .address = g_strdup(rows_text(rows, 15)),
+        .left_address = g_strdup(rows_text(rows, 16)),
     };
     return g_memdup2(&ruling, sizeof ruling);
 }
@@ -41,7 +46,8 @@ void rulings_load(Ledger *ledger)
     g_autoptr(Rows) rows = store_read_all(
         ledger->store,
         "SELECT kind, at_unix_ms, author, reason, target, team, room, problem, verdict,"
-        " amount, from_unix_ms, to_unix_ms FROM rulings ORDER BY id");
+        " amount, from_unix_ms, to_unix_ms, subtask, subtask_index, drops_subtasks, address,"
+        " left_address FROM rulings ORDER BY id");
     while (rows_next(rows)) {
         Ruling *ruling = read_ruling(rows);
         rulings_add(ledger->rulings, ruling);
@@ -103,13 +109,18 @@ static void take_effect(Ledger *ledger, const Ruling *ruling)
 static void record(Ledger *ledger, Ruling *ruling, const Member *author)
 {
     rulings_add(ledger->rulings, ruling);
-    store_write(ledger->store, "INSERT INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                NUMBER(ruling->id), TEXT(ruling_forms[ruling->kind].name),
-                NUMBER(ruling->at_unix_ms), TEXT(ruling->author), TEXT(ruling->reason),
-                NUMBER_OR_NULL(ruling->target), TEXT(ruling->team), TEXT(ruling->room),
-                TEXT(ruling->problem), TEXT(verdict_code(ruling->verdict)),
-                NUMBER_IF(ruling->has_amount, ruling->amount), NUMBER_OR_NULL(ruling->from_unix_ms),
-                NUMBER_OR_NULL(ruling->to_unix_ms));
+    store_write(
+        ledger->store,
+        "INSERT INTO rulings (id, kind, at_unix_ms, author, reason, target, team, room,"
+        " problem, verdict, amount, from_unix_ms, to_unix_ms, subtask, subtask_index,"
+        " address, left_address) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        NUMBER(ruling->id), TEXT(ruling_forms[ruling->kind].name), NUMBER(ruling->at_unix_ms),
+        TEXT(ruling->author), TEXT(ruling->reason), NUMBER_OR_NULL(ruling->target),
+        TEXT(ruling->team), TEXT(ruling->room), TEXT(ruling->problem),
+        TEXT(verdict_code(ruling->verdict)), NUMBER_IF(ruling->has_amount, ruling->amount),
+        NUMBER_OR_NULL(ruling->from_unix_ms), NUMBER_OR_NULL(ruling->to_unix_ms),
+        TEXT(ruling->subtask), NUMBER_IF(ruling->subtask, ruling->subtask_index),
+        TEXT(ruling->address), TEXT(ruling->left_address));
     if (ruling->kind == RULING_START)
         wall_clock_keep(ledger->store, ledger->boot_unix_ms);
     Run *run = run_of(ledger, ruling);

@@ -187,17 +187,20 @@ GBytes *runs_source(const Ledger *ledger, const char *digest)
 
 static Attempt attempt_of(const Ledger *ledger, const Run *run, const Result *result)
 {
-    if (result->is_in_review)
+    Scoring scoring = ledger->settings->scoring;
+    /* An override ends the review, so its preview too must start from the tester's subtasks. */
+    bool is_reviewed = scoring != SCORING_OLYMPIAD && terms_overrule(ledger->terms, run->id);
+    if (result->is_in_review && !is_reviewed)
         return (Attempt){.run = run->id, .contest_ms = run_contest_ms(ledger, run)};
-    bool is_timed = ledger->settings->scoring == SCORING_RUNTIME;
     /* An olympiad's run has passed the samples even if its full judging ends in a judge error. */
-    bool is_final = ledger->settings->scoring == SCORING_OLYMPIAD && result->is_in_full;
-    return (Attempt){run->id,
-                     run_contest_ms(ledger, run),
-                     result->outcome.verdict,
-                     result->outcome.has_score || is_final,
-                     result->outcome.score,
-                     is_timed ? result->cases_ms : result->subtask_scores};
+    bool is_final = scoring == SCORING_OLYMPIAD && result->is_in_full;
+    return (Attempt){.run = run->id,
+                     .contest_ms = run_contest_ms(ledger, run),
+                     .verdict = result->outcome.verdict,
+                     .has_score = result->outcome.has_score || is_final,
+                     .score = result->outcome.score,
+                     .parts =
+                         scoring == SCORING_RUNTIME ? result->cases_ms : result->subtask_scores};
 }
 
 Attempt run_ruled_attempt(const Ledger *ledger, const Run *run)

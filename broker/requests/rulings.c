@@ -3,6 +3,7 @@
 
 #include "broker/credentials.h"
 #include "broker/requests/sources.h"
+#include "shared/base/text.h"
 
 #include <sodium.h>
 
@@ -54,11 +55,59 @@ static bool read_problem(const Call *call, const char *label, Ruling *ruling, GE
     return problem >= 0;
 }
 
-static bool read_run(const Call *call, uint32_t id, Ruling *ruling, GError **error)
+/* By its name, by the last part of that as in "secret/NAME", or else by the number that teams see.
+ */
+static int find_subtask(const GPtrArray *subtasks, const char *wanted)
 {
-    const Run *run = request_run(call, id, error);
-    ruling->target = id;
-    return run && (ruling->kind != RULING_VERDICT || request_check_claim(call, run, error));
+    g_autofree char *ending = g_strconcat("/", wanted, NULL);
+    int by_ending = -1;
+    guint ending_count = 0;
+    for (guint i = 0; i < subtasks->len; i++) {
+        const char *name = ((const Group *)subtasks->pdata[i])->name;
+        if (g_str_equal(name, wanted))
+            return (int)i;
+        if (g_str_has_suffix(name, ending)) {
+            by_ending = (int)i;
+            ending_count++;
+        }
+    }
+    if (ending_count > 0)
+        return ending_count == 1 ? by_ending : -1;
+    guint64 number = 0;
+    g_ascii_string_to_unsigned(wanted, 10, 1, G_MAXINT, &number, NULL);
+    return number <= subtasks->len ? (int)number - 1 : -1;
+}
+
+static bool read_subtask(const Problem *problem, const char *wanted, Ruling *ruling, GError **error)
+{
+    g_autoptr(GPtrArray) subtasks =
+        problem->is_scored ? group_subtasks(problem->root) : g_ptr_array_new();
+    if (subtasks->len == 0)
+        return error_set(error, ERROR_INPUT, "problem %s has no subtasks; give the run's total",
+                         problem->label);
+    g_autofree const char **names = g_new(const char *, subtasks->len);
+    for (guint i = 0; i < subtasks->len; i++)
+        names[i] = ((const Group *)subtasks->pdata[i])->name;
+    int index = find_subtask(subtasks, wanted);
+    if (index < 0) {
+        g_autofree char *choices = text_list_choices(names, subtasks->len);
+        return error_set(error, ERROR_INPUT, "problem %s has no subtask \"%s\"; choose %s",
+                         problem->label, wanted, choices);
+    }
+    ruling->subtask = g_strdup(names[index]);
+    ruling->subtask_index = index;
+    return true;
+}
+
+static bool read_run(const Call *call, const Wire__Ruling *message, Ruling *ruling, GError **error)
+{
+    const Run *run = request_run(call, message->target, error);
+    ruling->target = message->target;
+    if (!run || ruling->kind != RULING_VERDICT)
+        return run != NULL;
+    const Problem *problem = call->ledger->problems->pdata[run->problem];
+    return request_check_claim(call, run, error) &&
+           (!*message->subtask || read_subtask(problem, message->subtask, ruling, error));
 }
 
 static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *ruling,
@@ -68,7 +117,7 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
     case ABOUT_INTERVAL:
         return read_interval(call, message, ruling, error);
     case ABOUT_RUN:
-        return read_run(call, message->target, ruling, error);
+        return read_run(call, message, ruling, error);
     case ABOUT_RULING:
         ruling->target = message->target;
         return rulings_find(call->ledger->rulings, ruling->target) ||
@@ -78,7 +127,9 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
                    ? read_room(call, message->room, ruling, error)
                    : read_member(call, message->team, ROLE_BIT(ROLE_TEAM), ruling, error);
     case ABOUT_TEAM:
-        return read_member(call, message->team, ROLE_BIT(ROLE_TEAM), ruling, error);
+        return read_member(call, message->team, ROLE_BIT(ROLE_TEAM), ruling, error) &&
+               (ruling->kind != RULING_POINTS || !*message->problem ||
+                read_problem(call, message->problem, ruling, error));
     case ABOUT_ACCOUNT:
         return read_member(call, message->team, ROLES_ALL, ruling, error);
     case ABOUT_PROBLEM:

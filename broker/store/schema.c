@@ -94,7 +94,14 @@ const char *const schema_steps[] = {
     "CREATE TABLE alerts (entry INTEGER PRIMARY KEY REFERENCES log);\n"
 
     "CREATE TABLE configurations (id INTEGER PRIMARY KEY, taken_unix_ms INTEGER NOT NULL,"
-    " author TEXT REFERENCES accounts, content TEXT NOT NULL);\n",
+    " author TEXT REFERENCES accounts, content TEXT NOT NULL);\n"
+
+    "ALTER TABLE rulings ADD COLUMN subtask TEXT;\n"
+    "ALTER TABLE rulings ADD COLUMN subtask_index INTEGER;\n"
+    "ALTER TABLE rulings ADD COLUMN drops_subtasks INTEGER NOT NULL DEFAULT 0;\n"
+    "UPDATE rulings SET drops_subtasks = 1 WHERE kind = 'override';\n"
+    "ALTER TABLE rulings ADD COLUMN address TEXT;\n"
+    "ALTER TABLE rulings ADD COLUMN left_address TEXT;\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof *schema_steps;

@@ -49,6 +49,15 @@ static bool parse_amount(const Invocation *invocation, const char *text, Wire__R
     return true;
 }
 
+/* An empty value must not pass for none, which would make the ruling about the whole. */
+static bool parse_option(const Invocation *invocation, const char *name, char **out, GError **error)
+{
+    const char *value = invocation_option(invocation, name);
+    if (value)
+        *out = (char *)value;
+    return !value || *value || error_set(error, ERROR_INPUT, "--%s is empty; name one", name);
+}
+
 static bool asks_for_outage(const Invocation *invocation)
 {
     return invocation_has(invocation, "room") && g_str_equal(invocation->arguments[1], "outage");
@@ -65,6 +74,9 @@ static bool parse_ruling(const Invocation *invocation, Wire__Ruling *ruling, GEr
         (ruling->kind == RULING_VERDICT && !listing_parse_verdict(*words++, &verdict, error)))
         return false;
     ruling->verdict = verdict;
+    if (!parse_option(invocation, "subtask", &ruling->subtask, error) ||
+        !parse_option(invocation, "problem", &ruling->problem, error))
+        return false;
     return asks_for_outage(invocation) || parse_amount(invocation, *words, ruling, error);
 }
 
@@ -156,6 +168,16 @@ static bool run_ruling(Invocation *invocation, GError **error)
 static const Option plain_options[] = {REASON, PREVIEW_OPTION, {0}};
 static const Option signed_options[] = {
     {"less", NULL, "Take it away instead"}, REASON, PREVIEW_OPTION, {0}};
+static const Option override_options[] = {
+    {"subtask", "NAME", "SCORE is this subtask's, not the run's total"},
+    REASON,
+    PREVIEW_OPTION,
+    {0}};
+static const Option points_options[] = {{"problem", "LABEL", "Change this problem's cell"},
+                                        {"less", NULL, "Take them away instead"},
+                                        REASON,
+                                        PREVIEW_OPTION,
+                                        {0}};
 static const Option room_options[] = {
     {"room", NULL, "TEAM is a room; TIME may then be \"outage\", as its alert gives it"},
     REASON,
@@ -183,14 +205,14 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
     VERB("thaw", NULL, 0, 0, plain_options, "Show everyone the true standings", ""),
     VERB("finalize", NULL, 0, 0, plain_options, "Declare the results final", ""),
     VERB("analysis", NULL, 0, 0, plain_options, "Let teams see the tests and practise", ""),
-    VERB("override", "RUN VERDICT [SCORE]", 2, 3, plain_options,
+    VERB("override", "RUN VERDICT [SCORE]", 2, 3, override_options,
          "Give a run another verdict; asks for your password", " 125 AC --reason 'Appeal upheld'"),
     VERB("ignore", "RUN", 1, 1, plain_options, "Leave a run out of the standings",
          " 125 --reason 'Sent to the wrong problem'"),
     VERB("penalty", "TEAM MINUTES", 2, 2, signed_options, "Change a team's penalty",
          " team07 20 --less --reason 'Bad test'"),
-    VERB("points", "TEAM POINTS", 2, 2, signed_options, "Change a team's score",
-         " team07 5 --reason 'Appeal upheld'"),
+    VERB("points", "TEAM POINTS", 2, 2, points_options, "Change a team's score",
+         " team07 5 --problem C --reason 'Appeal upheld'"),
     VERB("withdraw", "PROBLEM", 1, 1, plain_options, "Take a problem out of the scoring",
          " F --reason 'No valid solution'"),
     VERB("disqualify", "TEAM", 1, 1, plain_options, "Take a team out of the ranking",

@@ -41,7 +41,20 @@ static Attempt attempt_of(const Wire__Run *run, GPtrArray *parts)
                      .verdict = run->verdict,
                      .has_score = run->has_score,
                      .score = run->score,
-                     .parts = scores};
+                     .parts = scores,
+                     .surplus = run->surplus_score};
+}
+
+/* Points that the jury gave for a problem belong to no run, so only the standings know them. */
+static Score adjustment_of(const Desk *desk, const Wire__ProblemSummary *problem)
+{
+    const Wire__Contest *contest = desk->model->contest;
+    const Placing *placing = model_placing(desk->model, desk->me->login);
+    const Wire__Row *row = placing ? placing->item : NULL;
+    for (size_t i = 0; row && i < MIN(row->n_cells, contest->n_problems); i++)
+        if (g_str_equal(contest->problems[i]->label, problem->label))
+            return row->cells[i]->adjustment_score;
+    return 0;
 }
 
 Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem)
@@ -62,5 +75,8 @@ Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem)
         g_array_append_val(attempts, attempt);
     }
     progress.cell = cell_of(model, problem, attempts);
+    progress.cell.adjustment = adjustment_of(desk, problem);
+    progress.cell.score += progress.cell.adjustment;
+    progress.cell.has_score |= progress.cell.adjustment != 0;
     return progress;
 }

@@ -11,12 +11,42 @@ typedef struct {
     Subject subject;
     int is_for_room;
     int verdict;
+    int part; /* The subtask or the problem, from 1; 0 for the whole. */
     Field *who, *from, *to, *amount, *reason, *password;
 } Draft;
 
 static const RulingForm *form_of(const View *view)
 {
     return &ruling_forms[view->item];
+}
+
+static const Wire__ProblemSummary *problem_of_run(const View *view)
+{
+    const Wire__Run *run = model_run(view->model, ((const Draft *)view->state)->subject.run);
+    return run ? model_problem(view->model, run->problem) : NULL;
+}
+
+/* An override may be for one of the run's subtasks, and points for one of the problems. */
+static int count_parts(const View *view)
+{
+    const Wire__Contest *contest = view->model->contest;
+    const Wire__ProblemSummary *problem = problem_of_run(view);
+    if (view->item == RULING_POINTS)
+        return (int)contest->n_problems;
+    if (view->item != RULING_VERDICT || !problem || problem->n_subtasks < 2 ||
+        contest->scoring == SCORING_ICPC || contest->scoring == SCORING_RUNTIME)
+        return 0;
+    return (int)problem->n_subtasks;
+}
+
+/* Its name or its label; empty for the whole. */
+static const char *chosen_part(const View *view)
+{
+    int part = ((const Draft *)view->state)->part;
+    if (part == 0 || part > count_parts(view))
+        return "";
+    return view->item == RULING_POINTS ? view->model->contest->problems[part - 1]->label
+                                       : problem_of_run(view)->subtasks[part - 1]->name;
 }
 
 static bool read_time(const char *text, int64_t *out_ms, GError **error)
@@ -77,6 +107,9 @@ static void review(View *view)
     g_autoptr(GError) error = NULL;
     Wire__Request *request =
         request_about(arena, view->item, draft->subject, field_trimmed(arena, draft->reason));
+    if (*chosen_part(view))
+        *(view->item == RULING_POINTS ? &request->rule->problem : &request->rule->subtask) =
+            arena_text(arena, chosen_part(view));
     if (!read_subject(view, arena, request->rule, &error) ||
         !read_amount(view, arena, request->rule, &error))
         form_complain(view->form, "%s.", error->message);
@@ -131,12 +164,24 @@ static void compose_amount(const View *view, Form *form)
     const char *hint = view->item == RULING_VERDICT ? "without it, all for Accepted and else none"
                        : view->item == RULING_EXTRA_TIME ? "as in 20m"
                                                          : label[1];
+    if (view->item == RULING_VERDICT && *chosen_part(view))
+        hint = "the subtask's new score";
     if (!label[0] ||
         (view->item == RULING_VERDICT && view->model->contest->scoring == SCORING_ICPC))
         return;
     form_field(form, label[0], draft->amount, 1);
     if (field_is_blank(draft->amount))
         page_write(form->page, STYLE_FAINT, " %s", hint);
+}
+
+static void compose_part(const View *view, Form *form)
+{
+    Draft *draft = view->state;
+    bool is_points = view->item == RULING_POINTS;
+    const char *whole = is_points ? "none: the total alone" : "none: the whole run";
+    if (count_parts(view) > 0)
+        form_choice(form, is_points ? "Problem" : "Subtask", &draft->part, 0, count_parts(view),
+                    "%s", *chosen_part(view) ? chosen_part(view) : whole);
 }
 
 static void compose(View *view, Form *form)
@@ -156,6 +201,7 @@ static void compose(View *view, Form *form)
                     draft->verdict ? verdict_words(draft->verdict) : "choose one");
     }
     compose_amount(view, form);
+    compose_part(view, form);
     form_field(form, "Reason", draft->reason, 2);
     if (view->item == RULING_VERDICT)
         form_field(form, "Password", draft->password, 1);

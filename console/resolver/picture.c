@@ -76,6 +76,9 @@ static void draw_heading(const Picture *picture, const Placing *placing, bool is
         area_put_right(&line, STYLE_STRONG, " %*s", TOTAL_COLUMNS, totals.at[i].value.text);
     area_put_right(&line, STYLE_GOOD, " %s",
                    row->is_disqualified ? "disqualified" : words_for_awards(placing).text);
+    Scoring scoring = picture->truth->contest->scoring;
+    if (board_adjustment(scoring, row))
+        area_put_right(&line, STYLE_ODD, " Jury %s", board_adjustment_text(scoring, row).text);
     area_put(&line, STYLE_STRONG, "%s", row->name);
 }
 

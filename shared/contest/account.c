@@ -90,9 +90,20 @@ bool login_check(const char *login, GError **error)
 
 char *login_fold(const char *login)
 {
+    if (g_str_is_ascii(login))
+        return g_strstrip(g_ascii_strdown(login, -1));
     g_autofree char *valid = g_utf8_make_valid(login, -1);
     g_autofree char *folded = g_utf8_casefold(g_strstrip(valid), -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+GHashTable *account_positions_new(const GPtrArray *accounts)
+{
+    GHashTable *positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < accounts->len; i++)
+        g_hash_table_insert(positions, login_fold(((const Account *)accounts->pdata[i])->login),
+                            GUINT_TO_POINTER(i + 1));
+    return positions;
 }
 
 bool logins_match(const char *a, const char *b)

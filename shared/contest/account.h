@@ -47,6 +47,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 /* By a login in ASCII; NULL if the list has none such. */
 const Account *account_find(const GPtrArray *accounts, const char *login);
 
+/* Each account's position in the list, plus 1, by its folded login. */
+GHashTable *account_positions_new(const GPtrArray *accounts);
+
 /* The account of the tester that `agon serve` starts itself. */
 #define LOCAL_TESTER_LOGIN "local-tester"
 

@@ -67,17 +67,17 @@ static void extend(Clock *clock, const Ruling *ruling)
     clock->duration_ms += ruling->amount;
 }
 
-static void give_extra_time(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
+static void give_extra_time(Clock *clock, const Ruling *ruling, GHashTable *positions)
 {
-    for (guint i = 0; i < accounts->len; i++) {
-        const Account *account = accounts->pdata[i];
-        if (ruling_names_team(ruling, account->login))
-            clock->extra_ms[i] += ruling->amount;
-        clock->most_extra_ms = MAX(clock->most_extra_ms, clock->extra_ms[i]);
+    g_autoptr(GArray) teams = ruling_find_teams(ruling, positions);
+    for (guint i = 0; i < teams->len; i++) {
+        guint team = g_array_index(teams, guint, i);
+        clock->extra_ms[team] += ruling->amount;
+        clock->most_extra_ms = MAX(clock->most_extra_ms, clock->extra_ms[team]);
     }
 }
 
-static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
+static void apply(Clock *clock, const Ruling *ruling, GHashTable *positions)
 {
     RulingKind kind = ruling->kind;
     if (kind == RULING_START || kind == RULING_HOLD)
@@ -87,7 +87,7 @@ static void apply(Clock *clock, const Ruling *ruling, const GPtrArray *accounts)
     else if (kind == RULING_EXTEND)
         extend(clock, ruling);
     else if (kind == RULING_EXTRA_TIME)
-        give_extra_time(clock, ruling, accounts);
+        give_extra_time(clock, ruling, positions);
     else if (kind == RULING_ANALYSIS)
         clock->analysis_unix_ms = ruling->at_unix_ms;
     clock->is_start_recorded |= kind == RULING_START;
@@ -109,12 +109,13 @@ Clock *clock_new(const Settings *settings, const GPtrArray *accounts, const GPtr
         .extra_ms = g_new0(int64_t, accounts->len),
     };
     apply_pauses(clock, rulings);
+    g_autoptr(GHashTable) positions = account_positions_new(accounts);
     int64_t frozen_unix_ms = CLOCK_NEVER;
     for (guint i = 0; i < rulings->len; i++) {
         const Ruling *ruling = rulings->pdata[i];
         if (ruling->is_undone)
             continue;
-        apply(clock, ruling, accounts);
+        apply(clock, ruling, positions);
         if (ruling->kind == RULING_FREEZE)
             frozen_unix_ms = MIN(frozen_unix_ms, ruling->at_unix_ms);
     }

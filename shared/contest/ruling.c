@@ -87,6 +87,9 @@ void ruling_free(Ruling *ruling)
     g_free(ruling->team);
     g_free(ruling->room);
     g_free(ruling->problem);
+    g_free(ruling->subtask);
+    g_free(ruling->address);
+    g_free(ruling->left_address);
     g_free(ruling);
 }
 
@@ -116,12 +119,29 @@ bool ruling_names_team(const Ruling *ruling, const char *login)
     return g_strv_contains((const char *const *)logins, folded);
 }
 
+GArray *ruling_find_teams(const Ruling *ruling, GHashTable *positions)
+{
+    GArray *teams = g_array_new(false, false, sizeof(guint));
+    g_autofree char *folded = login_fold(ruling->team);
+    g_auto(GStrv) logins = g_strsplit(folded, " ", -1);
+    for (size_t i = 0; logins[i]; i++) {
+        guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, logins[i]));
+        if (position)
+            g_array_append_vals(teams, &(guint){position - 1}, 1);
+    }
+    return teams;
+}
+
 static char *describe_verdict(const Ruling *ruling)
 {
-    return g_strdup_printf("run %u gets the verdict %s%s%s", ruling->target,
-                           verdict_code(ruling->verdict),
-                           ruling->has_amount ? " and the score " : "",
-                           ruling->has_amount ? format_score(ruling->amount).text : "");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "run %u gets the verdict %s", ruling->target,
+                    verdict_code(ruling->verdict));
+    if (ruling->has_amount)
+        g_string_append_printf(text, " and the score %s", format_score(ruling->amount).text);
+    if (ruling->subtask)
+        g_string_append_printf(text, " on the subtask %s", ruling->subtask);
+    return g_string_free(text, false);
 }
 
 char *ruling_describe(const Ruling *ruling)
@@ -160,8 +180,9 @@ char *ruling_describe(const Ruling *ruling)
     case RULING_PENALTY:
         return g_strdup_printf("%s gets %+" PRId64 " min of penalty", ruling->team, ruling->amount);
     case RULING_POINTS:
-        return g_strdup_printf("%s gets %s%s points", ruling->team, ruling->amount > 0 ? "+" : "",
-                               format_score(ruling->amount).text);
+        return g_strdup_printf(
+            "%s gets %s points%s%s", ruling->team, format_score_change(ruling->amount).text,
+            ruling->problem ? " on the problem " : "", ruling->problem ? ruling->problem : "");
     case RULING_WITHDRAW:
         return g_strdup_printf("the problem %s is withdrawn from scoring", ruling->problem);
     case RULING_DISQUALIFY:

@@ -86,12 +86,19 @@ typedef struct {
     uint32_t target; /* A run, or the ruling to undo. */
     char *team;      /* A folded login; with a room, those then in it, separated by spaces. */
     char *room;
-    char *problem; /* An id. */
+    char *problem; /* An id. Points with one go to its cell. */
     Verdict verdict;
     bool has_amount; /* Only a verdict may go without its score. */
     int64_t amount;
     int64_t from_unix_ms;
     int64_t to_unix_ms;
+
+    char *subtask; /* The name and the position of the one that an override sets. */
+    uint32_t subtask_index;
+    bool drops_subtasks; /* An override from a store of format 1 leaves the run only its total. */
+
+    char *address;      /* The seat that an account gets, */
+    char *left_address; /* and the one that it leaves. */
 
     bool is_undone;
 } Ruling;
@@ -105,6 +112,8 @@ void rulings_add(GPtrArray *rulings, Ruling *ruling);
 Ruling *rulings_find(const GPtrArray *rulings, uint32_t id); /* Or NULL. */
 
 bool ruling_names_team(const Ruling *ruling, const char *login);
+/* The positions, as guint, of the teams that it names. See account_positions_new. */
+GArray *ruling_find_teams(const Ruling *ruling, GHashTable *positions);
 
 /* What it does, as in "team01 gets 20 min of penalty". Caller frees. */
 char *ruling_describe(const Ruling *ruling);

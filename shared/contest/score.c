@@ -26,6 +26,14 @@ Figure format_score(Score score)
     return figure;
 }
 
+Figure format_score_change(Score change)
+{
+    Figure figure;
+    g_snprintf(figure.text, sizeof figure.text, "%s%s", change > 0 ? "+" : "",
+               format_score(change).text);
+    return figure;
+}
+
 double score_to_points(Score score)
 {
     return (double)score / SCORE_PER_POINT;

@@ -11,7 +11,8 @@ typedef int64_t Score;
 
 /* A decimal number of at most 10^12 points, either way. */
 bool score_parse(const char *text, Score *out);
-Figure format_score(Score score); /* 100, 33.33 */
+Figure format_score(Score score);         /* 100, 33.33 */
+Figure format_score_change(Score change); /* +5, -0.5 */
 
 /* For graders, which have no fixed point. */
 double score_to_points(Score score);

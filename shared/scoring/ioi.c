@@ -22,6 +22,19 @@ static Score sum_of_best_subtasks(const Sheet *sheet)
     return sum;
 }
 
+static Score add_surpluses(const Sheet *sheet, Score score)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        const Attempt *attempt = &sheet->attempts[i];
+        Score raised = score_with_surplus(sheet->problem, score, attempt->surplus);
+        if (attempt->surplus)
+            sheet_tell(sheet, NULL, "The jury gave run %u more than its subtasks, which adds %s",
+                       attempt->run, format_score(raised - score).text);
+        score = raised;
+    }
+    return score;
+}
+
 static void count_attempt(const Sheet *sheet, const Attempt *attempt, Cell *cell)
 {
     bool replaces = sheet->settings->score_mode == SCORE_MODE_LAST || !cell->has_score;
@@ -48,8 +61,9 @@ static Cell ioi_cell(const Sheet *sheet)
         else if (!sheet_passes_over(sheet, attempt, &cell))
             count_attempt(sheet, attempt, &cell);
     }
-    /* A run whose score the jury has set has no subtasks, so the best whole run may still win. */
-    Score combined = mode == SCORE_MODE_BEST_SUBTASKS ? sum_of_best_subtasks(sheet) : 0;
+    /* A run may have a score and no subtasks, so the best whole run may still win. */
+    Score combined =
+        mode == SCORE_MODE_BEST_SUBTASKS ? add_surpluses(sheet, sum_of_best_subtasks(sheet)) : 0;
     cell.score = combined > 0 ? MAX(cell.score, combined) : cell.score;
     static const char *const sources[] = {[SCORE_MODE_BEST_SUBTASKS] = "Each subtask's best",
                                           [SCORE_MODE_BEST] = "The best run",

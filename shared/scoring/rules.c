@@ -74,6 +74,13 @@ Score attempt_score(const Attempt *attempt, const Problem *problem)
     return attempt->verdict == VERDICT_AC ? problem_full_score(problem) : 0;
 }
 
+Score score_with_surplus(const Problem *problem, Score score, Score surplus)
+{
+    if (problem->root && !problem->root->points)
+        return score + surplus;
+    return MAX(score, MIN(score + surplus, problem_full_score(problem)));
+}
+
 void total_by_score(const Settings *settings, const Cell *cells, size_t count, Total *total)
 {
     for (size_t i = 0; i < count; i++) {

@@ -17,6 +17,8 @@ typedef struct {
     Score score;
     /* NULL, or a loan of int64_t: each subtask's Score, or for `runtime` each case's ms. */
     const GArray *parts;
+    Score surplus; /* What an override has given it beyond its parts. */
+    bool is_overridden;
 } Attempt;
 
 /* Where a run stands in the order of all runs. Run 0: there is none, which comes last. */
@@ -37,6 +39,7 @@ typedef struct {
     Moment solve;
     bool has_score;
     Score score;
+    Score adjustment;       /* The part of the score that `points` rulings gave. */
     int64_t time_ms;        /* For `runtime`, */
     const GArray *cases_ms; /* with the parts of the run that counts, or NULL. */
 } Cell;
@@ -46,6 +49,8 @@ typedef struct {
     int64_t penalty_min;
     Score score;
     int64_t time_ms;
+    Score adjustment_score; /* The parts of the score and of the penalty that are in no cell. */
+    int64_t adjustment_min;
     int64_t order[ORDER_LENGTH];
 } Total;
 
@@ -92,6 +97,12 @@ void cell_count(Cell *cell, const Attempt *attempt);
 Score problem_full_score(const Problem *problem); /* 100 points unless it says otherwise. */
 /* All or none, if it has no score. */
 Score attempt_score(const Attempt *attempt, const Problem *problem);
+
+/* A surplus counts as far as the problem's points go. */
+Score score_with_surplus(const Problem *problem, Score score, Score surplus);
+
+/* Under `runtime`, how many of the cases a verdict and a score stand for. */
+uint32_t cases_granted(const Attempt *attempt, uint32_t count);
 
 bool attempt_passed_samples(const Attempt *attempt); /* Under `olympiad`. */
 

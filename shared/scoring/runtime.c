@@ -7,8 +7,7 @@ typedef struct {
     int64_t time_ms;
 } Speed;
 
-/* Of a run with no times, as when the jury has set its verdict, and perhaps its score. */
-static uint32_t cases_granted(const Attempt *attempt, uint32_t count)
+uint32_t cases_granted(const Attempt *attempt, uint32_t count)
 {
     if (!attempt->has_score)
         return attempt->verdict == VERDICT_AC ? count : 0;
@@ -22,7 +21,10 @@ static Speed speed_of(const Problem *problem, const Attempt *attempt)
         problem->runner ? problem->runner->failed_case_ms : problem->limits.time_ms;
     const GArray *cases_ms = attempt ? attempt->parts : NULL;
     uint32_t count = cases_ms ? cases_ms->len : problem->tests->len;
-    Speed speed = {.passed = !cases_ms && attempt ? cases_granted(attempt, count) : 0};
+    Speed speed = {0};
+    if (attempt)
+        speed.passed = cases_ms ? (uint32_t)(attempt->surplus / SCORE_PER_POINT)
+                                : cases_granted(attempt, count);
     for (uint32_t i = 0; i < count; i++) {
         int64_t time_ms = cases_ms ? g_array_index(cases_ms, int64_t, i) : CASE_FAILED;
         speed.passed += time_ms != CASE_FAILED;

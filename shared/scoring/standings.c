@@ -35,6 +35,29 @@ static size_t cell_index(const Standings *standings, uint32_t team, uint32_t pro
     return (size_t)team * standings->problem_count + problem;
 }
 
+static bool is_shown(const Standings *standings, const Ruling *ruling)
+{
+    return clock_contest_ms(standings->terms->clock, ruling->at_unix_ms) <
+           standings->hidden_from_contest_ms;
+}
+
+static void adjust_cell(const Standings *standings, uint32_t team, const Sheet *sheet, Cell *cell)
+{
+    const GPtrArray *rulings = standings->terms->team_rulings[team];
+    for (guint i = 0; rulings && i < rulings->len; i++) {
+        const Ruling *ruling = rulings->pdata[i];
+        if (ruling->kind == RULING_POINTS && g_strcmp0(ruling->problem, sheet->problem->id) == 0 &&
+            is_shown(standings, ruling))
+            cell->adjustment += ruling->amount;
+    }
+    if (!cell->adjustment)
+        return;
+    cell->score += cell->adjustment;
+    cell->has_score = true;
+    sheet_tell(sheet, NULL, "With the jury's %s, the cell has %s",
+               format_score_change(cell->adjustment).text, format_score(cell->score).text);
+}
+
 static Cell compute_cell(const Standings *standings, uint32_t team, uint32_t problem,
                          GString *story)
 {
@@ -43,7 +66,11 @@ static Cell compute_cell(const Standings *standings, uint32_t team, uint32_t pro
     Sheet sheet = {terms->settings, terms->problems->pdata[problem],
                    attempts ? &g_array_index(attempts, Attempt, 0) : NULL,
                    attempts ? attempts->len : 0, story};
-    return terms->is_withdrawn[problem] ? (Cell){0} : standings->rules->cell(&sheet);
+    if (terms->is_withdrawn[problem])
+        return (Cell){0};
+    Cell cell = standings->rules->cell(&sheet);
+    adjust_cell(standings, team, &sheet, &cell);
+    return cell;
 }
 
 static Total compute_total(const Standings *standings, uint32_t team)
@@ -53,11 +80,14 @@ static Total compute_total(const Standings *standings, uint32_t team)
     Total total = {0};
     for (guint i = 0; rulings && i < rulings->len; i++) {
         const Ruling *ruling = rulings->pdata[i];
-        if (clock_contest_ms(terms->clock, ruling->at_unix_ms) >= standings->hidden_from_contest_ms)
+        if (!is_shown(standings, ruling))
             continue;
-        total.penalty_min += ruling->kind == RULING_PENALTY ? ruling->amount : 0;
-        total.score += ruling->kind == RULING_POINTS ? ruling->amount : 0;
+        total.adjustment_min += ruling->kind == RULING_PENALTY ? ruling->amount : 0;
+        if (ruling->kind == RULING_POINTS && !ruling->problem)
+            total.adjustment_score += ruling->amount;
     }
+    total.penalty_min = total.adjustment_min;
+    total.score = total.adjustment_score;
     standings->rules->total(terms->settings, standings_cell(standings, team, 0),
                             standings->problem_count, &total);
     if (terms_disqualify(terms, team))
@@ -84,9 +114,12 @@ Standings *standings_new(const Terms *terms, StandingsView view)
         .row_revisions = g_new(uint64_t, terms->accounts->len),
     };
     for (uint32_t team = 0; team < standings->team_count; team++) {
+        /* With no runs yet, only rulings make a row differ from the one before it. */
+        bool is_alike = team > 0 && !terms->team_rulings[team] && !terms->team_rulings[team - 1];
         for (uint32_t problem = 0; problem < standings->problem_count; problem++)
             standings->cells[cell_index(standings, team, problem)] =
-                team ? standings->cells[problem] : compute_cell(standings, team, problem, NULL);
+                is_alike ? *standings_cell(standings, team - 1, problem)
+                         : compute_cell(standings, team, problem, NULL);
         standings->totals[team] = compute_total(standings, team);
         standings->row_revisions[team] = standings->revision;
     }
@@ -166,7 +199,8 @@ static bool cells_look_alike(const Cell *a, const Cell *b)
 {
     return a->rejected == b->rejected && a->pending == b->pending && a->is_solved == b->is_solved &&
            a->solve.contest_ms == b->solve.contest_ms && a->has_score == b->has_score &&
-           a->score == b->score && a->time_ms == b->time_ms && a->cases_ms == b->cases_ms;
+           a->score == b->score && a->adjustment == b->adjustment && a->time_ms == b->time_ms &&
+           a->cases_ms == b->cases_ms;
 }
 
 bool standings_enter(Standings *standings, uint32_t team, uint32_t problem, Attempt attempt)
@@ -272,6 +306,8 @@ static bool rows_look_alike(const Standings *a, const Standings *b, uint32_t tea
     const Total *right = &b->totals[team];
     bool is_alike = memcmp(left->order, right->order, sizeof left->order) == 0 &&
                     left->penalty_min == right->penalty_min && left->score == right->score &&
+                    left->adjustment_min == right->adjustment_min &&
+                    left->adjustment_score == right->adjustment_score &&
                     terms_disqualify(a->terms, team) == terms_disqualify(b->terms, team);
     for (uint32_t problem = 0; is_alike && problem < a->problem_count; problem++)
         is_alike =

@@ -12,7 +12,8 @@ typedef struct {
     const GPtrArray *rulings;
     Clock *clock;
 
-    GHashTable *verdicts; /* The latest Ruling that overrides it, by run. */
+    GHashTable *overrides;        /* By run, a GPtrArray of Ruling, oldest first. */
+    GHashTable *overridden_parts; /* Owns the subtasks' scores that overrides make. */
     GHashTable *ignored_runs;
     uint32_t team_count;
     GPtrArray **team_rulings; /* By team: its penalties, points and disqualification; or NULL. */
@@ -25,7 +26,8 @@ Terms *terms_new(const Settings *settings, const GPtrArray *accounts, const GPtr
 void terms_free(Terms *terms);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terms, terms_free)
 
-/* The attempt with the verdict and the score that the jury has given it, if it has. */
+/* The attempt with the verdict and the score that the jury has given it, if it has. Its parts
+ * may then be a loan from the terms. */
 Attempt terms_override(const Terms *terms, uint32_t problem, Attempt attempt);
 bool terms_overrule(const Terms *terms, uint32_t run);
 bool terms_ignore(const Terms *terms, uint32_t run);

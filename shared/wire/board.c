@@ -68,6 +68,7 @@ static Wire__Cell *cell_to_wire(Arena *arena, const Standings *standings, uint32
     message->solved_minute = round_solve_ms(rounding, message->solved_contest_ms) / MS_PER_MIN;
     message->has_score = cell->has_score;
     message->score = cell->score;
+    message->adjustment_score = cell->adjustment;
     message->time_ms = cell->time_ms;
     message->cases_ms = arena_numbers(arena, cell->cases_ms, &message->n_cases_ms);
     return message;
@@ -90,6 +91,8 @@ Wire__Row *board_row(Arena *arena, const Standings *standings, uint32_t team, Bo
     row->penalty_min = total->penalty_min;
     row->score = total->score;
     row->time_ms = total->time_ms;
+    row->adjustment_score = total->adjustment_score;
+    row->adjustment_min = total->adjustment_min;
     row->n_order = ORDER_LENGTH;
     row->order =
         memcpy(arena_alloc(arena, 1, sizeof total->order), total->order, sizeof total->order);
@@ -173,6 +176,33 @@ bool board_keep_group(GArray *placings, const char *group, GError **error)
         return refuse_group(placings, group, error);
     g_array_set_size(placings, kept);
     return true;
+}
+
+Score board_adjustment(Scoring scoring, const Wire__Row *row)
+{
+    if (scoring != SCORING_ICPC)
+        return row->adjustment_score;
+    /* The figure comes from the link, so it must not overflow. */
+    return POINTS(CLAMP(row->adjustment_min, INT32_MIN, INT32_MAX));
+}
+
+bool board_has_adjustments(Scoring scoring, const GArray *placings)
+{
+    for (guint i = 0; i < placings->len; i++)
+        if (board_adjustment(scoring, g_array_index(placings, Placing, i).item))
+            return true;
+    return false;
+}
+
+Figure board_adjustment_text(Scoring scoring, const Wire__Row *row)
+{
+    Score adjustment = board_adjustment(scoring, row);
+    Figure text = {"."};
+    /* Without its unit, "+2" would read as a solved problem. */
+    if (adjustment)
+        g_snprintf(text.text, sizeof text.text, "%s%s", format_score_change(adjustment).text,
+                   scoring == SCORING_ICPC ? "m" : "");
+    return text;
 }
 
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell)

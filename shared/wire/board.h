@@ -22,5 +22,11 @@ void board_rank(const Wire__Contest *contest, GArray *placings);
 /* Leaves the ranked placings of one group. Fails, and lists the groups, if it has no team. */
 bool board_keep_group(GArray *placings, const char *group, GError **error);
 
+/* What rulings add to a row's total beside its cells: points, or under icpc minutes of penalty. A
+ * table in which any row has some gets a last column for it, so that every row adds up. */
+Score board_adjustment(Scoring scoring, const Wire__Row *row);
+bool board_has_adjustments(Scoring scoring, const GArray *placings);
+Figure board_adjustment_text(Scoring scoring, const Wire__Row *row); /* "+5", "-20m" or ".". */
+
 /* Under icpc "+", "+2", "-1", "?2" or "."; else the score, as in "70", "70?", "?" or ".". */
 Figure board_cell_text(Scoring scoring, const Wire__Cell *cell);

@@ -45,7 +45,7 @@ static json_t *placing_to_json(const Wire__Contest *contest, const Placing *plac
 {
     const Wire__Row *row = placing->item;
     bool is_icpc = contest->scoring == SCORING_ICPC;
-    return json_pack("{so* so so sI so? so? so* so so* sb ss? sb so}", "rank",
+    return json_pack("{so* so so sI so? so? so* so so* sb ss? sb so so}", "rank",
                      integer_if(placing->rank, placing->rank), "team", json_text(row->team), "name",
                      json_text(row->name), "solved", (json_int_t)row->solved, "penalty",
                      integer_if(is_icpc, row->penalty_min), "score", score_if(!is_icpc, row->score),
@@ -53,7 +53,8 @@ static json_t *placing_to_json(const Wire__Contest *contest, const Placing *plac
                      "group", json_text(*row->group ? row->group : NULL), "group_rank",
                      integer_if(placing->group_rank, placing->group_rank), "group_winner",
                      placing->is_group_winner, "medal", medal_name(placing->medal), "disqualified",
-                     row->is_disqualified, "problems", cells_to_json(contest, row));
+                     row->is_disqualified, "problems", cells_to_json(contest, row), "adjustment",
+                     score_to_json(board_adjustment(contest->scoring, row)));
 }
 
 static json_t *board_to_json(const Wire__Contest *contest, const GArray *placings)
@@ -80,12 +81,13 @@ static Figure remark_on(const Placing *placing)
 /* The columns that only some contests need. */
 typedef struct {
     bool has_groups;
+    bool has_adjustments;
     bool has_remarks;
 } Layout;
 
-static Layout layout_of(const GArray *placings)
+static Layout layout_of(Scoring scoring, const GArray *placings)
 {
-    Layout layout = {0};
+    Layout layout = {.has_adjustments = board_has_adjustments(scoring, placings)};
     for (guint i = 0; i < placings->len; i++) {
         const Placing *placing = &g_array_index(placings, Placing, i);
         layout.has_groups |= *placing->group != '\0';
@@ -113,6 +115,8 @@ static void add_columns(Table *table, const Wire__Contest *contest, Layout layou
         table_add_column(table, is_icpc ? _("Penalty") : _("Time"), ALIGN_RIGHT);
     for (size_t i = 0; i < contest->n_problems; i++)
         table_add_column(table, contest->problems[i]->label, ALIGN_RIGHT);
+    if (layout.has_adjustments)
+        table_add_column(table, _("Jury"), ALIGN_RIGHT);
     if (layout.has_remarks)
         table_add_column(table, "", ALIGN_LEFT);
 }
@@ -144,6 +148,8 @@ static void add_row(Table *table, const Wire__Contest *contest, const Placing *p
         table_add_cell(table, "%s",
                        i < row->n_cells ? board_cell_text(contest->scoring, row->cells[i]).text
                                         : "");
+    if (layout.has_adjustments)
+        table_add_cell(table, "%s", board_adjustment_text(contest->scoring, row).text);
     if (layout.has_remarks)
         table_add_cell(table, "%s", remark_on(placing).text);
 }
@@ -154,7 +160,7 @@ void board_print(const Wire__Contest *contest, const GArray *placings)
         print_result(_("Frozen at %s: later runs show as pending."),
                      format_clock_minutes(contest->freeze_contest_ms).text);
     g_autoptr(Table) table = table_new();
-    Layout layout = layout_of(placings);
+    Layout layout = layout_of(contest->scoring, placings);
     add_columns(table, contest, layout);
     for (guint i = 0; i < placings->len; i++)
         add_row(table, contest, &g_array_index(placings, Placing, i), layout);

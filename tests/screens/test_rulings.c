@@ -101,6 +101,38 @@ static void the_rulings_on_offer_fit_what_is_in_view_and_the_rules(void **state)
     assert_shows(screen, "The results are final. To change them, undo that first.");
 }
 
+static void an_override_may_name_a_subtask_and_points_a_problem(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_jury();
+    screen_update(screen, sample_scored_snapshot(screen, SCORING_IOI));
+    screen_push_run(screen, sample_scored_run(screen, 7, 30, 0));
+
+    rule(screen, "3oj<Enter>5<Tab><→><→><Tab>Appeal<Enter>");
+    assert_string_equal(sent(screen, RULING_POINTS)->problem, "B");
+    screen_refuse(screen, "no");
+    ruling_open(screen->desk, RULING_VERDICT, (Subject){.run = 7});
+    screen_press(screen, "<→><→><Tab>10<Tab><→><→><Tab>Appeal<Tab>secret<Enter>");
+
+    assert_string_equal(screen_request(screen, WIRE__REQUEST__BODY_PREVIEW)->preview->subtask,
+                        model_problem(screen->desk->model, "C")->subtasks[1]->name);
+}
+
+static void points_for_no_problem_get_a_column_in_the_standings(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    Wire__Update *update = sample_scored_snapshot(screen, SCORING_IOI);
+    screen_update(screen, update);
+    screen_press(screen, "3");
+    assert_shows(screen, "Score");
+    assert_hides(screen, "Jury");
+
+    update->rows[0]->adjustment_score = -POINTS(12);
+    screen_update(screen, update);
+
+    assert_shows(screen, "Jury");
+    assert_shows(screen, "-12");
+}
+
 static void a_ruling_names_its_consequence_and_is_made_only_on_purpose(void **state)
 {
     g_autoptr(Screen) screen = screen_of_jury();
@@ -260,6 +292,8 @@ int main(void)
         cmocka_unit_test(the_clock_offers_what_is_possible_now),
         cmocka_unit_test(a_paused_clock_needs_attention_and_leads_to_resuming),
         cmocka_unit_test(the_rulings_on_offer_fit_what_is_in_view_and_the_rules),
+        cmocka_unit_test(an_override_may_name_a_subtask_and_points_a_problem),
+        cmocka_unit_test(points_for_no_problem_get_a_column_in_the_standings),
         cmocka_unit_test(a_ruling_names_its_consequence_and_is_made_only_on_purpose),
         cmocka_unit_test(an_override_needs_a_verdict_and_the_password_and_stays_on_its_run),
         cmocka_unit_test(a_room_gets_extra_time),

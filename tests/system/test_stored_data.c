@@ -12,10 +12,10 @@
 #define LAST_RELEASED_FORMAT 1
 #define SCHEMA "SELECT sql FROM sqlite_schema ORDER BY name"
 
-static const char *fixture_path(size_t format, const char *name)
+static const char *fixture_of(size_t format)
 {
-    g_autofree char *folder = g_strdup_printf(STORES "/%zu", format);
-    return scratch_path(folder, name);
+    g_autofree char *name = g_strdup_printf("%zu", format);
+    return scratch_path(STORES, name);
 }
 
 static void execute(const char *folder, const char *sql)
@@ -27,10 +27,10 @@ static void execute(const char *folder, const char *sql)
     sqlite3_close(database);
 }
 
-static void write_store(const char *folder, size_t format)
+static void write_store(const char *folder, const char *fixture)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) sql = file_read(fixture_path(format, "store.sql"), MIB, &error);
+    g_autoptr(GBytes) sql = file_read(scratch_path(fixture, "store.sql"), MIB, &error);
     assert_no_error(error);
     execute(folder, g_bytes_get_data(sql, NULL));
 }
@@ -41,7 +41,7 @@ static void a_format_never_changes_and_has_a_fixture_with_a_row_in_every_table(v
     const char *stepped = scratch_folder();
     for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
         const char *kept = scratch_folder();
-        write_store(kept, format);
+        write_store(kept, fixture_of(format));
         execute(stepped, schema_steps[format - 1]);
         g_autofree char *then = store_rows(kept, SCHEMA);
         g_autofree char *now = store_rows(stepped, SCHEMA);
@@ -74,9 +74,9 @@ static void assert_still_holds(const json_t *now, json_t *then)
     }
 }
 
-static void assert_prints_as_it_did(Rig *rig, size_t format)
+static void assert_prints_as_it_did(Rig *rig, const char *fixture)
 {
-    json_auto_t *printed = json_load_file(fixture_path(format, "printed.json"), 0, NULL);
+    json_auto_t *printed = json_load_file(scratch_path(fixture, "printed.json"), 0, NULL);
     assert_non_null(json_object_get(printed, "standings --json"));
     const char *command = NULL;
     json_t *then = NULL;
@@ -87,18 +87,40 @@ static void assert_prints_as_it_did(Rig *rig, size_t format)
     }
 }
 
+static void serve_fixture(Rig *rig, const char *fixture)
+{
+    folder_remove(rig_folder(rig));
+    assert_true(folder_copy(scratch_path(fixture, "contest"), rig_folder(rig), NULL));
+    write_store(rig_folder(rig), fixture);
+    rig_serve(rig);
+}
+
 static void a_store_of_each_format_opens_whole(void **state)
 {
     Rig *rig = *state;
     for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
-        folder_remove(rig_folder(rig));
-        assert_true(folder_copy(fixture_path(format, "contest"), rig_folder(rig), NULL));
-        write_store(rig_folder(rig), format);
-        rig_serve(rig);
-        assert_prints_as_it_did(rig, format);
+        serve_fixture(rig, fixture_of(format));
+        assert_prints_as_it_did(rig, fixture_of(format));
         assert_int_equal(rig_stop(rig_broker(rig), SIGTERM), 0);
         assert_int_equal(store_number(rig_folder(rig), "PRAGMA user_version"), schema_version);
     }
+}
+
+/* The owls' runs scored (30, 0, 0) and (0, 40, 0), and the first was overridden to 35. */
+static void overrides_of_format_1_keep_their_arithmetic(void **state)
+{
+    Rig *rig = *state;
+    serve_fixture(rig, STORES "/1-overrides");
+    assert_prints_as_it_did(rig, STORES "/1-overrides");
+    assert_int_equal(rig_stop(rig_broker(rig), SIGTERM), 0);
+    rig_serve(rig);
+    assert_prints_as_it_did(rig, STORES "/1-overrides");
+
+    assert_status(agon(rig, "admin", "jury", "undo", "6", "--reason=Appeal"), 0);
+    assert_status(agon(rig, "admin", "jury", "override", "1", "WA", "35", "--reason=Again"), 0);
+
+    assert_string_equal(json_at(agon(rig, "admin", "standings", "--json").json, "rows.0.score"),
+                        "75");
 }
 
 /* All that it prints goes into shown/, with the command lines of the broker and its tester. */
@@ -145,6 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_format_never_changes_and_has_a_fixture_with_a_row_in_every_table),
         rig_test(a_store_of_each_format_opens_whole),
+        rig_test(overrides_of_format_1_keep_their_arithmetic),
         cmocka_unit_test(keys_and_passwords_are_their_owners_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

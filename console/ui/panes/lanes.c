@@ -51,6 +51,9 @@ static Entry entry_for(const Lane *lane, const Model *model, const Wire__Row *ro
 {
     const Wire__Cell *cell = cell_of(row, lane->problem);
     Scoring scoring = model->contest->scoring;
+    if (lane->is_adjustment)
+        return (Entry){board_adjustment(scoring, row) ? STYLE_PLAIN : STYLE_FAINT,
+                       board_adjustment_text(scoring, row)};
     if (model->contest->problems[lane->problem]->is_withdrawn)
         return (Entry){STYLE_FAINT, {"x"}};
     if (lane->case_index >= 0)
@@ -87,13 +90,15 @@ static bool is_narrow(const Lane *lane, const Model *model, const Wire__Row *row
 {
     const Wire__Cell *cell = cell_of(row, lane->problem);
     return model->contest->scoring == SCORING_ICPC && lane->detail == LANES_PLAIN &&
-           lane->case_index < 0 && cell->rejected < 10 && cell->pending < 10;
+           !lane->is_adjustment && lane->case_index < 0 && cell->rejected < 10 &&
+           cell->pending < 10;
 }
 
 static void add_lane(GArray *lanes, const Model *model, Lane lane)
 {
     g_snprintf(lane.title.text, sizeof lane.title.text, lane.case_index < 0 ? "%s" : "%s.%d",
-               model->contest->problems[lane.problem]->label, lane.case_index + 1);
+               lane.is_adjustment ? _("Jury") : model->contest->problems[lane.problem]->label,
+               lane.case_index + 1);
     lane.width = MAX(glyphs_width(lane.title.text), LEAST_COLUMNS);
     for (guint i = 0; i < model->standings->len; i++) {
         if (is_narrow(&lane, model, row_at(model, i)))
@@ -125,6 +130,8 @@ GArray *lanes_new(const Model *model, LaneDetail detail)
                             .case_index = (int)i,
                             .fastest_ms = find_fastest_ms(model, problem, i)});
     }
+    if (board_has_adjustments(model->contest->scoring, model->standings))
+        add_lane(lanes, model, (Lane){.is_adjustment = true, .case_index = -1});
     return lanes;
 }
 

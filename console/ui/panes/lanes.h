@@ -11,6 +11,7 @@ typedef struct {
     Figure title;
     int width; /* Of the widest cell of all teams, so that scrolling moves no column. */
     LaneDetail detail;
+    bool is_adjustment; /* Of no problem: what rulings add to the total. */
     size_t problem;
     int case_index; /* -1 for the whole problem. */
     int64_t fastest_ms;

@@ -1,0 +1,4 @@
+name: Old Olympiad
+duration: 5h
+scoring: ioi
+languages: [python3]

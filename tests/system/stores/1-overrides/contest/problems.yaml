@@ -1,0 +1,1 @@
+- {id: three, label: A}
