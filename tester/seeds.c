@@ -23,3 +23,13 @@ void seeds_add_missing(GPtrArray *seeds, const GPtrArray *files)
         if (!g_ptr_array_find_with_equal_func(seeds, files->pdata[i], clashes, NULL))
             g_ptr_array_add(seeds, files->pdata[i]);
 }
+
+void seeds_add_data(GPtrArray *seeds, const Program *program, const Language *language)
+{
+    for (guint i = 0; language->extensions[0] && i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        if (!language_owns_file(language, file->name) && !g_str_has_suffix(file->name, ".h") &&
+            !g_str_has_suffix(file->name, ".hpp"))
+            asset_list_put(seeds, file);
+    }
+}

@@ -55,6 +55,7 @@ static SandboxFile *list_seeds(Hearing *hearing)
             seeds_add_missing(seeds, include->files);
         seeds_add_missing(seeds, matter->submission->files);
     }
+    seeds_add_missing(seeds, hearing->own_files);
     return job_files(seeds);
 }
 
@@ -63,12 +64,17 @@ static void describe_job(Hearing *hearing, const Build *build, const char *const
     const Matter *matter = &hearing->matter;
     const Test *test = matter->problem->tests->pdata[matter->test];
     SandboxLimits limits = job_checker_limits(matter->problem);
+    const ProtocolOps *protocol = protocols[matter->problem->protocol];
+    /* testlib's checkers take these, but its interactors would take them for files. */
+    bool is_for_checker_only = arguments == testlib_protocol.interactor_arguments &&
+                               g_strcmp0(test->checker_arguments[0], "--testset") == 0;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; *arguments; arguments++) {
         bool is_feedback = strcmp(*arguments, FEEDBACK_ARGUMENT) == 0;
         g_strv_builder_add(builder, is_feedback ? feedback_folder(matter->problem) : *arguments);
     }
-    g_strv_builder_addv(builder, (const char **)test->checker_arguments);
+    if (!is_for_checker_only)
+        g_strv_builder_addv(builder, (const char **)test->checker_arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     hearing->command = build_command(build, limits.memory_kib / 2, words);
     hearing->inputs[0] = (SandboxFile){"input", matter->input_path};
@@ -78,6 +84,7 @@ static void describe_job(Hearing *hearing, const Build *build, const char *const
         .profile = SANDBOX_PROFILE_TOOL,
         .limits = limits,
         .argv = (const char *const *)hearing->command,
+        .envp = protocol->environment,
         .program_dir = build->folder,
         .input_files = hearing->inputs,
         .seed_files = hearing->seed_files,
@@ -92,13 +99,17 @@ static Hearing *hearing_new(Slot *slot, const Build *build, Matter matter,
                             const char *const *arguments, GError **error)
 {
     g_autoptr(Hearing) hearing = g_new(Hearing, 1);
-    *hearing =
-        (Hearing){.matter = matter, .streams_fd = capture_open(error), .seeds = asset_list_new()};
+    *hearing = (Hearing){.matter = matter,
+                         .streams_fd = capture_open(error),
+                         .seeds = asset_list_new(),
+                         .own_files = asset_list_new()};
     if (hearing->streams_fd < 0 ||
         !(hearing->folder = temporary_folder_new(slot->workshop->cache->scratch_dir, error)))
         return NULL;
     hearing->notes_dir = g_build_filename(hearing->folder, "notes", NULL);
-    if (!folder_make(hearing->notes_dir, error))
+    const ProtocolOps *protocol = protocols[matter.problem->protocol];
+    if (!folder_make(hearing->notes_dir, error) ||
+        (protocol->add_files && !protocol->add_files(hearing, build, error)))
         return NULL;
     describe_job(hearing, build, arguments);
     return g_steal_pointer(&hearing);
@@ -142,6 +153,7 @@ void hearing_free(Hearing *hearing)
     g_strfreev(hearing->command);
     g_free(hearing->output_path);
     g_ptr_array_unref(hearing->seeds);
+    g_ptr_array_unref(hearing->own_files);
     g_free(hearing->seed_files);
     g_free(hearing);
 }

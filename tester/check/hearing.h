@@ -26,7 +26,8 @@ typedef struct {
     GStrv command;
     char *output_path;
     SandboxFile inputs[4];
-    GPtrArray *seeds; /* Asset */
+    GPtrArray *seeds;     /* Asset */
+    GPtrArray *own_files; /* Asset: more seeds, which the protocol adds. */
     SandboxFile *seed_files;
 } Hearing;
 

@@ -17,6 +17,9 @@
 typedef struct {
     const char *const *checker_arguments; /* Without OUTPUT_ARGUMENT, it reads standard input. */
     const char *const *interactor_arguments;
+    const char *const *environment; /* Or NULL. */
+    /* NULL, or adds to the hearing's own_files. */
+    bool (*add_files)(Hearing *hearing, const Build *build, GError **error);
     /* What it wrote for the jury. Caller frees. */
     char *(*read_message)(const Hearing *hearing);
     /* Sets the verdict and the credit from how it exited, with the message already in place. The

@@ -2,7 +2,9 @@
 #include "tester/check/protocol.h"
 
 #include "shared/base/error.h"
+#include "tester/check/crash.h"
 #include "tester/job.h"
+#include "tester/seeds.h"
 
 #include <string.h>
 
@@ -24,6 +26,24 @@ static const Verdict verdicts[EXIT_COUNT] = {
     [EXIT_OK] = VERDICT_AC,   [EXIT_WRONG] = VERDICT_WA, [EXIT_FORMAT] = VERDICT_PE,
     [EXIT_DIRT] = VERDICT_PE, [EXIT_EOF] = VERDICT_PE,
 };
+
+static bool add_files(Hearing *hearing, const Build *build, GError **error)
+{
+    const Language *language = build->language;
+    g_autoptr(GPtrArray) programs = problem_programs(hearing->matter.problem);
+    for (guint i = 0; i < programs->len; i++) {
+        const Program *program = programs->pdata[i];
+        if (g_strcmp0(program->language, language->id) == 0)
+            seeds_add_data(hearing->own_files, program, language);
+    }
+    /* Only a script needs the hook, and a work folder with no files is the fastest. */
+    if (language->keep[0])
+        return true;
+    Asset *hook = crash_hook_write(hearing, error);
+    if (hook)
+        g_ptr_array_add(hearing->own_files, hook);
+    return hook != NULL;
+}
 
 static char *read_message(const Hearing *hearing)
 {
@@ -56,6 +76,21 @@ static char *find_partial(const Hearing *hearing, int status)
     return fits ? g_strndup(word + 1, end - word - 1) : NULL;
 }
 
+/* The most that the test can cost by failing: all the points of a group that is all or nothing. */
+static Score points_at_stake(const Group *group, uint32_t test)
+{
+    Score most = 0;
+    for (guint i = 0; i < group->members->len; i++) {
+        const GroupMember *member = &g_array_index(group->members, GroupMember, i);
+        Score points = member->group ? points_at_stake(member->group, test) : 0;
+        if (!member->group && member->test == test &&
+            group->aggregation == AGGREGATION_ALL_OR_NOTHING)
+            points = group->points;
+        most = MAX(most, points);
+    }
+    return most;
+}
+
 static bool read_points(const Hearing *hearing, const char *number, TestResult *result,
                         GError **error)
 {
@@ -81,12 +116,16 @@ static bool read_points(const Hearing *hearing, const char *number, TestResult *
              : (Credit){CREDIT_POINTS, points};
     if (!full)
         full = group_test_points(problem->root, hearing->matter.test);
-    result->verdict = points >= full ? VERDICT_AC : VERDICT_WA;
+    if (!full)
+        full = points_at_stake(problem->root, hearing->matter.test);
+    result->verdict = points > 0 && points >= full ? VERDICT_AC : VERDICT_WA;
     return true;
 }
 
 static bool read_verdict(Hearing *hearing, int status, TestResult *result, GError **error)
 {
+    if (crash_is_reported(hearing))
+        return error_set(error, ERROR_UNAVAILABLE, "crashed");
     g_autofree char *points = find_partial(hearing, status);
     if (!points && status == EXIT_POINTS)
         points = word_after(hearing, "points");
@@ -105,6 +144,8 @@ const ProtocolOps testlib_protocol = {
         (const char *const[]){INPUT_ARGUMENT, OUTPUT_ARGUMENT, ANSWER_ARGUMENT, NULL},
     .interactor_arguments =
         (const char *const[]){INPUT_ARGUMENT, INTERACTOR_OUTPUT, ANSWER_ARGUMENT, NULL},
+    .environment = crash_environment,
+    .add_files = add_files,
     .read_message = read_message,
     .read_verdict = read_verdict,
 };

@@ -1,0 +1,75 @@
+/* Where a runtime allows it, the status is changed, since no text that a team prints can fake that.
+ * Nor is a checker mistaken for a crashed one if it catches an error, prints it, and exits with 1.
+ */
+#include "tester/check/crash.h"
+
+#include "tester/job.h"
+
+#define PYTHON_HOOK "sitecustomize.py"
+
+const char *const crash_environment[] = {
+    "PYTHONPATH=.",
+    /* Perl's die exits with errno. The option takes no spaces, and runs code only after -M. */
+    "PERL5OPT=-M-strict;$SIG{__DIE__}=sub{$!=3}",
+    "NODE_OPTIONS=--abort-on-uncaught-exception",
+    "GOTRACEBACK=crash",
+    NULL,
+};
+
+Asset *crash_hook_write(const Hearing *hearing, GError **error)
+{
+    static const char hook[] = "import os, sys\n"
+                               "def fail(*exception):\n"
+                               "    sys.__excepthook__(*exception)\n"
+                               "    sys.stderr.flush()\n"
+                               "    os._exit(3)\n"
+                               "sys.excepthook = fail\n";
+    g_autofree char *path = g_build_filename(hearing->folder, PYTHON_HOOK, NULL);
+    return g_file_set_contents_full(path, hook, -1, G_FILE_SET_CONTENTS_NONE, 0644, error)
+               ? asset_new(PYTHON_HOOK, path)
+               : NULL;
+}
+
+/* Each alternative starts a line, and its group is the part that only a runtime would print. */
+static const char reports[] =
+    "^(?|"
+    /* testlib's words for a verdict. What follows them may quote the team. */
+    "wrong answer|wrong output format|unexpected eof|"
+    /* The JVM, and a thread of Python's. In another thread than the first, the status is even 0. */
+    "(Exception in thread) .*\\n(?:.*\\n){0,3}?(?:\\s+at |Traceback )|"
+    "(Error: Could not find or load main class|Error occurred during initialization of VM)|"
+    "(Fatal Python error:)|\\S*(?:python|pypy)\\S*(: can't open file) |"
+    "(Runtime error \\d+ at) \\$\\w+\\n +\\$|" /* Free Pascal */
+    "(BEGIN failed--compilation aborted) at |" /* Perl */
+    "\\S+(:\\d+:in) [`'].*Error\\)$|"          /* Ruby */
+    "(ERROR: -g) .*(?<!: false)$|"             /* Prolog */
+    /* A shell goes on after a missing command, so any status may follow. */
+    "\\S*(/[^/\\s]+: (?:line )?\\d+:) (?:\\S+: (?:command )?not found$|[Ss]yntax error)"
+    ")";
+
+/* A checker that quotes the output may have changed its white space. */
+static bool is_in_output(const Hearing *hearing, const char *text)
+{
+    g_autoptr(GMappedFile) output =
+        hearing->output_path ? g_mapped_file_new(hearing->output_path, false, NULL) : NULL;
+    if (!output || g_mapped_file_get_length(output) == 0)
+        return false;
+    g_autofree char *escaped = g_regex_escape_string(text, -1);
+    g_auto(GStrv) words = g_strsplit(escaped, " ", -1);
+    g_autofree char *pattern = g_strjoinv("\\s++", words);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(regex, g_mapped_file_get_contents(output),
+                              (gssize)g_mapped_file_get_length(output), 0, 0, NULL, NULL);
+}
+
+bool crash_is_reported(const Hearing *hearing)
+{
+    g_autofree char *tail = capture_tail(hearing->streams_fd, 256 * KIB);
+    if (!*tail)
+        return false;
+    g_autoptr(GRegex) regex = g_regex_new(reports, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *sign =
+        g_regex_match(regex, tail, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return sign && *sign && !is_in_output(hearing, sign);
+}
