@@ -20,7 +20,8 @@ static void add_element(Document *document, Value *parent, const xmlNode *node)
     for (const xmlNode *child = node->children; child; child = child->next) {
         if (child->type == XML_ELEMENT_NODE)
             add_element(document, map, child);
-        else if (child->type == XML_TEXT_NODE && !xmlIsBlankNode(child))
+        else if ((child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE) &&
+                 !xmlIsBlankNode(child))
             document_add_text(document, map, XML_TEXT, g_strstrip((char *)child->content), line);
     }
 }
@@ -91,6 +92,15 @@ const Value *xml_find(const Value *element, const char *path)
 {
     g_autoptr(GPtrArray) found = xml_find_all(element, path);
     return found->len ? found->pdata[0] : NULL;
+}
+
+const Value *xml_find_text(const Value *element, const char *path, const char *text)
+{
+    g_autoptr(GPtrArray) found = xml_find_all(element, path);
+    for (guint i = 0; i < found->len; i++)
+        if (strcmp(((const Value *)found->pdata[i])->text, text) == 0)
+            return found->pdata[i];
+    return NULL;
 }
 
 const char *xml_text(const Value *element, const char *path)

@@ -33,6 +33,14 @@ const char *package_refusal(const char *path)
     return findings_text(findings);
 }
 
+const char *package_warnings(const char *path)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(Problem) problem = try_loading(path, NULL, findings);
+    assert_lacks(findings_text(findings), "error: ");
+    return findings_text(findings);
+}
+
 const char *asset_names(const GPtrArray *assets)
 {
     g_autofree char **names = g_new0(char *, assets->len + 1);

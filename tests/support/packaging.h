@@ -13,6 +13,9 @@ Problem *load_package(const char *path, Vetting *vetting);
 /* Fails unless it has one; gives all findings, as a loan. */
 const char *package_refusal(const char *path);
 
+/* Fails if it has one; gives all findings, as a loan. */
+const char *package_warnings(const char *path);
+
 /* Names joined by spaces, as a loan until the next call. */
 const char *asset_names(const GPtrArray *assets);
 

@@ -130,11 +130,61 @@ static void what_cannot_be_judged_as_polygon_would_is_refused_by_name(void **sta
                      "</dependencies></group></groups>"},
          "depends on itself"},
         {{.assets = "<interactor><source path='..'/></interactor>"}, "outside the package"},
+        {{.assets = "<scorer><source path='s.cpp'/></scorer>"}, "scorer asks for a program"},
+        {{.assets = "<strategy/>"}, "strategy asks for"},
+        {{.assets = "<arbiter/>"}, "arbiter asks for"},
+        {{.assets = "<programs><program name='a'/></programs>"}, "program asks for"},
+        {{.assets = "<referee/>"}, "does not know assets/referee"},
+        {{.assets = "<checker type='cms'/>"}, "assets/checker/type is \"cms\""},
+        {{.assets = "<checker/>"}, "a second assets/checker"},
+        {{.judging = "output-only='true'"}, "does not know judging/output-only"},
+        {{.judging = "treat-points-from-checker-as-percent='yes'"}, "it takes true|false"},
+        {{.tests = "<test time-limit='5'/>"},
+         "does not know judging/testset/tests/test/time-limit"},
+        {{.tests = "<test><executables/></test>"}, "a generator of one test's own"},
+        {{.testset = "</testset><testset name='tests'><tests><test/></tests>"}, "second testset"},
+        {{.resources = "<file path='files/gen.py' secure-grader='true'/>"}, "secure-grader is"},
+        {{.resources = "<file path='files/gen.py' location='../a.py'/>"}, "cannot be the name"},
         {{.assets = "<interactor>"}, "this is not sound XML"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_contains(package_refusal(write_polygon(scratch_folder(), cases[i].parts)),
                         cases[i].message);
+}
+
+static void settings_that_disagree_get_a_warning(void **state)
+{
+#define IN_GROUP "<test group='a' points='10'/>"
+#define GROUPS(attributes) "<groups><group " attributes "/></groups>"
+#define INTERACTOR(runs) "<interactor><source path='files/gen.py'/>" runs "</interactor>"
+    static const struct {
+        PolygonParts parts;
+        const char *message;
+    } cases[] = {
+        {{.testset = "<test-count>2</test-count>"}, "test-count is 2"},
+        {{.tests = IN_GROUP, .testset = GROUPS("name='a' points='30' points-policy='each-test'")},
+         "has 30 points and its tests have 10, and it is worth 10"},
+        {{.tests = IN_GROUP, .testset = GROUPS("name='b' points='30'")}, "b has no tests"},
+        {{.tests = IN_GROUP, .testset = GROUPS("name='b'")}, "lacks the group a"},
+        {{.tests = IN_GROUP, .testset = GROUPS("name='a' feedback-policy='none'")},
+         "feedback-policy is none"},
+        {{.judging = "treat-points-from-checker-as-percent='true'"}, "no test has points"},
+        {{.judging = "input-file='a.in'", .assets = INTERACTOR("")}, "the standard streams"},
+        {{.assets = INTERACTOR("<runs><run>1</run><run>2</run></runs>")}, "set run-count to 2"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_contains(package_warnings(write_polygon(scratch_folder(), cases[i].parts)),
+                        cases[i].message);
+}
+
+static void files_that_problem_xml_leaves_out_are_named(void **state)
+{
+    const char *folder = polygon_with(.tests = "<test/>");
+    add_files(folder, (const char *[]){"tests/02", "", "problem.yaml", "", NULL});
+    assert_contains(package_warnings(folder), "tests/02: problem.xml does not list this test");
+    assert_contains(package_warnings(folder), "problem.yaml: this is not used");
+    scratch_file(folder, "files/valuer.cfg", "");
+    assert_contains(package_refusal(folder), "these scores for ejudge are not used");
 }
 
 static void xml_that_expands_or_nests_without_end_is_refused(void **state)
@@ -160,6 +210,8 @@ int main(void)
         cmocka_unit_test(teams_get_the_statement_and_its_examples_but_no_tutorial),
         cmocka_unit_test(what_cannot_be_judged_as_polygon_would_is_refused_by_name),
         cmocka_unit_test(xml_that_expands_or_nests_without_end_is_refused),
+        cmocka_unit_test(settings_that_disagree_get_a_warning),
+        cmocka_unit_test(files_that_problem_xml_leaves_out_are_named),
     };
     return cmocka_run_group_tests(tests, use_scratch_cache, NULL);
 }

@@ -1,17 +1,8 @@
 /* What the plain and ICPC readers would pass over: other formats, and the jury's unused files. */
-#include "shared/package/contest_folder.h"
 #include "tests/support/packaging.h"
 
 #define PLAIN "tests/1.in", "1\n", "tests/1.ans", "1\n"
 #define TESTLIB_USER "#include \"testlib.h\"\n"
-
-static const char *findings_of(const char *folder)
-{
-    g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
-    g_autoptr(Problem) problem = package_load(folder, languages, findings);
-    return findings_text(findings);
-}
 
 static void another_format_is_refused_by_its_name_with_or_without_tests(void **state)
 {
@@ -79,8 +70,7 @@ static void one_that_would_not_is_a_warning(void **state)
         folder_with(PLAIN, "output_validator.py", "", "files/checker.cpp", ""),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        assert_contains(findings_of(folders[i]), "or remove it");
-        assert_lacks(findings_of(folders[i]), "error: ");
+        assert_contains(package_warnings(folders[i]), "or remove it");
     }
 }
 
@@ -91,8 +81,7 @@ static void files_that_are_used_or_for_others_are_not_named(void **state)
                     "files/chk.cpp", TESTLIB_USER, "files/testlib.h", "", "files/chk.exe", "",
                     "attachments/grader.cpp", "", "submissions/accepted/checkers.py", "", "gen.py",
                     "", "notes/loop", "-> .", ".old/interactor.cpp", "");
-    assert_lacks(findings_of(folder), "or remove it");
-    assert_lacks(findings_of(folder), "error: ");
+    assert_lacks(package_warnings(folder), "or remove it");
 }
 
 static void the_testlib_of_cms_is_refused(void **state)

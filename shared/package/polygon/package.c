@@ -11,9 +11,15 @@
 #define OUTPUT_LIMIT_BYTES (256 * MIB)
 #define MOST_PASSES 2
 
+/* Importers for other judges give it the second name. */
+static const char *find_xml(const Reader *reader)
+{
+    return reader_has(reader, "problem.xml") ? "problem.xml" : "problem.xml.polygon";
+}
+
 bool polygon_package_is_at(Reader *reader)
 {
-    return reader_has(reader, POLYGON_FILE);
+    return reader_has(reader, find_xml(reader));
 }
 
 /* NULL for a standard stream. */
@@ -27,17 +33,42 @@ static char *read_file_name(const Value *judging, const char *attribute)
     return g_strdup(value->text);
 }
 
-static void read_running(Problem *problem, const Value *judging)
+static void read_passes(Problem *problem, const Value *root)
 {
-    static const Key passes = {"run-count", .least = 1, .most = MOST_PASSES};
+    static const Key key = {"run-count", .least = 1, .most = MOST_PASSES};
+    const Value *count = xml_find(root, "judging/run-count");
+    const Value *tag = xml_find_text(root, "tags/tag/value", "run-twice");
+    const Value *runs = xml_find(root, "assets/interactor/runs");
+    if (count)
+        key_read_count(count, &key, &problem->passes);
+    else if (tag)
+        problem->passes = MOST_PASSES;
+    if (problem->passes == 1) {
+        if (tag || xml_find_text(runs, "run/" XML_TEXT, "2"))
+            value_warn(tag ? tag : runs,
+                       "this asks for two runs, but a submission runs once; set run-count to 2");
+        return;
+    }
+    if (!problem->interactor)
+        value_refuse(count ? count : tag, "several runs without an interactor");
+    if (runs && !xml_find_text(runs, "run/" XML_TEXT, "1"))
+        value_refuse(runs, "a first run without the interactor");
+}
+
+static void read_running(Problem *problem, const Value *root)
+{
+    const Value *judging = xml_find(root, "judging");
+    const Value *tag = xml_find_text(root, "tags/tag/value", "interactive");
     problem->input_file = read_file_name(judging, "input-file");
     problem->output_file = read_file_name(judging, "output-file");
-    const Value *count = xml_find(judging, passes.name);
-    if (count)
-        key_read_count(count, &passes, &problem->passes);
-    if (count && problem->passes > 1 && !problem->interactor)
-        value_refuse(count, "several runs without an interactor");
-    if (strcmp(xml_text(judging, "treat-points-from-checker-as-percent"), "true") == 0)
+    if (problem->interactor && (problem->input_file || problem->output_file))
+        value_warn(judging, "the interactor talks over the standard streams, not through these "
+                            "files; clear input-file and output-file");
+    if (tag && !problem->interactor)
+        value_warn(tag, "the tag says interactive, but there is no interactor; add one in "
+                        "Polygon, or remove the tag");
+    read_passes(problem, root);
+    if (xml_find_text(judging, "treat-points-from-checker-as-percent", "true"))
         problem->checker_full_points = POINTS(100);
 }
 
@@ -71,7 +102,7 @@ static const Value *choose_testset(const Value *root)
     for (guint i = 0; i < testsets->len; i++) {
         const Value *testset = testsets->pdata[i];
         const char *name = xml_text(testset, "name");
-        if (strcmp(name, "tests") == 0 || testsets->len == 1)
+        if ((strcmp(name, "tests") == 0 && !chosen) || testsets->len == 1)
             chosen = testset;
         else if (strcmp(name, "pretests") != 0 && xml_find(testset, "tests/test"))
             value_error(testset,
@@ -84,10 +115,29 @@ static const Value *choose_testset(const Value *root)
     return chosen;
 }
 
+/* Juries add these for other judges. All that Agon reads is in problem.xml. */
+static void report_other_settings(const Reader *reader)
+{
+    static const char *const valuers[] = {"valuer.cfg", "files/valuer.cfg"};
+    for (size_t i = 0; i < G_N_ELEMENTS(valuers); i++)
+        if (reader_has(reader, valuers[i]))
+            reader_report(reader, reader->problem->is_scored ? SEVERITY_WARNING : SEVERITY_ERROR,
+                          valuers[i],
+                          "these scores for ejudge are not used; give the tests points and groups "
+                          "in Polygon, and remove this file");
+    if (reader_has(reader, "problem.yaml"))
+        reader_warn(reader, "problem.yaml",
+                    "this is not used in a Polygon package; set limits in the contest's "
+                    "problems.yaml, and the rest in Polygon");
+}
+
 void polygon_package_read(Reader *reader)
 {
-    g_autoptr(Document) document = xml_file_load(reader, POLYGON_FILE);
-    const Value *testset = document ? choose_testset(document->root) : NULL;
+    g_autoptr(Document) document = xml_file_load(reader, find_xml(reader));
+    if (!document)
+        return;
+    polygon_check_elements(document->root);
+    const Value *testset = choose_testset(document->root);
     if (!testset)
         return;
     g_autoptr(GHashTable) generators = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -96,9 +146,10 @@ void polygon_package_read(Reader *reader)
     reader->problem->protocol = PROTOCOL_TESTLIB;
     read_limits(&reader->problem->limits, testset);
     polygon_read_programs(&polygon);
-    read_running(reader->problem, xml_find(document->root, "judging"));
+    read_running(reader->problem, document->root);
     polygon_read_tests(&polygon, testset);
     polygon_read_scoring(&polygon, testset);
-    polygon_read_validators(&polygon);
+    polygon_read_validators(&polygon, testset);
     polygon_read_statements(&polygon);
+    report_other_settings(reader);
 }

@@ -3,8 +3,6 @@
 
 #include "shared/package/xml_file.h"
 
-#define POLYGON_FILE "problem.xml"
-
 typedef struct {
     Reader *reader;
     const Value *root;
@@ -13,9 +11,13 @@ typedef struct {
     GPtrArray *test_elements;     /* Value, for each of the problem's tests. */
 } Polygon;
 
+/* Reports each element and attribute that Agon does not know or does not support. */
+void polygon_check_elements(const Value *root);
+
 /* The checker, the interactor, the files that join a submission, and the solutions. */
 void polygon_read_programs(Polygon *polygon);
-void polygon_read_validators(const Polygon *polygon); /* Once the tests are read. */
+/* Once the tests are read: the validators, and what they and the checker are told of each test. */
+void polygon_read_validators(const Polygon *polygon, const Value *testset);
 
 /* The one that a test's command starts with; NULL after reporting why not. */
 const Program *polygon_generator(Polygon *polygon, const Value *test, const char *name);

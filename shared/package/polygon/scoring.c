@@ -44,10 +44,25 @@ static void apply_policy(const Problem *problem, Group *group, const Value *elem
                     "Agon does not support the points policy \"%s\"; choose "
                     "complete-group or each-test",
                     policy);
+    Score sum = group->points;
+    Score stated = xml_find(element, "points") ? read_points(element) : sum;
+    if (group->stops_at_failure)
+        group->points = stated;
+    /* A jury may leave either of the two at 0. */
+    Score unused = group->stops_at_failure ? sum : stated;
+    if (unused && ABS(stated - sum) > SCORE_PER_POINT / 100)
+        value_warn(element,
+                   "the group %s has %s points and its tests have %s, and it is worth %s; make the "
+                   "two agree",
+                   group->name, format_score(stated).text, format_score(sum).text,
+                   format_score(group->points).text);
+    if (xml_find_text(element, "feedback-policy", "none"))
+        value_warn(element,
+                   "feedback-policy is none, but teams see the score of the group %s as of any "
+                   "other; to hide all scores, choose a rule set that does",
+                   group->name);
     if (!group->stops_at_failure)
         return;
-    if (xml_find(element, "points"))
-        group->points = read_points(element);
     /* With a checker that gives percentages, the worst test decides the share. */
     group->aggregation =
         problem->checker_full_points ? AGGREGATION_MIN : AGGREGATION_ALL_OR_NOTHING;
@@ -82,6 +97,10 @@ static void add_group(const Groups *groups, const char *name)
         return;
     const Problem *problem = groups->polygon->reader->problem;
     const Value *element = g_hash_table_lookup(groups->declared, name);
+    if (!element && g_hash_table_size(groups->declared) && strcmp(name, OTHER_TESTS) != 0)
+        value_warn(groups->polygon->root,
+                   "<groups> lacks the group %s, so each of its tests scores by itself; add it",
+                   name);
     g_hash_table_add(groups->open, (void *)name);
     GStrv needs = add_dependencies(groups, element);
     g_hash_table_remove(groups->open, name);
@@ -116,9 +135,15 @@ static void add_groups(const Polygon *polygon, const Value *testset, GHashTable 
     g_autoptr(GHashTable) open = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) elements = xml_find_all(testset, "groups/group");
-    for (guint i = 0; i < elements->len; i++)
-        g_hash_table_insert(declared, (void *)xml_text(elements->pdata[i], "name"),
-                            elements->pdata[i]);
+    for (guint i = 0; i < elements->len; i++) {
+        const Value *element = elements->pdata[i];
+        const char *name = xml_text(element, "name");
+        if (!g_hash_table_insert(declared, (void *)name, (void *)element))
+            value_error(element, "there is a second group %s; remove one", name);
+        if (!g_hash_table_contains(members, name) && read_points(element))
+            value_warn(element,
+                       "the group %s has no tests, so nobody gets its points; give it some", name);
+    }
     const Groups groups = {polygon, declared, members, open, added};
     for (guint i = 0; i < polygon->test_elements->len; i++)
         add_group(&groups, group_of(polygon->test_elements->pdata[i]));
@@ -135,9 +160,13 @@ static bool checker_gives_points(const Polygon *polygon)
 
 void polygon_read_scoring(const Polygon *polygon, const Value *testset)
 {
-    if (!xml_find(testset, "tests/test/points") && !xml_find(testset, "groups/group/points"))
-        return;
     Problem *problem = polygon->reader->problem;
+    if (!xml_find(testset, "tests/test/points") && !xml_find(testset, "groups/group/points")) {
+        if (problem->checker_full_points)
+            value_warn(testset, "the checker's points are percentages, but no test has points; "
+                                "enable points in Polygon");
+        return;
+    }
     problem->root = group_new("");
     problem->root->stops_at_failure = false;
     g_autoptr(GHashTable) members = sort_into_groups(polygon->test_elements);

@@ -82,6 +82,19 @@ static void read_test(const Testset *testset, const Value *element, unsigned num
         compute_answer(polygon, test);
 }
 
+static void check_test_count(const Testset *testset, const Value *element, guint count)
+{
+    const Value *stated = xml_find(element, "test-count/" XML_TEXT);
+    if (stated && g_ascii_strtoull(stated->text, NULL, 10) != count)
+        value_warn(stated,
+                   "test-count is %s, but the %u tests in <tests> are used; make the two agree",
+                   stated->text, count);
+    g_autofree char *next = fill_pattern(testset->input_pattern, count + 1);
+    if (reader_has(testset->polygon->reader, next))
+        reader_warn(testset->polygon->reader, next,
+                    "problem.xml does not list this test, so it is not used; add it in Polygon");
+}
+
 void polygon_read_tests(Polygon *polygon, const Value *element)
 {
     const Testset testset = {polygon, read_pattern(element, "input-path-pattern"),
@@ -91,6 +104,7 @@ void polygon_read_tests(Polygon *polygon, const Value *element)
         value_error(element, "there are no tests; add some in Polygon and export again");
     if (!testset.input_pattern || !testset.answer_pattern)
         return;
+    check_test_count(&testset, element, tests->len);
     for (int wants_samples = 1; wants_samples >= 0; wants_samples--)
         for (guint i = 0; i < tests->len; i++)
             if ((strcmp(xml_text(tests->pdata[i], "sample"), "true") == 0) == wants_samples)
