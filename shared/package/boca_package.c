@@ -2,6 +2,8 @@
  * compile/ and run/, named by the language's ending. */
 #include "shared/package/formats.h"
 
+#include "shared/base/keys.h"
+#include "shared/package/boca_scripts.h"
 #include "shared/package/programs.h"
 #include "shared/package/statement.h"
 #include "shared/package/test_files.h"
@@ -17,16 +19,30 @@ bool boca_package_is_at(Reader *reader)
     return reader_has(reader, INFO_FILE);
 }
 
+typedef struct {
+    char *name;
+    char *statement_file;
+} Info;
+
+static const Key info_keys[] = {
+    {"fullname", KEY_LINE(Info, name)},
+    {"descfile", KEY_LINE(Info, statement_file)},
+    {"basename", KEY_IGNORED}, /* What BOCA's scripts call a submission's class or executable. */
+    {0},
+};
+
 static void read_description(Reader *reader)
 {
-    g_autoptr(Document) info = reader_assignments(reader, INFO_FILE);
-    const Value *name = info ? value_find(info->root, "fullname") : NULL;
-    const Value *file = info ? value_find(info->root, "descfile") : NULL;
-    if (name) {
+    g_autoptr(Document) document = reader_assignments(reader, INFO_FILE);
+    Info info = {0};
+    if (document)
+        keys_read(document->root, info_keys, &info);
+    if (info.name) {
         g_free(reader->problem->name);
-        reader->problem->name = g_strdup(name->text);
+        reader->problem->name = info.name;
     }
-    g_autofree char *path = file ? g_strconcat("description/", name_base(file->text), NULL) : NULL;
+    g_autofree char *file = info.statement_file;
+    g_autofree char *path = file ? g_strconcat("description/", name_base(file), NULL) : NULL;
     bool is_there = path && reader_has(reader, path);
     g_free(statement_read_files(reader, &(StatementFile){path, "", NULL}, is_there));
 }
@@ -74,12 +90,28 @@ static void add_limits_step(const Reader *reader, const char *script, const char
         ->language = g_strdup(language);
 }
 
+/* C++ may have both limits/cc and limits/cpp. */
+static void report_second_limits(const Reader *reader, char *const *scripts)
+{
+    for (size_t i = 0; scripts[i]; i++) {
+        g_autofree char *source = g_strconcat("a.", name_base(scripts[i]), NULL);
+        const char *used =
+            script_for(scripts, language_guess(reader->languages, (const char *[]){source, NULL}));
+        if (used && !are_alike(reader, used, scripts[i]))
+            reader_warn(reader, scripts[i],
+                        "this differs from %s, which is used for the same language; remove one of "
+                        "the two",
+                        used);
+    }
+}
+
 static void read_limits(Reader *reader)
 {
     g_auto(GStrv) scripts = reader_list(reader, "limits");
     const char *common = main_script(reader, scripts);
     if (!common)
         return;
+    report_second_limits(reader, scripts);
     for (guint i = 0; i < reader->languages->len; i++) {
         const Language *language = reader->languages->pdata[i];
         const char *own = script_for(scripts, language);
@@ -114,6 +146,11 @@ static void read_tests(Reader *reader)
     g_auto(GStrv) inputs = reader_list(reader, "input");
     for (size_t i = 0; inputs[i]; i++) {
         g_autofree char *answer = g_strconcat("output/", name_base(inputs[i]), NULL);
+        if (g_str_has_suffix(inputs[i], ".link")) {
+            reader_error(reader, inputs[i],
+                         "this only names a test on a BOCA server; put the test in its place");
+            continue;
+        }
         TestFiles files = {name_base(inputs[i]), inputs[i], answer, .arguments = (char *[]){NULL}};
         if (!test_files_add(reader, &files))
             continue;
@@ -125,20 +162,37 @@ static void read_tests(Reader *reader)
                      "there are no tests; add input/NAME and output/NAME for each");
 }
 
-/* Such packages drive the dialogue from their run scripts. */
-static void refuse_interactor(Reader *reader)
+static void report_lone_answers(Reader *reader)
 {
-    g_auto(GStrv) scripts = reader_list(reader, "run");
+    g_auto(GStrv) answers = reader_list(reader, "output");
+    for (size_t i = 0; answers[i]; i++) {
+        g_autofree char *input = g_strconcat("input/", name_base(answers[i]), NULL);
+        if (!reader_has(reader, input))
+            reader_warn(reader, answers[i], "this is not used; add %s, or remove it", input);
+    }
+}
+
+static void check_scripts(Reader *reader, const char *folder)
+{
+    g_auto(GStrv) scripts = reader_list(reader, folder);
     for (size_t i = 0; scripts[i]; i++) {
         g_autoptr(GBytes) script = reader_bytes(reader, scripts[i], LARGEST_SCRIPT_BYTES);
-        if (script && g_regex_match_simple("^[^#]*interactor", g_bytes_get_data(script, NULL),
-                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
-            reader_error(reader, scripts[i],
-                         "Agon does not support an interactor in a BOCA run script; use the "
-                         "problem's ICPC or Polygon package");
-            return;
-        }
+        if (script)
+            boca_script_check(reader, scripts[i], g_bytes_get_data(script, NULL));
     }
+}
+
+/* The scripts in tests/ only try a BOCA server's compilers. */
+static void report_other_files(Reader *reader)
+{
+    static const char *const known[] = {"description", "input", "output", "limits",      "compare",
+                                        "compile",     "run",   "tests",  "submissions", NULL};
+    g_auto(GStrv) names = reader_list(reader, "");
+    for (size_t i = 0; names[i]; i++)
+        if (!g_strv_contains(known, names[i]))
+            reader_warn(reader, names[i],
+                        "this is no part of a BOCA package, so it is not used and no script can "
+                        "reach it; remove it");
 }
 
 void boca_package_read(Reader *reader)
@@ -147,7 +201,10 @@ void boca_package_read(Reader *reader)
     read_limits(reader);
     read_checker(reader);
     read_tests(reader);
-    refuse_interactor(reader);
+    report_lone_answers(reader);
+    check_scripts(reader, "compile");
+    check_scripts(reader, "run");
+    report_other_files(reader);
     if (reader_has(reader, "compile") || reader_has(reader, "run"))
         reader_warn(reader, "",
                     "its compile and run scripts are not used; languages.yaml says how programs "
