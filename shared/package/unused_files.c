@@ -222,13 +222,14 @@ static void report_file(Search *search, const Reader *loud, const char *name)
                   "this looks like %s, but is not used; %s, or remove it", role->what, role->cure);
 }
 
+/* Juries keep the tests that they wrote by hand in a folder of their own, and copy them. */
 static void report_tests(const Reader *reader, const char *entry, const char *example)
 {
-    bool is_meant_for_judging =
-        reader_has_folder(reader, entry) &&
-        matches("^(?!.*(old|sample|example|invalid|unused))(.*(test|secret|hidden|subtask|group)|"
-                "(data|cases|in)$)",
-                entry);
+    bool is_meant_for_judging = reader_has_folder(reader, entry) &&
+                                matches("^(?!.*(old|sample|example|invalid|unused|manual|hand|tool|"
+                                        "gen))(.*(test|secret|hidden|subtask|group)|"
+                                        "(data|cases|in)$)",
+                                        entry);
     reader_report(reader, is_meant_for_judging ? SEVERITY_ERROR : SEVERITY_WARNING, example,
                   "this looks like a test, but is not used; move %s among the other tests, or "
                   "remove it",

@@ -64,7 +64,7 @@ static void one_that_would_not_is_a_warning(void **state)
         folder_with(PLAIN, "validator.cpp", ""),
         folder_with(PLAIN, "check_tests.py", ""),
         folder_with(PLAIN, "testlib.h", ""),
-        folder_with(PLAIN, "old_tests/1.in", ""),
+        folder_with(PLAIN, "manual_tests/1.in", ""),
         folder_with(PLAIN, "config.ini", ""),
         folder_with(PLAIN, "problem.yaml", "points: 100", "scores.txt", ""),
         folder_with(PLAIN, "output_validator.py", "", "files/checker.cpp", ""),
