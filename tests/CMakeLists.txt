@@ -4,6 +4,7 @@ agon_module(agon_testing tests/support PkgConfig::cmocka PkgConfig::gio)
 target_compile_definitions(agon_testing PUBLIC
     AGON_BIN_DIR="${PROJECT_BINARY_DIR}/bin" AGON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(agon_testing PUBLIC agon_broker agon_tester agon_console)
+add_subdirectory(support/preload)
 
 # Each KIND/test_NAME.c is one cmocka program, which ctest knows as KIND.NAME.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

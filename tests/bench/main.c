@@ -25,6 +25,9 @@ int main(int argc, char **argv)
     };
     if (argc > 1 && g_str_equal(argv[1], BARE_SERVER_ARGUMENT))
         return bare_server_main();
+    /* The first scratch folder sets a preload that notes crashes. It would slow each start. */
+    scratch_folder();
+    g_unsetenv("LD_PRELOAD");
     const char *names[G_N_ELEMENTS(groups) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         names[i] = groups[i].name + strlen("bench_");

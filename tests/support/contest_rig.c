@@ -1,6 +1,7 @@
 #include "tests/support/contest_rig.h"
 
 #include "shared/contest/roster.h"
+#include "tests/support/crashes.h"
 #include "tests/support/network_rig.h"
 #include "tests/support/screen_tmux.h"
 
@@ -38,6 +39,19 @@ int rig_setup(void **state)
     return sodium_init() < 0 || agon(rig, NULL, "init", rig->folder).status != 0;
 }
 
+/* The signal that rig_stop has sent is kept on the process under this key. */
+#define SENT_SIGNAL "sent-signal"
+
+static bool has_died_unasked(GSubprocess *process)
+{
+    int sent_signal = GPOINTER_TO_INT(g_object_get_data(G_OBJECT(process), SENT_SIGNAL));
+    if (!g_subprocess_get_if_signaled(process) || g_subprocess_get_term_sig(process) == sent_signal)
+        return false;
+    fprintf(stderr, "a program has died of SIG%s, which the test did not send by rig_stop\n",
+            sigabbrev_np(g_subprocess_get_term_sig(process)));
+    return true;
+}
+
 int rig_teardown(void **state)
 {
     Rig *rig = *state;
@@ -48,11 +62,13 @@ int rig_teardown(void **state)
     int unclean_count = 0;
     for (guint i = rig->processes->len; i-- > 0;) {
         GSubprocess *process = rig->processes->pdata[i];
-        if (!g_subprocess_get_identifier(process))
-            continue;
-        g_subprocess_send_signal(process, SIGCONT);
-        unclean_count += rig_stop(process, SIGTERM) > 0;
+        if (g_subprocess_get_identifier(process)) {
+            g_subprocess_send_signal(process, SIGCONT);
+            unclean_count += rig_stop(process, SIGTERM) > 0;
+        }
+        unclean_count += has_died_unasked(process);
     }
+    unclean_count += (int)crashes_report();
     g_ptr_array_unref(rig->processes);
     g_ptr_array_unref(rig->documents);
     g_free(rig);
@@ -200,6 +216,8 @@ static int exit_status_of(GSubprocess *process)
 
 int rig_stop(GSubprocess *process, int signal)
 {
+    if (g_subprocess_get_identifier(process))
+        g_object_set_data(G_OBJECT(process), SENT_SIGNAL, GINT_TO_POINTER(signal));
     g_subprocess_send_signal(process, signal);
     assert_true(g_subprocess_wait(process, NULL, NULL));
     return exit_status_of(process);
@@ -215,7 +233,9 @@ Ran rig_agon_in(Rig *rig, char *const *environment, const char *const *arguments
     Ran ran = {exit_status_of(process), g_intern_string(out), g_intern_string(err),
                json_loads(out, 0, NULL)};
     g_ptr_array_add(rig->documents, ran.json);
-    /* The sanitizers exit with 1, which could pass for an answer. */
+    if (has_died_unasked(process))
+        fail_msg("agon %s said:\n%s", arguments[0], ran.err);
+    /* Under a test's own ASAN_OPTIONS they exit with 1, which could pass for an answer. */
     assert_lacks(ran.err, "Sanitizer");
     assert_lacks(ran.err, "runtime error:");
     return ran;

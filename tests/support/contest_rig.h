@@ -2,7 +2,8 @@
  *
  * It starts as the folder that `agon init` writes: teams team01 to team03, and problem A, the sum
  * of two numbers. Whatever the rig starts is stopped by rig_teardown, even if the test fails, and
- * so are its terminals and its LAN. */
+ * so are its terminals and its LAN. The teardown fails if a program has crashed, or has died of a
+ * signal that rig_stop did not send. */
 #pragma once
 
 #include "console/client.h"

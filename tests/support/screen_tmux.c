@@ -1,7 +1,9 @@
 #include "tests/support/screen_tmux.h"
 
+#include "shared/base/files.h"
 #include "shared/base/units.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define POLL_MS 20
@@ -45,10 +47,28 @@ Tmux *tmux_open(char *const *environment, const char *folder)
     return tmux;
 }
 
+static bool is_session_running(pid_t session)
+{
+    g_auto(GStrv) names = folder_list("/proc", NULL);
+    for (size_t i = 0; names[i]; i++) {
+        pid_t pid = (pid_t)strtol(names[i], NULL, 10);
+        /* A zombie has no program any more. */
+        g_autofree char *program = g_build_filename("/proc", names[i], "exe", NULL);
+        if (pid > 0 && getsid(pid) == session && access(program, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void close_server(void *data)
 {
     Tmux *tmux = data;
+    pid_t shell = (pid_t)strtol(tmux_do(tmux, "display", "-p", "#{pane_pid}"), NULL, 10);
     tmux_do(tmux, "kill-server");
+    /* A crash on the way out must count for this test. */
+    int64_t deadline_mono_ms = now_mono_ms() + 10 * MS_PER_S;
+    while (is_session_running(shell) && now_mono_ms() < deadline_mono_ms)
+        g_usleep(POLL_MS * US_PER_MS);
     g_strfreev(tmux->environment);
     g_free(tmux);
 }

@@ -29,9 +29,10 @@ Ran shell_try(const char *folder, const char *format, ...)
     assert_true(g_spawn_sync(folder, (char **)(const char *[]){"/bin/sh", "-ec", script, NULL},
                              environment, 0, NULL, NULL, &out, &err, &status, NULL));
     assert_lacks(err, "Sanitizer");
-    return (Ran){.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-                 .out = g_intern_string(out),
-                 .err = g_intern_string(err)};
+    if (WIFSIGNALED(status))
+        fail_msg("signal %d has ended this: %s", WTERMSIG(status), script);
+    return (Ran){
+        .status = WEXITSTATUS(status), .out = g_intern_string(out), .err = g_intern_string(err)};
 }
 
 const char *shell_output(Ran ran, const char *file, int line)

@@ -1,10 +1,13 @@
 #include "tests/support/testing.h"
 
+#include "tests/support/crashes.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void check_contains(const char *text, const char *part, bool is_wanted, const char *file, int line)
 {
@@ -35,9 +38,15 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static void remove_scratch_root(void)
+/* Not every test has a teardown that looks for crashes. */
+static void finish_testing(void)
 {
+    unsigned crash_count = crashes_report();
     nftw(scratch_root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (crash_count > 0) {
+        fflush(NULL);
+        _exit(EXIT_FAILURE);
+    }
 }
 
 const char *scratch_folder(void)
@@ -49,7 +58,8 @@ const char *scratch_folder(void)
         /* Some tests run the programs as another user. */
         assert_int_equal(chmod(root, 0755), 0);
         scratch_root = g_intern_string(root);
-        atexit(remove_scratch_root);
+        atexit(finish_testing);
+        crashes_watch(scratch_root);
     }
     g_autofree char *name = g_strdup_printf("%u", ++count);
     const char *folder = scratch_path(scratch_root, name);

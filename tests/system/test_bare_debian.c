@@ -9,7 +9,7 @@
 /* `enter USER COMMAND`. The kernel refuses user namespaces under chroot, hence pivot_root. The
  * mounts and every process in the root end with the command. */
 static const char enter_script[] =
-    "cd \"$(dirname \"$0\")/root\"\n"
+    "cd \"$(dirname \"$0\")/root\"; unset LD_PRELOAD\n"
     "exec unshare --mount --pid --fork --kill-child sh -ec '\n"
     "  mount --bind . .; cd \"$PWD\"; mount -t proc proc proc\n"
     "  mount -t sysfs -o ro sysfs sys; mkdir -p old; pivot_root . old; cd /; umount -l /old\n"
@@ -34,7 +34,8 @@ static const char *fresh_machine(void)
     if (!original) {
         original = scratch_folder();
         shell(original,
-              "unshare --mount debootstrap --variant=minbase bookworm . '%s'; cp /etc/hosts etc; "
+              "unset LD_PRELOAD; unshare --mount debootstrap --variant=minbase bookworm . '%s'; cp "
+              "/etc/hosts etc; "
               "echo force-unsafe-io >etc/dpkg/dpkg.cfg.d/quick;"
               " apt-config dump | grep -i '^Acquire::.*proxy' >etc/apt/apt.conf || true",
               mirror);
