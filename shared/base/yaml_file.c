@@ -11,6 +11,7 @@
 
 #define LARGEST_FILE_BYTES (4 * MIB)
 #define LARGEST_EXPANSION_BYTES (16 * MIB)
+#define VALUE_BYTES 32 /* About what a value takes beside its text. */
 #define DEEPEST_NESTING 32
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
@@ -190,7 +191,10 @@ static Value *load_value(Loader *loader, const yaml_event_t *event, Value *paren
 {
     if (event->type == YAML_ALIAS_EVENT)
         return load_alias(loader, event, parent, key);
-    size_t start_bytes = loader->expanded_bytes++;
+    size_t start_bytes = loader->expanded_bytes;
+    loader->expanded_bytes += VALUE_BYTES;
+    if (loader->expanded_bytes > LARGEST_EXPANSION_BYTES)
+        return refuse(loader, event, "the file has too many values; shorten it");
     const yaml_char_t *name = NULL;
     Value *value = NULL;
     if (event->type == YAML_SCALAR_EVENT) {

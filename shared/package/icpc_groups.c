@@ -102,12 +102,25 @@ static Group *group_for(const IcpcData *data, Group *secret, const IcpcPlace *pl
     return group_add_group(secret, name);
 }
 
+static void compare_with_groups(const IcpcData *data, const Group *secret)
+{
+    Score sum = 0;
+    for (guint i = 0; i < secret->members->len; i++)
+        sum += g_array_index(secret->members, GroupMember, i).group->points;
+    if (secret->aggregation == AGGREGATION_SUM && secret->points && sum != secret->points)
+        reader_warn(data->reader, SECRET,
+                    "its max_score is %s, but its groups add up to %s%s; make them agree",
+                    format_score(secret->points).text, format_score(sum).text,
+                    sum > secret->points ? ", and a higher score is a judge error" : "");
+}
+
 void icpc_groups_read(const IcpcData *data, const GArray *places)
 {
     Problem *problem = data->reader->problem;
     if (!(data->yaml->types & TYPE_SCORING))
         return;
     problem->is_scored = true;
+    problem->has_strict_scores = problem->validators->len || problem->interactor;
     problem->root = group_new("");
     Group *sample = group_add_group(problem->root, "sample");
     Group *secret = group_add_group(problem->root, "secret");
@@ -126,4 +139,10 @@ void icpc_groups_read(const IcpcData *data, const GArray *places)
     for (guint i = 0; is_grouped && i < secret->members->len; i++)
         configure(data, secret, g_array_index(secret->members, GroupMember, i).group);
     problem->root->points = secret->points;
+    if (is_grouped)
+        compare_with_groups(data, secret);
+    if (data->yaml->is_draft && *data->scheme == SCHEME_UNSTATED)
+        reader_warn(data->reader, SECRET,
+                    "the tests share 100 points, but drafts of the format from before August 2024 "
+                    "give 1 for each; write the total as max_score in test_group.yaml");
 }

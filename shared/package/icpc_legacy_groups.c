@@ -207,7 +207,8 @@ static void read_grader(Reader *reader)
 static Tree *domjudge_tree(const IcpcData *data, const GArray *places)
 {
     const IcpcSettings *top = icpc_settings_of_folder(data, ICPC_DATA);
-    if (!top->document || states(top, "range"))
+    const GradingKeys *grading = &data->yaml->grading;
+    if (!top->document || states(top, "range") || grading->range || grading->accept_score)
         return NULL;
     g_autoptr(Tree) tree = tree_new(data, places, true);
     settle_points(tree, tree->root);

@@ -34,6 +34,13 @@ static void add_files(Reader *reader, const char *stem, Test *test)
     }
 }
 
+static void hash_words(Hasher *hasher, GStrv words)
+{
+    hasher_add_text(hasher, format_count(g_strv_length(words)).text);
+    for (; *words; words++)
+        hasher_add_text(hasher, *words);
+}
+
 /* Equal for tests that are run and checked alike. Paths have their links resolved. */
 static char *identity_of(const Test *test)
 {
@@ -45,10 +52,8 @@ static char *identity_of(const Test *test)
         hasher_add_text(&hasher, asset->name);
         hasher_add_text(&hasher, asset->path ? asset->path : test->name);
     }
-    g_autofree char *arguments = g_strjoinv("\n", test->arguments);
-    g_autofree char *checker_arguments = g_strjoinv("\n", test->checker_arguments);
-    hasher_add_text(&hasher, arguments);
-    hasher_add_text(&hasher, checker_arguments);
+    hash_words(&hasher, test->arguments);
+    hash_words(&hasher, test->checker_arguments);
     return g_strdup(hasher_finish(&hasher).hex);
 }
 
@@ -103,6 +108,29 @@ static int compare_stems(const void *a, const void *b)
     return (*x == '/' ? 1 : *x) - (*y == '/' ? 1 : *y);
 }
 
+/* Reports a file that is no input or answer, unless the format knows it and Agon honours it or can
+ * do without it. */
+static void check_other_file(const Reader *reader, const char *name)
+{
+    static const char harmless[] = "\\.(out|interaction|statement|download|hint|desc|png|jpe?g|svg|"
+                                   "pdf|md)$|/(test_group|testdata)\\.yaml$|/README[^/]*$";
+    const char *ending = strrchr(name_base(name), '.');
+    g_autofree char *input = g_strdup_printf("%.*s.in", ending ? (int)(ending - name) : 0, name);
+    if (g_regex_match_simple(harmless, name, G_REGEX_RAW, 0) ||
+        (g_strcmp0(ending, ".yaml") == 0 && reader_has(reader, input)))
+        return;
+    if (g_regex_match_simple("\\.ya?ml(\\.txt)?$", name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        reader_error(reader, name,
+                     "these settings are not read; call the file test_group.yaml or "
+                     "testdata.yaml, or NAME.yaml for the test NAME.in");
+    else if (g_strcmp0(ending, ".args") == 0)
+        reader_error(reader, name,
+                     "this file is from an early draft of the format; write its "
+                     "words as args in the test's NAME.yaml");
+    else
+        reader_warn(reader, name, "this file is not used; a test is NAME.in and NAME.ans");
+}
+
 /* The name of each input and answer, without its ending. */
 static GPtrArray *find_stems(Reader *reader, const char *folder)
 {
@@ -110,11 +138,11 @@ static GPtrArray *find_stems(Reader *reader, const char *folder)
     g_autoptr(GRegex) allowed = g_regex_new("^\\w+(/\\w[-\\w.]*)+$", G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) files = reader_walk(reader, folder);
     for (size_t i = 0; files[i]; i++) {
-        if (!g_str_has_suffix(files[i], ".in") && !g_str_has_suffix(files[i], ".ans"))
-            continue;
         if (strstr(files[i], ".files/"))
             continue;
-        if (g_regex_match(allowed, files[i], 0, NULL))
+        if (!g_str_has_suffix(files[i], ".in") && !g_str_has_suffix(files[i], ".ans"))
+            check_other_file(reader, files[i]);
+        else if (g_regex_match(allowed, files[i], 0, NULL))
             g_ptr_array_add(stems, g_strndup(files[i], strrchr(files[i], '.') - files[i]));
         else
             reader_warn(reader, files[i],
@@ -149,6 +177,80 @@ static void report_missing_tests(const Reader *reader, bool has_samples, bool ha
                     "there are no tests, so only the samples are run; a contest needs some here");
 }
 
+/* data/ may hold scripts, but tests only in the folders that the format or BAPCtools knows. */
+static void check_data_folder(Reader *reader)
+{
+    static const char known[] = "^data/(sample|secret|(in)?valid_(input|output|answer)s?|bad|fuzz|"
+                                "testing_tool_test|(test_group|testdata)\\.yaml)$";
+    /* A bad link in a folder that nothing reads is no mistake. */
+    g_autoptr(Findings) unheard = findings_new();
+    Reader quiet = *reader;
+    quiet.findings = unheard;
+    g_auto(GStrv) names = reader_list(&quiet, ICPC_DATA);
+    for (size_t i = 0; names[i]; i++) {
+        if (g_regex_match_simple(known, names[i], G_REGEX_RAW, 0))
+            continue;
+        g_auto(GStrv) files = reader_walk(&quiet, names[i]);
+        bool has_tests = g_str_has_suffix(names[i], ".in");
+        for (size_t j = 0; files[j]; j++)
+            has_tests |= g_str_has_suffix(files[j], ".in");
+        if (has_tests)
+            reader_warn(reader, names[i],
+                        "tests here are not run; move them to data/secret, or "
+                        "out of data");
+        else if (g_regex_match_simple("/test[-_]?(data|group)s?\\.ya?ml", names[i],
+                                      G_REGEX_RAW | G_REGEX_CASELESS, 0))
+            check_other_file(reader, names[i]);
+    }
+}
+
+static void read_validator_test(const IcpcData *data, const char *input, ValidatorTestKind kind)
+{
+    Reader *reader = data->reader;
+    g_autofree char *stem = g_strndup(input, strlen(input) - strlen(".in"));
+    g_autofree char *answer = g_strconcat(stem, ".ans", NULL);
+    g_autofree char *output = g_strconcat(stem, ".out", NULL);
+    g_autofree char *name = g_utf8_make_valid(stem + strlen(ICPC_DATA "/"), -1);
+    g_autoptr(IcpcSettings) settings = icpc_settings_of_test(data, stem);
+    Test *test = test_new(name, NULL, NULL);
+    ValidatorTest *added = vetting_add_validator_test(reader->vetting, test, kind);
+    test_set_file(&test->input, reader_asset(reader, input, "input"));
+    g_strfreev(test->arguments);
+    test->arguments = g_strdupv(settings->arguments);
+    g_strfreev(test->checker_arguments);
+    test->checker_arguments = g_strdupv(settings->checker_arguments);
+    add_files(reader, stem, test);
+    if (kind == VALIDATOR_TEST_INVALID_INPUT)
+        return;
+    test_set_file(&test->answer, reader_asset(reader, answer, "answer"));
+    added->output = reader_asset(reader, output, "output");
+}
+
+/* The drafts have these folders' names in the plural. */
+static void read_validator_tests(const IcpcData *data)
+{
+    static const char *const patterns[] = {
+        [VALIDATOR_TEST_INVALID_INPUT] = "^data/invalid_inputs?$",
+        [VALIDATOR_TEST_INVALID_OUTPUT] = "^data/invalid_outputs?$",
+        [VALIDATOR_TEST_VALID_OUTPUT] = "^data/valid_outputs?$",
+    };
+    g_auto(GStrv) folders = reader_list(data->reader, ICPC_DATA);
+    for (size_t i = 0; folders[i]; i++) {
+        if (g_regex_match_simple("^data/(invalid_answers?|bad)$", folders[i], G_REGEX_RAW, 0))
+            reader_warn(data->reader, folders[i],
+                        "Agon does not run these tests, which are for "
+                        "BAPCtools; try them with bt validate");
+        for (size_t kind = 0; kind < G_N_ELEMENTS(patterns); kind++) {
+            if (!g_regex_match_simple(patterns[kind], folders[i], G_REGEX_RAW, 0))
+                continue;
+            g_auto(GStrv) files = reader_walk(data->reader, folders[i]);
+            for (size_t j = 0; files[j]; j++)
+                if (g_str_has_suffix(files[j], ".in") && !strstr(files[j], ".files/"))
+                    read_validator_test(data, files[j], kind);
+        }
+    }
+}
+
 GArray *icpc_tests_read(const IcpcData *data)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -156,5 +258,8 @@ GArray *icpc_tests_read(const IcpcData *data)
     g_array_set_clear_func(listing.places, place_clear);
     bool has_samples = read_folder(&listing, ICPC_DATA "/sample");
     report_missing_tests(data->reader, has_samples, read_folder(&listing, ICPC_DATA "/secret"));
+    check_data_folder(data->reader);
+    if (data->reader->is_vetted)
+        read_validator_tests(data);
     return listing.places;
 }

@@ -1,7 +1,8 @@
 #include "shared/package/input_validators.h"
 
 #include "shared/base/keys.h"
-#include "shared/package/constants.h"
+#include "shared/base/spelling.h"
+#include "shared/package/icpc_settings.h"
 #include "shared/package/programs.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@
 /* Settings files by name, so that each is read once; NULL for one that is absent. */
 typedef struct {
     const Reader *reader;
+    Constants *constants;
     GHashTable *documents;
 } Settings;
 
@@ -20,18 +22,36 @@ static void forget(void *document)
         document_free(document);
 }
 
+/* Mistakes in its syntax have been reported with the tests. */
+static Document *load_again(const Settings *settings, const char *name)
+{
+    g_autoptr(Findings) unheard = findings_new();
+    Reader quiet = *settings->reader;
+    quiet.findings = unheard;
+    Document *document = constants_yaml(settings->constants, &quiet, name);
+    if (document)
+        document->findings = settings->reader->findings;
+    icpc_settings_split_flags(document);
+    return document;
+}
+
+/* An empty value counts too, since it clears what is inherited. */
 static const Value *find_in_file(const Settings *settings, const char *stem, const char *ending)
 {
     char *name = g_strconcat(stem, ending, NULL);
     if (!g_hash_table_contains(settings->documents, name))
-        g_hash_table_insert(settings->documents, g_strdup(name),
-                            reader_yaml_again(settings->reader, name));
+        g_hash_table_insert(settings->documents, g_strdup(name), load_again(settings, name));
     const Document *document = g_hash_table_lookup(settings->documents, name);
     g_free(name);
     if (!document || document->root->kind != VALUE_MAP)
         return NULL;
-    const Value *arguments = value_find(document->root, "input_validator_args");
-    return arguments ? arguments : value_find(document->root, "input_validator_flags");
+    for (guint i = 0; i < value_count(document->root); i++) {
+        const Value *value = value_at(document->root, i);
+        if (spelling_matches(value->key, "input_validator_args") ||
+            spelling_matches(value->key, "input_validator_flags"))
+            return value;
+    }
+    return NULL;
 }
 
 /* In the test's own settings, or else in the nearest folder's. */
@@ -66,7 +86,7 @@ static GStrv list_arguments(const Settings *settings, const Program *program, co
 {
     const Value *value = pick_own(find_arguments(settings, test), program);
     g_auto(GStrv) own = NULL;
-    if (value)
+    if (value && value->kind != VALUE_NONE)
         key_read_command(value, NULL, &own);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (own)
@@ -94,24 +114,27 @@ static void add_validator(Reader *reader, const Settings *settings, const char *
 {
     InputValidator *validator =
         vetting_add_validator(reader->vetting, programs_read(reader, name), VALID_STATUS);
-    for (guint i = 0; i < reader->problem->tests->len; i++)
-        g_ptr_array_add(validator->arguments, list_arguments(settings, validator->program,
-                                                             reader->problem->tests->pdata[i]));
+    g_autoptr(GPtrArray) tests = vetting_input_tests(reader->vetting, reader->problem);
+    for (guint i = 0; i < tests->len; i++)
+        g_ptr_array_add(validator->arguments,
+                        list_arguments(settings, validator->program, tests->pdata[i]));
 }
 
 void input_validators_read(Reader *reader)
 {
     static const char *const folders[] = {"input_validators", "input_format_validators"};
+    if (reader->findings->error_count)
+        return;
+    g_autoptr(Constants) constants = constants_read(reader);
     g_autoptr(GHashTable) documents =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, forget);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_auto(GStrv) names = reader_list(reader, folders[i]);
         for (size_t j = 0; names[j]; j++)
             if (!programs_is_litter(reader, names[j]) && stays_inside(reader, names[j]))
-                add_validator(reader, &(Settings){reader, documents}, names[j]);
+                add_validator(reader, &(Settings){reader, constants, documents}, names[j]);
     }
-    g_autoptr(Constants) constants = reader->findings->error_count ? NULL : constants_read(reader);
-    for (guint i = 0; constants && i < reader->vetting->validators->len; i++)
+    for (guint i = 0; i < reader->vetting->validators->len; i++)
         constants_fill_program(constants, reader,
                                ((InputValidator *)reader->vetting->validators->pdata[i])->program);
 }

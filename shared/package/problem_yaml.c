@@ -6,10 +6,13 @@
 #include "shared/package/includes.h"
 #include "shared/package/statement.h"
 #include "shared/package/test_files.h"
+#include "shared/problem/judging.h"
 
 #include <string.h>
 
 #define MOST_POINTS 1000000000
+#define MOST_COMPILER_CPU_MS (MOST_TOOL_WALL_MS / 3)
+#define MOST_COMPILER_MEMORY_BYTES (2 * GIB)
 
 static const char *const versions[] = {"legacy",  "legacy-icpc",   "2025-09", "2025-09-draft",
                                        "2023-07", "2023-07-draft", "draft"};
@@ -34,10 +37,12 @@ static const struct {
     {"custom", .validation = VALIDATION_CUSTOM},
 };
 
-static void read_version(const Value *value, const Key *key, void *field)
+static void read_version(const Value *value, const Key *key, void *target)
 {
+    ProblemYaml *yaml = target;
     int index = value_choose(value, versions, G_N_ELEMENTS(versions));
-    *(bool *)field = index < 0 || g_str_has_prefix(versions[index], "legacy");
+    yaml->is_legacy = index < 0 || g_str_has_prefix(versions[index], "legacy");
+    yaml->is_draft = !yaml->is_legacy && !g_str_has_prefix(versions[index], "2025-09");
 }
 
 static bool take_type_word(ProblemYaml *yaml, const char *word)
@@ -61,13 +66,46 @@ static void read_type(const Value *value, const Key *key, void *target)
         if (!take_type_word(target, words[i]))
             value_error(value, "%s is \"%s\", which is unknown; write %s", key->name, words[i],
                         key->feature);
+    if (words && g_strv_contains((const char *const *)words, "pass-fail") &&
+        g_strv_contains((const char *const *)words, "scoring"))
+        value_warn(value, "%s is both pass-fail and scoring, and scoring counts; remove one",
+                   key->name);
 }
 
-static void read_grading(const Value *value, const Key *key, void *target)
+static void read_objective(const Value *value, const Key *key, void *target)
 {
-    const Value *objective = value->kind == VALUE_MAP ? value_find(value, "objective") : NULL;
-    if (objective && !spelling_matches(objective->text, "max"))
-        value_refuse(objective, "scores of which the lowest is best");
+    if (!spelling_matches(value->text, "max"))
+        value_refuse(value, "scores of which the lowest is best");
+}
+
+static void expect_map(const Value *value, const Key *key, void *target)
+{
+    value_expect(value, VALUE_MAP);
+}
+
+/* The format promises a compiler at least this much, so less than Agon gives is harmless. */
+static void warn_of_compiler_limit(const Value *value, const char *given)
+{
+    value_warn(value,
+               "%s is %s, but a compiler gets %s at most; be sure that this is enough, and "
+               "remove the key",
+               value->key, value->text, given);
+}
+
+static void read_compilation_time(const Value *value, const Key *key, void *target)
+{
+    int64_t time_ms = 0;
+    key_read_duration(value, key, &time_ms);
+    if (time_ms > MOST_COMPILER_CPU_MS)
+        warn_of_compiler_limit(value, format_limit(MOST_COMPILER_CPU_MS).text);
+}
+
+static void read_compilation_memory(const Value *value, const Key *key, void *target)
+{
+    int64_t memory_bytes = 0;
+    key_read_bytes(value, key, &memory_bytes);
+    if (memory_bytes > MOST_COMPILER_MEMORY_BYTES)
+        warn_of_compiler_limit(value, format_size(MOST_COMPILER_MEMORY_BYTES).text);
 }
 
 void problem_yaml_read_name(const Value *value, const Key *key, void *field)
@@ -108,8 +146,25 @@ void problem_yaml_read_patterns(const Value *value, const Key *key, void *field)
 
 #define CORES_RANGE .least = 1, .most = 1024
 
+static const Key grading_keys[] = {
+    {"objective", .read = read_objective},
+    {"accept_score", KEY_VALUE(ProblemYaml, grading.accept_score)},
+    {"reject_score", KEY_VALUE(ProblemYaml, grading.reject_score)},
+    {"range", KEY_VALUE(ProblemYaml, grading.range)},
+    {"on_reject", KEY_VALUE(ProblemYaml, grading.on_reject)},
+    {"show_test_data_groups", KEY_IGNORED}, /* The contest decides what teams see. */
+    {0},
+};
+
+static const Key multiplier_keys[] = {
+    {"ac_to_time_limit", KEY_IGNORED},
+    {"time_limit_to_tle", KEY_IGNORED},
+    {0},
+};
+
 static const Key limit_keys[] = {
-    {"time_limit", KEY_DURATION(ProblemYaml, limits.time_ms), .also = "time", TIME_LIMIT_RANGE},
+    {"time_limit", KEY_DURATION(ProblemYaml, limits.time_ms), .also = "time timeout",
+     TIME_LIMIT_RANGE},
     {"memory", KEY_KIB(ProblemYaml, limits.memory_kib), .also = "memory_limit", MEMORY_LIMIT_RANGE},
     {"output", KEY_BYTES(ProblemYaml, limits.output_bytes), .also = "output_limit",
      OUTPUT_LIMIT_RANGE},
@@ -121,20 +176,20 @@ static const Key limit_keys[] = {
     {"validation_output", KEY_BYTES(ProblemYaml, checker_limits.output_bytes), OUTPUT_LIMIT_RANGE},
     {"validation_passes", KEY_COUNT(ProblemYaml, passes), .also = "passes", .least = 1,
      .most = 1000},
-    /* For deriving a time limit. */
-    {"time_multipliers", KEY_IGNORED, .also = "time_multiplier"},
+    /* For deriving a time limit; solutions.c reads them. */
+    {"time_multipliers", KEY_NESTED(multiplier_keys)},
+    {"time_multiplier", KEY_IGNORED},
     {"time_safety_margin", KEY_IGNORED},
     {"time_resolution", KEY_IGNORED},
-    /* Compilers run under their languages' limits. */
-    {"compilation_time", KEY_IGNORED},
-    {"compilation_memory", KEY_IGNORED},
+    {"compilation_time", .read = read_compilation_time, .unit = MS_PER_S, .most = MS_PER_HOUR},
+    {"compilation_memory", .read = read_compilation_memory, MEMORY_LIMIT_RANGE},
     {0},
 };
 
 static const Key keys[] = {
     {"name", KEY_FIELD(problem_yaml_read_name, ProblemYaml, name, char *)},
     {"limits", KEY_NESTED(limit_keys)},
-    {"problem_format_version", KEY_FIELD(read_version, ProblemYaml, is_legacy, bool)},
+    {"problem_format_version", .read = read_version},
     {"type", .read = read_type,
      .feature = "pass-fail, scoring, interactive, multi-pass or output-only"},
     {"input_file", KEY_VALUE(ProblemYaml, input_file)},
@@ -149,7 +204,7 @@ static const Key keys[] = {
     {"checker_full_points", KEY_POINTS(ProblemYaml, checker_full_points)},
     {"points", KEY_POINTS(ProblemYaml, points)},
     {"subtasks", KEY_VALUE(ProblemYaml, subtasks)},
-    {"grading", .read = read_grading, .also = "scoring"},
+    {"grading", KEY_NESTED(grading_keys), .also = "scoring"},
     {"runner", KEY_VALUE(ProblemYaml, runner.program)},
     {"target", KEY_VALUE(ProblemYaml, runner.target)},
     {"files", KEY_VALUE(ProblemYaml, runner.files)},
@@ -158,7 +213,7 @@ static const Key keys[] = {
      .also = "penalty_time", .unit = MS_PER_S, .least = 1, .most = 24 * MS_PER_HOUR},
     {"cores", KEY_COUNT(ProblemYaml, limits.cores), CORES_RANGE},
     {"libraries", KEY_UNSUPPORTED("libraries for submissions")},
-    {"constants", KEY_IGNORED},          /* See constants.h. */
+    {"constants", .read = expect_map},   /* See constants.h. */
     {"allow_file_writing", KEY_IGNORED}, /* A run may always write to its own folder. */
     {"uuid", KEY_IGNORED},
     {"version", KEY_IGNORED},
@@ -175,9 +230,14 @@ static const Key keys[] = {
 
 ProblemYaml *problem_yaml_read(const Reader *reader)
 {
+    return problem_yaml_read_document(reader, reader_yaml(reader, "problem.yaml"));
+}
+
+ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document)
+{
     ProblemYaml *yaml = g_new(ProblemYaml, 1);
     *yaml = (ProblemYaml){
-        .document = reader_yaml(reader, "problem.yaml"),
+        .document = document,
         .is_legacy = true,
         .limits = reader->problem->limits,
         .checker_limits = reader->problem->checker_limits,
@@ -213,13 +273,26 @@ static void read_timelimit_file(const Reader *reader)
                       &key, &reader->problem->limits.time_ms);
 }
 
+static void compare_timelimit_file(const Reader *reader)
+{
+    g_autofree char *text = reader_text(reader, ".timelimit");
+    int64_t used_ms = reader->problem->limits.time_ms;
+    int64_t time_ms = 0;
+    if (text && !(duration_parse(g_strstrip(text), MS_PER_S, &time_ms) && time_ms == used_ms))
+        reader_warn(
+            reader, ".timelimit",
+            "this says \"%.20s\", but the time limit is %s in the package's settings, which "
+            "count; make them agree",
+            text, format_limit(used_ms).text);
+}
+
 static void apply_limits(const ProblemYaml *yaml, const Reader *reader)
 {
     Problem *problem = reader->problem;
     problem->limits = yaml->limits;
     problem->checker_limits = yaml->checker_limits;
-    if (!problem->limits.time_ms && reader_has(reader, ".timelimit"))
-        read_timelimit_file(reader);
+    if (reader_has(reader, ".timelimit"))
+        (problem->limits.time_ms ? compare_timelimit_file : read_timelimit_file)(reader);
     /* Nothing of the team's runs, so there is none to derive. */
     if (!problem->limits.time_ms && yaml->types & TYPE_OUTPUT_ONLY)
         problem->limits.time_ms = MS_PER_S;
@@ -263,6 +336,9 @@ static const char *find_conflict(const ProblemYaml *yaml, const Problem *problem
     if (!yaml->is_plain && (has_points || runner->program))
         return "points, subtasks and runner are for the plain form; use the settings of data/, or "
                "move the tests to tests/";
+    if (yaml->is_plain && (yaml->grading.accept_score || yaml->grading.reject_score ||
+                           yaml->grading.range || yaml->grading.on_reject))
+        return "the keys under grading are for ICPC packages; write points or subtasks";
     if (runner->program &&
         (has_points || yaml->types || problem->validators->len || problem->interactor))
         return "a runner judges and scores the cases itself; remove type, points, subtasks and "

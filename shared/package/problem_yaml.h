@@ -31,10 +31,19 @@ typedef struct {
     int64_t failed_case_ms;
 } RunnerKeys;
 
+/* What the oldest ICPC packages say under `grading`, for all folders of data/ at once. */
+typedef struct {
+    const Value *accept_score;
+    const Value *reject_score;
+    const Value *range;
+    const Value *on_reject;
+} GradingKeys;
+
 /* What is absent is NULL or 0. */
 typedef struct {
     Document *document;
     bool is_legacy;
+    bool is_draft; /* Of a version between the legacy one and 2025-09. */
     bool is_plain;
     char *name;
     Limits limits;
@@ -54,10 +63,13 @@ typedef struct {
     Score points;
     const Value *subtasks;
     RunnerKeys runner;
+    GradingKeys grading;
 } ProblemYaml;
 
 /* Never NULL. */
 ProblemYaml *problem_yaml_read(const Reader *reader);
+/* The same from a document, which it takes. That is NULL if the file is absent or has mistakes. */
+ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document);
 void problem_yaml_free(ProblemYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProblemYaml, problem_yaml_free)
 

@@ -6,8 +6,21 @@
 typedef struct {
     Program *program;
     int valid_status;     /* The exit status for a valid input. */
-    GPtrArray *arguments; /* GStrv, for each test. */
+    GPtrArray *arguments; /* GStrv, for each of the problem's tests and then each ValidatorTest. */
 } InputValidator;
+
+typedef enum {
+    VALIDATOR_TEST_INVALID_INPUT,  /* Some input validator must reject it. */
+    VALIDATOR_TEST_INVALID_OUTPUT, /* The input is valid, and the checker must reject the output. */
+    VALIDATOR_TEST_VALID_OUTPUT,   /* Likewise, but it must accept it. */
+} ValidatorTestKind;
+
+/* A test of the problem's validators, on which no submission runs. */
+typedef struct {
+    Test *test;
+    ValidatorTestKind kind;
+    Asset *output; /* NULL for an invalid input. */
+} ValidatorTest;
 
 /* Demanded scores are written with two decimals, so they are met within this much. */
 #define SCORE_ROUNDING (SCORE_PER_POINT / 200)
@@ -29,8 +42,9 @@ void demand_free(Demand *demand);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Demand, demand_free)
 
 typedef struct {
-    GPtrArray *validators; /* InputValidator */
-    GHashTable *demands;   /* An array of Demand, by Solution. */
+    GPtrArray *validators;      /* InputValidator */
+    GPtrArray *validator_tests; /* ValidatorTest */
+    GHashTable *demands;        /* An array of Demand, by Solution. */
     TimingRule timing;
 } Vetting;
 
@@ -38,6 +52,10 @@ Vetting *vetting_new(void);
 void vetting_free(Vetting *vetting);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vetting, vetting_free)
 
-/* Both take what they are given. The validator is a loan, and has no arguments yet. */
+/* Each takes what it is given, and lends what it returns. The validator has no arguments yet. */
+ValidatorTest *vetting_add_validator_test(Vetting *vetting, Test *test, ValidatorTestKind kind);
 InputValidator *vetting_add_validator(Vetting *vetting, Program *program, int valid_status);
 void vetting_add_demand(Vetting *vetting, const Solution *solution, Demand *demand);
+
+/* The tests whose inputs the validators read, on loan: the problem's, then the validators' own. */
+GPtrArray *vetting_input_tests(const Vetting *vetting, const Problem *problem);

@@ -10,6 +10,7 @@ typedef struct {
     unsigned mismatched;
     unsigned skipped;
     unsigned invalid_inputs;
+    unsigned mismatched_validator_tests;
     unsigned broken_problems;
     int exit_status; /* The gravest so far. */
 } Totals;
@@ -30,6 +31,12 @@ static void count(Totals *totals, const Review *review)
             note_failure(totals,
                          check->outcome.verdict == VERDICT_JE ? ERROR_UNAVAILABLE : ERROR_REFUSED);
     }
+    for (guint i = 0; i < review->validator_checks->len; i++) {
+        if (g_array_index(review->validator_checks, ValidatorCheck, i).complaint) {
+            totals->mismatched_validator_tests++;
+            note_failure(totals, ERROR_REFUSED);
+        }
+    }
     totals->invalid_inputs += review->invalid_inputs->len;
     totals->broken_problems += review->error != NULL;
     if (review->invalid_inputs->len)
@@ -45,6 +52,10 @@ static void print_totals(const Totals *totals)
     if (totals->invalid_inputs)
         print_result("%u invalid test%s.", totals->invalid_inputs,
                      text_plural(totals->invalid_inputs));
+    if (totals->mismatched_validator_tests)
+        print_result("%u test%s of the validators not as labelled.",
+                     totals->mismatched_validator_tests,
+                     text_plural(totals->mismatched_validator_tests));
     if (totals->broken_problems)
         print_result("%u problem%s cannot be judged.", totals->broken_problems,
                      text_plural(totals->broken_problems));

@@ -7,7 +7,7 @@
 #include "tester/prepare/tool.h"
 
 typedef struct {
-    const Problem *problem;
+    const GPtrArray *tests;
     const InputValidator *validator;
     const Build *build;
     char **complaints; /* For each test; NULL while no validator has one. */
@@ -17,7 +17,7 @@ static bool validate(Slot *slot, unsigned number, void *data, GError **error)
 {
     const Validation *validation = data;
     const InputValidator *validator = validation->validator;
-    const Test *test = validation->problem->tests->pdata[number];
+    const Test *test = validation->tests->pdata[number];
     if (validation->complaints[number])
         return true;
     g_autofree SandboxFile *files = job_files(test->files);
@@ -37,7 +37,7 @@ static bool validate(Slot *slot, unsigned number, void *data, GError **error)
 }
 
 static bool run_validator(Review *review, Workshop *workshop, const InputValidator *validator,
-                          char **complaints, GError **error)
+                          const GPtrArray *tests, char **complaints, GError **error)
 {
     if (!program_usable_language(workshop, validator->program)) {
         review_warn(review, "%s was not run, since it is in no language that is installed",
@@ -51,20 +51,42 @@ static bool run_validator(Review *review, Workshop *workshop, const InputValidat
         return true;
     }
     review->validators_run++;
-    Validation validation = {review->problem, validator, build, complaints};
+    Validation validation = {tests, validator, build, complaints};
     g_autofree char *title = g_strdup_printf("%s: validating tests", review->problem->id);
-    return crew_run(workshop, title, review->problem->tests->len, validate, &validation, error);
+    return crew_run(workshop, title, tests->len, validate, &validation, error);
+}
+
+/* `rejection` is what an input validator said against the input, or NULL. */
+static void add_validator_check(Review *review, const ValidatorTest *test, const char *rejection)
+{
+    ValidatorCheck check = {.test = test};
+    const char *name = test->test->name;
+    if (test->kind != VALIDATOR_TEST_INVALID_INPUT)
+        check.complaint = g_strdup(rejection);
+    else if (!rejection && review->validators_run < review->vetting->validators->len)
+        check.skip_reason = "not every input validator was run";
+    else if (!rejection)
+        check.complaint = g_strdup_printf("%s: no input validator rejects it", name);
+    g_array_append_val(review->validator_checks, check);
 }
 
 bool review_inputs(Review *review, Workshop *workshop, GError **error)
 {
-    const GPtrArray *validators = review->vetting->validators;
-    g_autofree char **complaints = g_new0(char *, review->problem->tests->len);
+    const Vetting *vetting = review->vetting;
+    g_autoptr(GPtrArray) tests = vetting_input_tests(vetting, review->problem);
+    g_autofree char **complaints = g_new0(char *, tests->len);
     bool is_done = true;
-    for (guint i = 0; is_done && i < validators->len; i++)
-        is_done = run_validator(review, workshop, validators->pdata[i], complaints, error);
-    for (guint i = 0; i < review->problem->tests->len; i++)
-        if (complaints[i])
-            g_ptr_array_add(review->invalid_inputs, complaints[i]);
+    for (guint i = 0; is_done && i < vetting->validators->len; i++)
+        is_done = run_validator(review, workshop, vetting->validators->pdata[i], tests, complaints,
+                                error);
+    guint judged_count = review->problem->tests->len;
+    for (guint i = 0; i < tests->len; i++) {
+        g_autofree char *complaint = complaints[i];
+        if (i >= judged_count)
+            add_validator_check(review, vetting->validator_tests->pdata[i - judged_count],
+                                complaint);
+        else if (complaint)
+            g_ptr_array_add(review->invalid_inputs, g_steal_pointer(&complaint));
+    }
     return is_done;
 }

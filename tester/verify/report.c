@@ -39,17 +39,33 @@ static json_t *check_to_json(const Check *check)
         outcome->has_score ? score_to_json(outcome->score) : json_null());
 }
 
+static json_t *validator_checks_to_json(const GArray *checks)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < checks->len; i++) {
+        const ValidatorCheck *check = &g_array_index(checks, ValidatorCheck, i);
+        bool is_skipped = check->skip_reason != NULL;
+        json_array_append_new(
+            list, json_pack("{so so sb so so}", "name", json_text(check->test->test->name),
+                            "matches", is_skipped ? json_null() : json_boolean(!check->complaint),
+                            "skipped", is_skipped, "skip_reason", json_text(check->skip_reason),
+                            "complaint", json_text(check->complaint)));
+    }
+    return list;
+}
+
 json_t *report_to_json(const Review *review)
 {
     json_t *solutions = json_array();
     for (guint i = 0; i < review->checks->len; i++)
         json_array_append_new(solutions, check_to_json(&g_array_index(review->checks, Check, i)));
-    return json_pack("{so so so so so so so}", "id", json_text(review->entry->id), "name",
+    return json_pack("{so so so so so so so so}", "id", json_text(review->entry->id), "name",
                      json_text(name_of(review)), "time_limit_ms",
                      review->problem ? json_integer(review->problem->limits.time_ms) : json_null(),
                      "error", json_text(review->error ? review->error->message : NULL), "solutions",
-                     solutions, "invalid_inputs", texts_to_json(review->invalid_inputs), "warnings",
-                     texts_to_json(review->warnings));
+                     solutions, "invalid_inputs", texts_to_json(review->invalid_inputs),
+                     "validator_tests", validator_checks_to_json(review->validator_checks),
+                     "warnings", texts_to_json(review->warnings));
 }
 
 static const char *short_name(const Check *check)
@@ -92,6 +108,21 @@ static void print_grid(const GArray *checks)
         table_print(table);
 }
 
+static void print_validator_checks(const GArray *checks)
+{
+    unsigned matched = 0;
+    for (guint i = 0; i < checks->len; i++) {
+        const ValidatorCheck *check = &g_array_index(checks, ValidatorCheck, i);
+        matched += !check->skip_reason && !check->complaint;
+        if (check->skip_reason)
+            print_result("  Skipped %s: %s", check->test->test->name, check->skip_reason);
+        if (check->complaint)
+            print_result("  WRONG %s", check->complaint);
+    }
+    if (checks->len)
+        print_result("  Tests of the validators: %u of %u as labelled", matched, checks->len);
+}
+
 static void print_remarks(const Review *review)
 {
     for (guint i = 0; i < review->checks->len; i++) {
@@ -123,6 +154,7 @@ void report_print(const Review *review)
         review->has_derived_limit ? " (derived)" : "", problem->tests->len,
         text_plural(problem->tests->len), validity, review->checks->len ? "" : ", no solutions");
     print_grid(review->checks);
+    print_validator_checks(review->validator_checks);
     print_remarks(review);
     print_result("%s", "");
 }

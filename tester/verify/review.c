@@ -16,6 +16,11 @@ static void check_clear(void *data)
     g_free(check->complaint);
 }
 
+static void validator_check_clear(void *data)
+{
+    g_free(((ValidatorCheck *)data)->complaint);
+}
+
 void review_free(Review *review)
 {
     g_clear_pointer(&review->problem, problem_free);
@@ -24,6 +29,7 @@ void review_free(Review *review)
     g_ptr_array_unref(review->invalid_inputs);
     g_ptr_array_unref(review->warnings);
     g_array_unref(review->checks);
+    g_array_unref(review->validator_checks);
     g_free(review);
 }
 
@@ -207,15 +213,18 @@ Review *review_problem(Workshop *workshop, const ProblemEntry *entry)
         .invalid_inputs = g_ptr_array_new_with_free_func(g_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .checks = check_list_new(),
+        .validator_checks = g_array_new(false, false, sizeof(ValidatorCheck)),
     };
+    g_array_set_clear_func(review->validator_checks, validator_check_clear);
     GError **error = &review->error;
     if (load(review, workshop->languages, error) &&
         prepare_problem(workshop, review->problem, NULL, error) &&
         prepare_statements(workshop, review->problem, NULL, error) &&
-        review_inputs(review, workshop, error) && review_solutions(review, workshop, error) &&
-        review_timing(review, workshop, error))
+        review_inputs(review, workshop, error) && review_outputs(review, workshop, error) &&
+        review_solutions(review, workshop, error) && review_timing(review, workshop, error))
         return review;
     g_array_set_size(review->checks, 0);
+    g_array_set_size(review->validator_checks, 0);
     g_clear_pointer(&review->problem, problem_free);
     return review;
 }

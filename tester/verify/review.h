@@ -15,6 +15,13 @@ typedef struct {
     char *complaint;      /* How it differs from its label; NULL if it does not. */
 } Check;
 
+/* What became of one of the validators' own tests. */
+typedef struct {
+    const ValidatorTest *test;
+    const char *skip_reason; /* NULL if it was run. */
+    char *complaint;         /* How it differs from its label; NULL if it does not. */
+} ValidatorCheck;
+
 typedef struct {
     const ProblemEntry *entry;
     Problem *problem; /* NULL if it cannot be judged; then `error` says why. */
@@ -25,6 +32,7 @@ typedef struct {
     GPtrArray *invalid_inputs; /* A text for each. */
     GPtrArray *warnings;       /* Texts. */
     GArray *checks;            /* Check, for each solution. */
+    GArray *validator_checks;  /* ValidatorCheck, for each ValidatorTest. */
 } Review;
 
 /* Loads and prepares the problem, validates its tests and judges its solutions. Prints the mistakes
@@ -37,6 +45,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 
 /* The stages, each in a file of its own. False is a fault of this machine. */
 bool review_inputs(Review *review, Workshop *workshop, GError **error);
+bool review_outputs(Review *review, Workshop *workshop, GError **error); /* After the inputs. */
 bool review_timing(Review *review, Workshop *workshop, GError **error);
 /* Sets the complaint unless the package's demands on the solution are met. */
 bool review_demands(const Review *review, Workshop *workshop, Check *check,

@@ -252,9 +252,11 @@ static void the_packages_own_time_limit_wins_over_domjudges(void **state)
     scratch_file(folder, ".timelimit", "1.5\r\n");
     assert_int_equal(time_limit_of(folder), 1500);
     scratch_file(folder, "domjudge-problem.ini", "; note\n\ntimelimit = '2'\ncolor=\"#ff0000\"\n");
-    assert_int_equal(time_limit_of(folder), 2000);
+    g_autoptr(Problem) with_ini = load_warned(folder, "but the time limit is 2 s");
+    assert_int_equal(with_ini->limits.time_ms, 2000);
     scratch_file(folder, "problem.yaml", "limits: {time_limit: 3}");
-    assert_int_equal(time_limit_of(folder), 3000);
+    g_autoptr(Problem) with_yaml = load_warned(folder, "but 3 s in problem.yaml");
+    assert_int_equal(with_yaml->limits.time_ms, 3000);
 }
 
 static void assert_name(const char *folder, const char *name)
