@@ -6,7 +6,7 @@ c:
   packages: [gcc, libc6-dev]
   extensions: [c]
   syntax: c
-  compile: gcc -x c -std=gnu17 -O2 -static -o main {sources} -lm
+  compile: gcc -x c -std=gnu17 -O2 -DONLINE_JUDGE -static -o main {sources} -lm
   keep: [main]
   run: "{program}/main"
   version: gcc --version
@@ -19,20 +19,23 @@ c:
 
 # gcc takes bits/stdc++.h.gch only where the result is the same. Elsewhere it reads the header
 # beside it, which leads on to the real one. Given a source's own opening, `prepare` precompiles that
-# instead, and fails unless a sample compiles to the same code with it.
+# instead, and fails unless a sample compiles to the same code with it. The library's header is
+# made without ONLINE_JUDGE, which it never reads, so that it serves a `compile` without that too.
+# The probe has that header because a machine that is too slow for it must not take runs.
 cpp:
   name: C++17
   packages: [g++]
   extensions: [cpp, cc, cxx, c++, C]
   syntax: c
-  compile: g++ -x c++ -std=gnu++17 -O2 -static -o main {sources}
+  compile: g++ -x c++ -std=gnu++17 -O2 -DONLINE_JUDGE -static -o main {sources}
   keep: [main]
   run: "{program}/main"
   version: g++ --version
   out_of_memory: std::bad_alloc
   speed_up:
     prepare: >-
-      sh -ec 'G="g++ -std=gnu++17 -O2"; if [ -f opening.h ]; then $G -x c++-header opening.h;
+      sh -ec 'G="g++ -std=gnu++17 -O2"; if [ -f opening.h ]; then G="$G -DONLINE_JUDGE";
+      $G -x c++-header opening.h;
       for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
       exec cmp plain.s quick.s; fi;
       mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
@@ -43,7 +46,7 @@ cpp:
     turn: first
     file: sum.cpp
     source: |
-      #include <cstdio>
+      #include <bits/stdc++.h>
       int main() { int a, b; std::scanf("%d %d", &a, &b); std::printf("%d\n", a + b); }
 
 cpp20:
@@ -51,14 +54,15 @@ cpp20:
   packages: [g++]
   extensions: [cpp, cc, cxx, c++, C]
   syntax: c
-  compile: g++ -x c++ -std=gnu++20 -O2 -static -o main {sources}
+  compile: g++ -x c++ -std=gnu++20 -O2 -DONLINE_JUDGE -static -o main {sources}
   keep: [main]
   run: "{program}/main"
   version: g++ --version
   out_of_memory: std::bad_alloc
   speed_up:
     prepare: >-
-      sh -ec 'G="g++ -std=gnu++20 -O2"; if [ -f opening.h ]; then $G -x c++-header opening.h;
+      sh -ec 'G="g++ -std=gnu++20 -O2"; if [ -f opening.h ]; then G="$G -DONLINE_JUDGE";
+      $G -x c++-header opening.h;
       for s in plain quick; do $G -x c++ -S -isystem . -o $s.s - <$s.txt; done;
       exec cmp plain.s quick.s; fi;
       mkdir bits; echo "#include_next <bits/stdc++.h>" >bits/stdc++.h;
@@ -68,7 +72,7 @@ cpp20:
   probe:
     file: sum.cpp
     source: |
-      #include <cstdio>
+      #include <bits/stdc++.h>
       auto sum(auto a, auto b) { return a + b; }
       int main() { int a, b; std::scanf("%d %d", &a, &b); std::printf("%d\n", sum(a, b)); }
 
@@ -77,8 +81,8 @@ python3:
   packages: [python3]
   extensions: [py, py3]
   needs_utf8: true
-  compile: python3 -I -m py_compile {sources}
-  run: python3 -B -X utf8 {program}/{entry}
+  compile: python3 -I -X int_max_str_digits=0 -m py_compile {sources}
+  run: python3 -B -X utf8 -X int_max_str_digits=0 {program}/{entry}
   version: python3 --version
   out_of_memory: MemoryError
   probe:
@@ -93,8 +97,10 @@ pypy3:
   packages: [pypy3]
   extensions: [py, py3]
   needs_utf8: true
-  compile: env PYPY_GC_NURSERY=4MB pypy3 -I -m py_compile {sources}
-  run: env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB pypy3 -B -X utf8 {program}/{entry}
+  compile: env PYPY_GC_NURSERY=4MB pypy3 -I -X int_max_str_digits=0 -m py_compile {sources}
+  run: >-
+    env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB pypy3 -B -X utf8 -X int_max_str_digits=0
+    {program}/{entry}
   version: env PYPY_GC_NURSERY=4MB pypy3 -I -c "import sys; print(*sys.version.split())"
   out_of_memory: MemoryError
   extra_memory: 128 MiB
@@ -116,7 +122,7 @@ java:
   run: >-
     java -XX:+UseSerialGC -Xmn32m -Xms{memory_mib+32}m -Xmx{memory_mib+32}m -Xss256m
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -XX:-UsePerfData
-    -Dfile.encoding=UTF-8 -cp {program} {entry}
+    -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp {program} {entry}
   entry: jvm_main
   version: javac -version
   paths: [/etc/java*]
@@ -151,7 +157,7 @@ kotlin:
   run: >-
     java -XX:+UseSerialGC -Xmn32m -Xms{memory_mib+32}m -Xmx{memory_mib+32}m -Xss256m
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -XX:-UsePerfData
-    -Dfile.encoding=UTF-8 -cp {program}:{toolchain}/lib/kotlin-stdlib.jar {entry}
+    -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp {program}:{toolchain}/lib/kotlin-stdlib.jar {entry}
   entry: jvm_main
   version: kotlinc -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:-PrintWarnings -version
   paths: [/etc/java*]
@@ -167,7 +173,7 @@ pascal:
   packages: [fp-compiler, binutils]
   extensions: [pas, pp, dpr, lpr]
   syntax: pascal
-  compile: fpc -O2 -Sg -XS -l- -v0ew -FE. -omain {entry}
+  compile: fpc -O2 -dONLINE_JUDGE -Sg -XS -l- -v0ew -FE. -omain {entry}
   keep: [main]
   run: "{program}/main"
   version: fpc -iW
@@ -184,7 +190,9 @@ rust:
   extensions: [rs]
   needs_utf8: true
   look_in: [~/.rustup/toolchains/stable-*/bin, ~/.rustup/toolchains/*/bin]
-  compile: rustc --edition 2021 -O --crate-type bin --crate-name main -C strip=debuginfo -o main {entry}
+  compile: >-
+    rustc --edition 2021 -O --cfg ONLINE_JUDGE --crate-type bin --crate-name main
+    -C strip=debuginfo -o main {entry}
   keep: [main]
   run: "{program}/main"
   version: rustc --version
@@ -274,9 +282,33 @@ prolog:
       main :- read_line_to_string(user_input, Line), split_string(Line, " ", "", Words),
           maplist(number_string, [A, B], Words), Sum is A + B, writeln(Sum).
 
-# Jury programs that bring their own `build` and `run` scripts, as ICPC packages allow.
+# Jury programs that bring their own `build` and `run` scripts, as ICPC packages allow. What `build`
+# leaves is run from another folder, and symbolic links are not kept. So links become copies, and
+# text files get the new folder in place of the old one. A `run` that is a link, or names its
+# folder, is started where it really is, and with absolute paths in case it changes to that folder.
 scripts:
   name: Build and run scripts
   marker_files: [build, run]
-  compile: sh -c "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run"
+  compile: |
+    sh -ec 'if [ -f build ]; then
+      chmod +x build
+      ./build
+      if [ ! -L run ] && grep -qsIF "$PWD" run; then mv run run.built; ln -s run.built run; fi
+      if [ -L run ]; then
+        T=$(realpath -e run)
+        [ -x "$T" ] || chmod +x "$T"
+        rm run
+        cat >run <<"END"
+    #!/bin/sh
+    for A; do shift; case $A in [!/]*/*) [ ! -e "$A" ] || A=$PWD/$A;; esac; set -- "$@" "$A"; done
+    END
+        echo "exec \"$T\" \"\$@\"" >>run
+      fi
+      find . -type l | while read -r L; do
+        T=$(realpath -eq "$L") || continue
+        if [ -f "$T" ] || [ "${T#"$PWD"/}" != "$T" ]; then rm "$L"; cp -RL "$T" "$L" || true; fi
+      done
+      grep -rlIZF "$PWD" . | xargs -0r sed -i "s|$PWD\b|{program}|g"
+    fi
+    chmod +x run'
   run: "{program}/run"

@@ -19,6 +19,7 @@
 void build_free(Build *build)
 {
     g_free(build->output);
+    g_free(build->team_output);
     g_free(build->folder);
     g_free(build->entry);
     g_free(build);
@@ -83,6 +84,7 @@ static bool write_record(const Build *build, const char *entry_dir, GError **err
     g_autofree char *entry = g_uri_escape_string(build->entry ? build->entry : "", NULL, true);
     g_key_file_set_string(record, RECORD_GROUP, "entry", entry);
     g_key_file_set_string(record, RECORD_GROUP, "output", build->output);
+    g_key_file_set_string(record, RECORD_GROUP, "team_output", build->team_output);
     g_autofree char *text = g_key_file_to_data(record, NULL, NULL);
     g_autofree char *path = g_build_filename(entry_dir, RECORD_FILE, NULL);
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
@@ -101,10 +103,11 @@ static Build *take_from_cache(const Slot *slot, const Language *language, const 
     g_autofree char *entry = g_key_file_get_string(record, RECORD_GROUP, "entry", NULL);
     build->entry = g_uri_unescape_string(entry, NULL);
     build->output = g_key_file_get_string(record, RECORD_GROUP, "output", NULL);
+    build->team_output = g_key_file_get_string(record, RECORD_GROUP, "team_output", NULL);
     build->has_succeeded = true;
     /* The folder's time says when it was last used. */
     utimensat(AT_FDCWD, entry_dir, NULL, 0);
-    return build->output ? g_steal_pointer(&build) : NULL;
+    return build->output && build->team_output ? g_steal_pointer(&build) : NULL;
 }
 
 static Build *put_in_cache(const Slot *slot, const Build *build, const char *draft,
@@ -128,9 +131,11 @@ static Build *put_in_cache(const Slot *slot, const Build *build, const char *dra
 static Language language_of_speed_up(const Language *language)
 {
     static char *nothing[] = {NULL};
+    static char no_file[] = "";
     Language maker = *language;
     maker.compile = language->speed_up_prepare;
     maker.extensions = maker.run = maker.keep = maker.speed_up_prepare = nothing;
+    maker.probe_file = no_file;
     maker.compile_cpu_ms = maker.compile_memory_kib = 0;
     return maker;
 }

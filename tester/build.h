@@ -7,7 +7,8 @@
 
 typedef struct {
     bool has_succeeded;
-    char *output; /* What the compiler said. */
+    char *output;      /* What the compiler said. */
+    char *team_output; /* The same, without what the jury's files must keep secret. */
     const Language *language;
     const Toolchain *toolchain;
     char *folder; /* These two only if it succeeded. */

@@ -3,7 +3,9 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/package/programs.h"
 #include "tester/assembly.h"
+#include "tester/diagnostics.h"
 #include "tester/entry.h"
 #include "tester/job.h"
 #include "tester/sources.h"
@@ -13,6 +15,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static void add_line(char **text, const char *line)
+{
+    g_autofree char *said = *text;
+    *text = text_is_empty(said) ? g_strdup(line) : g_strconcat(said, "\n", line, NULL);
+}
+
 /* Makes the build a compile error, with a line after what the compiler said. */
 G_GNUC_PRINTF(2, 3) static void reject(Build *build, const char *format, ...)
 {
@@ -21,8 +29,8 @@ G_GNUC_PRINTF(2, 3) static void reject(Build *build, const char *format, ...)
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *line = text_defuse(reason, -1, TEXT_ONE_LINE);
-    g_autofree char *said = build->output;
-    build->output = text_is_empty(said) ? g_strdup(line) : g_strconcat(said, "\n", line, NULL);
+    add_line(&build->output, line);
+    add_line(&build->team_output, line);
     build->has_succeeded = false;
 }
 
@@ -32,13 +40,12 @@ static bool mentions_entry(char **command)
     return strstr(text, "{entry}") != NULL;
 }
 
-static void find_entry(Build *build, const Sources *sources, const Program *include)
+static void find_entry(Build *build, const Sources *sources)
 {
     if (!mentions_entry(build->language->compile) && !mentions_entry(build->language->run))
         return;
     g_autoptr(GError) error = NULL;
-    build->entry =
-        entry_find(build->language->entry, sources->names, include, build->folder, &error);
+    build->entry = entry_find(build->language->entry, sources, build->folder, &error);
     if (error)
         reject(build, "%s", error->message);
 }
@@ -92,7 +99,8 @@ static bool run_command(Slot *slot, const Compilation *compilation, const Source
         .collect_dir = build->folder,
     };
     g_free(build->output);
-    build->output = toolchain_run(slot, build->toolchain, job, result, error);
+    g_autofree char *output = toolchain_run(slot, build->toolchain, job, result, error);
+    build->output = output ? sources_unveil(sources, output) : NULL;
     return build->output != NULL;
 }
 
@@ -106,6 +114,49 @@ static bool was_killed(const SandboxResult *result, const char *output)
                                  output, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
 }
 
+static bool has_timed_out(const SandboxResult *result)
+{
+    return result->ending == SANDBOX_CPU_LIMIT || result->ending == SANDBOX_WALL_LIMIT;
+}
+
+/* A source is at fault for the time that it takes only where the language's probe compiles in time.
+ * The probe that the tester passed at its start may have come from the cache. */
+static bool check_speed(Slot *slot, const Compilation *compilation, const Build *build,
+                        GError **error)
+{
+    const char *scratch_dir = compilation->scratch_dir;
+    Language limited = *build->language;
+    const Language *language = &limited;
+    if (!*language->probe_file)
+        return true;
+    /* A contest's limit that is too short for the library does not excuse a source without it. */
+    g_autofree char *header = programs_search(compilation->program, "(include)");
+    if (language->syntax == SYNTAX_C && !header)
+        limited.compile_cpu_ms = 0;
+    g_autoptr(Program) probe = program_new(language->probe_file);
+    Asset *file = asset_from_bytes(language->probe_file, language->probe_source,
+                                   strlen(language->probe_source), error);
+    if (!file)
+        return false;
+    g_ptr_array_add(probe->files, file);
+    g_autoptr(Sources) sources = sources_prepare(probe, NULL, language, scratch_dir, error);
+    if (!sources)
+        return false;
+    g_autoptr(Build) plain = g_new(Build, 1);
+    *plain = (Build){.language = language,
+                     .toolchain = build->toolchain,
+                     .folder = g_build_filename(scratch_dir, "probe", NULL),
+                     .entry = g_strdup(sources->names[0])};
+    SandboxResult result = {0};
+    if (!run_command(slot, &(Compilation){.program = probe}, sources, plain, &result, error))
+        return false;
+    return !has_timed_out(&result) ||
+           error_set(error, ERROR_UNAVAILABLE,
+                     "this machine is too slow to compile even the probe of %s in %s; use a faster "
+                     "one, or stop its other programs",
+                     language->name, format_seconds(limits_of(language).cpu_ms).text);
+}
+
 static bool compile(Slot *slot, Compilation compilation, const Sources *sources, Build *build,
                     GError **error)
 {
@@ -115,6 +166,8 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
     if (was_killed(&result, build->output))
         return error_set(error, ERROR_UNAVAILABLE,
                          "the compiler was killed; this machine may be out of memory");
+    if (has_timed_out(&result) && !check_speed(slot, &compilation, build, error))
+        return false;
     bool has_ended_itself = result.ending == SANDBOX_EXITED || result.ending == SANDBOX_SIGNALED;
     bool has_succeeded = result.ending == SANDBOX_EXITED && result.exit_code == 0;
     /* Only the plain compiler may find fault with a source. A speed-up may cost memory. */
@@ -124,6 +177,10 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
         return compile(slot, compilation, sources, build, error);
     }
     build->has_succeeded = has_succeeded;
+    build->team_output =
+        diagnostics_for_team(build->output, sources, slot->workshop->languages, error);
+    if (!build->team_output)
+        return false;
     /* The sandbox does not see that signal end a compiler's child, but the compiler tells. */
     if (!has_succeeded && has_ended_itself && strstr(build->output, sigdescr_np(SIGXFSZ)))
         result.ending = SANDBOX_OUTPUT_LIMIT;
@@ -135,8 +192,8 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
     return true;
 }
 
-static bool refuse_assembly(const Workshop *workshop, Build *build, const GPtrArray *paths,
-                            GError **error)
+static bool refuse_assembly(const Workshop *workshop, const Sources *sources, Build *build,
+                            const GPtrArray *paths, GError **error)
 {
     Syntax syntax = build->language->syntax;
     bool has_looked = false;
@@ -149,8 +206,9 @@ static bool refuse_assembly(const Workshop *workshop, Build *build, const GPtrAr
             continue;
         has_looked = true;
         g_autofree char *place = assembly_find(workshop, syntax, name, content);
+        g_autofree char *true_place = place ? sources_unveil(sources, place) : NULL;
         if (place)
-            reject(build, "%s: inline assembly is not allowed in this contest.", place);
+            reject(build, "%s: inline assembly is not allowed in this contest.", true_place);
     }
     return has_looked || !build->has_succeeded ||
            error_set(error, ERROR_UNAVAILABLE,
@@ -215,19 +273,18 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
         return false;
     build->has_succeeded = true;
     if (language->entry == ENTRY_FILE)
-        find_entry(build, sources, compilation->include);
+        find_entry(build, sources);
     if (compilation->include && language->syntax == SYNTAX_C && !build->entry &&
         !sources_veil(sources, compilation->include, language, slot->workshop->languages, error))
         return false;
     if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
         return false;
     if (build->has_succeeded && language->entry != ENTRY_FILE)
-        find_entry(build, sources, compilation->include);
+        find_entry(build, sources);
     g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
-    if (compilation->refuses_assembly && !refuse_assembly(slot->workshop, build, paths, error))
+    if (compilation->refuses_assembly &&
+        !refuse_assembly(slot->workshop, sources, build, paths, error))
         return false;
-    g_autofree char *veiled_output = build->output;
-    build->output = sources_unveil(sources, veiled_output);
     return !build->has_succeeded || !language->keep[0] ||
            drop_unneeded(compilation, build, paths, error);
 }

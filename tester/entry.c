@@ -8,107 +8,208 @@
 
 #include <string.h>
 
-static void add_main_classes(GPtrArray *classes, const char *folder)
+typedef enum { MAIN_NONE, MAIN_INHERITED, MAIN_DECLARED, MAIN_CLASSIC } MainKind;
+
+/* A file or a class that could start the program. */
+typedef struct {
+    char *entry;
+    char *name;          /* "b" of the file a/b.py, and of the classes a.b and a.bKt. */
+    const Asset *source; /* NULL if it is not known. */
+    bool is_the_jurys;
+    MainKind main_kind;
+} Candidate;
+
+static void candidate_free(void *data)
+{
+    Candidate *candidate = data;
+    g_free(candidate->entry);
+    g_free(candidate->name);
+    g_free(candidate);
+}
+
+static char *stem_of(const char *path)
+{
+    char *stem = g_path_get_basename(path);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    return stem;
+}
+
+static void add_files(GPtrArray *candidates, const Sources *sources)
+{
+    for (char **name = sources->names; *name; name++) {
+        const Asset *file = asset_list_find(sources->files, *name + strlen("./"));
+        Candidate candidate = {g_strdup(*name), stem_of(*name), file,
+                               sources_is_the_jurys(sources, file), MAIN_CLASSIC};
+        g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
+    }
+}
+
+static void add_ancestor(GPtrArray *ancestors, GHashTable *classes, const char *name)
+{
+    ClassFile *class = g_hash_table_lookup(classes, name);
+    if (class && !g_ptr_array_find(ancestors, class, NULL))
+        g_ptr_array_add(ancestors, class);
+}
+
+static MainKind find_main(GHashTable *classes, const ClassFile *class)
+{
+    if (class->has_classic_main)
+        return MAIN_CLASSIC;
+    if (class->has_static_main || (class->has_instance_main && class->is_constructible))
+        return MAIN_DECLARED;
+    g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
+    add_ancestor(ancestors, classes, class->name);
+    for (guint i = 0; i < ancestors->len; i++) {
+        const ClassFile *ancestor = ancestors->pdata[i];
+        bool has_static = ancestor->has_classic_main || ancestor->has_static_main;
+        if ((has_static && !ancestor->is_interface) ||
+            (ancestor->has_instance_main && class->is_constructible))
+            return MAIN_INHERITED;
+        add_ancestor(ancestors, classes, ancestor->parent);
+        for (guint j = 0; j < ancestor->interfaces->len; j++)
+            add_ancestor(ancestors, classes, ancestor->interfaces->pdata[j]);
+    }
+    return MAIN_NONE;
+}
+
+/* A source need not lie in its package's folder, but of two with one name, that one is meant. */
+static const Asset *find_source(const Sources *sources, const ClassFile *class)
+{
+    g_autofree char *stem = stem_of(*class->source_name ? class->source_name : class->name);
+    g_autofree char *package = g_path_get_dirname(class->name);
+    const Asset *source = NULL;
+    for (char **name = sources->names; *name; name++) {
+        const char *path = *name + strlen("./");
+        g_autofree char *other_stem = stem_of(path);
+        g_autofree char *folder = g_path_get_dirname(path);
+        if (strcmp(stem, other_stem) == 0 && (!source || strcmp(folder, package) == 0))
+            source = asset_list_find(sources->files, path);
+    }
+    return source;
+}
+
+static void add_class(GPtrArray *candidates, const Sources *sources, const ClassFile *class,
+                      MainKind main_kind)
+{
+    const Asset *source = find_source(sources, class);
+    Candidate candidate = {g_strdelimit(g_strdup(class->name), "/", '.'), stem_of(class->name),
+                           source, sources_is_the_jurys(sources, source), main_kind};
+    if (g_str_has_suffix(candidate.name, "Kt"))
+        candidate.name[strlen(candidate.name) - strlen("Kt")] = '\0';
+    g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
+}
+
+static void add_classes(GPtrArray *candidates, const Sources *sources, const char *folder)
 {
     g_autoptr(GPtrArray) paths = cache_list_files(folder);
+    g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func((GDestroyNotify)class_file_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         g_autoptr(GBytes) code =
             g_str_has_suffix(path, ".class") ? file_read(path, 64 * MIB, NULL) : NULL;
-        if (!code || !class_file_has_main(code))
+        ClassFile *class = code ? class_file_read(code) : NULL;
+        if (!class)
             continue;
-        const char *name = path + strlen(folder) + 1;
-        char *class = g_strndup(name, strlen(name) - strlen(".class"));
-        g_ptr_array_add(classes, g_strdelimit(class, "/", '.'));
+        g_ptr_array_add(classes, class);
+        g_hash_table_insert(by_name, class->name, class);
+    }
+    for (guint i = 0; i < classes->len; i++) {
+        MainKind main_kind = find_main(by_name, classes->pdata[i]);
+        if (main_kind != MAIN_NONE)
+            add_class(candidates, sources, classes->pdata[i], main_kind);
     }
 }
 
-/* "b" of both the file "a/b.py" and the class "a.b". */
-static char *bare_name(EntryRule rule, const char *name)
+/* Higher is better, and 0 is an unusual name. A package that names its entry has it copied as
+ * grader, so among files that name comes first. An author's class Grader is rather a helper. */
+static int rank_name(EntryRule rule, const Candidate *candidate)
 {
-    const char *dot = strrchr(name, '.');
-    if (rule == ENTRY_JVM_MAIN)
-        return g_strdup(dot ? dot + 1 : name);
-    g_autofree char *stem = g_strndup(name, dot ? (size_t)(dot - name) : strlen(name));
-    return g_path_get_basename(stem);
+    if (g_ascii_strcasecmp(candidate->name, "grader") == 0)
+        return rule == ENTRY_FILE || candidate->is_the_jurys ? 4 : 1;
+    if (strcmp(candidate->name, "__main__") == 0)
+        return 3;
+    return g_ascii_strcasecmp(candidate->name, "main") == 0 ? 2 : 0;
 }
 
-static const char *find_named(EntryRule rule, const GPtrArray *candidates, const char *wanted)
+/* A file of the jury's with an unusual name may be a library. */
+static int rank_owner(EntryRule rule, const Candidate *candidate)
 {
+    if (!candidate->is_the_jurys)
+        return 1;
+    return rank_name(rule, candidate) ? 2 : 0;
+}
+
+/* Kotlin names the class of sum.kt SumKt. */
+static bool is_named_like_source(const Candidate *candidate)
+{
+    g_autofree char *stem = candidate->source ? stem_of(candidate->source->name) : NULL;
+    return stem && g_ascii_strcasecmp(stem, candidate->name) == 0;
+}
+
+static int rank_main(EntryRule rule, const Candidate *candidate)
+{
+    return (int)candidate->main_kind;
+}
+
+static int rank_nesting(EntryRule rule, const Candidate *candidate)
+{
+    return rule == ENTRY_FILE || !strchr(candidate->name, '$');
+}
+
+static void keep_best(GPtrArray *candidates, EntryRule rule,
+                      int (*rank)(EntryRule, const Candidate *))
+{
+    int best = 0;
+    for (guint i = 0; i < candidates->len; i++)
+        best = MAX(best, rank(rule, candidates->pdata[i]));
+    for (guint i = candidates->len; i-- > 0;)
+        if (rank(rule, candidates->pdata[i]) < best)
+            g_ptr_array_remove_index(candidates, i);
+}
+
+/* Beside the class that a source is named after, its other classes are helpers. */
+static void drop_helpers(GPtrArray *candidates)
+{
+    g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < candidates->len; i++) {
-        g_autofree char *name = bare_name(rule, candidates->pdata[i]);
-        if (g_ascii_strcasecmp(name, wanted) == 0)
-            return candidates->pdata[i];
+        const Candidate *candidate = candidates->pdata[i];
+        if (is_named_like_source(candidate))
+            g_hash_table_add(sources, (void *)candidate->source);
     }
-    return NULL;
-}
-
-/* A class is taken to be the jury's if one of its files is named after it. */
-static bool is_the_jurys(EntryRule rule, const char *name, const Program *include)
-{
-    if (rule == ENTRY_FILE)
-        return include && asset_list_find(include->files, name + strlen("./"));
-    g_autofree char *class = bare_name(rule, name);
-    for (guint i = 0; include && i < include->files->len; i++) {
-        g_autofree char *stem =
-            bare_name(ENTRY_FILE, ((const Asset *)include->files->pdata[i])->name);
-        g_autofree char *kotlins = g_strconcat(stem, "Kt", NULL);
-        if (strcmp(class, stem) == 0 || g_ascii_strcasecmp(class, kotlins) == 0)
-            return true;
+    for (guint i = candidates->len; i-- > 0;) {
+        const Candidate *candidate = candidates->pdata[i];
+        if (g_hash_table_contains(sources, candidate->source) && !is_named_like_source(candidate))
+            g_ptr_array_remove_index(candidates, i);
     }
-    return false;
 }
 
-/* NULL unless exactly one is the author's. */
-static const char *find_only_own(EntryRule rule, char *const *names, size_t count,
-                                 const Program *include)
+char *entry_find(EntryRule rule, const Sources *sources, const char *compiled_dir, GError **error)
 {
-    const char *own = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (is_the_jurys(rule, names[i], include))
-            continue;
-        if (own)
-            return NULL;
-        own = names[i];
-    }
-    return own;
-}
-
-static const char *choose(EntryRule rule, const GPtrArray *candidates, char *const *source_names,
-                          const Program *include)
-{
-    if (candidates->len == 1)
-        return candidates->pdata[0];
-    static const char *const usual_names[] = {"grader", "GraderKt", "main", "MainKt", "__main__"};
-    const char *choice = NULL;
-    for (size_t i = 0; !choice && i < G_N_ELEMENTS(usual_names); i++)
-        choice = find_named(rule, candidates, usual_names[i]);
-    if (!choice)
-        choice = find_only_own(rule, (char *const *)candidates->pdata, candidates->len, include);
-    const char *source =
-        find_only_own(ENTRY_FILE, source_names, g_strv_length((char **)source_names), include);
-    if (choice || !source)
-        return choice;
-    g_autofree char *stem = bare_name(ENTRY_FILE, source);
-    return find_named(rule, candidates, stem);
-}
-
-char *entry_find(EntryRule rule, char *const *source_names, const Program *include,
-                 const char *compiled_dir, GError **error)
-{
-    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(candidate_free);
     if (rule == ENTRY_JVM_MAIN)
-        add_main_classes(candidates, compiled_dir);
-    for (size_t i = 0; rule == ENTRY_FILE && source_names[i]; i++)
-        g_ptr_array_add(candidates, g_strdup(source_names[i]));
+        add_classes(candidates, sources, compiled_dir);
+    else
+        add_files(candidates, sources);
+    keep_best(candidates, rule, rank_owner);
+    drop_helpers(candidates);
+    keep_best(candidates, rule, rank_main);
+    keep_best(candidates, rule, rank_name);
+    keep_best(candidates, rule, rank_nesting);
 
-    const char *choice = choose(rule, candidates, source_names, include);
-    if (choice)
-        return g_strdup(choice);
-    const char *reason =
-        rule == ENTRY_FILE ? "There are several files; call the one that starts the program main."
-        : candidates->len  ? "Several classes have a main method; call the right one Main."
-                           : "No class has the method `public static void main(String[])`.";
-    error_set(error, ERROR_REFUSED, "%s", reason);
+    /* Two of a usual name differ in their folder or their ending, and the first will do. */
+    if (candidates->len == 1 || (candidates->len > 1 && rank_name(rule, candidates->pdata[0])))
+        return g_strdup(((const Candidate *)candidates->pdata[0])->entry);
+    if (rule == ENTRY_FILE)
+        error_set(error, ERROR_REFUSED,
+                  "There are several files; call the one that starts the program main.");
+    else if (candidates->len)
+        error_set(error, ERROR_REFUSED,
+                  "Several classes have a main method; call the right one Main.");
+    else
+        error_set(error, ERROR_REFUSED,
+                  "No class has the method `public static void main(String[])`.");
     return NULL;
 }

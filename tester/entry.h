@@ -1,12 +1,10 @@
 /* Where a program starts: the {entry} of its language's commands. */
 #pragma once
 
-#include "shared/problem/language.h"
-#include "shared/problem/problem.h"
+#include "tester/sources.h"
 
-/* Looks at the sources' names, or in the folder that the compiler left. Where several could start
- * the program, it takes the one called grader, else main, else the only one that is not the
- * jury's, else the one named like the author's only source. `include` has the jury's files, or is
- * NULL. NULL, with a message for the author, if that leaves none or several. Caller frees. */
-char *entry_find(EntryRule rule, char *const *source_names, const Program *include,
-                 const char *compiled_dir, GError **error);
+/* Looks at the sources' names, or in the folder that the compiler left. The jury's file or class
+ * comes first, if it has one of the usual names. Otherwise it is the one that the author would
+ * start by hand. NULL, with a message for the author, if that leaves none or several. Caller frees.
+ */
+char *entry_find(EntryRule rule, const Sources *sources, const char *compiled_dir, GError **error);

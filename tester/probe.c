@@ -39,6 +39,7 @@ static Program *write_program(const char *folder, const char *language, const ch
     return program;
 }
 
+/* ERROR_REFUSED if it compiles, and then fails. */
 static bool judge_probe(Slot *slot, const Problem *problem, const Program *program, GError **error)
 {
     g_autoptr(Trial) trial = trial_prepare(slot, problem, program, error);
@@ -51,7 +52,7 @@ static bool judge_probe(Slot *slot, const Problem *problem, const Program *progr
     if (!result || result->verdict == VERDICT_AC)
         return result != NULL;
     const char *errors = result->errors.head ? g_bytes_get_data(result->errors.head, NULL) : "";
-    return error_set(error, ERROR_UNAVAILABLE, "its probe fails: %s. %s", result->message, errors);
+    return error_set(error, ERROR_REFUSED, "its probe fails: %s. %s", result->message, errors);
 }
 
 static bool try_probe(Slot *slot, const Language *language, int64_t memory_mib, GError **error)
@@ -75,8 +76,15 @@ static bool try_probe(Slot *slot, const Language *language, int64_t memory_mib, 
 char *probe_language(Slot *slot, const Language *language, GError **error)
 {
     const char *version = toolchain_version(slot, language, error);
-    if (!version || !*language->probe_file || try_probe(slot, language, SMALL_LIMIT_MIB, NULL))
+    g_autoptr(GError) cause = NULL;
+    if (!version || !*language->probe_file || try_probe(slot, language, SMALL_LIMIT_MIB, &cause))
         return g_strdup(version);
+    /* More memory for the run does not help a compiler, and a slow one would be waited for again.
+     */
+    if (error_kind(cause) != ERROR_REFUSED) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
     if (!try_probe(slot, language, USUAL_LIMIT_MIB, error))
         return NULL;
     return g_strdup_printf("%s (cannot start under a limit of %d MiB)", version, SMALL_LIMIT_MIB);

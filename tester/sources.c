@@ -14,6 +14,7 @@
 void sources_free(Sources *sources)
 {
     g_ptr_array_unref(sources->files);
+    g_ptr_array_unref(sources->jury_files);
     g_strfreev(sources->names);
     g_free(sources->veil);
     g_free(sources);
@@ -51,26 +52,31 @@ static bool write_copy(Asset *file, GBytes *content, const char *scratch_dir, gu
                                     0644, error);
 }
 
-/* The name of a Java source's public top-level type, or NULL. */
-static char *find_public_type(GBytes *source)
+/* The stem that javac wants a source to have: the name of its public top-level type. A compact
+ * source, whose main lies outside any class, becomes a class that is named after the file. */
+static char *choose_java_stem(GBytes *source, const char *stem)
 {
     Lexer lexer = lexer_start(SYNTAX_JAVA, source);
+    Token public_type = {0};
+    Token last = {0};
     bool is_public = false;
     int64_t depth = 0;
-    for (Token token; (token = lexer_next(&lexer)).length;) {
+    for (Token token; (token = lexer_next(&lexer)).length; last = token) {
         depth +=
             (*token.text == '{' || *token.text == '(') - (*token.text == '}' || *token.text == ')');
         if (depth != 0)
             continue;
-        if (is_public &&
-            (lexer_is(&lexer, token, "class") || lexer_is(&lexer, token, "enum") ||
-             lexer_is(&lexer, token, "interface") || lexer_is(&lexer, token, "record"))) {
-            Token name = lexer_next(&lexer);
-            return g_strndup(name.text, name.length);
+        if (last.length && lexer_is(&lexer, last, "void") && lexer_is(&lexer, token, "main")) {
+            bool is_name = g_regex_match_simple("^[A-Za-z]\\w*$", stem, G_REGEX_RAW, 0);
+            return g_strdup(is_name ? stem : "CompactSource");
         }
+        if (is_public && !public_type.length &&
+            (lexer_is(&lexer, token, "class") || lexer_is(&lexer, token, "enum") ||
+             lexer_is(&lexer, token, "interface") || lexer_is(&lexer, token, "record")))
+            public_type = lexer_next(&lexer);
         is_public |= lexer_is(&lexer, token, "public");
     }
-    return NULL;
+    return public_type.length ? g_strndup(public_type.text, public_type.length) : g_strdup(stem);
 }
 
 static char *choose_name(const char *name, const Language *language, GBytes *source)
@@ -81,9 +87,9 @@ static char *choose_name(const char *name, const Language *language, GBytes *sou
     const char *ending = dot && g_strv_contains((const char *const *)language->extensions, dot + 1)
                              ? dot + 1
                              : language->extensions[0];
-    g_autofree char *stem = language->syntax == SYNTAX_JAVA ? find_public_type(source) : NULL;
-    if (!stem)
-        stem = dot ? g_strndup(base, dot - base) : g_strdup(base);
+    g_autofree char *own_stem = dot ? g_strndup(base, dot - base) : g_strdup(base);
+    g_autofree char *stem =
+        language->syntax == SYNTAX_JAVA ? choose_java_stem(source, own_stem) : g_strdup(own_stem);
     return g_strdup_printf("%.*s%s.%s", (int)(base - name), name, stem, ending);
 }
 
@@ -189,9 +195,13 @@ Sources *sources_prepare(const Program *program, const Program *include, const L
 {
     g_autoptr(Sources) sources = g_new0(Sources, 1);
     sources->files = asset_list_new();
+    sources->jury_files = g_ptr_array_new();
     for (guint i = 0; i < program->files->len; i++) {
         const Asset *file = program->files->pdata[i];
-        g_ptr_array_add(sources->files, asset_new(file->name, file->path));
+        Asset *copy = asset_new(file->name, file->path);
+        g_ptr_array_add(sources->files, copy);
+        if (is_the_jurys(include, file))
+            g_ptr_array_add(sources->jury_files, copy);
     }
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (guint i = 0; i < sources->files->len; i++) {
@@ -212,6 +222,11 @@ Sources *sources_prepare(const Program *program, const Program *include, const L
     return g_steal_pointer(&sources);
 }
 
+bool sources_is_the_jurys(const Sources *sources, const Asset *file)
+{
+    return g_ptr_array_find(sources->jury_files, file, NULL);
+}
+
 bool sources_is_secret(const GPtrArray *languages, const char *name)
 {
     return strchr(name, '.') && language_guess(languages, (const char *[]){name, NULL});
@@ -229,9 +244,9 @@ bool sources_veil(Sources *sources, const Program *include, const Language *lang
 {
     sources->veil = g_strdup_printf(".%08x%08x%08x", randombytes_random(), randombytes_random(),
                                     randombytes_random());
-    for (guint i = 0; i < sources->files->len; i++) {
-        Asset *file = sources->files->pdata[i];
-        if (!is_the_jurys(include, file) || !sources_is_secret(languages, file->name))
+    for (guint i = 0; i < sources->jury_files->len; i++) {
+        Asset *file = sources->jury_files->pdata[i];
+        if (!sources_is_secret(languages, file->name))
             continue;
         Mention mention;
         if (!find_mention(include, language, file->name, &mention, error))

@@ -6,7 +6,8 @@
 #include "shared/problem/problem.h"
 
 typedef struct {
-    GPtrArray *files; /* Asset: headers and data too. */
+    GPtrArray *files;      /* Asset: headers and data too. */
+    GPtrArray *jury_files; /* Those of them that the problem adds. */
     GStrv names; /* Those to compile. Each starts with "./", so that none is taken for an option. */
     char *veil;  /* NULL, or what sources_veil has put into names. */
 } Sources;
@@ -17,6 +18,8 @@ Sources *sources_prepare(const Program *program, const Program *include, const L
                          const char *scratch_dir, GError **error);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+bool sources_is_the_jurys(const Sources *sources, const Asset *file);
 
 /* Whether teams must not read a file that the jury adds to their programs: a source in any of the
  * languages, as opposed to a header or data. */

@@ -9,6 +9,7 @@ Build *submission_unbuilt(bool has_succeeded, char *remark)
     Build *build = g_new0(Build, 1);
     build->has_succeeded = has_succeeded;
     build->output = remark;
+    build->team_output = g_strdup(remark);
     return build;
 }
 

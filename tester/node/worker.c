@@ -50,7 +50,7 @@ static void report_compilation(const Worker *worker, const Wire__Lease *lease, c
     Wire__Request *request = start_report(arena, lease);
     request->report->compilation = wire_new(arena, compilation);
     request->report->compilation->has_succeeded = build->has_succeeded;
-    request->report->compilation->output = arena_text(arena, build->output);
+    request->report->compilation->output = arena_text(arena, build->team_output);
     relay_post(worker->relay, request);
 }
 

@@ -74,7 +74,7 @@ static void read_source(Wire__Source *source)
 {
     g_autoptr(GBytes) content = fuzz_bytes(source->content);
     const char *text = g_bytes_get_data(content, NULL);
-    class_file_has_main(content);
+    g_autoptr(ClassFile) class = class_file_read(content);
     g_autoptr(Opening) opening = opening_find(text);
     if (opening)
         g_free(opening_replace(opening, text));
