@@ -168,6 +168,7 @@ static void settings_that_disagree_get_a_warning(void **state)
         {{.tests = IN_GROUP, .testset = GROUPS("name='b'")}, "lacks the group a"},
         {{.tests = IN_GROUP, .testset = GROUPS("name='a' feedback-policy='none'")},
          "feedback-policy is none"},
+        {{.resources = "<file path='files/grader.cpp'/>"}, "is not used as the grader"},
         {{.judging = "treat-points-from-checker-as-percent='true'"}, "no test has points"},
         {{.judging = "input-file='a.in'", .assets = INTERACTOR("")}, "the standard streams"},
         {{.assets = INTERACTOR("<runs><run>1</run><run>2</run></runs>")}, "set run-count to 2"},

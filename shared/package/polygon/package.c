@@ -131,6 +131,17 @@ static void report_other_settings(const Reader *reader)
                     "problems.yaml, and the rest in Polygon");
 }
 
+/* Uploading such a program to Polygon does not put it to use. */
+static void report_unchosen(const Value *root, const char *path, const char *role, const char *cure)
+{
+    g_autoptr(GPtrArray) files = xml_find_all(root, path);
+    for (guint i = 0; i < files->len; i++) {
+        const Value *file = files->pdata[i];
+        if (g_regex_match_simple(role, name_base(file->text), G_REGEX_CASELESS, 0))
+            value_warn(file, "%s is not used as the %s; %s, or remove it", file->text, role, cure);
+    }
+}
+
 void polygon_package_read(Reader *reader)
 {
     g_autoptr(Document) document = xml_file_load(reader, find_xml(reader));
@@ -152,4 +163,10 @@ void polygon_package_read(Reader *reader)
     polygon_read_validators(&polygon, testset);
     polygon_read_statements(&polygon);
     report_other_settings(reader);
+    if (!reader->problem->interactor)
+        report_unchosen(document->root, "files/executables/executable/source/path", "interactor",
+                        "choose it in Polygon");
+    if (reader->problem->includes->len == 0)
+        report_unchosen(document->root, "files/resources/file/path", "grader",
+                        "mark it in Polygon as a resource for solutions");
 }
