@@ -18,34 +18,48 @@ const char *const crash_environment[] = {
 
 Asset *crash_hook_write(const Hearing *hearing, GError **error)
 {
-    static const char hook[] = "import os, sys\n"
-                               "def fail(*exception):\n"
-                               "    sys.__excepthook__(*exception)\n"
-                               "    sys.stderr.flush()\n"
-                               "    os._exit(3)\n"
-                               "sys.excepthook = fail\n";
+    static const char hook[] =
+        "import os, sys, threading\n"
+        "def fail(*exception):\n"
+        "    sys.__excepthook__(*exception)\n"
+        "    sys.stderr.flush()\n"
+        "    os._exit(3)\n"
+        "sys.excepthook = fail\n"
+        "threading.excepthook = lambda e: e[0] is SystemExit or fail(e[0], e[1], e[2])\n";
     g_autofree char *path = g_build_filename(hearing->folder, PYTHON_HOOK, NULL);
     return g_file_set_contents_full(path, hook, -1, G_FILE_SET_CONTENTS_NONE, 0644, error)
                ? asset_new(PYTHON_HOOK, path)
                : NULL;
 }
 
-/* Each alternative starts a line, and its group is the part that only a runtime would print. */
-static const char reports[] =
-    "^(?|"
-    /* testlib's words for a verdict. What follows them may quote the team. */
-    "wrong answer|wrong output format|unexpected eof|"
-    /* The JVM, and a thread of Python's. In another thread than the first, the status is even 0. */
-    "(Exception in thread) .*\\n(?:.*\\n){0,3}?(?:\\s+at |Traceback )|"
-    "(Error: Could not find or load main class|Error occurred during initialization of VM)|"
-    "(Fatal Python error:)|\\S*(?:python|pypy)\\S*(: can't open file) |"
-    "(Runtime error \\d+ at) \\$\\w+\\n +\\$|" /* Free Pascal */
-    "(BEGIN failed--compilation aborted) at |" /* Perl */
-    "\\S+(:\\d+:in) [`'].*Error\\)$|"          /* Ruby */
-    "(ERROR: -g) .*(?<!: false)$|"             /* Prolog */
+/* Each report starts a line, and its group is the part that only the runtime would print. */
+static const struct {
+    const char *command; /* In a language's compile or run command; NULL for run scripts alone. */
+    const char *report;
+} reports[] = {
+    /* After an exception in another thread than the first, the status is even 0. */
+    {"java", "(Exception in thread) .*\\n(?:.*\\n){0,3}?\\s+at "},
+    {"java", "(Error: Could not find or load main class|Error occurred during initialization)"},
+    {"fpc", "(Runtime error \\d+ at) \\$\\w+\\n +\\$"},
+    {"swipl", "(ERROR: -g) .*(?<!: false)$"},
+    {"perl", "(BEGIN failed--compilation aborted) at "},
+    {"ruby", "\\S+(:\\d+:in) [`'].*Error\\)$"},
     /* A shell goes on after a missing command, so any status may follow. */
-    "\\S*(/[^/\\s]+: (?:line )?\\d+:) (?:\\S+: (?:command )?not found$|[Ss]yntax error)"
-    ")";
+    {NULL, "\\S*(/[^/\\s]+: (?:line )?\\d+:) (?:\\S+: (?:command )?not found$|[Ss]yntax error)"},
+    {NULL, "\\S+(: can't open file) "},
+};
+
+/* testlib's words for a verdict. What follows them may quote the team. */
+#define VERDICT_WORDS "wrong answer|wrong output format|unexpected eof"
+
+/* A language without endings is that of run scripts, which may start any runtime. */
+static bool may_use(const Language *language, const char *command)
+{
+    if (!language->extensions[0])
+        return true;
+    return command && (g_strcmp0(language->run[0], command) == 0 ||
+                       g_strcmp0(language->compile[0], command) == 0);
+}
 
 /* A checker that quotes the output may have changed its white space. */
 static bool is_in_output(const Hearing *hearing, const char *text)
@@ -62,14 +76,22 @@ static bool is_in_output(const Hearing *hearing, const char *text)
                               (gssize)g_mapped_file_get_length(output), 0, 0, NULL, NULL);
 }
 
-bool crash_is_reported(const Hearing *hearing)
+static bool has_report(const Hearing *hearing, const char *report)
 {
     g_autofree char *tail = capture_tail(hearing->streams_fd, 256 * KIB);
-    if (!*tail)
-        return false;
-    g_autoptr(GRegex) regex = g_regex_new(reports, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *pattern = g_strconcat("^(?:" VERDICT_WORDS "|", report, ")", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *sign =
         g_regex_match(regex, tail, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
     return sign && *sign && !is_in_output(hearing, sign);
+}
+
+bool crash_is_reported(const Hearing *hearing)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
+        if (may_use(hearing->language, reports[i].command) &&
+            has_report(hearing, reports[i].report))
+            return true;
+    return false;
 }

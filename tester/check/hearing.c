@@ -100,6 +100,7 @@ static Hearing *hearing_new(Slot *slot, const Build *build, Matter matter,
 {
     g_autoptr(Hearing) hearing = g_new(Hearing, 1);
     *hearing = (Hearing){.matter = matter,
+                         .language = build->language,
                          .streams_fd = capture_open(error),
                          .seeds = asset_list_new(),
                          .own_files = asset_list_new()};
@@ -109,7 +110,7 @@ static Hearing *hearing_new(Slot *slot, const Build *build, Matter matter,
     hearing->notes_dir = g_build_filename(hearing->folder, "notes", NULL);
     const ProtocolOps *protocol = protocols[matter.problem->protocol];
     if (!folder_make(hearing->notes_dir, error) ||
-        (protocol->add_files && !protocol->add_files(hearing, build, error)))
+        (protocol->add_files && !protocol->add_files(hearing, error)))
         return NULL;
     describe_job(hearing, build, arguments);
     return g_steal_pointer(&hearing);

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Matter matter;
+    const Language *language; /* Of the checker or the interactor. */
     SandboxJob job;
     TemporaryFolder *folder;
     char *notes_dir;       /* Receives the files that the job leaves. */

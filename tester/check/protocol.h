@@ -19,7 +19,7 @@ typedef struct {
     const char *const *interactor_arguments;
     const char *const *environment; /* Or NULL. */
     /* NULL, or adds to the hearing's own_files. */
-    bool (*add_files)(Hearing *hearing, const Build *build, GError **error);
+    bool (*add_files)(Hearing *hearing, GError **error);
     /* What it wrote for the jury. Caller frees. */
     char *(*read_message)(const Hearing *hearing);
     /* Sets the verdict and the credit from how it exited, with the message already in place. The

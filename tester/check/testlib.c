@@ -27,9 +27,9 @@ static const Verdict verdicts[EXIT_COUNT] = {
     [EXIT_DIRT] = VERDICT_PE, [EXIT_EOF] = VERDICT_PE,
 };
 
-static bool add_files(Hearing *hearing, const Build *build, GError **error)
+static bool add_files(Hearing *hearing, GError **error)
 {
-    const Language *language = build->language;
+    const Language *language = hearing->language;
     g_autoptr(GPtrArray) programs = problem_programs(hearing->matter.problem);
     for (guint i = 0; i < programs->len; i++) {
         const Program *program = programs->pdata[i];

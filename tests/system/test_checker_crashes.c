@@ -8,7 +8,6 @@
 #define JAVA_REPORT "Exception in thread \"main\" java.lang.Error\n\tat Check.main(Check.java:1)\n"
 #define PYTHON_REPORT "Traceback (most recent call last):\n  File \"c.py\", line 1\nValueError\n"
 
-/* The crash waits for the team's output "x", so that a trial with other outputs passes. */
 static Ran judge_with(Rig *rig, const char *role, const char *file, const char *source,
                       const char *output)
 {
@@ -24,6 +23,7 @@ static Ran judge_with(Rig *rig, const char *role, const char *file, const char *
         assert_contains(json_at(crashed.json, "error"), words);      \
     } while (0)
 
+/* These crash only on the output "x", so that nothing refuses the problem beforehand. */
 #define PYTHON(crash)                                                                          \
     "import sys, threading, traceback\nout = open(sys.argv[2]).read()\nif out == 'x':\n" crash \
     "\nelse: sys.exit(out != 'y')\n"
@@ -109,9 +109,10 @@ static void nor_is_one_that_an_interactor_quotes(void **state)
 {
     problem_has(*state, "problem.yaml", YAML, "tests/1.in", "", "interactor.py",
                 "import sys; sys.exit(sys.stdin.read())");
-    assert_json(judge_python(*state, "print('''" PYTHON_REPORT "''')"), "verdict", "WA");
-    problem_has(*state, "interactor.py",
-                "import sys; sys.exit('wrong answer ' + sys.stdin.read())");
+    assert_json(judge_python(*state, "print('''" PYTHON_REPORT JAVA_REPORT "''')"), "verdict",
+                "WA");
+    problem_has(*state, "interactor.py", "", "problem.yaml", YAML "interactor: i.sh", "i.sh",
+                "#!/bin/sh\necho \"wrong answer $(cat)\" >&2; exit 1\n");
     assert_json(judge_python(*state, "print('''\n" JAVA_REPORT "''')"), "verdict", "WA");
 }
 
