@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static GBytes *read_part(const char *digest, int64_t offset_bytes, void *baseline, GError **error)
-{
-    return baseline_read(baseline, digest, offset_bytes, error);
-}
-
 /* With its links resolved, as far as it exists. */
 static char *real_place(const char *path)
 {
@@ -38,20 +33,38 @@ static bool check_places(const char *contest, const char *store_path, const char
                      copy);
 }
 
-static char *contest_id_in(const char *folder)
+/* Gives the contest's id, or NULL if the store cannot be read. */
+static char *read_contest(const char *store_path, int64_t *out_epoch)
 {
-    g_autofree char *path = g_build_filename(folder, STORE_IN_FOLDER, NULL);
-    g_autoptr(Store) store = store_open(path, STORE_READ, NULL);
-    return store ? store_contest_id(store) : NULL;
+    g_autoptr(Store) store = store_open(store_path, STORE_READ, NULL);
+    g_autoptr(Rows) rows = store ? store_read_all(store, "SELECT id, epoch FROM contest") : NULL;
+    if (!rows || !rows_next(rows))
+        return NULL;
+    *out_epoch = rows_number(rows, 1);
+    return g_strdup(rows_text(rows, 0));
 }
 
-static bool check_same_contest(const char *contest, const char *copy, GError **error)
+/* A promoted contest may lack the last moments before its promotion, and is newer all the same. */
+static bool check_is_newer(const char *contest, const char *store_path, const char *copy,
+                           GError **error)
 {
-    g_autofree char *id = contest_id_in(contest);
-    g_autofree char *copied_id = contest_id_in(copy);
-    return !id || !copied_id || g_str_equal(id, copied_id) ||
-           error_set(error, ERROR_INPUT,
-                     "%s holds another contest, which would be lost; name a new folder", copy);
+    g_autofree char *copied_path = g_build_filename(copy, STORE_IN_FOLDER, NULL);
+    int64_t epoch = 0;
+    int64_t copied_epoch = 0;
+    g_autofree char *id = read_contest(store_path, &epoch);
+    g_autofree char *copied_id = read_contest(copied_path, &copied_epoch);
+    if (!id || !copied_id)
+        return true;
+    if (!g_str_equal(id, copied_id))
+        return error_set(error, ERROR_INPUT,
+                         "%s holds another contest, which would be lost; name a new folder", copy);
+    if (epoch > copied_epoch ||
+        (epoch == copied_epoch && replica_store_includes(store_path, copied_path)))
+        return true;
+    return error_set(error, ERROR_INPUT,
+                     "%s is newer than %s, and what it has in addition would be lost; check the "
+                     "order of the two, or name a new folder",
+                     copy, contest);
 }
 
 static bool run_backup(Invocation *invocation, GError **error)
@@ -59,16 +72,11 @@ static bool run_backup(Invocation *invocation, GError **error)
     const char *contest = invocation->arguments[0];
     const char *copy = invocation->arguments[1];
     g_autofree char *store_path = g_build_filename(contest, STORE_IN_FOLDER, NULL);
-    g_autofree char *snapshot_path = g_build_filename(copy, "state", "snapshot.db", NULL);
     if (!check_places(contest, store_path, copy, error) ||
-        !check_same_contest(contest, copy, error))
+        !check_is_newer(contest, store_path, copy, error))
         return false;
     g_autoptr(Replica) replica = replica_open(copy, error);
-    Store *reader = replica ? store_open(store_path, STORE_READ, error) : NULL;
-    g_autoptr(Baseline) baseline =
-        reader ? baseline_make(contest, reader, snapshot_path, error) : NULL;
-    if (!baseline ||
-        !replica_take_baseline(replica, baseline->message, read_part, baseline, 0, error))
+    if (!replica || !replica_take_folder(replica, contest, error))
         return false;
     print_result("%s is a copy of %s, with its passwords and keys. To serve it: agon promote %s",
                  copy, contest, copy);

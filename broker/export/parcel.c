@@ -1,5 +1,6 @@
 #include "broker/export/parcel.h"
 
+#include "broker/folder_tree.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/units.h"
@@ -67,12 +68,14 @@ void parcel_free(Parcel *parcel)
     g_free(parcel);
 }
 
-static void start_file(Parcel *parcel, const char *name, int64_t size_bytes, mode_t mode)
+static void start_entry(Parcel *parcel, const char *name, int64_t size_bytes, mode_t mode,
+                        const char *link_target)
 {
     g_autofree char *path = g_build_filename(parcel->folder, name, NULL);
     struct archive_entry *entry = archive_entry_new();
     archive_entry_copy_pathname(entry, path);
-    archive_entry_set_mode(entry, S_IFREG | mode);
+    archive_entry_set_mode(entry, (link_target ? S_IFLNK : S_IFREG) | mode);
+    archive_entry_copy_symlink(entry, link_target);
     archive_entry_set_size(entry, size_bytes);
     archive_entry_set_mtime(entry, time(NULL), 0);
     check(parcel, archive_write_header(parcel->archive, entry));
@@ -81,7 +84,7 @@ static void start_file(Parcel *parcel, const char *name, int64_t size_bytes, mod
 
 void parcel_add(Parcel *parcel, const char *name, const void *data, size_t size_bytes)
 {
-    start_file(parcel, name, (int64_t)size_bytes, 0644);
+    start_entry(parcel, name, (int64_t)size_bytes, 0644, NULL);
     if (size_bytes > 0)
         check(parcel, archive_write_data(parcel->archive, data, size_bytes));
 }
@@ -89,7 +92,7 @@ void parcel_add(Parcel *parcel, const char *name, const void *data, size_t size_
 static void add_file(Parcel *parcel, const char *name, const char *path, const struct stat *status)
 {
     g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
-    start_file(parcel, name, status->st_size, status->st_mode & S_IXUSR ? 0755 : 0644);
+    start_entry(parcel, name, status->st_size, status->st_mode & S_IXUSR ? 0755 : 0644, NULL);
     for (int64_t offset = 0; offset < status->st_size && !parcel->failure; offset += MIB) {
         g_autoptr(GBytes) part =
             fd < 0 ? NULL : file_read_part(fd, offset, MIN(MIB, status->st_size - offset));
@@ -101,36 +104,24 @@ static void add_file(Parcel *parcel, const char *name, const char *path, const s
     }
 }
 
-/* The folders that lead to a path, by which a link back into one of them is known. */
-typedef struct Trail {
-    struct stat status;
-    const struct Trail *parent;
-} Trail;
-
-static void add_tree(Parcel *parcel, const char *name, const char *path, const Trail *parent)
+static bool is_git(const char *base_name, bool is_folder)
 {
-    Trail trail = {.parent = parent};
-    if (parcel->failure || stat(path, &trail.status) != 0)
-        return; /* A link to nothing holds nothing. */
-    for (; parent; parent = parent->parent)
-        if (parent->status.st_ino == trail.status.st_ino &&
-            parent->status.st_dev == trail.status.st_dev)
-            return;
-    if (S_ISREG(trail.status.st_mode))
-        add_file(parcel, name, path, &trail.status);
-    g_autoptr(GDir) folder =
-        S_ISDIR(trail.status.st_mode) ? g_dir_open(path, 0, &parcel->failure) : NULL;
-    for (const char *each; folder && (each = g_dir_read_name(folder));) {
-        g_autofree char *inner_name = g_build_filename(name, each, NULL);
-        g_autofree char *inner_path = g_build_filename(path, each, NULL);
-        if (!g_str_equal(each, ".git"))
-            add_tree(parcel, inner_name, inner_path, &trail);
-    }
+    return g_str_equal(base_name, ".git");
 }
 
 void parcel_add_path(Parcel *parcel, const char *name, const char *path)
 {
-    add_tree(parcel, name, path, NULL);
+    g_autoptr(GPtrArray) entries = folder_tree_list(path, is_git, NULL);
+    for (guint i = 0; i < entries->len && !parcel->failure; i++) {
+        const TreeEntry *entry = entries->pdata[i];
+        g_autofree char *inner_name = g_build_filename(name, entry->name, NULL);
+        if (entry->link_target)
+            start_entry(parcel, inner_name, 0, 0777, entry->link_target);
+        else if (S_ISREG(entry->status.st_mode))
+            add_file(parcel, inner_name, entry->path, &entry->status);
+        else if (access(entry->path, R_OK | X_OK) != 0)
+            error_from_errno(&parcel->failure, ERROR_INPUT, entry->path);
+    }
 }
 
 bool parcel_finish(Parcel *parcel, GError **error)

@@ -14,7 +14,7 @@ void parcel_free(Parcel *parcel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parcel, parcel_free)
 
 void parcel_add(Parcel *parcel, const char *name, const void *data, size_t size_bytes);
-/* A file or a folder, if there is one; without .git. Links are followed. */
+/* A file or a folder, if there is one; without .git. Links within it stay links. */
 void parcel_add_path(Parcel *parcel, const char *name, const char *path);
 
 bool parcel_finish(Parcel *parcel, GError **error);

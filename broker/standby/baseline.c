@@ -1,72 +1,76 @@
 #include "broker/standby/baseline.h"
 
+#include "broker/folder_tree.h"
+#include "broker/standby/links.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <string.h>
-#include <sys/stat.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
+#define VAULT_IN_FOLDER "state/files/"
 
-static bool add_entry(Baseline *baseline, const char *name, const char *path,
-                      const struct stat *status, GError **error)
+static bool add_entry(Baseline *baseline, const char *name, const TreeEntry *entry, GError **error)
 {
     Digest digest = {0};
-    if (!S_ISDIR(status->st_mode) && !digest_of_file(path, &digest, error))
+    bool is_file = !entry->link_target && !S_ISDIR(entry->status.st_mode);
+    if (is_file && !digest_of_file(entry->path, &digest, error))
         return false;
+    /* It is damaged, or still being written, and must not replace a sound one in the copy. */
+    if (is_file && g_str_has_prefix(name, VAULT_IN_FOLDER) &&
+        !g_str_equal(name + strlen(VAULT_IN_FOLDER), digest.hex))
+        return true;
     Wire__CopiedFile *file = wire_new(baseline->arena, copied_file);
     file->path = arena_text(baseline->arena, name);
     file->digest = arena_text(baseline->arena, digest.hex);
-    file->is_executable = (status->st_mode & S_IXUSR) != 0;
+    file->is_executable = (entry->status.st_mode & S_IXUSR) != 0;
+    file->link_target = arena_text(baseline->arena, entry->link_target);
     wire_append(baseline->arena, baseline->message, files, file);
-    g_hash_table_insert(baseline->paths, file->digest, arena_text(baseline->arena, path));
+    if (is_file)
+        g_hash_table_insert(baseline->paths, file->digest,
+                            arena_text(baseline->arena, entry->path));
     return true;
 }
 
-/* Above all this leaves out the live store: to close a descriptor of it would drop SQLite's locks.
- */
-static bool is_wanted(const FTSENT *entry)
+static bool is_hidden_folder(const char *base_name, bool is_folder)
 {
-    static const char *const of_state[] = {"broker.key", "passwords.csv", "files", "prepared",
-                                           NULL};
-    if (entry->fts_level == 2 && g_str_equal(entry->fts_parent->fts_name, "state"))
-        return g_strv_contains(of_state, entry->fts_name);
-    /* What the broker cannot read is not part of the contest that it serves. */
-    return !(entry->fts_info == FTS_D && *entry->fts_name == '.') &&
-           access(entry->fts_path, R_OK) == 0;
+    return is_folder && *base_name == '.';
 }
 
-/* A file that has gone meanwhile was some program's temporary one. */
-static bool add_found(Baseline *baseline, const FTSENT *entry, size_t root_length, GError **error)
+static bool add_tree(Baseline *baseline, const char *contest_path, const char *top_name,
+                     const char *excluded, GError **error)
 {
-    if (add_entry(baseline, entry->fts_path + root_length + 1, entry->fts_path, entry->fts_statp,
-                  error))
-        return true;
-    if (g_file_test(entry->fts_path, G_FILE_TEST_EXISTS))
-        return false;
-    g_clear_error(error);
-    return true;
-}
-
-/* Links are followed, since packages are often linked into a contest from elsewhere. */
-static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
-{
-    g_autofree char *root = g_canonicalize_filename(contest_path, NULL);
-    g_autoptr(FTS) walk = fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return error_from_errno(error, ERROR_UNAVAILABLE, root);
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level == 0 || (entry->fts_info != FTS_D && entry->fts_info != FTS_F))
+    g_autofree char *top_path = g_build_filename(contest_path, top_name, NULL);
+    g_autoptr(GPtrArray) entries = folder_tree_list(top_path, is_hidden_folder, excluded);
+    for (guint i = 0; i < entries->len; i++) {
+        const TreeEntry *entry = entries->pdata[i];
+        g_autofree char *name = g_build_filename(top_name, entry->name, NULL);
+        /* What the broker cannot read is not part of the contest that it serves. */
+        if (!*name || access(entry->path, R_OK) != 0 || add_entry(baseline, name, entry, error))
             continue;
-        if (!is_wanted(entry))
-            fts_set(walk, entry, FTS_SKIP);
-        else if (!add_found(baseline, entry, strlen(root), error))
+        /* A file that has gone meanwhile was some program's temporary one. */
+        if (g_file_test(entry->path, G_FILE_TEST_EXISTS))
             return false;
+        g_clear_error(error);
     }
     return true;
+}
+
+/* Only named parts of state/ are read: to close a descriptor of the live store would drop SQLite's
+ * locks. They come last, so that a test is sent from the vault, where nobody edits it. */
+static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
+{
+    static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER,
+                                           "state/prepared", "state/files"};
+    g_autofree char *state_path = g_build_filename(contest_path, "state", NULL);
+    if (!add_tree(baseline, contest_path, "", state_path, error))
+        return false;
+    links_add_listed(contest_path, baseline->arena, baseline->message);
+    bool is_fine = add_entry(baseline, "state", &(TreeEntry){.status.st_mode = S_IFDIR}, error);
+    for (size_t i = 0; is_fine && i < G_N_ELEMENTS(of_state); i++)
+        is_fine = add_tree(baseline, contest_path, of_state[i], NULL, error);
+    return is_fine;
 }
 
 Baseline *baseline_make(const char *contest_path, Store *reader, const char *snapshot_path,
@@ -76,10 +80,13 @@ Baseline *baseline_make(const char *contest_path, Store *reader, const char *sna
     g_autoptr(Baseline) baseline = g_new(Baseline, 1);
     *baseline = (Baseline){arena, wire_new(arena, baseline),
                            g_hash_table_new(g_str_hash, g_str_equal), g_strdup(snapshot_path)};
+    /* The snapshot comes first. The vault only grows, so it then has all that the snapshot needs.
+     */
     bool has_snapshot = store_back_up(reader, snapshot_path, error);
     store_free(reader);
-    bool is_whole = has_snapshot && add_folder(baseline, contest_path, error) &&
-                    add_entry(baseline, STORE_IN_FOLDER, snapshot_path, &(struct stat){0}, error);
+    bool is_whole =
+        has_snapshot && add_folder(baseline, contest_path, error) &&
+        add_entry(baseline, STORE_IN_FOLDER, &(TreeEntry){.path = baseline->snapshot_path}, error);
     return is_whole ? g_steal_pointer(&baseline) : NULL;
 }
 

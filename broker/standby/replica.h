@@ -28,5 +28,11 @@ bool replica_take_baseline(Replica *replica, const Wire__Baseline *baseline, Par
 bool replica_take_changes(Replica *replica, const Wire__Changes *changes, int64_t boot_unix_ms,
                           GError **error);
 
+/* The same for a contest on this machine. */
+bool replica_take_folder(Replica *replica, const char *contest_path, GError **error);
+
+/* Whether the first store has every run, judging, request and log entry of the other. */
+bool replica_store_includes(const char *path, const char *other_path);
+
 /* Sets the mark's time of change, by which a promotion sees that the source is alive. */
 void replica_note_contact(const Replica *replica);
