@@ -44,7 +44,8 @@ int64_t wall_clock_boot_unix_ms(Store *store)
     g_autoptr(Rows) latest = store_read_all(
         store,
         "SELECT max(at_unix_ms, (SELECT ifnull(max(received_unix_ms), 0) FROM runs)) FROM rulings"
-        " WHERE EXISTS (SELECT * FROM rulings WHERE kind = 'start') ORDER BY id DESC LIMIT 1");
+        " WHERE id >= (SELECT min(id) FROM rulings WHERE kind = 'start')"
+        " ORDER BY at_unix_ms DESC LIMIT 1");
     return rows_next(latest) ? MAX(boot_unix_ms, rows_number(latest, 0) - uptime_ms) : boot_unix_ms;
 }
 
@@ -53,6 +54,11 @@ void wall_clock_keep(Store *store, int64_t boot_unix_ms)
     g_autofree char *boot_id = read_boot_id();
     store_write(store, "UPDATE contest SET boot_id = ?, boot_unix_ms = ?", TEXT(boot_id),
                 NUMBER(boot_unix_ms));
+}
+
+int64_t wall_clock_step_ms(Store *store, int64_t boot_unix_ms)
+{
+    return calendar_boot_unix_ms() + calendar_shift_ms(store) - boot_unix_ms;
 }
 
 void wall_clock_adopt(Store *store, int64_t boot_unix_ms)

@@ -13,6 +13,10 @@ int64_t wall_clock_boot_unix_ms(Store *store);
 /* Keeps the moment in the store, with the next commit. */
 void wall_clock_keep(Store *store, int64_t boot_unix_ms);
 
-/* For a standby's copy: keeps the moment by the broker's calendar, and how far that is from this
- * machine's, so that contest time goes on rightly here, even after this machine has restarted. */
+/* Keeps the moment, and how far it is from this machine's calendar, so that contest time goes on
+ * rightly after the machine has restarted. For a standby's copy, or after a step of the calendar.
+ */
 void wall_clock_adopt(Store *store, int64_t boot_unix_ms);
+
+/* How far the calendar has moved against the moment since that distance was last kept. */
+int64_t wall_clock_step_ms(Store *store, int64_t boot_unix_ms);

@@ -20,6 +20,13 @@ static Spool *open_spool(const Client *client)
     return me->role == ROLE_TEAM ? spool_open(root, me) : NULL;
 }
 
+static void confirm(Parcel *parcel, const Wire__Reply *reply)
+{
+    g_autofree char *warning = parcel_confirm(parcel, reply);
+    if (warning)
+        print_note(_("warning: %s"), warning);
+}
+
 /* Runs that another broker confirmed go to this one. Those that wait are left to the console, where
  * they can be cancelled. */
 static void hand_in(Client *client)
@@ -31,7 +38,7 @@ static void hand_in(Client *client)
         g_autoptr(Wire__Reply) reply =
             parcel_has_voucher(parcel) ? link_call(client->link, parcel->request, NULL) : NULL;
         if (reply)
-            parcel_confirm(parcel, reply);
+            confirm(parcel, reply);
         else if (!parcel->refusal)
             print_note(_("warning: %s for problem %s is not received yet; open agon to send it"),
                        submit->sources[0]->name, submit->problem);
@@ -123,6 +130,6 @@ Wire__Reply *client_submit(Client *client, const Wire__Request *request, GError 
         spool_address(spool, &addressed);
     Wire__Reply *reply = link_call(client->link, &addressed, error);
     if (reply && spool)
-        parcel_confirm(spool_add(spool, &addressed, NULL), reply);
+        confirm(spool_add(spool, &addressed, NULL), reply);
     return reply;
 }

@@ -2,6 +2,7 @@
 
 #include "console/locker.h"
 #include "shared/base/files.h"
+#include "shared/base/translation.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -64,10 +65,35 @@ static Wire__Reply *read_reply(const char *folder, const char *name)
     return locker_get(folder, file, &wire__reply__descriptor);
 }
 
-static bool is_of_earlier_broker(const Spool *spool, const char *name, const Wire__Reply *reply)
+/* An older receipt has it in the voucher alone. */
+static int64_t stamp_unix_ms(const Wire__Receipt *receipt)
+{
+    ProtobufCBinaryData bytes = receipt->voucher;
+    if (receipt->received_unix_ms || bytes.len < crypto_sign_BYTES)
+        return receipt->received_unix_ms;
+    Wire__Voucher *voucher =
+        wire__voucher__unpack(NULL, bytes.len - crypto_sign_BYTES, bytes.data + crypto_sign_BYTES);
+    int64_t unix_ms = voucher ? voucher->received_unix_ms : 0;
+    wire_free(voucher);
+    return unix_ms;
+}
+
+/* By its time, since the broker may have given its number to another run. */
+static bool is_missing(const Wire__RunStamps *runs, const Wire__Receipt *receipt)
+{
+    int64_t unix_ms = stamp_unix_ms(receipt);
+    for (size_t i = 0; i < runs->n_received_unix_ms; i++)
+        if (runs->received_unix_ms[i] == unix_ms)
+            return false;
+    return true;
+}
+
+static bool is_owed_to_broker(const Spool *spool, const char *name, const Wire__Reply *reply)
 {
     if (reply->body_case != WIRE__REPLY__BODY_RECEIPT || reply->receipt->voucher.len == 0)
         return false;
+    if (spool->owner->runs && is_missing(spool->owner->runs, reply->receipt))
+        return true;
     g_autofree char *file = g_strconcat(name, WELCOME, NULL);
     Wire__Welcome *then = locker_get(spool->folder, file, &wire__welcome__descriptor);
     bool is_earlier = !then || then->epoch < spool->owner->epoch;
@@ -79,7 +105,7 @@ static void load(Spool *spool, const char *name)
 {
     g_autoptr(Wire__Reply) reply = read_reply(spool->folder, name);
     bool is_refused = reply && reply->body_case == WIRE__REPLY__BODY_FAILURE;
-    bool is_owed = reply && is_of_earlier_broker(spool, name, reply);
+    bool is_owed = reply && is_owed_to_broker(spool, name, reply);
     Wire__Request *request =
         !reply || is_refused || is_owed ? read_request(spool->folder, name) : NULL;
     if (!request)
@@ -91,6 +117,7 @@ static void load(Spool *spool, const char *name)
     }
     Parcel *parcel = append(spool, name, request);
     parcel->refusal = is_refused ? g_strdup(reply->failure->message) : NULL;
+    parcel->former_run = is_owed && reply->receipt->run ? reply->receipt->run->id : 0;
     parcel->is_on_disk = true;
     parcel->may_have_arrived = !is_refused;
 }
@@ -130,21 +157,19 @@ void spool_address(const Spool *spool, Wire__Request *request)
     request->id = new_id();
 }
 
+static bool keep_file(const Parcel *parcel, const char *ending, const void *message, GError **error)
+{
+    g_autofree char *file = g_strconcat(parcel->name, ending, NULL);
+    return locker_put(parcel->spool->folder, file, message, error);
+}
+
 Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error)
 {
     g_autofree char *name =
         g_strdup_printf("%" PRId64 "-%016" PRIx64, g_get_real_time(), request->id);
-    g_autofree char *file = g_strconcat(name, REQUEST, NULL);
     Parcel *parcel = append(spool, name, wire_clone(request));
-    parcel->is_on_disk = locker_put(spool->folder, file, request, error);
+    parcel->is_on_disk = keep_file(parcel, REQUEST, request, error);
     return parcel;
-}
-
-/* If this fails the request is sent again, and gets the same answer. */
-static void keep_reply(const Parcel *parcel, const Wire__Reply *reply)
-{
-    g_autofree char *file = g_strconcat(parcel->name, REPLY, NULL);
-    locker_put(parcel->spool->folder, file, reply, NULL);
 }
 
 bool parcel_has_voucher(const Parcel *parcel)
@@ -152,12 +177,34 @@ bool parcel_has_voucher(const Parcel *parcel)
     return parcel->request->submit->voucher.len > 0;
 }
 
-void parcel_confirm(Parcel *parcel, const Wire__Reply *receipt)
+static bool keep_receipt(const Parcel *parcel, const Wire__Reply *reply, GError **error)
 {
-    g_autofree char *file = g_strconcat(parcel->name, WELCOME, NULL);
-    keep_reply(parcel, receipt);
-    locker_put(parcel->spool->folder, file, parcel->spool->owner, NULL);
+    Wire__Welcome giver = *parcel->spool->owner;
+    giver.runs = NULL;
+    if (!(parcel->is_on_disk || keep_file(parcel, REQUEST, parcel->request, error)) ||
+        !keep_file(parcel, REPLY, reply, error))
+        return false;
+    keep_file(parcel, WELCOME, &giver, NULL); /* Without it the run is only handed in once more. */
+    return true;
+}
+
+char *parcel_confirm(Parcel *parcel, const Wire__Reply *reply)
+{
+    bool has_run = reply->body_case == WIRE__REPLY__BODY_RECEIPT && reply->receipt->run;
+    uint32_t run = has_run ? reply->receipt->run->id : 0;
+    g_autoptr(GError) error = NULL;
+    char *warning = NULL;
+    keep_receipt(parcel, reply, &error);
+    if (parcel->former_run && parcel->former_run != run)
+        warning = g_strdup_printf(_("your run %u is now run %u, since the jury has changed its "
+                                    "server; it counts as before"),
+                                  parcel->former_run, run);
+    else if (error && !parcel_has_voucher(parcel))
+        warning = g_strdup_printf(_("run %u is received, but this machine cannot keep its receipt; "
+                                    "tell the jury (%s)"),
+                                  run, error->message);
     g_ptr_array_remove(parcel->spool->parcels, parcel);
+    return warning;
 }
 
 void parcel_refuse(Parcel *parcel, const char *reason)
@@ -170,7 +217,7 @@ void parcel_refuse(Parcel *parcel, const char *reason)
     reply.body_case = WIRE__REPLY__BODY_FAILURE;
     reply.failure = &failure;
     if (!parcel_has_voucher(parcel))
-        keep_reply(parcel, &reply);
+        keep_file(parcel, REPLY, &reply, NULL); /* Or it is sent again, and refused again. */
 }
 
 void parcel_cancel(Parcel *parcel)

@@ -4,8 +4,8 @@
  * start, so it counts once however often, and by whichever console, it is sent. The broker's
  * answer joins it as NAME.reply: a receipt or a refusal. One with no reply is waiting.
  *
- * NAME.welcome tells which broker gave the receipt. Once a later one has taken over, the run waits
- * again, with the receipt's voucher, by which it keeps its number and its time. */
+ * NAME.welcome tells which broker gave the receipt. Once a later one has taken over, or a welcome
+ * lacks the run, it waits again, with the receipt's voucher, by which it keeps its time. */
 #pragma once
 
 #include "shared/wire/message.h"
@@ -20,6 +20,7 @@ typedef struct {
     char *refusal;       /* NULL while it waits. */
     char *hitch;         /* Why the broker could not take it just then, or NULL. It still waits. */
     int64_t due_mono_ms; /* Of the next attempt, after a hitch. */
+    uint32_t former_run; /* Its number in the receipt that its voucher is from, or 0. */
     bool is_on_disk;     /* If not, it is lost with this program. */
     bool is_under_way;
     bool may_have_arrived;
@@ -47,7 +48,8 @@ void spool_address(const Spool *spool, Wire__Request *request);
 Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error);
 
 bool parcel_has_voucher(const Parcel *parcel);
-void parcel_confirm(Parcel *parcel, const Wire__Reply *receipt); /* It stays on disk alone. */
+/* It stays on disk alone. Gives NULL, or what the team must be told, which the caller frees. */
+char *parcel_confirm(Parcel *parcel, const Wire__Reply *reply);
 void parcel_refuse(Parcel *parcel, const char *reason);
 void parcel_cancel(Parcel *parcel); /* Leaves nothing of it, unless it has a voucher. */
 

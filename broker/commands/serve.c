@@ -1,5 +1,6 @@
 #include "broker/commands/commands.h"
 #include "broker/export/noticeboard.h"
+#include "broker/ledger/takeover.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/local_tester.h"
 #include "broker/server.h"
@@ -13,6 +14,8 @@
 
 #define DEFAULT_LISTEN "127.0.0.1:7450"
 #define PROMOTED_LISTEN "0.0.0.0:7450"
+/* A free port, which no connect file leads to. */
+#define TRIAL_LISTEN "127.0.0.1:0"
 
 static void print_clock(const Ledger *ledger)
 {
@@ -45,6 +48,8 @@ static void print_greeting(const Ledger *ledger, char *const *addresses)
     print_note("  Passwords     %s", ledger->premises->passwords_path);
     if (g_str_has_prefix(addresses[0], "127."))
         print_note("  Only this machine can connect. For a LAN, add --listen 0.0.0.0:7450");
+    if (takeover_replaced_by_epoch(ledger))
+        print_note("warning: " TAKEOVER_ALERT);
     g_autofree char *list = g_strjoinv(" ", (char **)addresses);
     print_result("ready on %s", list);
 }
@@ -74,9 +79,9 @@ static bool save_connect_file(const Invocation *invocation, const Premises *prem
     return connect_file_save(&connect, premises->connect_path, error);
 }
 
-static bool serve(const Invocation *invocation, const char *default_listen, GError **error)
+static bool serve(const Invocation *invocation, const char *path, const char *default_listen,
+                  GError **error)
 {
-    const char *path = invocation->arguments[0];
     const char *listen = invocation_option(invocation, "listen");
     uint32_t slot_count = 1;
     if (!invocation_count(invocation, "slots", 0, WIRE_MOST_SLOTS, &slot_count, error))
@@ -114,17 +119,32 @@ static bool serve(const Invocation *invocation, const char *default_listen, GErr
 
 static bool run_serve(Invocation *invocation, GError **error)
 {
-    return check_standby_addresses(invocation, error) && serve(invocation, DEFAULT_LISTEN, error);
+    return check_standby_addresses(invocation, error) &&
+           serve(invocation, invocation->arguments[0], DEFAULT_LISTEN, error);
+}
+
+static bool serve_trial(const Invocation *invocation, GError **error)
+{
+    g_autoptr(TemporaryFolder) trial = promotion_make_trial(invocation->arguments[0], error);
+    if (!trial)
+        return false;
+    print_note("This is a trial of %s, in a scratch copy. Nothing that is done in it counts.\n"
+               "To look at it: AGON_CONNECT=%s/state/connect agon jury",
+               invocation->arguments[0], trial);
+    return serve(invocation, trial, TRIAL_LISTEN, error);
 }
 
 static bool run_promote(Invocation *invocation, GError **error)
 {
-    return check_standby_addresses(invocation, error) &&
-           promotion_make(invocation->arguments[0], error) &&
-           serve(invocation, PROMOTED_LISTEN, error);
+    const char *path = invocation->arguments[0];
+    if (!check_standby_addresses(invocation, error))
+        return false;
+    if (invocation_has(invocation, "trial"))
+        return serve_trial(invocation, error);
+    return promotion_make(path, error) && serve(invocation, path, PROMOTED_LISTEN, error);
 }
 
-#define SERVING_OPTIONS(default_listen)                                                          \
+#define SERVING_OPTIONS(default_listen, ...)                                                     \
     (const Option[])                                                                             \
     {                                                                                            \
         {"listen", "HOST:PORT", "Where to take connections (default: " default_listen ")"},      \
@@ -132,7 +152,7 @@ static bool run_promote(Invocation *invocation, GError **error)
             {"standby", "HOST:PORT", "Where a standby would listen, for the connect file"},      \
             {"scoreboard", "DIR", "Keep the public standings in DIR/index.html"},                \
             {"metrics", "FILE", "Keep Prometheus metrics of the queue and the testers in FILE"}, \
-            {0},                                                                                 \
+            __VA_ARGS__,                                                                         \
     }
 
 const Command serve_command = {
@@ -141,7 +161,7 @@ const Command serve_command = {
     .about = "Runs the contest in DIR until it is stopped. DIR/state/ gets the store, the "
              "passwords and\nthe connect file. Started again, it goes on where it was.",
     .example = "agon serve my-contest --listen 0.0.0.0:7450",
-    .options = SERVING_OPTIONS(DEFAULT_LISTEN),
+    .options = SERVING_OPTIONS(DEFAULT_LISTEN, {0}),
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_serve,
@@ -152,9 +172,12 @@ const Command promote_command = {
     .usage = "DIR",
     .about = "Serves the copy that `agon standby` or `agon backup` made in DIR, in place of a "
              "broker that\nhas died. Unplug that machine first. Consoles and testers follow by "
-             "themselves, and\nhand in the runs that the copy has missed.",
+             "themselves, and\nhand in the runs that the copy has missed. The old broker stops "
+             "once it hears of this one,\nso to test a copy, add --trial.",
     .example = "agon promote my-contest",
-    .options = SERVING_OPTIONS(PROMOTED_LISTEN),
+    .options = SERVING_OPTIONS(
+        PROMOTED_LISTEN, {"trial", NULL, "Only try the copy, on a free port; it stays as it is"},
+        {0}),
     .least_arguments = 1,
     .most_arguments = 1,
     .run = run_promote,

@@ -35,6 +35,17 @@ void log_alert(Ledger *ledger, Deed deed, const char *format, ...)
     ledger->news.has_health = true;
 }
 
+void log_alert_once(Ledger *ledger, const char *text)
+{
+    g_autoptr(Rows) waiting =
+        store_read(ledger->store,
+                   "SELECT 1 FROM alerts CROSS JOIN log ON log.id = entry WHERE action = ?"
+                   " AND 'log ' || entry NOT IN (SELECT alert FROM dismissals)",
+                   TEXT(text));
+    if (!rows_next(waiting))
+        log_alert(ledger, (Deed){0}, "%s", text);
+}
+
 GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run)
 {
     g_autoptr(Rows) rows =

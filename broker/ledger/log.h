@@ -16,5 +16,8 @@ void log_add(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3
 /* The same, and the entry is an alert until the jury dismisses it. Write whole sentences. */
 void log_alert(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* For what may happen many times: adds nothing while an alert with this text awaits the jury. */
+void log_alert_once(Ledger *ledger, const char *text);
+
 /* The entries from this one on, or else those about the run, as Wire__LogEntry in the arena. */
 GPtrArray *log_read(const Ledger *ledger, Arena *arena, uint32_t first_entry, uint32_t run);

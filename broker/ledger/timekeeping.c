@@ -1,5 +1,6 @@
 #include "broker/ledger/timekeeping.h"
 
+#include "broker/ledger/log.h"
 #include "broker/wall_clock.h"
 #include "shared/base/print.h"
 
@@ -30,6 +31,33 @@ void timekeeping_advance(Ledger *ledger)
                          clock_contest_ms(clock, ledger->now_unix_ms) >= clock->duration_ms;
     for (uint32_t team = 0; is_extra_time && team < ledger->accounts->len; team++)
         ledger->news.has_contest |= has_phase_begun(ledger, team, before_unix_ms);
+}
+
+void timekeeping_catch_up(Ledger *ledger, int64_t unix_ms)
+{
+    int64_t behind_ms = unix_ms - ledger->now_unix_ms;
+    if (behind_ms <= 0)
+        return;
+    ledger->boot_unix_ms += behind_ms;
+    wall_clock_adopt(ledger->store, ledger->boot_unix_ms);
+    log_add(ledger, (Deed){0}, "a receipt shows that this machine's clock is %s behind",
+            format_clock(behind_ms).text);
+    timekeeping_advance(ledger);
+    ledger->news.is_everything = true;
+}
+
+void timekeeping_watch_calendar(Ledger *ledger)
+{
+    /* Before the start, the organiser may set the calendar right and start the broker again. */
+    if (!ledger->terms->clock->is_start_recorded)
+        return;
+    int64_t step_ms = wall_clock_step_ms(ledger->store, ledger->boot_unix_ms);
+    if (ABS(step_ms) >= MS_PER_S)
+        wall_clock_adopt(ledger->store, ledger->boot_unix_ms);
+    if (ABS(step_ms) >= MS_PER_MIN)
+        log_alert_once(ledger, "The calendar of the broker's machine has jumped. Contest time has "
+                               "not. Run `hwclock --systohc` there, so that a restart of the "
+                               "machine finds the calendar as it is now.");
 }
 
 Phase timekeeping_phase(const Ledger *ledger)

@@ -9,5 +9,12 @@ void timekeeping_start(Ledger *ledger);
  */
 void timekeeping_advance(Ledger *ledger);
 
+/* Moves the present forward to a stamp from another broker, if this machine's calendar is behind.
+ */
+void timekeeping_catch_up(Ledger *ledger, int64_t unix_ms);
+
+/* Records a step of the system's calendar, which a restart of the machine must allow for. */
+void timekeeping_watch_calendar(Ledger *ledger);
+
 /* Of the contest as a whole. */
 Phase timekeeping_phase(const Ledger *ledger);

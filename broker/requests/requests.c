@@ -1,5 +1,6 @@
 #include "broker/requests/requests.h"
 
+#include "broker/ledger/takeover.h"
 #include "broker/ledger/traffic.h"
 #include "shared/wire/failure.h"
 
@@ -38,6 +39,9 @@ static const RequestSpec *admit(Call *call, GError **error)
     else if (!is_about_link && strcmp(request->contest_id, call->ledger->contest_id) != 0)
         error_set(error, ERROR_REFUSED,
                   N_("that was meant for a contest that is no longer served"));
+    else if (spec->adds_facts && takeover_replaced_by_epoch(call->ledger))
+        error_set(error, ERROR_UNAVAILABLE,
+                  N_("not stored: a promoted copy has taken over from this broker; tell the jury"));
     else if (!call->session->is_admitted && request->body_case != WIRE__REQUEST__BODY_HELLO)
         error_set(error, ERROR_REFUSED, "this session was not admitted");
     else if (!(spec->roles & ROLE_BIT(account->role)))

@@ -69,13 +69,6 @@ static bool stamp_for_team(Call *call, Run *stamp, GError **error)
            request_check_text(call, submit->reason, "reason", error);
 }
 
-static Run *add_run(const Call *call, Run stamp)
-{
-    Run *run = runs_add(call->ledger, stamp, call->request->submit, call->session->address);
-    scheduler_add_run(call->scheduler, run);
-    return run;
-}
-
 static Run *take_new(Call *call, GError **error)
 {
     const Wire__Submit *submit = call->request->submit;
@@ -84,7 +77,8 @@ static Run *take_new(Call *call, GError **error)
         (*submit->team && !stamp_for_team(call, &stamp, error)) ||
         !check_allowance(call, &stamp, error) || !check_rate(call, error))
         return NULL;
-    Run *run = add_run(call, stamp);
+    Run *run = runs_add(call->ledger, stamp, submit, call->session->address);
+    scheduler_add_run(call->scheduler, run);
     if (*submit->team)
         log_add(call->ledger,
                 (Deed){.author = call->session->member, .reason = submit->reason, .run = run->id},
@@ -93,37 +87,18 @@ static Run *take_new(Call *call, GError **error)
     return run;
 }
 
-static Run *find_vouched(const Ledger *ledger, const Run *stamp, const Wire__Submit *submit)
+static Run *take_vouched(const Call *call, const Wire__Voucher *voucher, Run stamp, GError **error)
 {
-    Digest sources = wire_sources_digest(submit->sources, submit->n_sources);
-    Run *found = NULL;
-    for (guint i = 0; i < stamp->team->runs->len; i++) {
-        Run *run = stamp->team->runs->pdata[i];
-        if (run->received_unix_ms == stamp->received_unix_ms && run->problem == stamp->problem &&
-            g_str_equal(run_sources_digest(ledger, run).hex, sources.hex) &&
-            (!found || run->id == stamp->id))
-            found = run;
-    }
-    return found;
-}
-
-static Run *take_vouched(const Call *call, GError **error)
-{
-    Run stamp = {0};
-    if (!voucher_read(call->ledger, call->request->submit, &stamp, error))
-        return NULL;
+    const Wire__Submit *submit = call->request->submit;
     if (!audience_sees_run(&call->audience, &stamp)) {
         error_set(error, ERROR_REFUSED, "that is another team's receipt");
         return NULL;
     }
-    /* Two copies that were promoted in turn may both have given out the number. */
-    bool is_taken = runs_find(call->ledger, stamp.id) != NULL;
-    Run *run = is_taken ? find_vouched(call->ledger, &stamp, call->request->submit) : NULL;
+    Run *run = voucher_find_run(call->ledger, voucher, &stamp, submit);
     if (run || !check_open(call, error))
         return run;
-    stamp.id = is_taken ? 0 : stamp.id;
-    run = add_run(call, stamp);
-    log_add(call->ledger, (Deed){.run = run->id}, "run %u is restored from its receipt", run->id);
+    run = voucher_restore_run(call->ledger, voucher, stamp, submit, call->session->address);
+    scheduler_add_run(call->scheduler, run);
     return run;
 }
 
@@ -140,22 +115,54 @@ static uint32_t repeated_run(const Ledger *ledger, const Run *run)
     return 0;
 }
 
-static bool handle_submit(Call *call, GError **error)
+static void give_receipt(Call *call, const Run *run, ProtobufCBinaryData voucher)
+{
+    Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);
+    receipt->run = audience_run(&call->audience, run);
+    receipt->repeats_run = repeated_run(call->ledger, run);
+    receipt->voucher = voucher;
+    receipt->received_unix_ms = run->received_unix_ms;
+}
+
+/* So the request that first brought the run counts once here too, if it is ever sent again. */
+static void keep_reply_to_first_request(const Call *call, const Wire__Voucher *voucher)
+{
+    if (!voucher->request_id || voucher->request_id == call->request->id ||
+        !g_str_equal(voucher->team, call->session->member->login))
+        return;
+    Wire__Reply reply = *call->reply;
+    reply.request_id = voucher->request_id;
+    g_autoptr(GBytes) packed = wire_pack(&reply);
+    store_write(call->ledger->store,
+                "INSERT OR IGNORE INTO replies (login, request, reply) VALUES (?, ?, ?)",
+                TEXT(voucher->team), NUMBER((int64_t)voucher->request_id), BLOB(packed));
+}
+
+static bool handle_hand_in(Call *call, GError **error)
 {
     const Wire__Submit *submit = call->request->submit;
-    const Run *run = submit->voucher.len ? take_vouched(call, error) : take_new(call, error);
+    Run stamp = {0};
+    const Wire__Voucher *voucher =
+        voucher_read(call->ledger, call->audience.arena, submit, &stamp, error);
+    const Run *run = voucher ? take_vouched(call, voucher, stamp, error) : NULL;
     if (!run)
         return false;
     /* A run that comes back under another number keeps its first voucher. With one for the new
      * number, the copy that gave the first would take it for a run that it lacks. */
-    g_autoptr(GBytes) voucher = submit->voucher.len
-                                    ? g_bytes_new(submit->voucher.data, submit->voucher.len)
-                                    : voucher_sign(call->ledger, run, submit);
-    Wire__Receipt *receipt = call->reply->receipt = wire_new(call->audience.arena, receipt);
-    receipt->run = audience_run(&call->audience, run);
-    receipt->repeats_run = repeated_run(call->ledger, run);
-    receipt->voucher = arena_bytes(call->audience.arena, voucher);
+    give_receipt(call, run, submit->voucher);
+    keep_reply_to_first_request(call, voucher);
     return true;
+}
+
+static bool handle_submit(Call *call, GError **error)
+{
+    if (call->request->submit->voucher.len)
+        return handle_hand_in(call, error);
+    const Run *run = take_new(call, error);
+    if (run)
+        give_receipt(call, run,
+                     voucher_sign(call->ledger, call->audience.arena, run, call->request));
+    return run != NULL;
 }
 
 static bool is_run_ready(const Call *call)

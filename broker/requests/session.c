@@ -1,10 +1,22 @@
 /* Opening a session, keeping it alive, and watching the contest. */
+#include "broker/ledger/takeover.h"
 #include "broker/ledger/traffic.h"
 #include "broker/requests/requests.h"
 #include "broker/updates.h"
 
+static Wire__RunStamps *stamps_of_runs(Arena *arena, const Member *team)
+{
+    Wire__RunStamps *stamps = wire_new(arena, run_stamps);
+    stamps->n_received_unix_ms = team->runs->len;
+    stamps->received_unix_ms = arena_alloc(arena, team->runs->len, sizeof(int64_t));
+    for (guint i = 0; i < team->runs->len; i++)
+        stamps->received_unix_ms[i] = ((const Run *)team->runs->pdata[i])->received_unix_ms;
+    return stamps;
+}
+
 static bool handle_hello(Call *call, GError **error)
 {
+    takeover_read_notices(call->ledger, call->request->hello);
     if (call->session->is_one_too_many)
         return refuse(call, error, ERROR_REFUSED,
                       N_("this account has {1} connections open; close one"),
@@ -21,6 +33,18 @@ static bool handle_hello(Call *call, GError **error)
     welcome->role = account->role;
     welcome->room = arena_text(arena, account->room);
     welcome->seat = arena_text(arena, account->seat);
+    welcome->notice = takeover_sign_notice(call->ledger, arena);
+    welcome->is_replaced = takeover_replaced_by_epoch(call->ledger) != 0;
+    if (account->role == ROLE_TEAM)
+        welcome->runs = stamps_of_runs(arena, call->session->member);
+    return true;
+}
+
+/* The welcome of its next session sends the client on to the broker that has taken over. */
+static bool handle_ping(Call *call, GError **error)
+{
+    if (!audience_is_jury(&call->audience) && takeover_replaced_by_epoch(call->ledger))
+        session_cut(call->session);
     return true;
 }
 
@@ -43,7 +67,7 @@ static bool handle_look(Call *call, GError **error)
 }
 
 const RequestSpec session_requests[] = {
-    {WIRE__REQUEST__BODY_PING, ROLES_ALL, .handle = NULL},
+    {WIRE__REQUEST__BODY_PING, ROLES_ALL, .handle = handle_ping},
     {WIRE__REQUEST__BODY_HELLO, ROLES_ALL, WIRE__REPLY__BODY_WELCOME, .handle = handle_hello},
     {WIRE__REQUEST__BODY_LOOK, ROLES_ALL, WIRE__REPLY__BODY_UPDATE, .is_ready = is_look_ready,
      .handle = handle_look},

@@ -1,19 +1,21 @@
 #include "broker/standby/promotion.h"
 
+#include "broker/ledger/takeover.h"
+#include "broker/ledger/vouchers.h"
 #include "broker/premises.h"
 #include "broker/standby/baseline.h"
+#include "broker/standby/links.h"
 #include "broker/standby/replica.h"
 #include "broker/wall_clock.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
+#include "shared/wire/succession.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
 
-/* Left for the runs that the copy has missed, which come back under their own numbers. */
-#define SKIPPED_RUNS 10000
 /* A standby hears from a live broker each second. */
 #define LISTENING_MS 2500
 
@@ -50,10 +52,10 @@ static bool stop_standby(const char *mark_path, GError **error)
 static void raise_epoch(Store *store)
 {
     int64_t now_unix_ms = wall_clock_boot_unix_ms(store) + wall_clock_uptime_ms();
-    store_write(store,
-                "UPDATE contest SET epoch = max(epoch + 1, ?1), first_run ="
-                " (max(first_run, (SELECT ifnull(max(id), 0) FROM runs)) / 1000 + 1) * 1000 + ?2",
-                NUMBER(now_unix_ms / MS_PER_S), NUMBER(SKIPPED_RUNS));
+    store_write(store, "UPDATE contest SET epoch = max(epoch + 1, replaced_by_epoch + 1, ?)",
+                NUMBER(now_unix_ms / MS_PER_S));
+    takeover_clear(store);
+    vouchers_reserve_numbers(store);
     store_write(store,
                 "INSERT INTO log (at_unix_ms, action) SELECT ?, 'a copy takes over; new runs are"
                 " numbered from ' || first_run FROM contest",
@@ -64,17 +66,26 @@ static void raise_epoch(Store *store)
                 TEXT(role_names[ROLE_STANDBY]));
 }
 
+static bool check_is_whole(const char *path, GError **error)
+{
+    g_autofree char *store_path = g_build_filename(path, STORE_IN_FOLDER, NULL);
+    return g_file_test(store_path, G_FILE_TEST_EXISTS) ||
+           error_set(
+               error, ERROR_INPUT,
+               "%s holds no whole copy of a contest; `agon standby` or `agon backup` makes one",
+               path);
+}
+
 bool promotion_make(const char *path, GError **error)
 {
     g_autofree char *store_path = g_build_filename(path, STORE_IN_FOLDER, NULL);
     g_autofree char *mark_path = g_build_filename(path, REPLICA_MARK, NULL);
-    if (!g_file_test(store_path, G_FILE_TEST_EXISTS))
-        return error_set(error, ERROR_INPUT,
-                         "%s holds no whole copy of a contest; `agon standby` or `agon backup` "
-                         "makes one",
-                         path);
-    g_auto(Descriptor) lock_fd = stop_standby(mark_path, error) ? premises_lock(path, error) : -1;
-    g_autoptr(Store) store = lock_fd >= 0 ? store_open(store_path, STORE_WRITE, error) : NULL;
+    if (!check_is_whole(path, error) || !stop_standby(mark_path, error))
+        return false;
+    g_auto(Descriptor) lock_fd = premises_lock(path, error);
+    g_autoptr(Store) store = lock_fd >= 0 && links_restore(path, error)
+                                 ? store_open(store_path, STORE_WRITE, error)
+                                 : NULL;
     if (!store)
         return false;
     raise_epoch(store);
@@ -83,4 +94,28 @@ bool promotion_make(const char *path, GError **error)
     unlink(mark_path);
     print_note("Promoted. From now on `agon serve` starts this folder.");
     return true;
+}
+
+static bool copy_folder(const char *from, const char *to, GError **error)
+{
+    g_autoptr(Replica) replica = replica_open(to, error);
+    return replica && replica_take_folder(replica, from, error);
+}
+
+TemporaryFolder *promotion_make_trial(const char *path, GError **error)
+{
+    g_autoptr(TemporaryFolder) trial =
+        check_is_whole(path, error) ? temporary_folder_new(g_get_tmp_dir(), error) : NULL;
+    if (!trial || !copy_folder(path, trial, error))
+        return NULL;
+    g_autofree char *store_path = g_build_filename(trial, STORE_IN_FOLDER, NULL);
+    g_autofree char *mark_path = g_build_filename(trial, REPLICA_MARK, NULL);
+    g_autoptr(Store) store = store_open(store_path, STORE_WRITE, error);
+    if (!store)
+        return NULL;
+    store_write(store, "UPDATE contest SET id = lower(hex(randomblob(16))), epoch = ?",
+                NUMBER(SUCCESSION_FIRST_EPOCH));
+    takeover_clear(store);
+    unlink(mark_path);
+    return store_commit(store, error) ? g_steal_pointer(&trial) : NULL;
 }

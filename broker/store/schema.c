@@ -101,7 +101,9 @@ const char *const schema_steps[] = {
     "ALTER TABLE rulings ADD COLUMN drops_subtasks INTEGER NOT NULL DEFAULT 0;\n"
     "UPDATE rulings SET drops_subtasks = 1 WHERE kind = 'override';\n"
     "ALTER TABLE rulings ADD COLUMN address TEXT;\n"
-    "ALTER TABLE rulings ADD COLUMN left_address TEXT;\n",
+    "ALTER TABLE rulings ADD COLUMN left_address TEXT;\n"
+
+    "ALTER TABLE contest ADD COLUMN replaced_by_epoch INTEGER NOT NULL DEFAULT 0;\n",
 };
 
 const size_t schema_version = sizeof schema_steps / sizeof *schema_steps;

@@ -4,6 +4,7 @@
 #include "shared/base/translation.h"
 #include "shared/wire/bounds.h"
 #include "shared/wire/failure.h"
+#include "shared/wire/lookup.h"
 #include "shared/wire/socket.h"
 #include "shared/wire/succession.h"
 
@@ -14,6 +15,8 @@
 #define REFUSED_RETRY_MS (3 * MS_PER_S)
 #define PATIENCE_MS (10 * MS_PER_S)
 #define ATTEMPT_MS (WIRE_SILENCE_MS / 2) /* For one address to answer. */
+#define LOOKUP_MS (1 * MS_PER_S)         /* A name that takes longer is used in the next round. */
+#define LOOKUP_POLL_MS 5
 
 typedef struct {
     Wire__Request *request;
@@ -25,6 +28,7 @@ struct Link {
     char *connect_path;
     GStrv addresses;
     size_t address_index;
+    Lookup **lookups; /* By address: NULL, or one whose result has not been used. */
     CurveKey broker_key;
     KeyPair keys;
     LinkHandlers handlers;
@@ -47,6 +51,11 @@ struct Link {
     bool has_met_predecessor; /* A broker answered from which a standby has taken over. */
     Wire__Welcome *welcome;
     GPtrArray *pending;
+
+    Link *probe;  /* Or NULL. It says hello once, at another address; see probe_next_address. */
+    Link *prober; /* NULL, unless this link is a probe. */
+    size_t probe_index;
+    int64_t probe_due_mono_ms;
 };
 
 static gboolean connect_again(void *data);
@@ -85,6 +94,8 @@ static void close_socket(Link *link)
 static void give_up_attempt(Link *link, LinkState state)
 {
     close_socket(link);
+    if (link->prober)
+        return;
     if (link->state != LINK_ONLINE && state != LINK_REFUSED)
         link->address_index = (link->address_index + 1) % g_strv_length(link->addresses);
     link->timer =
@@ -115,10 +126,19 @@ static void transmit(Link *link, Wire__Request *request)
 }
 
 /* Hello and ping have the id 0, and are never sent twice. */
-static void transmit_bare(Link *link, Wire__Request__BodyCase body)
+static void transmit_ping(Link *link)
 {
     g_autoptr(Arena) arena = arena_new();
-    transmit(link, wire_request(arena, body));
+    transmit(link, wire_request(arena, WIRE__REQUEST__BODY_PING));
+}
+
+static void transmit_hello(Link *link)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_HELLO);
+    const Wire__Welcome *last = link->prober ? link->prober->welcome : link->welcome;
+    succession_show_notices(&link->broker_key, last, arena, request->hello);
+    transmit(link, request);
 }
 
 static bool is_from_predecessor(const Link *link, const Wire__Welcome *welcome)
@@ -126,7 +146,20 @@ static bool is_from_predecessor(const Link *link, const Wire__Welcome *welcome)
     const Wire__Welcome *last = link->welcome;
     return (last && g_str_equal(last->contest_id, welcome->contest_id) &&
             welcome->epoch < last->epoch) ||
+           (welcome->is_replaced && !role_is_jury(welcome->role)) ||
            succession_is_past(&link->broker_key, welcome);
+}
+
+/* If it has found another broker, the prober's own is shown that one's notice. */
+static void finish_probe(Link *probe, const Wire__Welcome *welcome)
+{
+    Link *link = probe->prober;
+    close_socket(probe);
+    if (link->state != LINK_ONLINE || welcome->epoch == link->welcome->epoch ||
+        !g_str_equal(welcome->contest_id, link->welcome->contest_id))
+        return;
+    succession_note(&link->broker_key, welcome, probe->addresses[0]);
+    transmit_hello(link);
 }
 
 static void take_welcome(Link *link, Wire__Reply *reply)
@@ -137,12 +170,16 @@ static void take_welcome(Link *link, Wire__Reply *reply)
         be_refused(link, reason ? reason : "the broker made no sense");
         return;
     }
+    if (link->prober) {
+        finish_probe(link, reply->welcome);
+        return;
+    }
+    succession_note(&link->broker_key, reply->welcome, link->addresses[link->address_index]);
     link->has_met_predecessor = is_from_predecessor(link, reply->welcome);
     if (link->has_met_predecessor) {
         give_up_attempt(link, LINK_OFFLINE);
         return;
     }
-    succession_note(&link->broker_key, reply->welcome, link->addresses[link->address_index]);
     g_clear_pointer(&link->welcome, wire_free);
     link->welcome = g_steal_pointer(&reply->welcome);
     link->has_met_stranger = false;
@@ -213,14 +250,49 @@ static gboolean on_socket_event(void *data)
     return G_SOURCE_CONTINUE;
 }
 
+static Link *allocate_link(char *const *addresses, const CurveKey *broker_key, const KeyPair *keys)
+{
+    Link *link = g_new(Link, 1);
+    *link = (Link){
+        .addresses = g_strdupv((char **)addresses),
+        .lookups = g_new0(Lookup *, g_strv_length((char **)addresses)),
+        .broker_key = *broker_key,
+        .keys = *keys,
+        .offline_since_mono_ms = now_mono_ms(),
+        .pending = g_ptr_array_new_with_free_func(pending_free),
+    };
+    return link;
+}
+
+/* Machines that know of a takeover have no other cause to call the old broker, and it would go on
+ * serving those that do not know. Teams do not probe: their second address would be an alert. */
+static void probe_next_address(Link *link)
+{
+    const Wire__Welcome *welcome = link->welcome;
+    size_t count = g_strv_length(link->addresses);
+    if (!welcome->notice.len || welcome->is_replaced || count < 2 ||
+        !(welcome->role == ROLE_TESTER || role_is_jury(welcome->role)) ||
+        now_mono_ms() < link->probe_due_mono_ms)
+        return;
+    link->probe_due_mono_ms = now_mono_ms() + ATTEMPT_MS;
+    size_t index = (link->address_index + 1 + link->probe_index++ % (count - 1)) % count;
+    g_clear_pointer(&link->probe, link_free);
+    link->probe =
+        allocate_link((char *[]){link->addresses[index], NULL}, &link->broker_key, &link->keys);
+    link->probe->prober = link;
+    connect_again(link->probe);
+}
+
 static gboolean on_tick(void *data)
 {
     Link *link = data;
     int64_t patience_ms = link->state == LINK_ONLINE ? WIRE_SILENCE_MS : ATTEMPT_MS;
-    if (now_mono_ms() - link->heard_mono_ms >= patience_ms)
+    if (now_mono_ms() - link->heard_mono_ms >= patience_ms) {
         give_up_attempt(link, LINK_OFFLINE);
-    else if (link->state == LINK_ONLINE)
-        transmit_bare(link, WIRE__REQUEST__BODY_PING);
+    } else if (link->state == LINK_ONLINE) {
+        transmit_ping(link);
+        probe_next_address(link);
+    }
     return G_SOURCE_CONTINUE;
 }
 
@@ -254,9 +326,8 @@ static void *open_monitor(void *socket)
     return monitor;
 }
 
-static gboolean connect_again(void *data)
+static void open_session(Link *link, const char *endpoint)
 {
-    Link *link = data;
     link->socket = open_curve_socket(link);
     link->monitor = open_monitor(link->socket);
     link->socket_source = socket_watch(link->socket, on_frame, link);
@@ -264,27 +335,42 @@ static gboolean connect_again(void *data)
     link->timer = g_timeout_add(WIRE_PING_MS, on_tick, link);
     link->sequence = 0;
     link->heard_mono_ms = now_mono_ms();
-    g_autofree char *endpoint = g_strconcat("tcp://", link->addresses[link->address_index], NULL);
     zmq_connect(link->socket, endpoint);
-    transmit_bare(link, WIRE__REQUEST__BODY_HELLO);
+    transmit_hello(link);
+}
+
+static gboolean await_lookup(void *data)
+{
+    Link *link = data;
+    link->timer = 0;
+    Lookup **place = &link->lookups[link->address_index];
+    g_autoptr(Lookup) done = lookup_is_done(*place) ? g_steal_pointer(place) : NULL;
+    if (done && lookup_endpoint(done))
+        open_session(link, lookup_endpoint(done));
+    else if (done || now_mono_ms() - link->heard_mono_ms >= LOOKUP_MS)
+        give_up_attempt(link, LINK_OFFLINE);
+    else
+        link->timer = g_timeout_add(LOOKUP_POLL_MS, await_lookup, link);
     return G_SOURCE_REMOVE;
+}
+
+static gboolean connect_again(void *data)
+{
+    Link *link = data;
+    if (!link->lookups[link->address_index])
+        link->lookups[link->address_index] = lookup_start(link->addresses[link->address_index]);
+    link->heard_mono_ms = now_mono_ms();
+    return await_lookup(link);
 }
 
 Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
 {
-    Link *link = g_new(Link, 1);
-    *link = (Link){
-        .connect_path = g_strdup(identity->connect_path),
-        .addresses = g_strdupv(identity->connect->addresses),
-        .address_index =
-            succession_first_address(&identity->connect->broker_key, identity->connect->addresses),
-        .broker_key = identity->connect->broker_key,
-        .keys = identity->keys,
-        .handlers = handlers,
-        .user_data = user_data,
-        .offline_since_mono_ms = now_mono_ms(),
-        .pending = g_ptr_array_new_with_free_func(pending_free),
-    };
+    const ConnectFile *connect = identity->connect;
+    Link *link = allocate_link(connect->addresses, &connect->broker_key, &identity->keys);
+    link->connect_path = g_strdup(identity->connect_path);
+    link->address_index = succession_first_address(&connect->broker_key, connect->addresses);
+    link->handlers = handlers;
+    link->user_data = user_data;
     connect_again(link);
     return link;
 }
@@ -292,6 +378,10 @@ Link *link_new(const Identity *identity, LinkHandlers handlers, void *user_data)
 void link_free(Link *link)
 {
     close_socket(link);
+    g_clear_pointer(&link->probe, link_free);
+    for (size_t i = 0; link->addresses[i]; i++)
+        g_clear_pointer(&link->lookups[i], lookup_free);
+    g_free(link->lookups);
     g_free(link->connect_path);
     g_strfreev(link->addresses);
     g_clear_error(&link->refusal);
@@ -329,7 +419,8 @@ GError *link_trouble(const Link *link)
         AGON_ERROR, ERROR_UNAVAILABLE, _("cannot reach the broker at %s (from %s); %s"), addresses,
         link->connect_path,
         link->has_met_predecessor
-            ? _("the one that answers has been replaced by a standby, so tell the jury")
+            ? _("the one that answers has been replaced by a standby, so tell the jury: they must "
+                "serve the promoted copy, or stop this broker and run `agon promote` on its folder")
         : link->was_put_off
             ? _("it has had too many wrong passwords or requests from here, so wait a moment")
         : link->has_met_stranger

@@ -5,7 +5,8 @@
  * So a caller sends a request once and gets one reply, however long that takes.
  *
  * The addresses of the connect file are tried in turn. A broker whose epoch is lower than one that
- * this machine has met in the same contest is passed over. */
+ * this machine has met in the same contest is passed over, and is shown the later one's notice,
+ * after which it serves nobody but the jury. */
 #pragma once
 
 #include "shared/wire/identity.h"

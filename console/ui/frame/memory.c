@@ -85,8 +85,11 @@ void memory_keep_contest(const Desk *desk, const CurveKey *key)
     snapshot.clarifications = (Wire__Clarification **)model->clarifications->pdata;
     g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
     g_autoptr(GBytes) packed = pack_with_rows(&snapshot, model->standings);
+    /* The welcome's list of runs lacks those sent since, which would then seem lost. */
+    Wire__Welcome me = *desk->me;
+    me.runs = NULL;
     if (locker_write(folder, CONTEST, packed, NULL))
-        locker_put(desk->host.lockers, key_format(key).hex, desk->me, NULL);
+        locker_put(desk->host.lockers, key_format(key).hex, &me, NULL);
 }
 
 static int64_t age_of_contest_ms(const char *folder)

@@ -38,7 +38,9 @@ static void on_reply(Wire__Reply *given, const GError *error, void *data)
         parcel_refuse(parcel, error->message);
         desk_alert(desk, TONE_BAD, _("Refused: %s"), error->message);
     } else {
-        parcel_confirm(parcel, reply);
+        g_autofree char *warning = parcel_confirm(parcel, reply);
+        if (warning)
+            desk_alert(desk, TONE_ODD, "%s", warning);
     }
     desk->model->revision++;
     desk->host.on_change(desk->host.data);
