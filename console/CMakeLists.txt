@@ -1,5 +1,4 @@
 agon_require(ncurses ncursesw)
-agon_require(md4c md4c)
 agon_module(agon_console console agon_wire PkgConfig::ncurses PkgConfig::md4c)
 add_executable(agon main.c)
 target_link_libraries(agon PRIVATE agon_console)

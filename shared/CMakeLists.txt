@@ -1,6 +1,7 @@
 agon_require(archive libarchive)
 agon_require(glib glib-2.0)
 agon_require(jansson jansson)
+agon_require(md4c md4c)
 agon_require(sodium libsodium)
 agon_require(xml libxml-2.0)
 agon_require(yaml yaml-0.1)
@@ -10,7 +11,7 @@ agon_module(agon_base shared/base
     PkgConfig::glib PkgConfig::jansson PkgConfig::sodium PkgConfig::yaml m)
 agon_module(agon_contest shared/contest agon_base ${CSV_LIBRARY})
 agon_module(agon_problem shared/problem agon_contest)
-agon_module(agon_package shared/package agon_problem PkgConfig::archive PkgConfig::xml)
+agon_module(agon_package shared/package agon_problem PkgConfig::archive PkgConfig::md4c PkgConfig::xml)
 agon_module(agon_scoring shared/scoring agon_problem)
 
 agon_require(protobuf libprotobuf-c)

@@ -1,17 +1,22 @@
 #include "shared/package/attachments.h"
 
+#include "shared/package/statement_comments.h"
+
 #include <string.h>
 
 #define FOLDER "attachments"
 #define MOST_INCLUDED_FILES 64
 
+/* The patterns read bytes, where \s would also match a part of some letters. */
+#define SPACE " \\t\\r\\n"
+
 /* In each, the first group is a file's name. */
-#define OPTIONS "\\*?\\s*(?:\\[[^\\]]*\\])?\\s*"
-#define NAME "\\{\\s*([^{}]+?)\\s*\\}"
+#define OPTIONS "\\*?\\s*+(?:\\[[^\\[\\]]*+\\])?\\s*+"
+#define NAME "\\{([^{}]++)\\}"
 static const char picture_pattern[] =
     "(?|\\\\includegraphics" OPTIONS NAME "|\\\\illustration\\s*\\{[^{}]*\\}\\s*" NAME
-    "|\\]\\(<?([^\\s()<>]+)|(?m:^)\\[[^\\]\\n]+\\]: *(\\S+)"
-    "|<img\\b[^>]*?\\ssrc=[\"']?([^\"'\\s>]+))";
+    "|\\]\\(<?([^" SPACE "()<>]+)|(?m:^)\\[[^\\]\\n]+\\]: *([^" SPACE "]+)"
+    "|<img\\b[^<>]*?\\ssrc=[\"']?([^\"'" SPACE ">]+))";
 static const char inclusion_pattern[] =
     "\\\\(?:input|include|lstinputlisting|verbatiminput)" OPTIONS NAME;
 
@@ -55,13 +60,15 @@ void attachments_add_folder(Reader *reader)
 
 static GStrv find_mentions(const char *text, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_strv_builder_add(names, name + (g_str_has_prefix(name, "./") ? 2 : 0));
+        char *name = g_match_info_fetch(match, 1);
+        if (g_hash_table_add(seen, g_strstrip(name)))
+            g_strv_builder_add(names, name + (g_str_has_prefix(name, "./") ? 2 : 0));
     }
     return g_strv_builder_end(names);
 }
@@ -107,11 +114,18 @@ static void add_used(Reader *reader, const char *folder, const char *text, Progr
             !g_str_has_suffix(inner, ".tex"))
             continue;
         g_autofree char *included = reader_text(reader, name);
-        g_autoptr(GRegex) comments = g_regex_new(LATEX_COMMENT, 0, 0, NULL);
-        g_autofree char *shown =
-            included ? g_regex_replace_literal(comments, included, -1, 0, "", 0, NULL) : NULL;
-        if (shown)
-            add_used(reader, folder, shown, sources);
+        if (!included)
+            continue;
+        bool is_cut = false;
+        g_autofree char *source = statement_comments_remove_latex_blocks(included, &is_cut);
+        g_autofree char *shown = statement_comments_remove_latex(included, &is_cut);
+        Asset *copy =
+            strcmp(source, included) != 0 ? reader_made_asset(reader, inner, source) : NULL;
+        if (copy) {
+            asset_list_put(sources->files, copy);
+            asset_free(copy);
+        }
+        add_used(reader, folder, shown, sources);
     }
 }
 

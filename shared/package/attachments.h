@@ -3,11 +3,6 @@
 
 #include "shared/package/reader.h"
 
-/* A pattern for what LaTeX does not print. */
-#define LATEX_COMMENT                                                                     \
-    "\\\\begin\\{comment\\}(?s:.*?)\\\\end\\{comment\\}|\\\\iffalse\\b(?s:.*?)\\\\fi\\b|" \
-    "\\\\.(*SKIP)(*FAIL)|%.*"
-
 /* False, with a warning, for a link to nowhere, as to a PDF that is still to be built. */
 bool attachments_is_there(const Reader *reader, const char *name);
 

@@ -2,6 +2,7 @@
 
 #include "shared/base/text.h"
 #include "shared/package/attachments.h"
+#include "shared/package/statement_comments.h"
 #include "shared/problem/pending_steps.h"
 
 #include <string.h>
@@ -12,26 +13,25 @@ typedef struct {
     bool is_attached; /* It is unreadable until it is converted. */
     Markup markup;
     StatementFormat format;
-    const char *title_pattern;  /* The first group is the title. */
-    const char *hidden_pattern; /* Comments, which are the jury's own business. */
+    const char *title_pattern; /* The first group is the title. */
+    CommentRemover *remove_comments;
 } StatementKind;
 
-#define HTML_COMMENT "(?s:<!--.*?-->)"
 #define DRAWING "\\begin{tikzpicture}"
 #define NO_DRAWING "\\emph{(A drawing that a terminal cannot show)} "
 
 /* The best first. */
 static const StatementKind kinds[] = {
     {"md", .format = STATEMENT_MARKDOWN, .title_pattern = "\\A\\s*# +(.*\\S)",
-     .hidden_pattern = HTML_COMMENT "|\\{\\{(nextsample|remainingsamples)\\}\\}"},
+     .remove_comments = statement_comments_remove_markdown},
     {"txt", .format = STATEMENT_TEXT},
     {"tex", .is_converted = true, .markup = MARKUP_LATEX,
      .title_pattern = "(?|\\A(?s:.*?)%%\\s*plainproblemname: *(.*\\S)|"
                       "(?m)^[^%\\n]*\\\\problemname\\s*\\{(?!\\\\problemyamlname)((?:[^{}\\n]|\\{[^"
                       "{}\\n]*\\})+)\\})",
-     .hidden_pattern = LATEX_COMMENT},
+     .remove_comments = statement_comments_remove_latex},
     {"html?", .is_converted = true, .is_attached = true, .markup = MARKUP_HTML,
-     .hidden_pattern = HTML_COMMENT},
+     .remove_comments = statement_comments_remove_html},
     {"pdf", .is_converted = true, .is_attached = true, .markup = MARKUP_PDF},
 };
 
@@ -57,36 +57,60 @@ static char *find_group(const char *text, const char *pattern, GRegexCompileFlag
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static char *without_hidden(const char *text, const StatementKind *kind)
+static char *without_hidden(const Reader *reader, const StatementFile *file, const char *text)
 {
-    if (!kind->hidden_pattern)
+    const StatementKind *kind = kind_of(file->name);
+    if (!kind->remove_comments)
         return g_strdup(text);
-    g_autoptr(GRegex) regex = g_regex_new(kind->hidden_pattern, 0, 0, NULL);
-    char *shown = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-    return shown ? shown : g_strdup("");
+    bool is_cut = false;
+    g_autofree char *shown = kind->remove_comments(text, &is_cut);
+    if (is_cut)
+        reader_warn(reader, file->name,
+                    "a comment is never closed, so teams see nothing after its start; close it");
+    g_autoptr(GRegex) sample_mark =
+        g_regex_new("\\{\\{(nextsample|remainingsamples)\\}\\}", G_REGEX_RAW, 0, NULL);
+    return kind->is_converted ? g_steal_pointer(&shown)
+                              : g_regex_replace_literal(sample_mark, shown, -1, 0, "", 0, NULL);
 }
 
 /* Files of several languages may be called the same. Caller frees. */
-static char *attach_original(Reader *reader, const StatementFile *file)
+static char *attached_name(const StatementFile *file)
 {
-    char *name = g_strconcat("problem", *file->language ? "." : "", file->language,
-                             strrchr(file->name, '.'), NULL);
+    return g_strconcat("problem", *file->language ? "." : "", file->language,
+                       strrchr(file->name, '.'), NULL);
+}
+
+static void attach_original(Reader *reader, const StatementFile *file)
+{
+    g_autofree char *name = attached_name(file);
     attachments_add(reader, file->name, name);
-    return name;
+}
+
+/* The text is UTF-8 by now, and a byte-order mark wins over the encoding that a page names. */
+static void attach_without_comments(Reader *reader, const StatementFile *file, const char *shown)
+{
+    g_autofree char *name = attached_name(file);
+    g_autofree char *page = g_strconcat(g_str_is_ascii(shown) ? "" : "\ufeff", shown, NULL);
+    Asset *asset = reader_made_asset(reader, name, page);
+    if (asset)
+        g_ptr_array_add(reader->problem->booklet.attachments, asset);
 }
 
 /* Converters take UTF-8 alone. pandoc does not know Polygon's three dollars around a formula, and
- * leaves out a drawing without a word. */
+ * leaves out a drawing without a word. It also ends an \iffalse at the \fi of an inner one. */
 static Asset *source_of(const Reader *reader, const StatementFile *file, const char *text,
                         Markup markup, const char *as)
 {
-    g_autoptr(GString) source = g_string_new(text);
-    unsigned changes = markup == MARKUP_HTML
-                           ? g_string_replace(source, "$$$", "$", 0)
-                           : g_string_replace(source, DRAWING, NO_DRAWING DRAWING, 0);
-    return markup == MARKUP_PDF || (!file->encoding && !changes)
-               ? reader_asset(reader, file->name, as)
-               : reader_made_asset(reader, as, source->str);
+    if (markup == MARKUP_PDF)
+        return reader_asset(reader, file->name, as);
+    bool is_html = markup == MARKUP_HTML;
+    bool is_cut = false;
+    g_autofree char *shown = (is_html ? statement_comments_remove_html
+                                      : statement_comments_remove_latex_blocks)(text, &is_cut);
+    g_auto(GStrv) parts = g_strsplit(shown, is_html ? "$$$" : DRAWING, -1);
+    g_autofree char *source = g_strjoinv(is_html ? "$" : NO_DRAWING DRAWING, parts);
+    return !file->encoding && strcmp(source, text) == 0 ? reader_asset(reader, file->name, as)
+                                                        : reader_made_asset(reader, as, source);
 }
 
 static Program *add_conversion(Reader *reader, const StatementFile *file, const char *text,
@@ -107,7 +131,7 @@ static Program *add_conversion(Reader *reader, const StatementFile *file, const 
 
 static void refer_to_file(Reader *reader, const StatementFile *file)
 {
-    g_autofree char *name = attach_original(reader, file);
+    g_autofree char *name = attached_name(file);
     g_autofree char *note = g_strdup_printf("The statement is in the attached file %s.\n", name);
     booklet_set_statement(&reader->problem->booklet, file->language, note, STATEMENT_TEXT);
 }
@@ -121,14 +145,21 @@ static char *add_statement(Reader *reader, const StatementFile *file)
     if (!text && !is_pdf(kind))
         return NULL;
     Program *sources = kind->is_converted ? add_conversion(reader, file, text, kind->markup) : NULL;
-    g_autofree char *shown = text ? without_hidden(text, kind) : NULL;
+    g_autofree char *shown = text ? without_hidden(reader, file, text) : NULL;
+    if (kind->is_attached && g_strcmp0(shown, text) != 0)
+        attach_without_comments(reader, file, shown);
+    else if (kind->is_attached)
+        attach_original(reader, file);
     if (kind->is_attached)
         refer_to_file(reader, file);
     else
         booklet_set_statement(&reader->problem->booklet, file->language, shown, kind->format);
     if (shown)
         attachments_add_used(reader, file->name, shown, sources);
-    return kind->title_pattern ? find_group(text, kind->title_pattern, 0) : NULL;
+    /* LaTeX may have the plain title in a comment. */
+    return kind->title_pattern
+               ? find_group(kind->is_converted ? text : shown, kind->title_pattern, 0)
+               : NULL;
 }
 
 /* One without a language counts as English. */
@@ -178,7 +209,7 @@ char *statement_read_files(Reader *reader, const StatementFile *files, size_t co
         if (i == 0)
             title = g_steal_pointer(&own_title);
         if (is_pdf(kind_of(file->name)))
-            g_free(attach_original(reader, file));
+            attach_original(reader, file);
     }
     if (known->len == 0)
         reader_warn(reader, "",
