@@ -172,6 +172,9 @@ Wire__Row *audience_row(const Audience *audience, const Standings *standings, ui
 Wire__Clarification *audience_clarification(const Audience *audience,
                                             const Clarification *clarification)
 {
+    /* What the jury says of a problem is as secret as the problem. The start sends it anew. */
+    if (!clarification->is_general && !audience_sees_problems(audience))
+        return NULL;
     bool is_party = audience_is_jury(audience) || clarification->team == audience->member;
     bool is_in_room = clarification->room && role_of(audience) == ROLE_TEAM &&
                       logins_match(clarification->room, audience->member->account->room);
@@ -181,7 +184,7 @@ Wire__Clarification *audience_clarification(const Audience *audience,
     const Ledger *ledger = audience->ledger;
     Wire__Clarification *message = wire_new(arena, clarification);
     message->id = clarification->id;
-    if (clarification->problem >= 0 && audience_sees_problems(audience))
+    if (clarification->problem >= 0)
         message->problem = arena_text(
             arena, ((const Problem *)ledger->problems->pdata[clarification->problem])->label);
     message->question = arena_text(arena, clarification->question);

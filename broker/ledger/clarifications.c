@@ -44,6 +44,7 @@ void clarifications_load(Ledger *ledger)
             current = enter(ledger, (Clarification){
                                         .id = rows_count(rows, 0),
                                         .problem = ledger_problem_by_id(ledger, rows_text(rows, 1)),
+                                        .is_general = !rows_text(rows, 1),
                                         .team = ledger_member(ledger, rows_text(rows, 2)),
                                         .question = g_strdup(rows_text(rows, 3)),
                                         .asked_unix_ms = rows_number(rows, 4),
@@ -70,6 +71,7 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
                              TEXT(question), NUMBER(ledger->now_unix_ms), TEXT(category));
     return enter(ledger, (Clarification){.id = (uint32_t)id,
                                          .problem = problem,
+                                         .is_general = !subject,
                                          .team = team,
                                          .question = g_strdup(question),
                                          .category = g_strdup(category),

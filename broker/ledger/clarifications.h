@@ -5,7 +5,8 @@
 
 typedef struct {
     uint32_t id;
-    int problem;        /* -1: it is general. */
+    int problem; /* -1: it is general, or its problem has left the contest. */
+    bool is_general;
     const Member *team; /* That asked, or that an announcement is for; or NULL. */
     char *question;     /* NULL for an announcement. */
     char *category;     /* Or NULL. */
