@@ -116,6 +116,7 @@ char *job_describe_ending(const SandboxResult *result, const SandboxLimits *limi
     case SANDBOX_VIOLATION:
         return g_strdup_printf("made the forbidden system call %s", result->forbidden_call);
     case SANDBOX_STOPPED:
+    case SANDBOX_DELAYED:
         break;
     }
     return g_strdup("was stopped");

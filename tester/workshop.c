@@ -7,6 +7,7 @@
 #include "tester/toolchain.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -33,14 +34,17 @@ static bool open_sandbox(Slot *slot, GError **error)
 Slot *slot_new(Workshop *workshop, int cpu)
 {
     Slot *slot = g_new(Slot, 1);
-    *slot = (Slot){.workshop = workshop, .core = {.cpu = cpu, .fd = -1}};
+    *slot = (Slot){.workshop = workshop, .core = {.cpu = cpu, .fd = -1}, .delay_fd = -1};
     return slot;
 }
 
 Slot *slot_partner(Slot *slot)
 {
-    if (!slot->partner)
-        slot->partner = slot_new(slot->workshop, slot->core.cpu);
+    if (slot->partner)
+        return slot->partner;
+    slot->partner = slot_new(slot->workshop, slot->core.cpu);
+    slot->delay_fd = capture_open(NULL);
+    slot->partner->delay_fd = fcntl(slot->delay_fd, F_DUPFD_CLOEXEC, 0);
     return slot->partner;
 }
 
@@ -50,6 +54,8 @@ void slot_free(Slot *slot)
     g_clear_pointer(&slot->sandbox, sandbox_close);
     if (slot->core.fd >= 0)
         close(slot->core.fd);
+    if (slot->delay_fd >= 0)
+        close(slot->delay_fd);
     g_free(slot);
 }
 
@@ -83,15 +89,21 @@ bool slot_start(Slot *slot, const SandboxJob *job, GError **error)
 {
     if (!slot->sandbox && !open_sandbox(slot, error))
         return false;
+    SandboxJob patient = *job;
+    patient.max_delay_ms = delay_limit_ms(job->limits.wall_ms);
+    patient.shares_delay = slot->delay_fd >= 0;
+    patient.delay_fd = slot->delay_fd;
     SandboxError cause;
-    return sandbox_start(slot->sandbox, job, &cause) || give_up(slot, &cause, error);
+    return sandbox_start(slot->sandbox, &patient, &cause) || give_up(slot, &cause, error);
 }
 
 bool slot_wait(Slot *slot, SandboxResult *result, GError **error)
 {
     SandboxError cause = {"the tester is stopping"};
-    return (await_result(slot) && sandbox_wait(slot->sandbox, result, &cause)) ||
-           give_up(slot, &cause, error);
+    if (!await_result(slot) || !sandbox_wait(slot->sandbox, result, &cause))
+        return give_up(slot, &cause, error);
+    return result->ending != SANDBOX_DELAYED ||
+           error_set(error, ERROR_UNAVAILABLE, MACHINE_TOO_BUSY);
 }
 
 bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error)
@@ -150,11 +162,12 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
     g_cond_init(&workshop->key_released);
     for (uint32_t i = 0; i < slot_count; i++) {
         Slot *slot = g_new(Slot, 1);
-        *slot = (Slot){.workshop = workshop, .core = core_claim()};
+        *slot = (Slot){.workshop = workshop, .core = core_claim(), .delay_fd = -1};
         g_ptr_array_add(workshop->slots, slot);
         if (!open_sandbox(slot, error) || (i == 0 && !prove_sandbox(slot, error)))
             return NULL;
         workshop->layers = sandbox_layers(slot->sandbox);
+        workshop->shows_sizes = sandbox_shows_sizes(slot->sandbox);
     }
     return g_steal_pointer(&workshop);
 }

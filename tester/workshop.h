@@ -21,6 +21,7 @@ struct Slot {
     uint32_t loss_count;  /* Of sandboxes that failed or were killed. */
     CoreClaim core;
     Slot *partner;
+    int delay_fd; /* Shared with its partner, or -1. */
 };
 
 struct Workshop {
@@ -28,6 +29,7 @@ struct Workshop {
     GPtrArray *languages;
     GPtrArray *slots;
     SandboxLayers layers;
+    bool shows_sizes; /* See sandbox_shows_sizes. */
 
     GHashTable *toolchains; /* By the id of each language. */
     GStrv toolchain_paths;
@@ -67,13 +69,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)
 /* A second slot on the same processor, for a job that talks to this one's. A loan. */
 Slot *slot_partner(Slot *slot);
 
-/* False for a fault of ours, never for what the job did. */
+/* False for a fault of ours, never for what the job did. Time that other programs take does not
+ * count against the job's wall limit; too much of it is such a fault. */
 bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError **error);
+
+/* What the jury is told when other programs took so much time that there is no verdict. */
+#define MACHINE_TOO_BUSY \
+    "other programs kept this machine too busy to judge; stop them, or use another tester"
 
 /* The two halves of slot_run. */
 bool slot_start(Slot *slot, const SandboxJob *job, GError **error);
 bool slot_wait(Slot *slot, SandboxResult *result, GError **error);
 
 /* As poll, for descriptors that a job of the slot or its partner will make ready. A sandbox that
- * has been stopped does not hold it up. */
+ * is stopped or stuck does not hold it up. */
 void slot_poll(const Slot *slot, struct pollfd *waits, size_t count, int timeout_ms);

@@ -278,11 +278,21 @@ int64_t wall_limit_ms(int64_t cpu_limit_ms)
     return 3 * cpu_limit_ms + 2 * MS_PER_S;
 }
 
+int64_t delay_limit_ms(int64_t wall_ms)
+{
+    return MIN(4 * wall_ms, 60 * MS_PER_S);
+}
+
+static int64_t longest_job_ms(int64_t cpu_limit_ms)
+{
+    return wall_limit_ms(cpu_limit_ms) + delay_limit_ms(wall_limit_ms(cpu_limit_ms));
+}
+
 int64_t problem_longest_step_ms(const Problem *problem, int64_t cpu_limit_ms)
 {
     g_autoptr(GPtrArray) programs = problem_programs(problem);
-    int64_t pass_ms = wall_limit_ms(cpu_limit_ms) +
-                      programs->len * wall_limit_ms(problem->checker_limits.time_ms);
+    int64_t pass_ms = longest_job_ms(cpu_limit_ms) +
+                      programs->len * longest_job_ms(problem->checker_limits.time_ms);
     /* A narrow miss is run twice. */
     return 2 * pass_ms * problem->passes;
 }

@@ -121,13 +121,14 @@ typedef struct {
 
     /* How it is run. */
     Kind kind;
-    uint32_t passes;     /* The most runs on one test. ICPC checkers ask for each further one; a
-                            testlib interactor's output is its next input until all are done. */
-    char *input_file;    /* NULL: standard input. */
-    char *output_file;   /* NULL: standard output. */
-    Program *interactor; /* For KIND_INTERACTIVE. An ICPC one is its own validator. */
-    Runner *runner;      /* For KIND_RUNNER. */
-    bool shows_submitted_files; /* They lie in the folders of the run and of its ICPC checkers. */
+    uint32_t passes;   /* The most runs on one test. ICPC checkers ask for each further one; a
+                          testlib interactor's output is its next input until all are done. */
+    char *input_file;  /* NULL: standard input. */
+    char *output_file; /* NULL: standard output. */
+    bool has_joint_output_limit; /* On the sum of all streams and files. */
+    Program *interactor;         /* For KIND_INTERACTIVE. An ICPC one is its own validator. */
+    Runner *runner;              /* For KIND_RUNNER. */
+    bool shows_submitted_files;  /* They lie in the folders of the run and of its ICPC checkers. */
 
     /* How it is checked and scored. */
     GPtrArray *validators; /* Program: all must accept. They get a testlib interactor's output. */
@@ -183,6 +184,9 @@ GPtrArray *problem_assets(const Problem *problem);
 
 /* How long a test may take by the wall clock, given its limit of processor time. */
 int64_t wall_limit_ms(int64_t cpu_limit_ms);
+
+/* How much longer a job with this wall limit may take, if other programs keep it from running. */
+int64_t delay_limit_ms(int64_t wall_ms);
 
 /* The longest that a healthy tester takes for one step, given the language's limit of time. */
 int64_t problem_longest_step_ms(const Problem *problem, int64_t cpu_limit_ms);

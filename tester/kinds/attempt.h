@@ -14,6 +14,7 @@ typedef struct {
     TestResult *result; /* Its times and memory are the most of any pass. */
     int output_fd;      /* These two are empty when a pass begins. */
     int errors_fd;
+    int64_t delay_ms; /* The part of a runner's calls that other programs took. */
     bool awaits_check;
     bool was_killed;        /* Perhaps by a machine out of memory, so it deserves a second try. */
     bool is_narrow_miss;    /* A TLE deserves a second try. */

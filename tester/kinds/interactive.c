@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Side program;
     Side interactor;
+    int64_t program_wall_ms; /* Its limit. */
     int64_t flood_bytes;
     bool is_baited;
 } Talk;
@@ -171,7 +172,7 @@ static bool follow_program_out(Talk *talk, const SolutionRun *run, Attempt *atte
 static void excuse_slow_interactor(const Talk *talk, Attempt *attempt)
 {
     if (talk->program.ending.ending != SANDBOX_WALL_LIMIT ||
-        talk->interactor.ending.cpu_us < talk->program.ending.wall_us / 4)
+        talk->interactor.ending.cpu_us < talk->program_wall_ms * US_PER_MS / 4)
         return;
     attempt->is_narrow_miss = true;
     attempt->missed_wall_ms = attempt->matter.problem->checker_limits.time_ms;
@@ -182,6 +183,7 @@ static bool converse(Talk *talk, Attempt *attempt, GError **error)
     g_auto(SolutionRun) run = solution_run_new(attempt);
     attempt->hearing->job.limits.wall_ms += run.job.limits.wall_ms;
     attempt->hearing->job.may_close_stdout = true;
+    talk->program_wall_ms = run.job.limits.wall_ms;
     talk->flood_bytes = run.job.limits.output_bytes;
     if (!join(&talk->program, &talk->interactor, error) ||
         !join(&talk->interactor, &talk->program, error) ||

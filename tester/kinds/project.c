@@ -193,6 +193,7 @@ static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError *
     TestResult *result = attempt->result;
     result->cpu_ms += ending.cpu_us / US_PER_MS;
     result->wall_ms += ending.wall_us / US_PER_MS;
+    attempt->delay_ms += ending.delay_us / US_PER_MS;
     result->memory_kib = MAX(result->memory_kib, ending.memory_kib);
     if (ending.ending != SANDBOX_EXITED && ending.ending != SANDBOX_SIGNALED && !result->verdict) {
         g_autofree char *how = job_describe_ending(&ending, &job.limits);

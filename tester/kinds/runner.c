@@ -12,6 +12,9 @@
 #include <string.h>
 #include <sys/socket.h>
 
+/* Less than this is within the noise of any measurement by the wall clock. */
+#define NOTABLE_DELAY_PERCENT 10
+
 /* A runner's verdict is free text. One with none of these words is a wrong answer. */
 static const struct {
     const char *pattern;
@@ -56,9 +59,6 @@ bool runner_read_report(int fd, TestResult *result)
 
 static void conclude(const SandboxJob *job, const SandboxResult *ending, TestResult *result)
 {
-    /* The program went past one of our own limits. */
-    if (result->verdict != VERDICT_NONE)
-        return;
     if (job_has_succeeded(ending) && runner_read_report(job->stdout_fd, result))
         return;
     g_autofree char *printed = capture_text(job->stdout_fd, MOST_MESSAGE_BYTES);
@@ -68,6 +68,22 @@ static void conclude(const SandboxJob *job, const SandboxResult *ending, TestRes
                         printed);
     else
         job_blame("the runner", job, ending, result);
+}
+
+/* A runner goes by its own clock, which counts the time that other programs took. */
+static void discount_delay(Attempt *attempt, int64_t calls_wall_ms)
+{
+    TestResult *result = attempt->result;
+    if (attempt->delay_ms * 100 <= calls_wall_ms * NOTABLE_DELAY_PERCENT)
+        return;
+    result->wall_ms -= result->wall_ms * attempt->delay_ms / calls_wall_ms;
+    bool may_have_timed_out =
+        result->verdict == VERDICT_TLE ||
+        (result->verdict != VERDICT_AC && calls_wall_ms >= attempt->matter.problem->limits.time_ms);
+    if (may_have_timed_out) {
+        result->verdict = VERDICT_JE;
+        test_result_say(result, MACHINE_TOO_BUSY);
+    }
 }
 
 /* The host's own arguments, and then the runner's but for the last. */
@@ -111,7 +127,12 @@ static bool run_job(Attempt *attempt, SandboxJob *job, GError **error)
     SandboxResult ending;
     if (!is_started || !serve_calls(attempt, line, &ending, error))
         return false;
+    /* The program went past one of our own limits. */
+    if (attempt->result->verdict != VERDICT_NONE)
+        return true;
+    int64_t calls_wall_ms = attempt->result->wall_ms;
     conclude(job, &ending, attempt->result);
+    discount_delay(attempt, calls_wall_ms);
     return true;
 }
 

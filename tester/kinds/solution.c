@@ -1,6 +1,8 @@
 #include "tester/kinds/solution.h"
 
 #include "tester/job.h"
+#include "tester/seeds.h"
+#include "tester/sources.h"
 
 #define NARROW_MISS_PERCENT 10
 #define MOST_THREADS 64
@@ -18,6 +20,7 @@ SandboxJob solution_job_within(const Limits *limits)
                    .files = MOST_FILES,
                    .tasks =
                        MOST_THREADS + (limits->processes > 1 ? (int32_t)limits->processes : 0)},
+        .output_rule = SANDBOX_OUTPUT_CUT_ERRORS,
         .stdin_fd = -1,
         .stdout_fd = -1,
         .stderr_fd = -1,
@@ -30,7 +33,8 @@ static bool is_seed(const Attempt *attempt, const Asset *included)
 {
     const Language *language = attempt->trial->solution->language;
     return !asset_list_find(attempt->test->files, included->name) &&
-           !(language->keep[0] && language_owns_file(language, included->name));
+           !(language->keep[0] &&
+             sources_is_secret(attempt->slot->workshop->languages, included->name));
 }
 
 static SandboxFile *list_seeds(const Attempt *attempt)
@@ -45,6 +49,8 @@ static SandboxFile *list_seeds(const Attempt *attempt)
     Asset input = {.name = problem->input_file, .path = (char *)attempt->matter.input_path};
     if (problem->input_file)
         g_ptr_array_add(seeds, &input);
+    if (problem->shows_submitted_files)
+        seeds_add_missing(seeds, attempt->trial->submission->files);
     return job_files(seeds);
 }
 
@@ -61,6 +67,8 @@ SolutionRun solution_run_new(const Attempt *attempt)
     run.job.limits.cpu_ms += limits.time_ms * NARROW_MISS_PERCENT / 100;
     run.job.limits.wall_ms += attempt->extra_wall_ms;
     run.job.limits.memory_kib += build->language->extra_memory_kib;
+    if (attempt->matter.problem->has_joint_output_limit)
+        run.job.output_rule = SANDBOX_OUTPUT_TOGETHER;
     run.job.argv = (const char *const *)run.command;
     run.job.program_dir = build->folder;
     run.job.seed_files = run.seed_files;
@@ -94,6 +102,7 @@ Verdict solution_verdict(const SandboxResult *ending)
     case SANDBOX_VIOLATION:
         return VERDICT_SV;
     case SANDBOX_STOPPED:
+    case SANDBOX_DELAYED:
         break;
     }
     return VERDICT_JE;

@@ -1,5 +1,6 @@
 #include "tester/node/shift.h"
 
+#include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/wire/convert_language.h"
@@ -186,6 +187,16 @@ Shift *shift_start(Link *link, const Wire__Contest *contest, ShiftConfig config,
     Workshop *workshop = workshop_open(languages, config.secret_path, config.slot_count, error);
     if (!workshop)
         return NULL;
+    if (config.secret_path && workshop->shows_sizes) {
+        error_set(
+            error, ERROR_UNAVAILABLE,
+            "this machine cannot judge: runs could learn the sizes of the answers in %s; allow "
+            "user namespaces, or let the sandbox write to /proc/PID/mem, or run the tester "
+            "on a machine without that folder",
+            config.secret_path);
+        workshop_free(workshop);
+        return NULL;
+    }
     Shift *shift = g_new(Shift, 1);
     *shift = (Shift){
         .relay = relay_new(link),

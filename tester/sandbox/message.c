@@ -98,6 +98,7 @@ void sandbox_message_job(SandboxMessage *message, SandboxJob *job, int *collect_
     job->stdin_fd = carry_fd(message, job->stdin_path ? -1 : job->stdin_fd);
     job->stdout_fd = carry_fd(message, job->stdout_fd);
     job->stderr_fd = carry_fd(message, job->stderr_fd);
+    job->delay_fd = carry_fd(message, job->shares_delay ? job->delay_fd : -1);
     *collect_fd = carry_fd(message, *collect_fd);
 }
 

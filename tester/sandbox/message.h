@@ -13,6 +13,7 @@ typedef struct {
     bool is_ok;
     SandboxError error;
     SandboxLayers layers;
+    bool shows_sizes;
     SandboxResult result;
 } SandboxReply;
 
@@ -21,7 +22,7 @@ typedef struct {
     char *bytes;
     size_t size;
     size_t read_bytes;
-    int fds[4];
+    int fds[5];
     size_t fd_count;
     size_t read_fds;
     void *lists[4]; /* The arrays that reading made. */

@@ -57,6 +57,13 @@ typedef struct {
     int32_t tasks;        /* Threads and processes at one time. */
 } SandboxLimits;
 
+/* What output_bytes applies to. */
+typedef enum {
+    SANDBOX_OUTPUT_EACH,       /* Each file and stream by itself. */
+    SANDBOX_OUTPUT_CUT_ERRORS, /* Likewise, but a longer standard error only loses its middle. */
+    SANDBOX_OUTPUT_TOGETHER,   /* The sum of both streams and all files. */
+} SandboxOutputRule;
+
 typedef struct {
     const char *name; /* Inside the sandbox; it may have folders before it. */
     const char *path; /* On this machine. */
@@ -65,6 +72,7 @@ typedef struct {
 typedef struct {
     SandboxProfile profile;
     SandboxLimits limits;
+    SandboxOutputRule output_rule;
     const char *const *argv; /* An argv[0] without a slash is looked for on the job's PATH. */
     const char *const *envp; /* NULL, or additions to the fixed PATH, HOME, TMPDIR and LANG. */
 
@@ -79,6 +87,13 @@ typedef struct {
     int stdout_fd;
     int stderr_fd;
     bool may_close_stdout; /* The slot keeps no copy, so a reader sees when the job closes it. */
+
+    /* Up to this much of the time that other programs take does not count against wall_ms. */
+    int64_t max_delay_ms;
+    /* Jobs that wait for each other are held up by each other's delays. Give them one delay_fd: any
+     * regular file, of which only the position is used. */
+    bool shares_delay;
+    int delay_fd;
 } SandboxJob;
 
 /* How a job ended. A limit that was passed comes before the exit status. */
@@ -94,6 +109,7 @@ typedef enum {
     SANDBOX_TASK_LIMIT,
     SANDBOX_VIOLATION,
     SANDBOX_STOPPED, /* By sandbox_stop. */
+    SANDBOX_DELAYED, /* Its wall time ran out only because others took more than max_delay_ms. */
 } SandboxEnding;
 
 typedef struct {
@@ -102,7 +118,8 @@ typedef struct {
     int signal;    /* With SANDBOX_SIGNALED. */
     int64_t cpu_us;
     int64_t wall_us;
-    int64_t memory_kib;      /* The peak. */
+    int64_t delay_us;   /* The part of wall_us that it waited for others, if max_delay_ms is set. */
+    int64_t memory_kib; /* The peak. */
     char forbidden_call[32]; /* With SANDBOX_VIOLATION. */
 } SandboxResult;
 
@@ -113,6 +130,10 @@ typedef struct SandboxSlot SandboxSlot;
 SandboxSlot *sandbox_open(const SandboxConfig *config, SandboxError *error);
 void sandbox_close(SandboxSlot *slot);
 SandboxLayers sandbox_layers(const SandboxSlot *slot);
+
+/* Whether jobs can learn the sizes of files that they may not read. That is so only with Landlock
+ * alone, on a machine that keeps the slot out of its jobs' memory. */
+bool sandbox_shows_sizes(const SandboxSlot *slot);
 
 /* Starts a job and waits for it. False if the slot broke or the program could not be started; after
  * any failure, close the slot. */
@@ -126,6 +147,6 @@ bool sandbox_wait(SandboxSlot *slot, SandboxResult *result, SandboxError *error)
 int sandbox_fd(const SandboxSlot *slot); /* Readable once sandbox_wait would not block. */
 void sandbox_stop(SandboxSlot *slot);    /* Ends the job early, if it still runs. Wait as usual. */
 
-/* A slot that someone has stopped is killed by its keeper. Whoever waits for long calls this now
- * and then, in case the keeper was stopped too. */
-void sandbox_rouse(const SandboxSlot *slot);
+/* Whoever waits on sandbox_fd calls this about once a second. It ends a slot that has been stopped,
+ * or that has made no progress for five seconds; sandbox_wait then fails at once. */
+void sandbox_rouse(SandboxSlot *slot);

@@ -35,7 +35,7 @@ static void make_programs(void)
     g_autofree char *folder = g_dir_make_tmp("agon-guards-XXXXXX", NULL);
     rig.programs = g_intern_string(folder);
     assert_true(rig_succeeds(WORDS("cp", scratch_path(AGON_BIN_DIR, "agon-sandbox"), folder)));
-    for (const char *const *name = WORDS("attempt", "load"); *name; name++) {
+    for (const char *const *name = WORDS("attempt", "load", "peek"); *name; name++) {
         g_autofree char *source =
             g_strdup_printf(AGON_SOURCE_DIR "/tests/system/guards/%s.c", *name);
         assert_true(rig_succeeds(WORDS("gcc", "-D_GNU_SOURCE", "-static", "-pthread", source, "-o",

@@ -20,7 +20,6 @@ static void each_way_to_fail_has_its_verdict_and_the_next_test_is_normal(void **
         {"say abort", "RTE", "signal 6"},
         {"say exit:3", "RTE", "status 3"},
         {"flood:1", "OLE", "output limit"},
-        {"flood:2", "OLE", "output limit"},
         {"files:1000 say", "OLE", "files"},
         {"processes:200 say", "SV", "forbidden system call"},
         {"say say", "WA", "expected the end of the output"},

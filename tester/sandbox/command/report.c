@@ -42,6 +42,7 @@ static Outcome outcome_of(const SandboxResult *result)
     case SANDBOX_TASK_LIMIT:
         return (Outcome){JUDGER_RUNTIME_ERROR, SIGKILL};
     case SANDBOX_STOPPED:
+    case SANDBOX_DELAYED:
         break;
     }
     return (Outcome){JUDGER_SYSTEM_ERROR, SIGKILL};

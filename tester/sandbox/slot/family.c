@@ -9,6 +9,7 @@
 #include "tester/sandbox/slot/family.h"
 
 #include <errno.h>
+#include <linux/audit.h>
 #include <search.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,11 +17,13 @@
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/user.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "tester/sandbox/failure.h"
+#include "tester/sandbox/slot/filter.h"
 #include "tester/sandbox/slot/overflow.h"
 
 #define TRACE_OPTIONS \
@@ -86,7 +89,10 @@ static bool seize(pid_t first)
 
 bool family_adopt(Family *family, const SandboxJob *job, pid_t first, SandboxError *error)
 {
-    *family = (Family){.first = first, .watches_stack = has_own_stack_limit(job), .news_fd = -1};
+    *family = (Family){.first = first,
+                       .watches_stack = has_own_stack_limit(job),
+                       .news_fd = -1,
+                       .delay = delay_start(job)};
     enrol(family, first);
     if (!family_is_traced(job))
         return true;
@@ -98,11 +104,29 @@ bool family_adopt(Family *family, const SandboxJob *job, pid_t first, SandboxErr
            sandbox_fail(error, "cannot trace the job: %m");
 }
 
+/* A signal can make a call that waits for the referee fail with EINTR, which no program expects of
+ * stat. This changes the kernel's inner code from "restart if the handler asks" to "restart". */
+static void restart_referred_call(pid_t task)
+{
+#ifdef __x86_64__
+    enum { ERESTARTSYS = 512, ERESTARTNOINTR = 513 };
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, task, NULL, &registers) != 0 ||
+        (int64_t)registers.rax != -ERESTARTSYS ||
+        !filter_call_name(AUDIT_ARCH_X86_64, (int)registers.orig_rax))
+        return;
+    registers.rax = -ERESTARTNOINTR;
+    ptrace(PTRACE_SETREGS, task, NULL, &registers);
+#endif
+}
+
 static void resume(Family *family, pid_t task, int status)
 {
     int event = status >> 8;
     int signal = status & 0xff;
     enrol(family, task);
+    if (!event)
+        restart_referred_call(task);
     if (status == SIGSEGV && family->watches_stack)
         family->has_overflowed |= overflow_has_stopped(task);
     if (event == PTRACE_EVENT_STOP && signal != SIGTRAP)
@@ -114,8 +138,11 @@ static void resume(Family *family, pid_t task, int status)
 /* A process that its parent never waits for comes here again, as an orphan. */
 static void reap(Family *family, pid_t task)
 {
-    if (tdelete(as_pointer(task), &family->living, compare_ids))
+    if (tdelete(as_pointer(task), &family->living, compare_ids)) {
         family->ended_cpu_us += process_cpu_us(task);
+        if (family->delay.has_begun)
+            delay_note_end(&family->delay, task, family_cpu_us(family));
+    }
     struct rusage usage = {0};
     wait4(task, task == family->first ? &family->first_status : NULL, __WALL, &usage);
     family->peak_kib = MAX(family->peak_kib, usage.ru_maxrss);

@@ -1,9 +1,10 @@
-/* A job's processes from birth to death, and the CPU time that they have used. */
+/* A job's processes from birth to death, and the time that they have used and waited. */
 #pragma once
 
 #include <sys/types.h>
 
 #include "tester/sandbox/sandbox.h"
+#include "tester/sandbox/slot/delay.h"
 
 typedef struct {
     pid_t first;
@@ -11,6 +12,7 @@ typedef struct {
     int news_fd;  /* Readable when a traced task has stopped or ended. -1 if none is traced. */
     void *living; /* The ids of the tasks whose time is not in ended_cpu_us, for tsearch. */
 
+    Delay delay;
     int64_t ended_cpu_us;
     int64_t peak_kib;    /* Of the largest process that has ended. */
     int first_status;    /* Once it is buried. */

@@ -12,7 +12,8 @@
 typedef enum {
     FILTER_PROCESSES = 1 << 0, /* The job may start processes. */
     FILTER_EXPOSED = 1 << 1,   /* No namespaces hide the machine's processes and files. */
-    FILTER_KINDS = 1 << 2,
+    FILTER_METADATA = 1 << 2,  /* With FILTER_EXPOSED: the slot answers stat and its like. */
+    FILTER_KINDS = 1 << 3,
 } FilterTraits;
 
 /* Indexed by traits, and compiled from policy/policy.c when the program is built. */

@@ -32,14 +32,25 @@ bool landlock_is_available(SandboxError *error)
     return version() >= 1 || sandbox_fail(error, "%m");
 }
 
-static bool allow(int rules, int fd, uint64_t access)
+typedef struct {
+    int fd;
+    Toolchain *own_paths; /* Or NULL. */
+} Rules;
+
+static bool add_rule(int rules, int fd, uint64_t access)
 {
     struct landlock_path_beneath_attr rule = {.allowed_access = access, .parent_fd = fd};
     return syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 
+static bool allow(const Rules *rules, int fd, uint64_t access)
+{
+    return add_rule(rules->fd, fd, access) &&
+           (!rules->own_paths || toolchain_add_open_file(rules->own_paths, fd));
+}
+
 /* A path that does not exist needs no rule. */
-static bool allow_path(int rules, const char *path, uint64_t access)
+static bool allow_path(const Rules *rules, const char *path, uint64_t access)
 {
     AUTO_CLOSE int fd = open(path, O_PATH | O_CLOEXEC);
     if (fd < 0)
@@ -52,13 +63,13 @@ static bool allow_toolchain(int rules, const Toolchain *toolchain)
 {
     for (size_t i = 0; i < toolchain->count; i++) {
         const ToolchainEntry *entry = &toolchain->entries[i];
-        if (!entry->target && !allow(rules, entry->fd, entry->is_folder ? USE_FOLDER : USE_FILE))
+        if (!entry->target && !add_rule(rules, entry->fd, entry->is_folder ? USE_FOLDER : USE_FILE))
             return false;
     }
     return true;
 }
 
-static bool allow_system(int rules, const Slot *slot)
+static bool allow_system(const Rules *rules, const Slot *slot)
 {
     if (!allow(rules, slot->null_fd, READ | WRITE))
         return false;
@@ -70,7 +81,8 @@ static bool allow_system(int rules, const Slot *slot)
            allow_path(rules, "/dev/random", READ);
 }
 
-static bool allow_stage(int rules, const Stage *stage, const SandboxJob *job, uint64_t everything)
+static bool allow_stage(const Rules *rules, const Stage *stage, const SandboxJob *job,
+                        uint64_t everything)
 {
     if (!allow_path(rules, stage->work, everything) || !allow_path(rules, stage->path, USE_FOLDER))
         return false;
@@ -85,7 +97,7 @@ static bool allow_stage(int rules, const Stage *stage, const SandboxJob *job, ui
 }
 
 /* For /dev/stdin and its like. Pipes and memory files take no rule, and need none. */
-static bool allow_streams(int rules, const Streams *streams)
+static bool allow_streams(const Rules *rules, const Streams *streams)
 {
     for (int i = 0; i < 3; i++)
         if (!allow(rules, streams->fds[i], i == STDIN_FILENO ? READ : WRITE) && errno != EBADFD)
@@ -93,21 +105,23 @@ static bool allow_streams(int rules, const Streams *streams)
     return true;
 }
 
-int landlock_rules(const Slot *slot, const SandboxJob *job, const Streams *streams)
+int landlock_rules(const Slot *slot, const SandboxJob *job, const Streams *streams,
+                   Toolchain *own_paths)
 {
     uint64_t everything = FIRST_VERSION | (version() >= 2 ? MOVE : 0);
     struct landlock_ruleset_attr handled = {.handled_access_fs = everything};
     int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    Rules own = {rules, own_paths};
     if (rules >= 0 &&
-        !(allow_toolchain(rules, &slot->toolchain) && allow_system(rules, slot) &&
-          allow_stage(rules, &slot->stage, job, everything) && allow_streams(rules, streams)))
+        !(allow_toolchain(rules, &slot->toolchain) && allow_system(&own, slot) &&
+          allow_stage(&own, &slot->stage, job, everything) && allow_streams(&own, streams)))
         sandbox_close_fd(&rules);
     return rules;
 }
 
 bool landlock_allow_reading(int rules, int folder_fd)
 {
-    return allow(rules, folder_fd, USE_FOLDER);
+    return add_rule(rules, folder_fd, USE_FOLDER);
 }
 
 bool landlock_enter(int rules)

@@ -29,6 +29,8 @@
 
 #define MAX_OPEN_FILES 512
 #define SPARE_TASKS 512
+/* From Linux 5.19 on, this keeps signals from interrupting a call that the slot has taken up. */
+#define WAIT_KILLABLE_RECV (1L << 5)
 
 typedef struct {
     Child *child;
@@ -130,15 +132,26 @@ static bool enter_landlock(const Launch *launch)
     return landlock_enter(launch->rules);
 }
 
+static bool answers_stat(const Slot *slot)
+{
+    return !slot->stage.is_mounted && !slot->shows_sizes;
+}
+
+static int install_filter(FilterTraits traits, long flags)
+{
+    /* Before Linux 5.16, a filter would otherwise switch on mitigations that slow the job. */
+    flags |= SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter_programs[traits]);
+}
+
 static bool load_filter(const Launch *launch)
 {
     FilterTraits traits =
         (launch->job->profile == SANDBOX_PROFILE_SOLUTION ? 0 : FILTER_PROCESSES) |
-        (launch->slot->stage.is_mounted ? 0 : FILTER_EXPOSED);
-    /* Before Linux 5.16, a filter would otherwise switch on mitigations that slow the job. */
-    long flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    launch->child->referee_fd =
-        (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter_programs[traits]);
+        (launch->slot->stage.is_mounted ? 0 : FILTER_EXPOSED) |
+        (answers_stat(launch->slot) ? FILTER_METADATA : 0);
+    int fd = install_filter(traits, WAIT_KILLABLE_RECV);
+    launch->child->referee_fd = fd < 0 && errno == EINVAL ? install_filter(traits, 0) : fd;
     return launch->child->referee_fd >= 0;
 }
 
@@ -187,7 +200,9 @@ bool launch(Child *child, const Slot *slot, const SandboxJob *job, const Streams
             SandboxError *error)
 {
     AUTO_CLOSE int rules = -1;
-    if (slot->layers & SANDBOX_LAYER_LANDLOCK && (rules = landlock_rules(slot, job, streams)) < 0)
+    Toolchain *own_paths = answers_stat(slot) ? &child->own_paths : NULL;
+    if (slot->layers & SANDBOX_LAYER_LANDLOCK &&
+        (rules = landlock_rules(slot, job, streams, own_paths)) < 0)
         return sandbox_fail(error, "cannot make Landlock's rules: %m");
     if (!set_environment(&slot->stage, job->envp))
         return sandbox_fail(error, "cannot set the job's environment: %m");
@@ -212,4 +227,5 @@ void child_close(Child *child)
     sandbox_close_fd(&child->pid_fd);
     sandbox_close_fd(&child->referee_fd);
     sandbox_close_fd(&child->proc_fd);
+    toolchain_clear(&child->own_paths);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tester/sandbox/failure.h"
@@ -35,6 +36,24 @@ bool path_climbs(const char *path)
 Path path_of_fd(int fd)
 {
     return path_format("/proc/self/fd/%d", fd);
+}
+
+Path path_of_link(int folder, const char *name)
+{
+    Path path;
+    ssize_t length = readlinkat(folder, name, path.text, sizeof path.text - 1);
+    path.text[length > 0 ? length : 0] = '\0';
+    return path;
+}
+
+Path path_behind_fd(int fd)
+{
+    return path_of_link(AT_FDCWD, path_of_fd(fd).text);
+}
+
+int64_t proc_own_cpu_us(void)
+{
+    return clock() * (1000000 / CLOCKS_PER_SEC);
 }
 
 int proc_open(pid_t pid, const char *name, int flags)

@@ -26,6 +26,14 @@ bool path_climbs(const char *path);
 /* The name by which this process reaches an open file. */
 Path path_of_fd(int fd);
 
+/* What a symbolic link says; empty, with errno, if it is none. An empty name means `folder`. */
+Path path_of_link(int folder, const char *name);
+
+/* Where an open file lies, as a canonical path if it has one. Empty if that is too long. */
+Path path_behind_fd(int fd);
+
+int64_t proc_own_cpu_us(void);
+
 int proc_open(pid_t pid, const char *name, int flags);
 bool proc_write(pid_t pid, const char *name, const char *text);
 

@@ -36,6 +36,7 @@ static void count(Walk *walk, const struct stat *status)
         return;
     int64_t bytes = MIN(status->st_size, SANDBOX_LIMIT_MAX);
     walk->usage.bytes = MIN(walk->usage.bytes + roundup(bytes, QUOTA_PAGE_BYTES), INT64_MAX / 2);
+    walk->usage.exact_bytes = MIN(walk->usage.exact_bytes + bytes, INT64_MAX / 2);
     /* A job cannot write past this length, so a longer file is a seed. */
     if (bytes <= walk->stage->limits.output_bytes + 1)
         walk->usage.largest_bytes = MAX(walk->usage.largest_bytes, bytes);
@@ -147,6 +148,7 @@ SandboxEnding quota_check(Stage *stage, const Census *census)
     const SandboxLimits *limits = &stage->limits;
     Walk walk = {.stage = stage, .max_files = stage->seeded.files + limits->files};
     count_folder(&walk);
+    stage->written_bytes = MAX(walk.usage.exact_bytes - stage->seeded.exact_bytes, 0);
     if (census)
         count_unlinked(&walk, census);
     stage->is_disk_full |= is_disk_full(stage);

@@ -13,13 +13,7 @@
 
 #include "tester/sandbox/failure.h"
 #include "tester/sandbox/slot/filter.h"
-
-typedef struct {
-    pid_t task;
-    const __u64 *arguments;
-    pid_t group;
-    const Stage *stage;
-} Call;
+#include "tester/sandbox/slot/metadata.h"
 
 static const Ruling proceed = {.kind = RULING_PROCEED};
 
@@ -28,80 +22,84 @@ static Ruling answer(int64_t value)
     return (Ruling){.kind = RULING_ANSWER, .value = value};
 }
 
-/* May stop short, at the end of a mapping. */
-static bool read_memory(const Call *call, uint64_t address, void *bytes, size_t size)
-{
-    AUTO_CLOSE int memory = proc_open(call->task, "mem", O_RDONLY);
-    return memory >= 0 && pread(memory, bytes, size, (off_t)address) > 0;
-}
-
-static Ruling judge_clone(const Call *call)
+static Ruling judge_clone(Call *call)
 {
     bool is_thread = (call->arguments[0] & (CLONE_THREAD | FILTER_ESCAPING_FLAGS)) == CLONE_THREAD;
     return (Ruling){.kind = is_thread ? RULING_THREAD : RULING_VIOLATION};
 }
 
-static Ruling judge_mmap(const Call *call)
+static Ruling judge_mmap(Call *call)
 {
     uint64_t kib = MIN(call->arguments[1] / 1024, (uint64_t)SANDBOX_LIMIT_MAX);
     return (Ruling){.kind = RULING_SHARED_MEMORY, .value = (int64_t)roundup(kib + !kib, 4)};
 }
 
 /* As in a pid namespace, processes outside the job seem not to exist. */
-static Ruling judge_signal(const Call *call)
+static Ruling judge_signal(Call *call)
 {
     pid_t target = (pid_t)call->arguments[0];
-    bool is_own = target > 0 ? getpgid(target) == call->group : !target || target == -call->group;
+    pid_t group = call->child->pid;
+    bool is_own = target > 0 ? getpgid(target) == group : !target || target == -group;
     return is_own ? proceed : answer(-ESRCH);
 }
 
 static Ruling change_mode(const Call *call, int file, uint64_t mode)
 {
-    Path link = path_of_fd(file);
-    Path path = {""};
-    if (readlink(link.text, path.text, sizeof path.text - 1) < 0 ||
-        !path_is_within(path.text, call->stage->work))
+    if (file < 0)
+        return answer(-errno);
+    if (!path_is_within(path_behind_fd(file).text, call->slot->stage.work))
         return answer(-EPERM);
-    return answer(chmod(link.text, mode & ACCESSPERMS) == 0 ? 0 : -errno);
+    return answer(chmod(path_of_fd(file).text, mode & ACCESSPERMS) == 0 ? 0 : -errno);
 }
 
-static int open_descriptor(const Call *call, int fd)
+static Ruling change_mode_at(Call *call, int folder_fd, uint64_t address, uint64_t mode)
 {
-    return proc_open(call->task, fd == AT_FDCWD ? "cwd" : path_format("fd/%d", fd).text, O_PATH);
+    Path name;
+    AUTO_CLOSE int file =
+        call_read_path(call, address, &name) ? call_open(call, folder_fd, name.text, 0) : -1;
+    return change_mode(call, file, mode);
 }
 
-static Ruling change_mode_at(const Call *call, int folder_fd, uint64_t address, uint64_t mode)
-{
-    Path name = {""};
-    if (!read_memory(call, address, name.text, sizeof name.text - 1))
-        return answer(-EFAULT);
-    /* glibc changes a mode without following links by way of /proc/self, which here is the slot. */
-    if (path_is_within(name.text, "/proc/self"))
-        name = path_format("/proc/%d%s", call->task, name.text + strlen("/proc/self"));
-    AUTO_CLOSE int folder = open_descriptor(call, folder_fd);
-    AUTO_CLOSE int file = openat(folder, name.text, O_PATH | O_CLOEXEC);
-    return file < 0 ? answer(-errno) : change_mode(call, file, mode);
-}
-
-static Ruling judge_chmod(const Call *call)
+static Ruling judge_chmod(Call *call)
 {
     return change_mode_at(call, AT_FDCWD, call->arguments[0], call->arguments[1]);
 }
 
-static Ruling judge_fchmodat(const Call *call)
+static Ruling judge_fchmodat(Call *call)
 {
     return change_mode_at(call, (int)call->arguments[0], call->arguments[1], call->arguments[2]);
 }
 
-static Ruling judge_fchmod(const Call *call)
+static Ruling judge_fchmod(Call *call)
 {
-    AUTO_CLOSE int file = open_descriptor(call, (int)call->arguments[0]);
-    return file < 0 ? answer(-EBADF) : change_mode(call, file, call->arguments[1]);
+    AUTO_CLOSE int file = call_open(call, (int)call->arguments[0], "", AT_EMPTY_PATH);
+    return change_mode(call, file, call->arguments[1]);
+}
+
+/* The kernel lets no slot hand over an O_PATH descriptor, so the job opens the path again, and may
+ * have changed it by then. That gains it nothing: metadata.c checks every use of a descriptor. */
+static Ruling open_path(Call *call, int folder_fd, uint64_t address, uint64_t flags)
+{
+    if (call->slot->shows_sizes)
+        return proceed;
+    int refusal =
+        metadata_check_path(call, folder_fd, address, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0);
+    return refusal ? answer(refusal) : proceed;
+}
+
+static Ruling judge_open(Call *call)
+{
+    return open_path(call, AT_FDCWD, call->arguments[0], call->arguments[1]);
+}
+
+static Ruling judge_openat(Call *call)
+{
+    return open_path(call, (int)call->arguments[0], call->arguments[1], call->arguments[2]);
 }
 
 static const struct {
     const char *name;
-    Ruling (*judge)(const Call *call);
+    Ruling (*judge)(Call *call);
 } judges[] = {
     {"clone", judge_clone},
     {"mmap", judge_mmap},
@@ -113,19 +111,30 @@ static const struct {
     {"chmod", judge_chmod},
     {"fchmod", judge_fchmod},
     {"fchmodat", judge_fchmodat},
+    {"open", judge_open},
+    {"openat", judge_openat},
 };
 
-bool referee_hear(const Child *child, const Stage *stage, Ruling *ruling)
+static Ruling judge(Call *call, const char *name)
+{
+    int64_t value = 0;
+    if (name && metadata_answer(call, name, &value))
+        return answer(value);
+    for (size_t i = 0; name && i < COUNT_OF(judges); i++)
+        if (strcmp(name, judges[i].name) == 0)
+            return judges[i].judge(call);
+    return (Ruling){.kind = RULING_VIOLATION};
+}
+
+bool referee_hear(const Child *child, const Slot *slot, Ruling *ruling)
 {
     struct seccomp_notif notice = {0};
     if (ioctl(child->referee_fd, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return false;
     const char *name = filter_call_name(notice.data.arch, notice.data.nr);
-    Call call = {(pid_t)notice.pid, notice.data.args, child->pid, stage};
-    *ruling = (Ruling){.kind = RULING_VIOLATION};
-    for (size_t i = 0; name && i < COUNT_OF(judges); i++)
-        if (strcmp(name, judges[i].name) == 0)
-            *ruling = judges[i].judge(&call);
+    Call call = {(pid_t)notice.pid, notice.id, notice.data.args, child, slot, .memory_fd = -1};
+    *ruling = judge(&call, name);
+    sandbox_close_fd(&call.memory_fd);
     ruling->call = name ? name : "a call of another ABI";
     ruling->id = notice.id;
     return true;
@@ -134,9 +143,11 @@ bool referee_hear(const Child *child, const Stage *stage, Ruling *ruling)
 void referee_answer(const Child *child, const Ruling *ruling)
 {
     struct seccomp_notif_resp response = {.id = ruling->id};
-    if (ruling->kind == RULING_ANSWER)
+    if (ruling->kind != RULING_ANSWER)
+        response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+    else if (ruling->value < 0)
         response.error = (int)ruling->value;
     else
-        response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+        response.val = ruling->value;
     ioctl(child->referee_fd, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } Ruling;
 
 /* Takes a waiting call. False if it was withdrawn, because a signal came first. */
-bool referee_hear(const Child *child, const Stage *stage, Ruling *ruling);
+bool referee_hear(const Child *child, const Slot *slot, Ruling *ruling);
 
 /* Lets the caller go on. Not for a violation. */
 void referee_answer(const Child *child, const Ruling *ruling);

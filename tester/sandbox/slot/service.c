@@ -37,6 +37,7 @@ int service_main(void)
     SandboxReply reply = {0};
     reply.is_ok = slot_enter(&slot, &config, &reply.error);
     reply.layers = slot.layers;
+    reply.shows_sizes = slot.shows_sizes;
     sandbox_reply_send(socket, &reply);
     if (!reply.is_ok)
         return EXIT_FAILURE;

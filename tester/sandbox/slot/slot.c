@@ -11,8 +11,8 @@
  * sets out three folders (stage.c) and three streams (streams.c), and starts a child that gives up
  * its rights and takes on a system call filter (launch.c, policy/). It then samples the job
  * (watch.c, census.c), follows its processes (family.c) and answers the calls that the filter
- * passes up (referee.c). When the first process ends or a limit is passed, it kills whatever is
- * left and reports. */
+ * passes up (referee.c, metadata.c). When the first process ends or a limit is passed, it kills
+ * whatever is left and reports. */
 #include "tester/sandbox/slot/slot.h"
 
 #include <fcntl.h>
@@ -30,6 +30,7 @@
 #include "tester/sandbox/message.h"
 #include "tester/sandbox/slot/landlock.h"
 #include "tester/sandbox/slot/launch.h"
+#include "tester/sandbox/slot/metadata.h"
 #include "tester/sandbox/slot/proc.h"
 #include "tester/sandbox/slot/root.h"
 #include "tester/sandbox/slot/streams.h"
@@ -83,6 +84,7 @@ static bool furnish(Slot *slot, SandboxError *error)
     if (slot->identity.pass_key &&
         !toolchain_hide_private(&slot->toolchain, &slot->identity, error))
         return false;
+    slot->shows_sizes = !has_namespaces && !metadata_can_be_guarded(&slot->identity);
     return stage_open(&slot->stage, has_namespaces, &slot->identity, error);
 }
 
@@ -180,7 +182,7 @@ static bool check_job(const SandboxJob *job, SandboxError *error)
         return sandbox_fail(error, "the limits on time, memory and tasks must be above zero");
     const int64_t amounts[] = {limits->cpu_ms,    limits->wall_ms,      limits->memory_kib,
                                limits->stack_kib, limits->output_bytes, limits->folder_bytes,
-                               limits->files};
+                               limits->files,     job->max_delay_ms};
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
         if (amounts[i] < 0 || amounts[i] > SANDBOX_LIMIT_MAX)
             return sandbox_fail(error, "a limit is negative or above SANDBOX_LIMIT_MAX");
@@ -200,7 +202,7 @@ bool slot_run(Slot *slot, const SlotOrder *order, SandboxResult *result, Sandbox
         dup3(slot->null_fd, job->stdout_fd, O_CLOEXEC);
 
     identity_lower(&slot->identity);
-    bool is_watched = watch_job(slot, order, &child, result, error);
+    bool is_watched = watch_job(slot, order, &child, &streams.errors, result, error);
     identity_raise(&slot->identity);
     return is_watched &&
            (order->collect_fd < 0 || stage_collect(&slot->stage, order->collect_fd, error));

@@ -8,6 +8,7 @@
 
 typedef struct {
     SandboxLayers layers;
+    bool shows_sizes; /* See sandbox_shows_sizes. */
     Identity identity;
     Toolchain toolchain;
     Stage stage;

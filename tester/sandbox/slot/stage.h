@@ -7,6 +7,7 @@
 
 typedef struct {
     int64_t bytes;
+    int64_t exact_bytes; /* Not rounded up to pages. */
     int64_t files;
     int64_t largest_bytes; /* Of one file that the job wrote. */
 } StageUsage;
@@ -26,6 +27,7 @@ typedef struct {
     StageUsage seeded;
 
     /* What quota_check has found of the current job. */
+    int64_t written_bytes;
     bool is_overfull;
     bool is_disk_full;
 } Stage;

@@ -52,8 +52,11 @@ bool streams_open(Streams *streams, const SandboxJob *job, const Identity *ident
 {
     if (job->stdin_path && !open_input(streams, job->stdin_path, identity))
         return sandbox_fail(error, "cannot read %s: %m", job->stdin_path);
+    if (!stderr_pipe_open(&streams->errors, job))
+        return sandbox_fail(error, "cannot make a pipe: %m");
+    int errors_fd = streams->errors.write_fd < 0 ? job->stderr_fd : streams->errors.write_fd;
     const int given[] = {job->stdin_path ? streams->input_fd : job->stdin_fd, job->stdout_fd,
-                         job->stderr_fd};
+                         errors_fd};
     for (int i = 0; i < 3; i++) {
         int fd = streams->fds[i] = given[i] < 0 ? null_fd : given[i];
         struct stat status;
@@ -69,16 +72,26 @@ bool streams_open(Streams *streams, const SandboxJob *job, const Identity *ident
 void streams_close(Streams *streams)
 {
     sandbox_close_fd(&streams->input_fd);
+    stderr_pipe_close(&streams->errors);
 }
 
-static bool is_longer(int fd, int64_t bytes)
+static int64_t length_bytes(int fd)
 {
     struct stat status;
-    return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > bytes;
+    return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
-bool streams_are_too_long(const SandboxJob *job)
+bool streams_are_too_long(const SandboxJob *job, int64_t folder_bytes)
 {
-    return is_longer(job->stdout_fd, job->limits.output_bytes) ||
-           is_longer(job->stderr_fd, job->limits.output_bytes);
+    int64_t limit_bytes = job->limits.output_bytes;
+    int64_t output_bytes = length_bytes(job->stdout_fd);
+    switch (job->output_rule) {
+    case SANDBOX_OUTPUT_CUT_ERRORS:
+        return output_bytes > limit_bytes;
+    case SANDBOX_OUTPUT_TOGETHER:
+        return output_bytes + length_bytes(job->stderr_fd) + folder_bytes > limit_bytes;
+    case SANDBOX_OUTPUT_EACH:
+        break;
+    }
+    return output_bytes > limit_bytes || length_bytes(job->stderr_fd) > limit_bytes;
 }

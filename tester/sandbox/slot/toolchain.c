@@ -49,7 +49,7 @@ static bool append(Toolchain *list, const char *path, const char *target)
     return entry->path && (entry->target || entry->fd >= 0);
 }
 
-static void clear(Toolchain *list)
+void toolchain_clear(Toolchain *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         free(list->entries[i].path);
@@ -73,6 +73,17 @@ static bool has_entry_below(const Toolchain *list, const char *folder)
         if (path_is_within(list->entries[i].path, folder))
             return true;
     return false;
+}
+
+bool toolchain_add_open_file(Toolchain *list, int fd)
+{
+    Path path = path_behind_fd(fd);
+    return path.text[0] && append(list, path.text, "");
+}
+
+bool toolchain_shows(const Toolchain *list, const char *path)
+{
+    return covers(list, path) || has_entry_below(list, path);
 }
 
 static bool add_tree(const Listing *listing, const char *path);
@@ -135,7 +146,7 @@ bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxEr
                      hide_paths(&hidden, config->hidden_paths, error) &&
                      add_paths(&listing, system_paths, error) &&
                      add_paths(&listing, config->toolchain_paths, error);
-    clear(&hidden);
+    toolchain_clear(&hidden);
     return is_listed;
 }
 
@@ -180,8 +191,8 @@ bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, Sand
     for (size_t i = 0; is_listed && i < whole.count; i++)
         is_listed = add_public_part(&listing, &search, &whole.entries[i]) ||
                     sandbox_fail(error, "cannot search %s: %m", whole.entries[i].path);
-    clear(&hidden);
-    clear(&whole);
+    toolchain_clear(&hidden);
+    toolchain_clear(&whole);
     return is_listed;
 }
 

@@ -23,5 +23,12 @@ bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxEr
  * file. */
 bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, SandboxError *error);
 
+/* Adds the path of an open file to a list that only toolchain_shows will read. */
+bool toolchain_add_open_file(Toolchain *list, int fd);
+void toolchain_clear(Toolchain *list);
+
+/* Whether a canonical path is an entry, lies under one, or leads to one. */
+bool toolchain_shows(const Toolchain *list, const char *path);
+
 /* Whether our real ids lead to every entry. */
 bool toolchain_is_reachable(const Toolchain *toolchain);

@@ -31,16 +31,18 @@
 #define NO_ENDING SANDBOX_EXITED
 
 typedef struct {
-    Stage *stage;
+    Slot *slot;
     const SandboxJob *job;
     const Child *child;
+    StderrPipe *errors;
     SandboxResult *result;
     Family family;
     Census census;
     int64_t tasks_at_most;
     int64_t shared_kib; /* All that the job has asked for. */
     int64_t next_sample_mono_us;
-    bool has_backlog; /* Of tasks that wait for family_attend. */
+    int64_t next_look_wall_us; /* At the delay. */
+    bool has_backlog;          /* Of tasks that wait for family_attend. */
     bool is_demoted;
 } Watch;
 
@@ -82,11 +84,29 @@ static void sample_memory(Watch *watch)
         note_memory(watch, census->processes[i].memory_kib);
 }
 
+static SandboxEnding passed_wall_limit(Watch *watch, const Census *census)
+{
+    SandboxResult *result = watch->result;
+    Delay *delay = &watch->family.delay;
+    int64_t excess_us = result->wall_us - watch->job->limits.wall_ms * 1000;
+    if (watch->job->max_delay_ms == 0)
+        return excess_us > 0 ? SANDBOX_WALL_LIMIT : NO_ENDING;
+    bool is_due = result->wall_us >= watch->next_look_wall_us || (!census && delay->has_begun);
+    if (is_due || excess_us > delay->total_us) {
+        delay_look(delay, census, result->wall_us, result->cpu_us);
+        result->delay_us = delay->own_us;
+        watch->next_look_wall_us = result->wall_us + DELAY_PERIOD_US;
+    }
+    if (excess_us > delay->total_us && !delay->is_growing)
+        return SANDBOX_WALL_LIMIT;
+    return census && excess_us > watch->job->max_delay_ms * 1000 ? SANDBOX_DELAYED : NO_ENDING;
+}
+
 /* `census` is NULL unless this is a sample. */
 static SandboxEnding passed_limit(Watch *watch, const Census *census)
 {
     const SandboxLimits *limits = &watch->job->limits;
-    SandboxEnding by_files = quota_check(watch->stage, census);
+    SandboxEnding by_files = quota_check(&watch->slot->stage, census);
     watch->result->cpu_us = family_cpu_us(&watch->family);
     note_memory(watch, watch->family.peak_kib);
 
@@ -94,29 +114,25 @@ static SandboxEnding passed_limit(Watch *watch, const Census *census)
         return SANDBOX_MEMORY_LIMIT;
     if (watch->family.has_overflowed)
         return SANDBOX_STACK_LIMIT;
-    if (streams_are_too_long(watch->job))
+    if (streams_are_too_long(watch->job, watch->slot->stage.written_bytes))
         return SANDBOX_OUTPUT_LIMIT;
     if (by_files != NO_ENDING)
         return by_files;
     if (watch->result->cpu_us > limits->cpu_ms * 1000)
         return SANDBOX_CPU_LIMIT;
-    return watch->result->wall_us > limits->wall_ms * 1000 ? SANDBOX_WALL_LIMIT : NO_ENDING;
-}
-
-static int64_t own_cpu_us(void)
-{
-    return clock() * (1000000 / CLOCKS_PER_SEC);
+    return passed_wall_limit(watch, census);
 }
 
 static SandboxEnding sample(Watch *watch)
 {
-    int64_t before_us = own_cpu_us();
+    stderr_pipe_sample(watch->errors);
+    int64_t before_us = proc_own_cpu_us();
     take_census(watch);
     if (watch->census.tasks > watch->job->limits.tasks)
         return SANDBOX_TASK_LIMIT;
     sample_memory(watch);
     SandboxEnding ending = passed_limit(watch, &watch->census);
-    int64_t cost_us = own_cpu_us() - before_us;
+    int64_t cost_us = proc_own_cpu_us() - before_us;
     int64_t rest_us = MIN(cost_us * REST_FACTOR, MAX_REST_US);
     watch->next_sample_mono_us = now_mono_us() + MAX(rest_us, SAMPLE_PERIOD_US);
     return ending;
@@ -142,7 +158,7 @@ static SandboxEnding admit_shared_memory(Watch *watch, int64_t kib)
 static SandboxEnding hear_call(Watch *watch)
 {
     Ruling ruling;
-    if (!referee_hear(watch->child, watch->stage, &ruling))
+    if (!referee_hear(watch->child, watch->slot, &ruling))
         return NO_ENDING;
     if (ruling.kind == RULING_VIOLATION) {
         snprintf(watch->result->forbidden_call, sizeof watch->result->forbidden_call, "%s",
@@ -168,16 +184,18 @@ static SandboxEnding attend(Watch *watch)
 /* Sets the ending if the job has to be ended. */
 static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error)
 {
-    enum { ENDED, REFERRED, TRACED, STOPPED, ORPHANED, EVENTS };
+    enum { ENDED, REFERRED, TRACED, FLOODED, STOPPED, ORPHANED, EVENTS };
     struct pollfd events[EVENTS] = {[ENDED] = {watch->child->pid_fd, POLLIN, 0},
                                     [REFERRED] = {watch->child->referee_fd, POLLIN, 0},
                                     [TRACED] = {watch->family.news_fd, POLLIN, 0},
+                                    [FLOODED] = {-1, POLLIN, 0},
                                     [STOPPED] = {stop_fd, POLLIN, 0},
                                     [ORPHANED] = {keeper_fd, POLLIN, 0}};
     SandboxResult *result = watch->result;
     while (result->ending == NO_ENDING) {
         int64_t due_in_us = watch->next_sample_mono_us - now_mono_us();
         int64_t rest_us = watch->has_backlog ? 0 : MAX(due_in_us, 0);
+        events[FLOODED].fd = watch->errors->is_flooded ? watch->errors->read_fd : -1;
         if (ppoll(events, EVENTS, &(struct timespec){.tv_nsec = rest_us * 1000}, NULL) < 0)
             return sandbox_fail(error, "cannot wait for the job: %m");
         /* Whoever ended the keeper may have ended the job too, which is not the job's fault. */
@@ -185,8 +203,13 @@ static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error
             return sandbox_fail(error, "the sandbox was told to end");
         int64_t now_us = now_mono_us();
         result->wall_us = now_us - watch->child->start_mono_us;
+        delay_note_wake(&watch->family.delay, events[ENDED].revents || events[REFERRED].revents ||
+                                                  events[TRACED].revents ||
+                                                  events[FLOODED].revents);
         if (events[ENDED].revents)
             break;
+        if (events[FLOODED].revents)
+            stderr_pipe_drain(watch->errors);
         if (events[STOPPED].revents)
             result->ending = SANDBOX_STOPPED;
         else if (now_us >= watch->next_sample_mono_us)
@@ -220,22 +243,26 @@ static void conclude(Watch *watch)
     }
 }
 
-bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxResult *result,
-               SandboxError *error)
+bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
+               SandboxResult *result, SandboxError *error)
 {
     *result = (SandboxResult){.ending = NO_ENDING};
-    Watch watch = {.stage = &slot->stage,
+    Watch watch = {.slot = slot,
                    .job = order->job,
                    .child = child,
+                   .errors = errors,
                    .result = result,
                    .tasks_at_most = 1,
+                   .next_look_wall_us = DELAY_PERIOD_US,
                    .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
     bool is_followed = family_adopt(&watch.family, order->job, child->pid, error) &&
                        follow(&watch, order->stop_fd, slot->keeper_fd, error);
     if (result->ending != NO_ENDING)
         result->wall_us = now_mono_us() - child->start_mono_us;
     family_bury(&watch.family);
+    stderr_pipe_finish(errors);
     conclude(&watch);
+    delay_clear(&watch.family.delay);
     census_clear(&watch.census);
-    return is_followed && quota_had_room(watch.stage, error);
+    return is_followed && quota_had_room(&slot->stage, error);
 }

@@ -4,5 +4,5 @@
 #include "tester/sandbox/slot/launch.h"
 
 /* Returns when no process of the job is left, even on failure. */
-bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, SandboxResult *result,
-               SandboxError *error);
+bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
+               SandboxResult *result, SandboxError *error);

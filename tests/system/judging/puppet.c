@@ -57,6 +57,22 @@ static void flood(int fd)
     exit(1);
 }
 
+static void chatter(void)
+{
+    static char line[1024];
+    memset(line, 'x', sizeof line);
+    fputs("first words\n", stderr);
+    for (long i = 0; i < number; i++)
+        fwrite(line, 1, sizeof line, stderr);
+}
+
+/* Threads that wait for each other's turn on the processor. */
+static void burn_in_many(void)
+{
+    for (int i = 0; i < 40; i++)
+        pthread_create(&(pthread_t){0}, NULL, burn, NULL);
+}
+
 static void make_files(void)
 {
     for (long i = 0; i < number; i++) {
@@ -99,6 +115,7 @@ static void act(const char *word)
     ON("drain", drain());
     ON("close", close(STDOUT_FILENO));
     ON("flood", flood((int)number));
+    ON("chatter", chatter());
     ON("exit", exit((int)number));
     ON("abort", assert(word == NULL));
     ON("nap", usleep((useconds_t)number * 1000));
@@ -106,6 +123,7 @@ static void act(const char *word)
     ON("spin", for (;;));
     ON("burn", burn(NULL));
     ON("burn-twice", burn_twice());
+    ON("burn-in-many", burn_in_many());
     ON("maybe-burn", if (toss()) burn(NULL));
     ON("touch", touch());
     ON("fork", fork());

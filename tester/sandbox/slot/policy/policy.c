@@ -26,6 +26,8 @@
 
 #define SIGNAL_CALLS "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 #define MODE_CALLS "chmod fchmod fchmodat"
+#define METADATA_CALLS \
+    "stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat"
 
 const PolicyRule policy_rules[] = {
     /* Descriptors. */
@@ -45,21 +47,34 @@ const PolicyRule policy_rules[] = {
     {"fcntl", POLICY_ALLOW, .when = {IS(1, F_SETFL)}, .only_if = {LACKS(2, O_ASYNC)}},
 
     /* Files. Which ones is up to the layers. */
-    {"creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink "
-     "readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat "
+    {"creat statfs fstatfs getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink "
+     "unlinkat "
      "rename renameat renameat2 link linkat symlink symlinkat ftruncate umask",
      .action = POLICY_ALLOW},
+    {METADATA_CALLS, POLICY_ALLOW, .without = FILTER_METADATA},
+    {METADATA_CALLS, POLICY_REFER, .with = FILTER_METADATA},
     {"open openat truncate " MODE_CALLS, POLICY_ALLOW, .without = FILTER_EXPOSED},
     /* Landlock does not count truncating as writing, so O_TRUNC needs a mode that writes. A file
      * that never had a name would leave the work folder looking untouched. */
-    {"open", POLICY_ALLOW, .when = {LACKS(1, O_ACCMODE | O_TRUNC)}, .with = FILTER_EXPOSED},
-    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE | NAMELESS, O_WRONLY}, .with = FILTER_EXPOSED},
-    {"open", POLICY_ALLOW, .when = {1, O_ACCMODE | NAMELESS, O_RDWR}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_ALLOW, .when = {LACKS(2, O_ACCMODE | O_TRUNC)}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE | NAMELESS, O_WRONLY}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_ALLOW, .when = {2, O_ACCMODE | NAMELESS, O_RDWR}, .with = FILTER_EXPOSED},
-    {"open", POLICY_UNSUPPORTED, .when = {HAS(1, NAMELESS | O_RDWR)}, .with = FILTER_EXPOSED},
-    {"openat", POLICY_UNSUPPORTED, .when = {HAS(2, NAMELESS | O_RDWR)}, .with = FILTER_EXPOSED},
+    {"open", POLICY_ALLOW, .when = {LACKS(1, O_PATH | O_ACCMODE | O_TRUNC)},
+     .with = FILTER_EXPOSED},
+    {"open", POLICY_ALLOW, .when = {1, O_PATH | O_ACCMODE | NAMELESS, O_WRONLY},
+     .with = FILTER_EXPOSED},
+    {"open", POLICY_ALLOW, .when = {1, O_PATH | O_ACCMODE | NAMELESS, O_RDWR},
+     .with = FILTER_EXPOSED},
+    {"openat", POLICY_ALLOW, .when = {LACKS(2, O_PATH | O_ACCMODE | O_TRUNC)},
+     .with = FILTER_EXPOSED},
+    {"openat", POLICY_ALLOW, .when = {2, O_PATH | O_ACCMODE | NAMELESS, O_WRONLY},
+     .with = FILTER_EXPOSED},
+    {"openat", POLICY_ALLOW, .when = {2, O_PATH | O_ACCMODE | NAMELESS, O_RDWR},
+     .with = FILTER_EXPOSED},
+    {"open", POLICY_UNSUPPORTED, .when = {1, O_PATH | NAMELESS | O_RDWR, NAMELESS | O_RDWR},
+     .with = FILTER_EXPOSED},
+    {"openat", POLICY_UNSUPPORTED, .when = {2, O_PATH | NAMELESS | O_RDWR, NAMELESS | O_RDWR},
+     .with = FILTER_EXPOSED},
+    /* Landlock lets O_PATH open anything. */
+    {"open", POLICY_REFER, .when = {HAS(1, O_PATH)}, .with = FILTER_EXPOSED},
+    {"openat", POLICY_REFER, .when = {HAS(2, O_PATH)}, .with = FILTER_EXPOSED},
     {"truncate", POLICY_DENY, .with = FILTER_EXPOSED},
     {MODE_CALLS, POLICY_REFER, .with = FILTER_EXPOSED},
     /* A lock or a date on a shared file is a message to another job. */
