@@ -56,6 +56,9 @@ static void tell_of_predecessor(Ledger *ledger)
 
 void takeover_read_notices(Ledger *ledger, const Wire__Hello *hello)
 {
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the notices of a takeover");
+    if (!work)
+        return;
     g_autoptr(Arena) arena = arena_new();
     for (size_t i = hello->n_notices - MIN(hello->n_notices, MAX_NOTICES); i < hello->n_notices;
          i++) {

@@ -51,6 +51,9 @@ void timekeeping_watch_calendar(Ledger *ledger)
     /* Before the start, the organiser may set the calendar right and start the broker again. */
     if (!ledger->terms->clock->is_start_recorded)
         return;
+    g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the steps of the calendar");
+    if (!work)
+        return;
     int64_t step_ms = wall_clock_step_ms(ledger->store, ledger->boot_unix_ms);
     if (ABS(step_ms) >= MS_PER_S)
         wall_clock_adopt(ledger->store, ledger->boot_unix_ms);
