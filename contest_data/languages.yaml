@@ -91,16 +91,31 @@ python3:
     source: print(sum(map(int, input().split())))
 
 # Left alone, PyPy sizes its nursery by the processor's cache and its garbage by the machine's
-# memory.
+# memory. Its standard library starts programs such as uname and ldconfig as uuid or dbm is imported.
+# That would be SV, so sitecustomize.py makes those attempts fail as if the programs were missing.
 pypy3:
   name: PyPy 3
   packages: [pypy3]
   extensions: [py, py3]
   needs_utf8: true
-  compile: env PYPY_GC_NURSERY=4MB pypy3 -I -X int_max_str_digits=0 -m py_compile {sources}
+  compile: |-
+    sh -c 'mkdir -p .site && echo "$0" >.site/sitecustomize.py && exec "$@"' '
+    import _posixsubprocess, os, sys
+    def fork_exec(*arguments, start=_posixsubprocess.fork_exec):
+        frame = sys._getframe()
+        while frame:
+            is_standard = frame.f_code.co_filename.startswith(os.path.dirname(os.__file__))
+            is_import = frame.f_code.co_name == "<module>"
+            is_query = frame.f_globals.get("__name__") in ("platform", "uuid", "ctypes.util")
+            if is_standard and (is_import or is_query):
+                raise FileNotFoundError("a standard module may not start a program here")
+            frame = frame.f_back
+        return start(*arguments)
+    _posixsubprocess.fork_exec = fork_exec
+    ' env PYPY_GC_NURSERY=4MB pypy3 -I -X int_max_str_digits=0 -m py_compile {sources}
   run: >-
-    env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB pypy3 -B -X utf8 -X int_max_str_digits=0
-    {program}/{entry}
+    env PYPY_GC_NURSERY=4MB PYPY_GC_MAX_DELTA=32MB PYTHONPATH={program}/.site
+    pypy3 -B -X utf8 -X int_max_str_digits=0 {program}/{entry}
   version: env PYPY_GC_NURSERY=4MB pypy3 -I -c "import sys; print(*sys.version.split())"
   out_of_memory: MemoryError
   extra_memory: 128 MiB
