@@ -240,7 +240,7 @@ static void read_validator_tests(const IcpcData *data)
             reader_warn(data->reader, folders[i],
                         "Agon does not run these tests, which are for "
                         "BAPCtools; try them with bt validate");
-        for (size_t kind = 0; kind < G_N_ELEMENTS(patterns); kind++) {
+        for (ValidatorTestKind kind = 0; kind < G_N_ELEMENTS(patterns); kind++) {
             if (!g_regex_match_simple(patterns[kind], folders[i], G_REGEX_RAW, 0))
                 continue;
             g_auto(GStrv) files = reader_walk(data->reader, folders[i]);
