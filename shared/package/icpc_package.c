@@ -156,6 +156,7 @@ void icpc_package_read(Reader *reader)
     unused_files_refuse_other_format(reader);
     g_autoptr(ProblemYaml) yaml = read_settings(reader);
     reader->problem->shows_submitted_files = !yaml->is_legacy;
+    reader->problem->has_joint_output_limit = !yaml->is_legacy && !yaml->is_draft;
     g_auto(GStrv) arguments = problem_yaml_apply(yaml, reader);
     g_autoptr(Constants) constants = constants_read(reader);
     g_auto(IcpcData) data = icpc_data_new(reader, yaml, constants, arguments);

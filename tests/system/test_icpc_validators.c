@@ -64,6 +64,19 @@ static void a_validator_sees_the_submitted_files_but_takes_none_for_its_feedback
     assert_json(ran, "score", "100");
 }
 
+static void a_run_sees_the_submitted_files_but_not_the_graders_source(void **state)
+{
+    Rig *rig = *state;
+    const char *folder = folder_with(NEW(""), TEST("secret/1", "1 1 0"), "include/c/grader.c",
+                                     "void solve(void);\nint main(void) { solve(); }");
+    const char *source = "#include <stdio.h>\n#define HAS(name) (fopen(name, \"r\") != NULL)\n"
+                         "void solve(void) { printf(\"%d %d %d\", HAS(\"a.c\"), HAS(\"b.txt\"), "
+                         "HAS(\"grader.c\")); }";
+    Ran ran = agon(rig, NULL, "judge", "--json", folder, rig_source(rig, "a.c", source),
+                   rig_source(rig, "b.txt", ""));
+    assert_json(ran, "verdict", "AC");
+}
+
 static void an_empty_argument_reaches_the_program(void **state)
 {
     Rig *rig = *state;
@@ -118,6 +131,18 @@ static void a_test_of_the_validators_that_is_not_as_labelled_fails_verify(void *
     }
 }
 
+static void an_invalid_output_must_not_crash_the_checker(void **state)
+{
+    Ran ran =
+        agon(*state, NULL, "verify",
+             folder_with(NEW("type: scoring"), OBEDIENT, TEST("secret/1", "exit 42"),
+                         TEST("invalid_output/1", "exit 43"), "data/invalid_output/1.out", "",
+                         TEST("invalid_output/2", "exit 1"), "data/invalid_output/2.out", ""));
+    assert_status(ran, 1);
+    assert_contains(ran.out, "invalid_output/2: expected WA, but the output gets JE");
+    assert_contains(ran.out, "1 of 2 as labelled");
+}
+
 static void an_invalid_input_is_skipped_if_a_validator_cannot_be_run(void **state)
 {
     Ran ran = agon(*state, NULL, "verify",
@@ -133,9 +158,11 @@ int main(void)
         rig_test(an_exact_share_of_the_points_is_not_too_much),
         rig_test(a_score_that_the_format_forbids_is_a_judge_error),
         rig_test(a_validator_sees_the_submitted_files_but_takes_none_for_its_feedback),
+        rig_test(a_run_sees_the_submitted_files_but_not_the_graders_source),
         rig_test(an_empty_argument_reaches_the_program),
         rig_test(verify_runs_the_tests_of_the_validators),
         rig_test(a_test_of_the_validators_that_is_not_as_labelled_fails_verify),
+        rig_test(an_invalid_output_must_not_crash_the_checker),
         rig_test(an_invalid_input_is_skipped_if_a_validator_cannot_be_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
