@@ -151,12 +151,20 @@ static void read_task_file(pid_t pid, const char *name, char *text, size_t size)
     text[length > 0 ? length : 0] = '\0';
 }
 
-/* The keeper's child, or the keeper itself while it has none. */
-static pid_t working_process(const SandboxSlot *slot)
+/* The process itself if it has none. */
+static pid_t first_child(pid_t pid)
 {
     char text[32];
-    read_task_file(slot->pid, "children", text, sizeof text);
-    return *text ? (pid_t)strtol(text, NULL, 10) : slot->pid;
+    read_task_file(pid, "children", text, sizeof text);
+    return *text ? (pid_t)strtol(text, NULL, 10) : pid;
+}
+
+static bool is_in_state(pid_t pid, char letter)
+{
+    char text[256];
+    read_task_file(pid, "status", text, sizeof text);
+    const char *line = strstr(text, "\nState:\t");
+    return line && line[strlen("\nState:\t")] == letter;
 }
 
 static bool has_progressed(SandboxSlot *slot, pid_t pid)
@@ -165,10 +173,10 @@ static bool has_progressed(SandboxSlot *slot, pid_t pid)
     clockid_t clock = 0;
     if (clock_getcpuclockid(pid, &clock) == 0)
         clock_gettime(clock, &slot->checked_cpu);
-    char status[256];
-    read_task_file(pid, "status", status, sizeof status);
-    return before.tv_sec != slot->checked_cpu.tv_sec ||
-           before.tv_nsec != slot->checked_cpu.tv_nsec || strstr(status, "\nState:\tR");
+    if (before.tv_sec != slot->checked_cpu.tv_sec || before.tv_nsec != slot->checked_cpu.tv_nsec)
+        return true;
+    /* A slot sleeps while its job starts or ends, and that job may be waiting for a processor. */
+    return is_in_state(pid, 'R') || (!is_in_state(pid, 't') && is_in_state(first_child(pid), 'R'));
 }
 
 /* Checks are counted, not seconds, so that a pause of the whole machine is not held against it. */
@@ -179,7 +187,7 @@ static void check_progress(SandboxSlot *slot)
     if (now.tv_sec == slot->checked_mono_s)
         return;
     slot->checked_mono_s = now.tv_sec;
-    pid_t pid = working_process(slot);
+    pid_t pid = first_child(slot->pid);
     slot->still_count = has_progressed(slot, pid) ? 0 : slot->still_count + 1;
     if (!is_stuck(slot))
         return;

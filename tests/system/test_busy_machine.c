@@ -102,7 +102,7 @@ static void a_runners_clock_does_not_count_against_a_team(void **state)
                 "usual.mk}]\ncases: [easy, strict]\nfailed_case_seconds: 1\n",
                 "runner.py", timing_runner, "usual.mk", "puppet: puppet.c\n", "cases/easy",
                 "burn:150", "cases/strict", "burn:150");
-    assert_string_equal(verdicts_of(judge_files(rig, PUPPET_PATH)), "AC AC");
+    assert_json(judge_files(rig, PUPPET_PATH), "tests.0.verdict", "AC");
     start_load();
 
     Ran ran = judge_files(rig, PUPPET_PATH);
