@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <linux/seccomp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "tester/sandbox/failure.h"
@@ -131,5 +133,12 @@ int call_open(const Call *call, int folder_fd, const char *path, int flags)
     AUTO_CLOSE int folder = -1;
     if (*path != '/' && (folder = open_descriptor(call, folder_fd)) < 0)
         return -1;
-    return walk_path(&(Walk){.call = call}, folder, path, !(flags & AT_SYMLINK_NOFOLLOW));
+    /* Most paths have no link, and a compiler asks about thousands. */
+    bool follows_last = !(flags & AT_SYMLINK_NOFOLLOW);
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC | (follows_last ? 0 : O_NOFOLLOW),
+                           .resolve = RESOLVE_NO_SYMLINKS};
+    int file = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
+    if (file >= 0 || errno == ENOENT)
+        return file;
+    return walk_path(&(Walk){.call = call}, folder, path, follows_last);
 }
