@@ -12,8 +12,9 @@
 #include "shared/wire/connect_file.h"
 #include "shared/wire/message.h"
 
-#define DEFAULT_LISTEN "127.0.0.1:7450"
-#define PROMOTED_LISTEN "0.0.0.0:7450"
+#define USUAL_PORT "7450"
+#define DEFAULT_LISTEN "127.0.0.1:" USUAL_PORT
+#define PROMOTED_LISTEN "0.0.0.0:" USUAL_PORT
 /* A free port, which no connect file leads to. */
 #define TRIAL_LISTEN "127.0.0.1:0"
 
@@ -40,13 +41,14 @@ static void print_clock(const Ledger *ledger)
             "                and mend start_time or this machine's clock.");
 }
 
-static void print_greeting(const Ledger *ledger, char *const *addresses)
+static void print_greeting(const Invocation *invocation, const Ledger *ledger,
+                           char *const *addresses)
 {
     print_note("%s", ledger->settings->name);
     print_clock(ledger);
     print_note("  Connect file  %s", ledger->premises->connect_path);
     print_note("  Passwords     %s", ledger->premises->passwords_path);
-    if (g_str_has_prefix(addresses[0], "127."))
+    if (g_str_has_prefix(addresses[0], "127.") && !invocation_has(invocation, "trial"))
         print_note("  Only this machine can connect. For a LAN, add --listen 0.0.0.0:7450");
     if (takeover_replaced_by_epoch(ledger))
         print_note("warning: " TAKEOVER_ALERT);
@@ -109,7 +111,7 @@ static bool serve(const Invocation *invocation, const char *path, const char *de
     if (slot_count && !tester)
         return false;
 
-    print_greeting(server_ledger(server), addresses);
+    print_greeting(invocation, server_ledger(server), addresses);
     while (!*is_told_to_stop && !server_failure(server))
         g_main_context_iteration(NULL, true);
     if (server_failure(server))
@@ -125,6 +127,11 @@ static bool run_serve(Invocation *invocation, GError **error)
 
 static bool serve_trial(const Invocation *invocation, GError **error)
 {
+    const char *listen = invocation_option(invocation, "listen");
+    if (listen && g_str_has_suffix(listen, ":" USUAL_PORT))
+        return error_set(error, ERROR_INPUT,
+                         "teams look for the contest on port " USUAL_PORT
+                         ", and would send their runs to the trial; give it another port");
     g_autoptr(TemporaryFolder) trial = promotion_make_trial(invocation->arguments[0], error);
     if (!trial)
         return false;

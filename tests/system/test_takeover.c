@@ -157,6 +157,10 @@ static void a_trial_of_a_backup_counts_nowhere_and_leaves_the_backup_as_it_was(v
     assert_status(agon(rig, "team01", "submit", source), 0);
     assert_status(agon(rig, NULL, "backup", pair.jury.folder, pair.standby.folder), 0);
 
+    assert_contains(
+        agon(rig, NULL, "promote", scratch_folder(), "--trial", "--listen=127.0.0.1:7450").err,
+        "another port");
+
     GSubprocess *trial =
         rig_launch(rig, NULL, (const char *[]){"promote", pair.standby.folder, "--trial", NULL});
     g_auto(GStrv) same_user =
