@@ -49,7 +49,7 @@ void timekeeping_catch_up(Ledger *ledger, int64_t unix_ms)
 void timekeeping_watch_calendar(Ledger *ledger)
 {
     /* Before the start, the organiser may set the calendar right and start the broker again. */
-    if (!ledger->terms->clock->is_start_recorded)
+    if (!ledger->terms->clock->is_start_recorded || !ledger_has_room(ledger))
         return;
     g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the steps of the calendar");
     if (!work)
