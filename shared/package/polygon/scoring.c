@@ -112,7 +112,9 @@ static void add_group(const Groups *groups, const char *name)
     const GArray *tests = g_hash_table_lookup(groups->members, name);
     for (guint i = 0; i < tests->len; i++)
         add_test(groups->polygon, group, g_array_index(tests, uint32_t, i));
-    apply_policy(problem, group, element);
+    group->stops_at_failure = false;
+    if (element)
+        apply_policy(problem, group, element);
     problem->root->points += group->points;
 }
 
