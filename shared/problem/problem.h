@@ -121,10 +121,11 @@ typedef struct {
 
     /* How it is run. */
     Kind kind;
-    uint32_t passes;   /* The most runs on one test. ICPC checkers ask for each further one; a
-                          testlib interactor's output is its next input until all are done. */
-    char *input_file;  /* NULL: standard input. */
-    char *output_file; /* NULL: standard output. */
+    uint32_t passes;         /* The most runs on one test. ICPC checkers ask for each further one; a
+                                testlib interactor's output is its next input until all are done. */
+    bool is_last_pass_batch; /* The interactor takes no part in it. */
+    char *input_file;        /* NULL: standard input. */
+    char *output_file;       /* NULL: standard output. */
     bool has_joint_output_limit; /* On the sum of all streams and files. */
     Program *interactor;         /* For KIND_INTERACTIVE. An ICPC one is its own validator. */
     Runner *runner;              /* For KIND_RUNNER. */

@@ -237,6 +237,7 @@ static void running_to_wire(Arena *arena, const Problem *problem, Wire__Problem 
     message->source_stem = arena_text(arena, problem->source_stem);
     message->kind = problem->kind;
     message->passes = problem->passes;
+    message->is_last_pass_batch = problem->is_last_pass_batch;
     message->has_joint_output_limit = problem->has_joint_output_limit;
     message->input_file = arena_text(arena, problem->input_file);
     message->output_file = arena_text(arena, problem->output_file);
@@ -252,6 +253,7 @@ static bool read_running(Problem *problem, const Wire__Problem *message, const c
     problem->source_stem = text_or_null(message->source_stem);
     problem->kind = message->kind;
     problem->passes = message->passes;
+    problem->is_last_pass_batch = message->is_last_pass_batch;
     problem->has_joint_output_limit = message->has_joint_output_limit;
     problem->input_file = text_or_null(message->input_file);
     problem->output_file = text_or_null(message->output_file);

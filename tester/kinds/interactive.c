@@ -214,6 +214,9 @@ static bool pass_on_output(Attempt *attempt, GError **error)
 
 static bool run_interactive(Attempt *attempt, GError **error)
 {
+    const Matter *matter = &attempt->matter;
+    if (matter->problem->is_last_pass_batch && matter->pass == matter->problem->passes)
+        return batch_kind.run(attempt, error);
     const Build *interactor = attempt_tool(attempt, attempt->matter.problem->interactor);
     attempt->hearing = hearing_of_interactor(attempt->slot, interactor, attempt->matter, error);
     g_auto(Talk) talk = {

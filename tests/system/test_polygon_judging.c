@@ -82,7 +82,11 @@ static void a_python_grader_of_any_name_imports_the_run_beside_a_java_grader(voi
                                                                                            "txt' "
                                                                                            "for-"
                                                                                            "types='"
-                                                                                           "*'" FOR("solution"));
+                                                                                           "*'" FOR(
+                                                                                               "sol"
+                                                                                               "uti"
+                                                                                               "o"
+                                                                                               "n"));
     problem_has(*state, "tests/01.a", "3\n", "files/extra.txt", "1 2", "solutions/main.py",
                 "def add(a, b): return a + b", "files/driver.py",
                 "import solution\nprint(solution.add(*map(int, open('extra.txt').read().split())))",
@@ -96,6 +100,34 @@ static void a_python_grader_of_any_name_imports_the_run_beside_a_java_grader(voi
     assert_json(judge_files(*state, java), "verdict", "AC");
 }
 
+#define DOUBLE "print(2 * int(input()))"
+
+/* The interactor says the input's first number, and passes on one more than the reply. */
+static void write_two_runs(Rig *rig, const char *judging, const char *interactor,
+                           const char *answer)
+{
+    polygon_with(rig, .judging = judging, .assets = interactor);
+    problem_has(rig, "solutions/main.py", DOUBLE, "tests/01.a", answer, "files/i.py",
+                "import sys\nprint(open(sys.argv[1]).read().split()[0], flush=True)\n"
+                "print(int(input()) + 1, file=open(sys.argv[2], 'w'))");
+}
+
+static void without_runs_only_the_first_of_two_is_interactive(void **state)
+{
+    write_two_runs(*state, "run-count='2'", INTERACTOR(""), "6\n");
+    assert_json(submit_files(*state, rig_source(*state, "b.py", DOUBLE)), "runs.0.verdict", "AC");
+}
+
+static void with_runs_or_with_the_tag_alone_both_are(void **state)
+{
+    write_two_runs(*state, "run-count='2'", INTERACTOR("<runs><run>1</run><run>2</run></runs>"),
+                   "7\n");
+    assert_json(judge_python(*state, DOUBLE), "verdict", "AC");
+    write_two_runs(*state, "", INTERACTOR(""), "7\n");
+    replace_in_xml(*state, "</problem>", "<tags><tag value='run-twice'/></tags></problem>");
+    assert_json(judge_python(*state, DOUBLE), "verdict", "AC");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +135,8 @@ int main(void)
         rig_test(only_a_checker_whose_testlib_takes_them_gets_the_testset_and_group),
         rig_test(resources_reach_the_checker_when_it_is_built_and_when_it_runs),
         rig_test(a_python_grader_of_any_name_imports_the_run_beside_a_java_grader),
+        rig_test(without_runs_only_the_first_of_two_is_interactive),
+        rig_test(with_runs_or_with_the_tag_alone_both_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,8 @@ static void read_passes(Problem *problem, const Value *root)
         value_refuse(count ? count : tag, "several runs without an interactor");
     if (runs && !xml_find_text(runs, "run/" XML_TEXT, "1"))
         value_refuse(runs, "a first run without the interactor");
+    /* The tag alone is the older way to ask for two interactive runs. */
+    problem->is_last_pass_batch = count && !xml_find_text(runs, "run/" XML_TEXT, "2");
 }
 
 static void read_running(Problem *problem, const Value *root)
