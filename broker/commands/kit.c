@@ -1,4 +1,5 @@
 #include "broker/commands/commands.h"
+#include "broker/export/own_files.h"
 #include "broker/handouts/bundle.h"
 #include "broker/handouts/compilers.h"
 #include "broker/port.h"
@@ -143,7 +144,8 @@ static bool write_kit(Invocation *invocation, const char *output, const ContestF
     g_autofree char *tester = g_build_filename(output, "tester", NULL);
     g_autoptr(GPtrArray) needed = compilers_needed(folder);
     g_autofree char *instructions = compilers_instructions(folder);
-    if (!clear_place(output, error) || !write_lab(lab, connect, error) ||
+    if (!own_files_check_output(invocation->arguments[0], output, error) ||
+        !clear_place(output, error) || !write_lab(lab, connect, error) ||
         !write_tester(tester, connect, error) ||
         !write_languages(tester, invocation->arguments[0], needed, error) ||
         !bundle_add_text(tester, "compilers.txt", instructions, error))

@@ -1,8 +1,10 @@
 /* Standings from a contest's files, printed or exported. */
 #include "broker/commands/commands.h"
 #include "broker/export/formats.h"
+#include "broker/export/own_files.h"
 #include "broker/history/round.h"
 #include "shared/base/error.h"
+#include "shared/base/files.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/wire/board_report.h"
@@ -118,6 +120,21 @@ static const Format *find_format(const Invocation *invocation, const GArray *sou
     return NULL;
 }
 
+static bool check_output(const char *path, const GArray *sources, GError **error)
+{
+    g_autofree char *place = path_resolve(path);
+    for (guint i = 0; i < sources->len; i++) {
+        RoundSource source = g_array_index(sources, RoundSource, i);
+        g_autofree char *history = source.history ? path_resolve(source.history) : NULL;
+        if (g_strcmp0(history, place) == 0)
+            return error_set(error, ERROR_INPUT, "%s is the history; name another file to write",
+                             path);
+        if (!own_files_check_output(source.folder, path, error))
+            return false;
+    }
+    return true;
+}
+
 static void report_export(Invocation *invocation, const Results *results, const char *path)
 {
     bool is_frozen = results->contest->are_rows_frozen;
@@ -138,7 +155,9 @@ static bool run_export(Invocation *invocation, GError **error)
     StandingsView view = invocation_has(invocation, "unfrozen") ? STANDINGS_TRUE : STANDINGS_PUBLIC;
     g_autoptr(GArray) sources = find_sources(invocation, error);
     const Format *format = sources ? find_format(invocation, sources, error) : NULL;
-    g_autoptr(Results) results = format ? results_load(sources, view, error) : NULL;
+    if (!format || !check_output(path, sources, error))
+        return false;
+    g_autoptr(Results) results = results_load(sources, view, error);
     if (!results || (group && !board_keep_group(results->placings, group, error)))
         return false;
     g_autoptr(Output) output = output_open(path, format->mode, error);

@@ -1,5 +1,6 @@
 #include "broker/handouts/slips.h"
 #include "broker/commands/commands.h"
+#include "broker/export/own_files.h"
 #include "broker/premises.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
@@ -102,6 +103,12 @@ static bool write_slips(Invocation *invocation, const char *contest_name, const 
     g_autofree char *page_path = g_build_filename(folder, "slips.html", NULL);
     g_autofree char *text = slips_as_text(contest_name, accounts);
     g_autofree char *page = slips_as_page(contest_name, accounts);
+    g_autofree char *real_folder = path_resolve(folder);
+    g_autofree char *real_state = path_resolve(state);
+    /* Among a problem's attachments, the passwords would go to every team. */
+    if (!g_str_equal(real_folder, real_state) &&
+        !own_files_check_output(invocation->arguments[0], text_path, error))
+        return false;
     if (!folder_make(folder, error) || !file_write(text_path, text, strlen(text), 0600, error) ||
         !file_write(page_path, page, strlen(page), 0600, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include "broker/export/metrics.h"
 #include "broker/export/output.h"
+#include "broker/export/own_files.h"
 #include "broker/export/results.h"
 #include "broker/export/web_page.h"
 #include "shared/base/error.h"
@@ -169,6 +170,10 @@ Noticeboard *noticeboard_start(const Server *server, const char *scoreboard_fold
         .page.path =
             scoreboard_folder ? g_build_filename(scoreboard_folder, "index.html", NULL) : NULL,
         .metrics.path = g_strdup(metrics_path)};
+    const char *contest = server_ledger(server)->premises->path;
+    if ((board->page.path && !own_files_check_output(contest, board->page.path, error)) ||
+        (metrics_path && !own_files_check_output(contest, metrics_path, error)))
+        return NULL;
     if (scoreboard_folder && g_mkdir_with_parents(scoreboard_folder, 0777) != 0) {
         error_from_errno(error, ERROR_INPUT, scoreboard_folder);
         return NULL;

@@ -58,8 +58,13 @@ static bool report_alerts(Invocation *invocation, Client *client, GError **error
         {"Alert", "key", SHOWN_AS_TEXT}, {"", "text", SHOWN_AS_TEXT}, {0}};
     const Wire__Health *health = client->model->health;
     json_auto_t *rows = json_array();
-    for (size_t i = 0; i < health->n_alerts; i++)
-        json_array_append_new(rows, alert_to_json(health->alerts[i]));
+    for (size_t i = 0; i < health->n_alerts; i++) {
+        Wire__Alert alert = *health->alerts[i];
+        /* Where the text is the key, the table has it once. */
+        if (!invocation->json && g_str_equal(alert.key, alert.text))
+            alert.key = (char *)"";
+        json_array_append_new(rows, alert_to_json(&alert));
+    }
     if (!client_look_at_runs(client, "verdict:je", error))
         return false;
     add_judge_errors(rows, client->model);
@@ -128,6 +133,8 @@ const Command dismiss_command = {
     .name = "jury dismiss",
     .usage = "ALERT",
     .summary = "Dismiss an alert that `agon jury status` lists",
+    .about = "Dismisses an alert that `agon jury status` lists. ALERT is the key in the first\n"
+             "column, or the alert's whole text if that column is empty.",
     .example = "agon jury dismiss 'outage 1'",
     .least_arguments = 1,
     .most_arguments = 1,

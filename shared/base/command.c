@@ -9,6 +9,7 @@
 
 #include <locale.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -238,12 +239,8 @@ static int print_manual(const Command *const *commands, char **argv)
     return 0;
 }
 
-int command_main(const Command *const *commands, int argc, char **argv)
+static int dispatch(const Command *const *commands, int argc, char **argv)
 {
-    /* Only the character set: numbers and messages stay the same in every locale. */
-    setlocale(LC_CTYPE, "");
-    if (sodium_init() < 0)
-        g_error("libsodium could not start");
     if (argc == 2 && strcmp(argv[1], "--version") == 0) {
         print_result("agon " AGON_VERSION);
         return 0;
@@ -265,6 +262,20 @@ int command_main(const Command *const *commands, int argc, char **argv)
         return run_command(command, argv, words);
     print_help(command, commands);
     return 0;
+}
+
+int command_main(const Command *const *commands, int argc, char **argv)
+{
+    /* Only the character set: numbers and messages stay the same in every locale. */
+    setlocale(LC_CTYPE, "");
+    if (sodium_init() < 0)
+        g_error("libsodium could not start");
+    int status = dispatch(commands, argc, argv);
+    /* The stream remembers any write that failed, so no other code has to check its own. */
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    print_note("agon: %s", _("the output could not be written; check that its disk has room"));
+    return status ? status : ERROR_UNAVAILABLE;
 }
 
 GPtrArray *invocation_values(const Invocation *invocation, const char *name)

@@ -134,6 +134,29 @@ void folder_remove(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+char *path_resolve(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_str_equal(parent, path))
+        return g_strdup(path);
+    g_autofree char *real_parent = path_resolve(parent);
+    /* Of "new/", the parent is "new" and there is no further name. */
+    g_autofree char *name = g_str_has_suffix(path, "/") ? g_strdup(".") : g_path_get_basename(path);
+    /* After a ".." the path may exist again. */
+    g_autofree char *joined = g_canonicalize_filename(name, real_parent);
+    real = realpath(joined, NULL);
+    return real ? real : g_steal_pointer(&joined);
+}
+
+bool path_lies_in(const char *path, const char *folder)
+{
+    g_autofree char *inside = g_build_filename(folder, "/", NULL);
+    return g_str_equal(path, folder) || g_str_has_prefix(path, inside);
+}
+
 TemporaryFolder *temporary_folder_new(const char *parent, GError **error)
 {
     g_autofree char *path = g_build_filename(parent, "agon-XXXXXX", NULL);

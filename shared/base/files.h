@@ -22,6 +22,10 @@ bool file_write(const char *path, const void *data, size_t size_bytes, int mode,
 bool file_write_all(int fd, const void *data, size_t size_bytes); /* False sets errno. */
 bool file_copy(const char *from, const char *to, GError **error);
 
+/* The absolute path with its links resolved, as far as it exists. Caller frees. */
+char *path_resolve(const char *path);
+bool path_lies_in(const char *path, const char *folder); /* Or is it. Both are resolved already. */
+
 /* The names in a folder, in natural order, without those that start with a dot. */
 GStrv folder_list(const char *path, GError **error);
 

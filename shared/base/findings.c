@@ -4,6 +4,12 @@
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 
+#include <string.h>
+
+/* A file can have a mistake in each of a million rows. */
+#define MOST_FINDINGS 1000
+#define MOST_MESSAGE_BYTES 8192
+
 static void finding_free(void *data)
 {
     Finding *finding = data;
@@ -24,9 +30,25 @@ void findings_free(Findings *findings)
     g_free(findings);
 }
 
+/* A message may quote a text of any length. Its place is at the start, and its cure at the end. */
+static char *shorten(GString *message)
+{
+    g_autofree char *whole = g_string_free(message, false);
+    size_t size_bytes = strlen(whole);
+    if (size_bytes <= MOST_MESSAGE_BYTES)
+        return g_strdup(whole);
+    const char *head_end = g_utf8_find_prev_char(whole, whole + MOST_MESSAGE_BYTES / 2);
+    const char *tail = g_utf8_find_next_char(whole + size_bytes - MOST_MESSAGE_BYTES / 2, NULL);
+    return g_strdup_printf("%.*s…%s", head_end ? (int)(head_end - whole) : 0, whole, tail);
+}
+
 void findings_add(Findings *findings, Severity severity, const char *path, unsigned line,
                   const char *format, ...)
 {
+    bool is_error = severity == SEVERITY_ERROR;
+    unsigned count = is_error ? ++findings->error_count : ++findings->warning_count;
+    if (count > MOST_FINDINGS + 1)
+        return;
     GString *message = g_string_new(path);
     if (path && line)
         g_string_append_printf(message, ":%u", line);
@@ -34,13 +56,16 @@ void findings_add(Findings *findings, Severity severity, const char *path, unsig
         g_string_append(message, ": ");
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(message, format, arguments);
+    if (count <= MOST_FINDINGS)
+        g_string_append_vprintf(message, format, arguments);
+    else
+        g_string_append_printf(message, "further %s are not listed; correct those above first",
+                               is_error ? "mistakes" : "warnings");
     va_end(arguments);
 
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){.severity = severity, .message = g_string_free(message, false)};
+    *finding = (Finding){.severity = severity, .message = shorten(message)};
     g_ptr_array_add(findings->all, finding);
-    findings->error_count += severity == SEVERITY_ERROR;
 }
 
 bool findings_report(const Findings *findings, GError **error)

@@ -12,8 +12,9 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    GPtrArray *all; /* Finding, in the order found. */
-    unsigned error_count;
+    GPtrArray *all;       /* Finding, in the order found; only the first 1000 of each severity. */
+    unsigned error_count; /* These two count them all. */
+    unsigned warning_count;
 } Findings;
 
 Findings *findings_new(void);

@@ -3,8 +3,6 @@
 #include <csv.h>
 #include <string.h>
 
-#define SEPARATORS ",;\t|"
-
 typedef struct csv_parser CsvParser;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvParser, csv_free)
 
@@ -60,8 +58,12 @@ static void keep_row(GPtrArray *rows, GPtrArray *cells, unsigned line)
 {
     while (cells->len > 0 && !*(const char *)cells->pdata[cells->len - 1])
         g_ptr_array_remove_index(cells, cells->len - 1);
-    if (cells->len > 0)
-        g_ptr_array_add(rows, g_memdup2(&(CsvRow){line, g_ptr_array_ref(cells)}, sizeof(CsvRow)));
+    if (cells->len == 0)
+        return;
+    /* A new array, without the room that the empty cells took. */
+    CsvRow row = {line, g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_extend_and_steal(row.cells, g_ptr_array_ref(cells));
+    g_ptr_array_add(rows, g_memdup2(&row, sizeof row));
 }
 
 GPtrArray *csv_rows_parse(const char *text, char separator, char quote, unsigned *out_broken_line)
@@ -195,7 +197,7 @@ Document *csv_table_parse(const char *text, const Key *columns, const char *path
 {
     g_autoptr(Document) document = document_new(path, findings);
     document_add(document, NULL, VALUE_LIST, NULL, 0);
-    for (const char *separator = SEPARATORS; *separator; separator++) {
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
         unsigned broken_line = 0;
         g_autoptr(GPtrArray) rows = csv_rows_parse(text, *separator, '"', &broken_line);
         if (!add_table(document, rows, columns))
@@ -209,7 +211,7 @@ Document *csv_table_parse(const char *text, const Key *columns, const char *path
 
 void csv_append_cell(GString *csv, const char *text)
 {
-    if (!strpbrk(text, SEPARATORS "\"\r\n")) {
+    if (!strpbrk(text, CSV_SEPARATORS "\"\r\n")) {
         g_string_append(csv, text);
         return;
     }

@@ -3,6 +3,8 @@
 
 #include "shared/base/keys.h"
 
+#define CSV_SEPARATORS ",;\t|" /* Those that a table may have. */
+
 typedef struct {
     unsigned line;
     GPtrArray *cells; /* Texts, without the spaces around them. */

@@ -5,10 +5,16 @@
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
 #include "shared/base/units.h"
+#include "shared/contest/csv_file.h"
 
 #include <string.h>
 
 #define LARGEST_ROSTER_BYTES (16 * MIB)
+/* A short cell takes a hundred times its size in memory, so the file's size is not bound enough. */
+#define MOST_ACCOUNTS 50000
+#define MOST_LINES 150000
+#define MOST_CELLS 1000000
+#define MOST_COLUMNS 16384 /* As in a spreadsheet. */
 
 RosterDraft roster_draft_start(const char *encoding, Findings *findings)
 {
@@ -29,6 +35,35 @@ GPtrArray *roster_draft_finish(RosterDraft *draft)
     return draft->accounts;
 }
 
+/* Whichever separator the file has. Empty rows and the empty end of a row are not kept, so they do
+ * not count. */
+static bool check_size(const char *text, const char *path, Findings *findings)
+{
+    size_t line_count = 0;
+    size_t cell_count = 0;
+    for (unsigned line = 1; *text; line++) {
+        size_t column = 1;
+        size_t last_filled = 0;
+        for (; *text && *text != '\n'; text++) {
+            if (strchr(CSV_SEPARATORS, *text))
+                column++;
+            else if (*text != ' ')
+                last_filled = column;
+        }
+        text += *text == '\n';
+        line_count += last_filled > 0;
+        cell_count += last_filled;
+        if (column > MOST_COLUMNS || line_count > MOST_LINES || cell_count > MOST_CELLS) {
+            findings_error(findings, path, line,
+                           "a roster has at most %d lines, %d columns and %d cells; remove what "
+                           "is repeated or not used",
+                           MOST_LINES, MOST_COLUMNS, MOST_CELLS);
+            return false;
+        }
+    }
+    return true;
+}
+
 char *roster_draft_read(const RosterDraft *draft, const char *path)
 {
     const TextFileKind kind = {
@@ -37,7 +72,8 @@ char *roster_draft_read(const RosterDraft *draft, const char *path)
                 "\"encoding: windows-1251\" or \"encoding: utf-16\"",
         .limit_bytes = LARGEST_ROSTER_BYTES,
     };
-    return text_file_read(path, &kind, draft->findings);
+    g_autofree char *text = text_file_read(path, &kind, draft->findings);
+    return text && check_size(text, path, draft->findings) ? g_steal_pointer(&text) : NULL;
 }
 
 static void check_login(const Value *row, const Account *account, const char *folded)
@@ -53,6 +89,12 @@ static void check_login(const Value *row, const Account *account, const char *fo
 
 void roster_draft_add(RosterDraft *draft, const Value *row, Account *account)
 {
+    if (++draft->added_count > MOST_ACCOUNTS) {
+        if (draft->added_count == MOST_ACCOUNTS + 1)
+            value_error(row, "a roster has at most %d accounts; remove some", MOST_ACCOUNTS);
+        account_free(account);
+        return;
+    }
     g_ptr_array_add(draft->accounts, account);
     account->is_ranked &= account->role == ROLE_TEAM;
     g_autofree char *folded = login_fold(account->login);

@@ -8,6 +8,7 @@ typedef struct {
     const char *encoding;
     Findings *findings;
     unsigned earlier_errors;
+    unsigned added_count; /* With those past the limit, which are not kept. */
     GPtrArray *accounts;
     GHashTable *places; /* Where each folded login was first seen. */
 } RosterDraft;

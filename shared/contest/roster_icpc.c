@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* Of a group or an organization. Each of its teams gets a copy. */
+#define LONGEST_SHARED_NAME_BYTES 1000
+
 typedef enum { PART_TEAMS, PART_ACCOUNTS, PART_GROUPS, PART_ORGANIZATIONS, PART_COUNT } Part;
 
 static const struct {
@@ -138,7 +141,10 @@ static void index_records(const Package *package, Part part)
         if ((!*id && !require(record, "id")) || !require(record, "name"))
             continue;
         const Value *earlier = find_record(package, part, id);
-        if (earlier)
+        if (part != PART_TEAMS && strlen(text_of(record, "name")) > LONGEST_SHARED_NAME_BYTES)
+            value_error(record, "this name is longer than %d bytes; shorten it",
+                        LONGEST_SHARED_NAME_BYTES);
+        else if (earlier)
             value_error(record, "the id %s is already on line %u; give each its own", id,
                         earlier->line);
         else
