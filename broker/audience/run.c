@@ -216,8 +216,9 @@ static void add_judging(const Audience *audience, const Run *run, const Judging 
         const TestResult *result = judging->results->pdata[i];
         if (feedback == FEEDBACK_FIRST_FAILURE && !is_first_failure(judging, result, unfailed))
             continue;
-        TestLabel label = is_present ? label_of(problem->tests->pdata[result->test])
-                                     : g_array_index(labels, TestLabel, i);
+        TestLabel label = is_present && result->test < problem->tests->len
+                              ? label_of(problem->tests->pdata[result->test])
+                              : g_array_index(labels, TestLabel, i);
         wire_append(audience->arena, detail, tests, test_result(audience, result, &label));
     }
 }

@@ -2,22 +2,11 @@
 #include "broker/standby/baseline.h"
 #include "broker/standby/replica.h"
 #include "shared/base/error.h"
+#include "shared/base/files.h"
 #include "shared/base/print.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* With its links resolved, as far as it exists. */
-static char *real_place(const char *path)
-{
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    char *real = realpath(whole, NULL);
-    if (real)
-        return real;
-    g_autofree char *parent = g_path_get_dirname(whole);
-    g_autofree char *real_parent = real_place(parent);
-    return g_build_filename(real_parent, strrchr(whole, '/'), NULL);
-}
 
 static bool check_places(const char *contest, const char *store_path, const char *copy,
                          GError **error)
@@ -25,10 +14,9 @@ static bool check_places(const char *contest, const char *store_path, const char
     if (!g_file_test(store_path, G_FILE_TEST_EXISTS))
         return error_set(error, ERROR_INPUT, "%s has nothing to back up: it has never been served",
                          contest);
-    g_autofree char *from = real_place(contest);
-    g_autofree char *to = real_place(copy);
-    g_autofree char *inside = g_strconcat(from, "/", NULL);
-    return (!g_str_has_prefix(to, inside) && !g_str_equal(from, to)) ||
+    g_autofree char *from = path_resolve(contest);
+    g_autofree char *to = path_resolve(copy);
+    return !path_lies_in(to, from) ||
            error_set(error, ERROR_INPUT, "%s lies in the contest's folder; name a place outside it",
                      copy);
 }

@@ -7,6 +7,7 @@
 #include "broker/ledger/presence.h"
 #include "broker/ledger/rejudges.h"
 #include "broker/ledger/rulings.h"
+#include "broker/ledger/store_check.h"
 #include "broker/ledger/suspects.h"
 #include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
@@ -49,6 +50,8 @@ static void load_facts(Ledger *ledger)
 
 Ledger *ledger_load(const Premises *premises, GError **error)
 {
+    if (!store_check(premises->store, error))
+        return NULL;
     g_autoptr(Ledger) ledger = g_new(Ledger, 1);
     *ledger = (Ledger){
         .premises = premises,

@@ -3,6 +3,7 @@
 #include "broker/ledger/clarifications.h"
 #include "broker/ledger/log.h"
 #include "broker/ledger/runs.h"
+#include "broker/ledger/seats.h"
 #include "shared/base/error.h"
 #include "shared/base/translation.h"
 
@@ -14,15 +15,27 @@ typedef struct {
     int64_t until_unix_ms; /* And after that, for as long as the claimer is connected. */
 } Claim;
 
+/* The first address is the seat, which a machine that was left must not become. */
+static bool is_worth_noting(const Ledger *ledger, const Member *member, const char *address)
+{
+    if (member->addresses->len == 0)
+        return !seats_was_left(ledger, member, address);
+    return member->addresses->len < MOST_ADDRESSES &&
+           !g_ptr_array_find_with_equal_func(member->addresses, address, g_str_equal, NULL);
+}
+
 void presence_load(Ledger *ledger)
 {
+    for (guint i = 0; i < ledger->rulings->len; i++)
+        seats_follow_ruling(ledger, ledger->rulings->pdata[i]);
     g_autoptr(Rows) rows = store_read_all(
         ledger->store, "SELECT login, address, first_unix_ms FROM addresses ORDER BY rowid");
     while (rows_next(rows)) {
         Member *member = ledger_member(ledger, rows_text(rows, 0));
         if (member)
             member->has_connected = true;
-        if (member && rows_number(rows, 2) >= member->unbound_unix_ms)
+        if (member && rows_number(rows, 2) >= member->unbound_unix_ms &&
+            is_worth_noting(ledger, member, rows_text(rows, 1)))
             g_ptr_array_add(member->addresses, g_strdup(rows_text(rows, 1)));
     }
 }
@@ -59,10 +72,13 @@ bool presence_admit(Ledger *ledger, Member *member, const char *address, GError 
     if (cast_prefix && member->account->role != ROLE_TESTER &&
         !g_str_has_prefix(member->login, cast_prefix))
         return error_set(error, ERROR_REFUSED, N_("the jury is rehearsing; wait a few minutes"));
-    if (member->addresses->len < MOST_ADDRESSES &&
-        !g_ptr_array_find_with_equal_func(member->addresses, address, g_str_equal, NULL))
+    if (is_worth_noting(ledger, member, address))
         note_address(ledger, member, address);
     member->has_connected = true;
+    if (seats_was_left(ledger, member, address))
+        return error_set(error, ERROR_REFUSED,
+                         N_("this account was moved away from this machine; to use it here again, "
+                            "ask the jury to run `agon jury bind`"));
     return presence_is_allowed(ledger, member, address) ||
            error_set(error, ERROR_REFUSED,
                      N_("this account belongs to another machine; ask the jury to move it"));

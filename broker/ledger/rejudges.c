@@ -23,6 +23,11 @@ void rejudge_free(Rejudge *rejudge)
     g_free(rejudge);
 }
 
+bool rejudge_decision_is_known(const char *name)
+{
+    return text_index_of(name, decisions, G_N_ELEMENTS(decisions)) >= 0;
+}
+
 bool rejudge_is_open(const Rejudge *rejudge)
 {
     return rejudge->state == WIRE__REJUDGE_STATE__TRYING ||

@@ -22,6 +22,7 @@ typedef struct {
 } Rejudge;
 
 void rejudge_free(Rejudge *rejudge);
+bool rejudge_decision_is_known(const char *name); /* As the store has it. */
 bool rejudge_is_open(const Rejudge *rejudge);
 
 void rejudges_load(Ledger *ledger);

@@ -24,6 +24,16 @@ void task_free(Task *task)
     g_free(task);
 }
 
+bool task_kind_is_known(const char *name)
+{
+    return text_index_of(name, kind_names, G_N_ELEMENTS(kind_names)) >= 0;
+}
+
+bool task_state_is_known(const char *name)
+{
+    return text_index_of(name, state_names, G_N_ELEMENTS(state_names)) >= 0;
+}
+
 static void *cell_key(const Ledger *ledger, const Member *team, uint32_t problem)
 {
     return GSIZE_TO_POINTER((size_t)team->index * ledger->problems->len + problem);

@@ -19,6 +19,10 @@ typedef struct {
 
 void task_free(Task *task);
 
+/* By their names in the store. */
+bool task_kind_is_known(const char *name);
+bool task_state_is_known(const char *name);
+
 void tasks_load(Ledger *ledger);
 Task *tasks_find(const Ledger *ledger, uint32_t id); /* Or NULL. */
 

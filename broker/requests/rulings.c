@@ -2,6 +2,7 @@
 #include "broker/ledger/rulings.h"
 
 #include "broker/credentials.h"
+#include "broker/ledger/seats.h"
 #include "broker/requests/sources.h"
 #include "shared/base/text.h"
 
@@ -131,7 +132,8 @@ static bool read_subject(const Call *call, const Wire__Ruling *message, Ruling *
                (ruling->kind != RULING_POINTS || !*message->problem ||
                 read_problem(call, message->problem, ruling, error));
     case ABOUT_ACCOUNT:
-        return read_member(call, message->team, ROLES_ALL, ruling, error);
+        return read_member(call, message->team, ROLES_ALL, ruling, error) &&
+               seats_complete_ruling(call->ledger, ruling, message->address, error);
     case ABOUT_PROBLEM:
         return read_problem(call, message->problem, ruling, error);
     case ABOUT_CLOCK:
@@ -208,6 +210,7 @@ static bool handle_rule(Call *call, GError **error)
         rulings_make(call->ledger, g_steal_pointer(&draft), call->session->member, error);
     if (!ruling)
         return false;
+    seats_follow_ruling(call->ledger, ruling);
     scheduler_follow_limits(call->scheduler);
     call->reply->ruling = audience_ruling(&call->audience, ruling);
     return true;

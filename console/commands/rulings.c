@@ -74,6 +74,8 @@ static bool parse_ruling(const Invocation *invocation, Wire__Ruling *ruling, GEr
         (ruling->kind == RULING_VERDICT && !listing_parse_verdict(*words++, &verdict, error)))
         return false;
     ruling->verdict = verdict;
+    if (ruling->kind == RULING_BIND && *words)
+        ruling->address = *words++;
     if (!parse_option(invocation, "subtask", &ruling->subtask, error) ||
         !parse_option(invocation, "problem", &ruling->problem, error))
         return false;
@@ -229,6 +231,8 @@ const Command ruling_commands[RULING_KIND_COUNT] = {
          " team07 --reason 'Left the room'"),
     VERB("enable", "LOGIN", 1, 1, plain_options, "Let a disabled account in again", " team07"),
     VERB("unbind", "LOGIN", 1, 1, plain_options, "Let a team move to another machine", " team07"),
+    VERB("bind", "LOGIN [ADDRESS]", 1, 2, plain_options,
+         "Move a team back to a machine that it has left", " team07 192.0.2.17"),
     VERB("drain", "TESTER", 1, 1, plain_options, "Give a tester no more work", " tester1"),
     VERB("undrain", "TESTER", 1, 1, plain_options, "Give a drained tester work again", " tester1"),
 };

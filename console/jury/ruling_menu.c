@@ -42,7 +42,7 @@ static bool fits_account(const Desk *desk, GQuark login, RulingKind kind)
         return false;
     if (kind == RULING_DRAIN || kind == RULING_UNDRAIN)
         return account->role == ROLE_TESTER && account->is_drained == (kind == RULING_UNDRAIN);
-    if (kind == RULING_UNBIND)
+    if (kind == RULING_UNBIND || kind == RULING_BIND)
         return account->role == ROLE_TEAM;
     return desk->me->role == ROLE_ADMIN && account->is_disabled == (kind == RULING_ENABLE);
 }

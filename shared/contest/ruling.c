@@ -40,6 +40,7 @@ const RulingForm ruling_forms[RULING_KIND_COUNT] = {
     [RULING_UNBIND] = {"unbind", ABOUT_ACCOUNT, .leaves_standings = true},
     [RULING_DRAIN] = {"drain", ABOUT_ACCOUNT, .leaves_standings = true},
     [RULING_UNDRAIN] = {"undrain", ABOUT_ACCOUNT, .leaves_standings = true},
+    [RULING_BIND] = {"bind", ABOUT_ACCOUNT, .leaves_standings = true},
 };
 
 RulingKind ruling_kind_parse(const char *name)
@@ -187,6 +188,9 @@ char *ruling_describe(const Ruling *ruling)
         return g_strdup_printf("the problem %s is withdrawn from scoring", ruling->problem);
     case RULING_DISQUALIFY:
         return g_strdup_printf("%s is disqualified", ruling->team);
+    case RULING_BIND:
+        return g_strdup_printf("%s gets its seat at %s", ruling->team,
+                               ruling->address ? ruling->address : "the machine that was refused");
     case RULING_UNDO:
         return g_strdup_printf("ruling %u is undone", ruling->target);
     case RULING_HOLD_JUDGING:

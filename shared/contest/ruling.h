@@ -33,9 +33,10 @@ typedef enum {
     RULING_MEMORY_LIMIT,
     RULING_DISABLE, /* For a tester, that is to revoke it. */
     RULING_ENABLE,
-    RULING_UNBIND, /* The account's next address becomes its seat. */
+    RULING_UNBIND, /* The account's next new address becomes its seat. */
     RULING_DRAIN,
     RULING_UNDRAIN,
+    RULING_BIND,
     RULING_KIND_COUNT,
 } RulingKind;
 

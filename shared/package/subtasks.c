@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define MOST_SUBTASKS 5000 /* Each is compared with all before it. */
+
 typedef struct {
     char *name;
     Score points;
@@ -161,6 +163,10 @@ void subtasks_read(const Reader *reader, const ProblemYaml *yaml)
         problem_score_by_tests(problem, yaml->points ? yaml->points : POINTS(100));
     if (!yaml->subtasks || !value_expect(yaml->subtasks, VALUE_LIST))
         return;
+    if (value_count(yaml->subtasks) > MOST_SUBTASKS) {
+        value_error(yaml->subtasks, "there are more than %d subtasks; join some", MOST_SUBTASKS);
+        return;
+    }
     read_list(problem, yaml->subtasks);
     if (yaml->points && yaml->points != problem->root->points)
         value_error(yaml->subtasks,
