@@ -2,6 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/text.h"
 #include "shared/base/translation.h"
 #include "shared/problem/problem.h"
 
@@ -51,6 +52,15 @@ bool submission_has_binary(const Submission *submission)
         if (content.len > 0 && memchr(content.data, '\0', content.len))
             return true;
     }
+    return false;
+}
+
+bool submission_has_utf16(const Submission *submission)
+{
+    const Wire__Submit *submit = submission->request->submit;
+    for (size_t i = 0; i < submit->n_sources; i++)
+        if (text_is_utf16(submit->sources[i]->content.data, submit->sources[i]->content.len))
+            return true;
     return false;
 }
 

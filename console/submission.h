@@ -14,6 +14,7 @@ void submission_free(Submission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 
 bool submission_has_binary(const Submission *submission);
+bool submission_has_utf16(const Submission *submission);
 
 void submission_choose(Submission *submission, const char *problem, const char *language);
 

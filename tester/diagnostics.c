@@ -36,7 +36,7 @@ static const char interface_pattern[] =
     "|(?<=^  )(symbol|required|found): .*"
     /* kotlinc */
     "|(?<=error: )(unresolved reference|too many arguments for|no value passed for parameter"
-    "|type mismatch).*"
+    "|(argument )?type mismatch).*"
     /* rustc */
     "|(?<=\\]: )(cannot find function|this function takes|file not found for module"
     "|unresolved import|mismatched types|no method named|function `\\w+` is private).*"

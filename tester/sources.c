@@ -126,9 +126,11 @@ typedef enum { MENTION_NONE, MENTION_CONDITIONAL, MENTION_CERTAIN } Mention;
 /* Whether a C or C++ text has an #include of the file. */
 static Mention find_mention_in(const char *text, const char *name)
 {
-    g_autoptr(GRegex) regex = g_regex_new(
-        "//.*|/\\*(?s:.*?)\\*/|^[ \\t]*#[ \\t]*(if|endif|include[ \\t]*\"(?:[^\"\\n]*/)?(.+?)\")",
-        G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    /* The first line passes over comments and strings. */
+    static const char pattern[] =
+        "//.*|/\\*(?s:.*?)(?:\\*/|\\z)|\"(?:\\\\.|[^\"\\n])*+\"?"
+        "|^[ \\t]*+#[ \\t]*+(if|endif|include[ \\t]*+\"(?:[^\"/\\n]*+/)*+([^\"\\n]++)\")";
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *base = g_path_get_basename(name);
     g_autoptr(GMatchInfo) match = NULL;
     Mention mention = MENTION_NONE;
@@ -148,13 +150,13 @@ static Mention find_mention_in(const char *text, const char *name)
     return mention;
 }
 
-/* The same for all of the jury's files. */
-static bool find_mention(const Program *include, const Language *language, const char *name,
+/* The same for all of a program's files. */
+static bool find_mention(const Program *program, const Language *language, const char *name,
                          Mention *out_mention, GError **error)
 {
     *out_mention = MENTION_NONE;
-    for (guint i = 0; include && language->syntax == SYNTAX_C && i < include->files->len; i++) {
-        const Asset *file = include->files->pdata[i];
+    for (guint i = 0; language->syntax == SYNTAX_C && i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
         g_autoptr(GBytes) text = file_read(file->path, MOST_FILE_BYTES, error);
         if (!text)
             return false;
@@ -210,7 +212,7 @@ Sources *sources_prepare(const Program *program, const Program *include, const L
             continue;
         Mention mention;
         if ((language->extensions[0] && !adapt(sources, i, language, scratch_dir, error)) ||
-            !find_mention(include, language, file->name, &mention, error))
+            !find_mention(include ? include : program, language, file->name, &mention, error))
             return NULL;
         /* Compiled by itself as well, it would define everything twice. */
         if (mention == MENTION_CERTAIN)

@@ -1,5 +1,7 @@
 #include "broker/requests/sources.h"
 
+#include "shared/base/text.h"
+
 #include <string.h>
 
 static bool check_name(Call *call, Wire__Source *const *sources, size_t index, GError **error)
@@ -47,6 +49,19 @@ static const char *choose_language(const Call *call, const Problem *problem, con
     return language ? language->id : NULL;
 }
 
+static bool check_encoding(Call *call, const Problem *problem, const Wire__Submit *submit,
+                           GError **error)
+{
+    for (size_t i = 0; problem->kind != KIND_OUTPUT_ONLY && i < submit->n_sources; i++) {
+        const Wire__Source *source = submit->sources[i];
+        g_autofree char *shown = g_strndup(source->name, 64);
+        if (text_is_utf16(source->content.data, source->content.len))
+            return refuse(call, error, ERROR_INPUT,
+                          N_("{1} is saved in UTF-16; save it in UTF-8 and send it again"), shown);
+    }
+    return true;
+}
+
 bool sources_admit(Call *call, const Wire__Submit *submit, Run *out_stamp, GError **error)
 {
     int index = audience_problem(&call->audience, submit->problem, error);
@@ -57,6 +72,8 @@ bool sources_admit(Call *call, const Wire__Submit *submit, Run *out_stamp, GErro
                        .problem = index,
                        .language = choose_language(call, problem, submit->language, error),
                        .received_unix_ms = call->ledger->now_unix_ms};
-    return out_stamp->language && sources_check(call, submit->sources, submit->n_sources,
-                                                problem->limits.source_bytes, error);
+    /* The encoding comes first, since it may be why the source is too large. */
+    return out_stamp->language && check_encoding(call, problem, submit, error) &&
+           sources_check(call, submit->sources, submit->n_sources, problem->limits.source_bytes,
+                         error);
 }

@@ -89,7 +89,7 @@ static bool choose(const Invocation *invocation, const Model *model, Submission 
     if (!language)
         return false;
     submission_choose(*submission, problem, language);
-    if (submission_has_binary(*submission))
+    if (submission_has_binary(*submission) && !submission_has_utf16(*submission))
         print_note(_("warning: this is not a text file"));
     return true;
 }
@@ -231,6 +231,12 @@ static json_t *excerpt_to_json(const Wire__Excerpt *excerpt)
     return json_string(text);
 }
 
+/* A program that only compiled has earned no verdict. */
+static Verdict verdict_of_try(const Wire__RunDetail *result)
+{
+    return try_ran_nothing(result) ? VERDICT_NONE : result->run->verdict;
+}
+
 static json_t *try_to_json(const Wire__RunDetail *result)
 {
     json_t *tests = json_array();
@@ -244,7 +250,7 @@ static json_t *try_to_json(const Wire__RunDetail *result)
                              excerpt_to_json(test->answer), "output", excerpt_to_json(test->output),
                              "errors", excerpt_to_json(test->errors)));
     }
-    return json_pack("{ss? so so}", "verdict", verdict_code(result->run->verdict),
+    return json_pack("{ss? so so}", "verdict", verdict_code(verdict_of_try(result)),
                      "compiler_output", json_text(result->compiler_output), "tests", tests);
 }
 
@@ -255,7 +261,7 @@ static void print_try(const Wire__Submit *asked, const Wire__RunDetail *result)
     print_page(page);
     Phrase outcome = try_outcome(asked, result);
     print_toned(outcome.tone, "%s.", outcome.text);
-    if (outcome.tone == TONE_GOOD)
+    if (result->run->verdict == VERDICT_AC)
         print_note(_("This was only a try. To make it count, use agon submit."));
 }
 
@@ -269,7 +275,8 @@ static bool run_try(Invocation *invocation, GError **error)
     g_autoptr(Wire__Reply) reply = request ? link_call(client->link, request, error) : NULL;
     if (!reply)
         return false;
-    invocation->exit_status = verdict_exit_status(reply->run->run->verdict);
+    invocation->exit_status =
+        try_ran_nothing(reply->run) ? ERROR_REFUSED : verdict_exit_status(reply->run->run->verdict);
     if (invocation->json)
         json_object_update_new(invocation->json, try_to_json(reply->run));
     else

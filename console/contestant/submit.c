@@ -9,6 +9,7 @@
 #include "console/ui/frame/outbox.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/message.h"
+#include "shared/problem/problem.h"
 
 #include <string.h>
 
@@ -144,6 +145,8 @@ static char *find_obstacle(const View *view)
         return g_strdup(_("The file is empty. Save it in your editor first."));
     if (!chosen_problem(view))
         return g_strdup(_("The file's name does not tell the problem. Choose it with ←→."));
+    if (chosen_problem(view)->kind != KIND_OUTPUT_ONLY && submission_has_utf16(draft->submission))
+        return g_strdup(_("The file is saved in UTF-16. Save it in UTF-8 first."));
     if (!language_id(view))
         return g_strdup(_("The file's name does not tell the language. Choose it with ←→."));
     if (view->item == PURPOSE_SUBMIT && view->desk->spool &&

@@ -109,7 +109,7 @@ static void draw_result(View *view, const Wire__RunDetail *result, Area body)
     if (is_new)
         view->pager.top = first_failure;
     pager_draw(&view->pager, body);
-    view_note(view, outcome.tone == TONE_GOOD
+    view_note(view, result->run->verdict == VERDICT_AC
                         ? _("This was only a try. To make it count, press s.")
                         : _("It cost you nothing. Mend the file, save it, and press t again."));
 }

@@ -32,6 +32,20 @@ char *text_defuse(const char *text, gssize size_bytes, TextShape shape)
     return g_string_free(safe, false);
 }
 
+bool text_is_utf16(const uint8_t *data, size_t size_bytes)
+{
+    if (size_bytes >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
+        return true;
+    /* An ASCII character has one zero byte there. Other text has none, and a binary file pairs. */
+    size_t ascii_count = 0;
+    for (size_t i = 0; i + 1 < size_bytes; i += 2) {
+        if (data[i] == 0 && data[i + 1] == 0)
+            return false;
+        ascii_count += data[i] == 0 || data[i + 1] == 0;
+    }
+    return ascii_count >= 4 && ascii_count >= size_bytes / 32;
+}
+
 int text_char_width(gunichar character)
 {
     if (character < 0x80)

@@ -14,6 +14,9 @@ typedef enum {
  * bytes become escapes such as \x1b. A size of -1 means up to the NUL. Caller frees. */
 char *text_defuse(const char *text, gssize size_bytes, TextShape shape);
 
+/* Whether the bytes are a program's text in UTF-16, with or without a byte-order mark. */
+bool text_is_utf16(const uint8_t *data, size_t size_bytes);
+
 /* Terminal columns. The text must be valid UTF-8. */
 int text_char_width(gunichar character);
 int text_width(const char *text);

@@ -35,7 +35,8 @@ typedef struct {
 
 struct Plan {
     const Problem *problem;
-    Group *own_root; /* When the problem's groups are not the ones walked. */
+    Group *own_root;   /* When the problem's groups are not the ones walked. */
+    bool has_stand_in; /* The first test is run in place of samples. */
     Judging *judging;
     GArray *steps;
     GArray *stops;
@@ -133,7 +134,14 @@ Plan *plan_new(const Problem *problem)
 
 Plan *plan_new_for_samples(const Problem *problem)
 {
-    return plan_of(problem, pass_or_fail(problem, SAMPLES_ONLY));
+    Group *root = pass_or_fail(problem, SAMPLES_ONLY);
+    bool has_stand_in =
+        root->members->len == 0 && problem->tests->len && problem->kind != KIND_OUTPUT_ONLY;
+    if (has_stand_in)
+        group_add_test(root, 0, 0);
+    Plan *plan = plan_of(problem, root);
+    plan->has_stand_in = has_stand_in;
+    return plan;
 }
 
 Plan *plan_new_for_try(const Problem *problem, bool has_own_input)
@@ -258,6 +266,8 @@ static void conclude(Plan *plan, const Visit *root)
 {
     Outcome *outcome = &plan->judging->outcome;
     Verdict verdict = root->mark.verdict;
+    if (plan->has_stand_in && test_has_credit(step_at(plan, 0)->result))
+        verdict = VERDICT_AC;
     outcome->has_score = !plan->own_root && plan->problem->is_scored;
     if (outcome->has_score) {
         outcome->score = root->mark.score;

@@ -14,7 +14,8 @@
 typedef struct Plan Plan;
 
 Plan *plan_new(const Problem *problem);
-/* Only the samples, to pass or fail. With none, a program that compiles is accepted. */
+/* Only the samples, to pass or fail. With none, the first test stands in for them, and any points
+ * on it are a pass. Outputs need not include that test's, so there they pass untested. */
 Plan *plan_new_for_samples(const Problem *problem);
 /* All of the samples, whatever comes of each; or a contestant's own input, as step 0. */
 Plan *plan_new_for_try(const Problem *problem, bool has_own_input);

@@ -14,11 +14,15 @@ Mark mark_of_test(const Group *group, const GroupMember *member, const TestResul
                   result->verdict == VERDICT_AC ? member->points : group->failure_points};
 }
 
+bool test_has_credit(const TestResult *result)
+{
+    return result->credit.kind != CREDIT_BY_VERDICT && result->credit.value > 0;
+}
+
 bool test_stops_group(const Group *group, const TestResult *result)
 {
-    bool has_credit = result->credit.kind != CREDIT_BY_VERDICT && result->credit.value > 0;
     return group->stops_at_failure && result->verdict != VERDICT_AC &&
-           (!has_credit || group->aggregation == AGGREGATION_ALL_OR_NOTHING);
+           (!test_has_credit(result) || group->aggregation == AGGREGATION_ALL_OR_NOTHING);
 }
 
 static Verdict verdict_of(const Group *group, const GArray *marks)

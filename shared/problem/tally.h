@@ -12,6 +12,9 @@ typedef struct {
 
 Mark mark_of_test(const Group *group, const GroupMember *member, const TestResult *result);
 
+/* Whether a checker gave it points, whatever its verdict. */
+bool test_has_credit(const TestResult *result);
+
 /* Whether the test's result ends its group. */
 bool test_stops_group(const Group *group, const TestResult *result);
 

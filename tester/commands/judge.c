@@ -1,5 +1,7 @@
 #include "shared/base/error.h"
+#include "shared/base/files.h"
 #include "shared/base/print.h"
+#include "shared/base/text.h"
 #include "shared/package/contest_folder.h"
 #include "shared/package/package.h"
 #include "shared/wire/message.h"
@@ -48,11 +50,27 @@ static Problem *load_problem(const Invocation *invocation, const GPtrArray *lang
     return g_steal_pointer(&problem);
 }
 
+static bool check_encoding(const Program *program, GError **error)
+{
+    for (guint i = 0; i < program->files->len; i++) {
+        const Asset *file = program->files->pdata[i];
+        g_autoptr(GBytes) content = file_read(file->path, file->size_bytes, error);
+        if (!content)
+            return false;
+        if (text_is_utf16(g_bytes_get_data(content, NULL), g_bytes_get_size(content)))
+            return error_set(error, ERROR_INPUT, "%s is saved in UTF-16; save it in UTF-8",
+                             file->name);
+    }
+    return true;
+}
+
 static Program *load_solution(const Invocation *invocation, const Problem *problem,
                               const GPtrArray *languages, GError **error)
 {
     const char *const *paths = (const char *const *)invocation->arguments + 1;
     g_autoptr(Program) program = package_load_program(paths[0], paths, languages, error);
+    if (program && problem->kind != KIND_OUTPUT_ONLY && !check_encoding(program, error))
+        return NULL;
     if (!program || problem_fixed_language(problem))
         return g_steal_pointer(&program);
     const char *chosen = invocation_option(invocation, "language");

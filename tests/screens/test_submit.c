@@ -125,6 +125,15 @@ static void a_compiled_program_is_warned_of(void **state)
     assert_shows(screen, "This is not a text file.");
 }
 
+static void a_source_in_utf16_is_not_sent(void **state)
+{
+    g_autoptr(Screen) screen = screen_of_team();
+    assert_true(g_file_set_contents("c.cpp", "i\0n\0t\0 \0x\0;\0", 12, NULL));
+    screen_press(screen, "s<Enter>");
+    assert_shows(screen, "The file is saved in UTF-16.");
+    assert_int_equal(screen_count_requests(screen), 0);
+}
+
 static void submit_offline(Screen *screen)
 {
     screen_save_file("c.cpp", SOURCE, 1);
@@ -381,6 +390,7 @@ int main(void)
         cmocka_unit_test_setup(an_empty_or_too_large_file_is_not_sent_until_it_is_saved_again,
                                screen_enter_empty_folder),
         cmocka_unit_test_setup(a_file_that_was_sent_before_says_so, screen_enter_empty_folder),
+        cmocka_unit_test_setup(a_source_in_utf16_is_not_sent, screen_enter_empty_folder),
         cmocka_unit_test_setup(a_compiled_program_is_warned_of, screen_enter_empty_folder),
         cmocka_unit_test_setup(offline_a_run_is_sent_once_however_often_enter_is_pressed,
                                screen_enter_empty_folder),

@@ -35,6 +35,14 @@ static void a_source_that_the_grader_includes_is_not_compiled_twice(void **state
     assert_verdict(judge_text(*state, "a.c", C_SOLVE), "AC");
 }
 
+static void a_source_that_a_checker_includes_is_not_compiled_twice(void **state)
+{
+    given(*state, "output_validator/lib.c", C_HELP, "output_validator/check.c",
+          "char text[] = \"/*\";\n#include \"./lib.c\"\nint scanf(const char *, ...);\n"
+          "int main(void) { int n = 0; scanf(\"%d\", &n); return help() + (n != 42); }\n");
+    assert_verdict(judge_python(*state, "print(42)"), "AC");
+}
+
 static void a_source_that_the_grader_may_not_include_is_compiled(void **state)
 {
     given(*state, "include/c/lib.c", C_HELP, "include/c/grader.c",
@@ -274,6 +282,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         rig_test(c_and_cpp_each_take_their_own_library),
         rig_test(a_source_that_the_grader_includes_is_not_compiled_twice),
+        rig_test(a_source_that_a_checker_includes_is_not_compiled_twice),
         rig_test(a_source_that_the_grader_may_not_include_is_compiled),
         rig_test(a_language_chosen_by_hand_takes_an_ending_in_the_other_case),
         rig_test(the_jurys_python_entry_comes_before_a_teams_main),

@@ -4,12 +4,19 @@
 
 #include <string.h>
 
+bool try_ran_nothing(const Wire__RunDetail *result)
+{
+    return result->run->verdict == VERDICT_AC && result->n_tests == 0;
+}
+
 Phrase try_outcome(const Wire__Submit *asked, const Wire__RunDetail *result)
 {
     Verdict verdict = result->run->verdict;
     unsigned passed = 0;
     for (size_t i = 0; i < result->n_tests; i++)
         passed += result->tests[i]->verdict == VERDICT_AC;
+    if (try_ran_nothing(result))
+        return phrase_of(TONE_WAITING, _("Nothing was run: there is no sample to try it on"));
     if (verdict == VERDICT_AC && asked->has_input)
         return phrase_of(TONE_GOOD, _("It ran. Check its output yourself"));
     if (verdict == VERDICT_AC)
