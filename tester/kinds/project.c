@@ -70,7 +70,8 @@ Build *project_build(Slot *slot, const Problem *problem, const Program *submissi
     if (!script)
         return NULL;
     g_ptr_array_add(project->files, script);
-    g_autoptr(Build) build = build_program(slot, project, error);
+    g_autoptr(Build) build =
+        build_solution(slot, project, problem_include(problem, project->language), error);
     return build && (build->has_succeeded || check_installed(slot, tool, error))
                ? g_steal_pointer(&build)
                : NULL;
