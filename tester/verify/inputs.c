@@ -63,6 +63,8 @@ static void add_validator_check(Review *review, const ValidatorTest *test, const
     const char *name = test->test->name;
     if (test->kind != VALIDATOR_TEST_INVALID_INPUT)
         check.complaint = g_strdup(rejection);
+    else if (review->vetting->validators->len == 0)
+        check.skip_reason = "the package has no input validator";
     else if (!rejection && review->validators_run < review->vetting->validators->len)
         check.skip_reason = "not every input validator was run";
     else if (!rejection)

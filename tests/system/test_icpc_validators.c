@@ -150,6 +150,10 @@ static void an_invalid_input_is_skipped_if_a_validator_cannot_be_run(void **stat
                                "data/invalid_input/1.in", ""));
     assert_status(ran, 0);
     assert_contains(ran.out, "Skipped invalid_input/1: not every input validator was run");
+    ran = agon(*state, NULL, "verify",
+               folder_with(NEW(""), TEST("secret/1", "1"), "data/invalid_input/1.in", ""));
+    assert_status(ran, 0);
+    assert_contains(ran.out, "the package has no input validator");
 }
 
 int main(void)
