@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(agon VERSION 0.1.0 LANGUAGES C)
+project(agon VERSION 0.2.0 LANGUAGES C)
 
 option(AGON_WERROR "Treat warnings as errors" OFF)
 option(AGON_SANITIZE "Build with AddressSanitizer and UBSan" OFF)

@@ -3,12 +3,16 @@
 #include "shared/base/digest.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/base/units.h"
 #include "shared/contest/roster.h"
 #include "shared/wire/message.h"
 
 #include <string.h>
+
+#define PRESENT_LIST "passwords.csv"
+#define ISSUED_LIST "issued-passwords.csv"
 
 static bool load_key(const char *path, KeyPair *keys, GError **error)
 {
@@ -25,56 +29,99 @@ static bool load_key(const char *path, KeyPair *keys, GError **error)
     return true;
 }
 
-bool credentials_load_key(const char *path, KeyPair *keys, GError **error)
+bool credentials_load_key(Premises *premises, GError **error)
 {
+    g_autofree char *path = g_build_filename(premises->path, "state", "broker.key", NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return load_key(path, keys, error);
-    *keys = key_pair_random();
-    KeyText text = key_format(&keys->secret);
-    return file_write(path, text.hex, strlen(text.hex), 0600, error);
+        return load_key(path, &premises->keys, error);
+    /* Each account's key was derived with the broker's, and is of no use with a new one. */
+    store_write_values(premises->store, "UPDATE accounts SET public_key = NULL", NULL);
+    premises->keys = key_pair_random();
+    KeyText text = key_format(&premises->keys.secret);
+    return store_commit(premises->store, error) &&
+           file_write(path, text.hex, strlen(text.hex), 0600, error);
 }
 
-static GHashTable *text_table_new(void)
+static GPtrArray *account_list_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
 }
 
-static GPtrArray *load_list(const Premises *premises, GError **error)
+static GPtrArray *load_list(const Premises *premises, const char *name, GError **error)
 {
-    if (!g_file_test(premises->passwords_path, G_FILE_TEST_EXISTS))
-        return g_ptr_array_new();
+    g_autofree char *path = g_build_filename(premises->path, "state", name, NULL);
+    const char *latest = store_latest_file(premises->store, path);
+    if (!g_file_test(latest, G_FILE_TEST_EXISTS))
+        return account_list_new();
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) accounts = roster_load(premises->passwords_path, "utf-8", findings);
+    g_autoptr(GPtrArray) accounts = roster_load(latest, "utf-8", findings);
     bool is_sound = findings->error_count == 0 || findings_report(findings, error);
     return is_sound ? g_steal_pointer(&accounts) : NULL;
 }
 
-static bool save_list(const Premises *premises, const GPtrArray *accounts, GError **error)
+static bool save_list(const Premises *premises, const char *name, const GPtrArray *accounts,
+                      GError **error)
 {
+    g_autofree char *path = g_build_filename(premises->path, "state", name, NULL);
     g_autofree char *text = roster_format_passwords(accounts);
-    return file_write(premises->passwords_path, text, strlen(text), 0600, error);
+    return store_write_file(premises->store, path, text, error);
 }
 
-/* By folded login. */
-static GHashTable *load_passwords(const Premises *premises, GError **error)
+/* Maps the folded login of each account that has a password to that account. */
+static void index_passwords(GHashTable *index, const GPtrArray *accounts)
 {
-    g_autoptr(GPtrArray) accounts = load_list(premises, error);
-    GHashTable *passwords = accounts ? text_table_new() : NULL;
-    for (guint i = 0; accounts && i < accounts->len; i++) {
-        const Account *account = accounts->pdata[i];
-        g_hash_table_insert(passwords, login_fold(account->login), g_strdup(account->password));
+    for (guint i = 0; i < accounts->len; i++) {
+        Account *account = accounts->pdata[i];
+        if (*account->password)
+            g_hash_table_insert(index, login_fold(account->login), account);
     }
-    return passwords;
+}
+
+static GHashTable *index_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static bool save_lists(const Premises *premises, const GPtrArray *accounts, GError **error)
+{
+    g_autoptr(GPtrArray) earlier = load_list(premises, ISSUED_LIST, error);
+    g_autoptr(GPtrArray) listed = earlier ? load_list(premises, PRESENT_LIST, error) : NULL;
+    if (!listed)
+        return false;
+    g_autoptr(GHashTable) latest = index_new();
+    index_passwords(latest, earlier);
+    index_passwords(latest, listed);
+    index_passwords(latest, accounts);
+    g_autoptr(GList) logins = g_list_sort(g_hash_table_get_keys(latest), (GCompareFunc)strcmp);
+    g_autoptr(GPtrArray) issued = g_ptr_array_new();
+    for (const GList *login = logins; login; login = login->next)
+        g_ptr_array_add(issued, g_hash_table_lookup(latest, login->data));
+    return save_list(premises, ISSUED_LIST, issued, error) &&
+           save_list(premises, PRESENT_LIST, accounts, error);
+}
+
+static guint find_login(const GPtrArray *accounts, const char *login)
+{
+    guint place = 0;
+    while (place < accounts->len &&
+           !logins_match(((const Account *)accounts->pdata[place])->login, login))
+        place++;
+    return place;
 }
 
 char *credentials_password(const Premises *premises, const char *folded_login, GError **error)
 {
-    g_autoptr(GHashTable) passwords = load_passwords(premises, error);
-    const char *password = passwords ? g_hash_table_lookup(passwords, folded_login) : NULL;
-    if (passwords && !password)
-        error_set(error, ERROR_UNAVAILABLE, "%s is missing from state/passwords.csv; reload",
-                  folded_login);
-    return g_strdup(password);
+    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, error);
+    if (!accounts)
+        return NULL;
+    guint place = find_login(accounts, folded_login);
+    const Account *account = place < accounts->len ? accounts->pdata[place] : NULL;
+    if (account && *account->password)
+        return g_strdup(account->password);
+    error_set(error, ERROR_UNAVAILABLE,
+              "the password of %s is not in state/passwords.csv; write it there, and reload",
+              folded_login);
+    return NULL;
 }
 
 /* Names what a public key was derived from. It tells nothing to one who lacks the broker's key. */
@@ -88,74 +135,157 @@ static Digest origin_of(const Premises *premises, const char *login, const char 
     return hasher_finish(&hasher);
 }
 
-/* Gives the store's keys by their origins, and leaves it with none. */
-static GHashTable *withdraw_keys(Store *store)
-{
-    GHashTable *keys = text_table_new();
-    g_autoptr(Rows) rows = store_read_all(store, "SELECT key_origin, public_key FROM accounts");
-    while (rows_next(rows))
-        g_hash_table_insert(keys, g_strdup(rows_text(rows, 0)), g_strdup(rows_text(rows, 1)));
-    store_write_values(store, "UPDATE accounts SET public_key = NULL", NULL);
-    return keys;
-}
+/* An account's row in the store. A digest or a key that it lacks is empty. */
+typedef struct {
+    Account *account; /* With no password if that is in no list. */
+    KeyText public_key;
+    Digest key_origin;
+    Digest roster_origin; /* Of the roster's password. */
+    bool is_reset;        /* The jury has replaced the roster's password. */
+    bool has_other_password;
+} Credential;
 
-/* `keys` may be NULL. */
-static void enter_account(const Premises *premises, const Account *account, GHashTable *keys)
+struct Credentials {
+    GArray *all; /* Credential */
+    GPtrArray *accounts;
+};
+
+static Credential load_credential(Store *store, const char *login, Account *account)
 {
-    g_autofree char *login = login_fold(account->login);
-    Digest origin = origin_of(premises, login, account->password);
-    /* Deriving takes a millisecond, which thousands of accounts should not pay at each restart. */
-    const char *key = keys ? g_hash_table_lookup(keys, origin.hex) : NULL;
-    KeyText derived;
-    if (!key) {
-        KeyPair pair = key_pair_derive(login, account->password, &premises->keys.public);
-        derived = key_format(&pair.public);
-        key = derived.hex;
+    Credential credential = {.account = account};
+    g_autoptr(Rows) rows = store_read(store,
+                                      "SELECT ifnull(public_key, ''), key_origin,"
+                                      " ifnull(roster_origin, ''), is_reset FROM accounts"
+                                      " WHERE login = ?",
+                                      TEXT(login));
+    if (rows_next(rows)) {
+        g_strlcpy(credential.public_key.hex, rows_text(rows, 0), sizeof credential.public_key.hex);
+        digest_parse(rows_text(rows, 1), &credential.key_origin);
+        digest_parse(rows_text(rows, 2), &credential.roster_origin);
+        credential.is_reset = rows_number(rows, 3);
     }
-    store_write(premises->store,
-                "INSERT INTO accounts (login, name, role, public_key, key_origin)"
-                " VALUES (?1, ?2, ?3, ?4, ?5)"
-                " ON CONFLICT DO UPDATE SET name = ?2, role = ?3, public_key = ?4, key_origin = ?5",
-                TEXT(login), TEXT(account->name), TEXT(role_names[account->role]), TEXT(key),
-                TEXT(origin.hex));
+    return credential;
 }
 
-/* Notes the roster's password, and says whether the jury has replaced that very one. */
-static bool is_reset(const Premises *premises, const char *login, const char *roster_password)
+static void store_credential(Store *store, const Credential *credential)
 {
-    Digest origin = origin_of(premises, login, roster_password);
-    store_write(premises->store,
-                "INSERT INTO accounts (login, name, role, key_origin, roster_origin)"
-                " VALUES (?1, '', '', '', ?2) ON CONFLICT DO UPDATE"
-                " SET is_reset = is_reset AND roster_origin IS ?2, roster_origin = ?2",
-                TEXT(login), TEXT(origin.hex));
-    g_autoptr(Rows) rows =
-        store_read(premises->store, "SELECT is_reset FROM accounts WHERE login = ?", TEXT(login));
-    return rows_next(rows) && rows_number(rows, 0);
+    const Account *account = credential->account;
+    g_autofree char *login = login_fold(account->login);
+    store_write(store,
+                "INSERT INTO accounts (login, name, role, public_key, key_origin, roster_origin,"
+                " is_reset) VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, ''), ?7) ON CONFLICT DO UPDATE"
+                " SET name = ?2, role = ?3, public_key = ?4, key_origin = ?5,"
+                " roster_origin = nullif(?6, ''), is_reset = ?7",
+                TEXT(login), TEXT(account->name), TEXT(role_names[account->role]),
+                TEXT(credential->public_key.hex), TEXT(credential->key_origin.hex),
+                TEXT(credential->roster_origin.hex), NUMBER(credential->is_reset));
 }
 
-static void choose_password(const Premises *premises, Account *account, GHashTable *passwords)
+/* Gives it the key of its account's password, which it most often has already. */
+static void derive_key(const Premises *premises, const char *login, Credential *credential)
+{
+    Digest origin = origin_of(premises, login, credential->account->password);
+    bool has_key = *credential->public_key.hex;
+    if (has_key && g_str_equal(origin.hex, credential->key_origin.hex))
+        return;
+    KeyPair pair = key_pair_derive(login, credential->account->password, &premises->keys.public);
+    credential->public_key = key_format(&pair.public);
+    credential->key_origin = origin;
+    credential->has_other_password = has_key;
+}
+
+static Credential choose_credential(const Premises *premises, Account *account, GHashTable *known)
 {
     g_autofree char *login = login_fold(account->login);
-    if (*account->password && !is_reset(premises, login, account->password))
-        return;
-    const char *earlier = g_hash_table_lookup(passwords, login);
-    g_free(account->password);
-    account->password = earlier && *earlier ? g_strdup(earlier) : password_generate();
+    Credential credential = load_credential(premises->store, login, account);
+    if (*account->password) {
+        Digest origin = origin_of(premises, login, account->password);
+        credential.is_reset &= g_str_equal(origin.hex, credential.roster_origin.hex);
+        credential.roster_origin = origin;
+    }
+    const Account *earlier = g_hash_table_lookup(known, login);
+    if (!*account->password || credential.is_reset)
+        wire_read_text(&account->password, earlier ? earlier->password : "");
+    /* Both lists are lost, but its slip still fits the key. Nobody has the local tester's slip. */
+    if (!*account->password && *credential.public_key.hex && !g_str_equal(login, LOCAL_TESTER_LOGIN))
+        return credential;
+    if (!*account->password) {
+        g_free(account->password);
+        account->password = password_generate();
+    }
+    derive_key(premises, login, &credential);
+    return credential;
 }
 
-static guint find_login(const GPtrArray *accounts, const char *login)
+static Account *copy_account(const Account *account)
 {
-    guint place = 0;
-    while (place < accounts->len &&
-           !logins_match(((const Account *)accounts->pdata[place])->login, login))
-        place++;
-    return place;
+    Account *copy = account_new(account->login, account->name, account->role);
+    wire_read_text(&copy->room, account->room);
+    wire_read_text(&copy->seat, account->seat);
+    wire_read_text(&copy->password, account->password);
+    return copy;
+}
+
+Credentials *credentials_choose(const Premises *premises, const GPtrArray *roster, GError **error)
+{
+    g_autoptr(GPtrArray) issued = load_list(premises, ISSUED_LIST, error);
+    g_autoptr(GPtrArray) listed = issued ? load_list(premises, PRESENT_LIST, error) : NULL;
+    if (!listed)
+        return NULL;
+    g_autoptr(GHashTable) known = index_new();
+    index_passwords(known, issued);
+    index_passwords(known, listed);
+
+    Credentials *credentials = g_new(Credentials, 1);
+    *credentials = (Credentials){g_array_new(false, false, sizeof(Credential)), account_list_new()};
+    for (guint i = 0; i < roster->len; i++)
+        g_ptr_array_add(credentials->accounts, copy_account(roster->pdata[i]));
+    g_ptr_array_extend_and_steal(credentials->accounts,
+                                 credentials_added_accounts(premises->store, roster));
+    for (guint i = 0; i < credentials->accounts->len; i++) {
+        Credential credential = choose_credential(premises, credentials->accounts->pdata[i], known);
+        g_array_append_val(credentials->all, credential);
+    }
+    return credentials;
+}
+
+void credentials_free(Credentials *credentials)
+{
+    g_array_unref(credentials->all);
+    g_ptr_array_unref(credentials->accounts);
+    g_free(credentials);
+}
+
+void credentials_describe(GString *lines, const Credentials *credentials)
+{
+    for (guint i = 0; i < credentials->all->len; i++) {
+        const Credential *credential = &g_array_index(credentials->all, Credential, i);
+        if (credential->has_other_password)
+            g_string_append_printf(lines, "%s has a new password.\n", credential->account->login);
+    }
+}
+
+bool credentials_issue(const Premises *premises, const Credentials *credentials, GError **error)
+{
+    if (!save_lists(premises, credentials->accounts, error))
+        return false;
+    store_write_values(premises->store, "UPDATE accounts SET public_key = NULL", NULL);
+    unsigned unlisted_count = 0;
+    for (guint i = 0; i < credentials->all->len; i++) {
+        const Credential *credential = &g_array_index(credentials->all, Credential, i);
+        store_credential(premises->store, credential);
+        unlisted_count += !*credential->account->password;
+    }
+    if (unlisted_count)
+        print_log("%s lacks %u password%s. The printed slips still work. To set a new one, write it "
+                  "there and reload",
+                  premises->passwords_path, unlisted_count, text_plural(unlisted_count));
+    return true;
 }
 
 GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster)
 {
-    GPtrArray *accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
+    GPtrArray *accounts = account_list_new();
     g_autoptr(Rows) rows =
         store_read_all(store, "SELECT login, name, role, organization, team_group, room, seat FROM "
                               "added_accounts ORDER BY rowid");
@@ -173,43 +303,25 @@ GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster)
     return accounts;
 }
 
-bool credentials_issue(const Premises *premises, const GPtrArray *roster, GError **error)
-{
-    g_autoptr(GHashTable) passwords = load_passwords(premises, error);
-    if (!passwords)
-        return false;
-    g_autoptr(GPtrArray) added = credentials_added_accounts(premises->store, roster);
-    g_autoptr(GPtrArray) accounts = g_ptr_array_new();
-    g_ptr_array_extend(accounts, (GPtrArray *)roster, NULL, NULL);
-    g_ptr_array_extend(accounts, added, NULL, NULL);
-    for (guint i = 0; i < accounts->len; i++)
-        choose_password(premises, accounts->pdata[i], passwords);
-    if (!save_list(premises, accounts, error))
-        return false;
-    g_autoptr(GHashTable) keys = withdraw_keys(premises->store);
-    for (guint i = 0; i < accounts->len; i++)
-        enter_account(premises, accounts->pdata[i], keys);
-    return true;
-}
-
 bool credentials_reset(const Premises *premises, const Account *account, GError **error)
 {
-    g_autoptr(GPtrArray) listed = load_list(premises, error);
-    if (!listed)
+    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, error);
+    if (!accounts)
         return false;
-    g_autofree char *password = password_generate();
-    Account renewed = *account;
-    renewed.password = password;
-    g_autoptr(GPtrArray) accounts = g_ptr_array_new();
-    g_ptr_array_extend(accounts, listed, NULL, NULL);
-    guint place = find_login(listed, account->login);
-    g_ptr_array_set_size(accounts, (gint)MAX(listed->len, place + 1));
-    accounts->pdata[place] = &renewed;
-    if (!save_list(premises, accounts, error))
+    Account *renewed = copy_account(account);
+    g_free(renewed->password);
+    renewed->password = password_generate();
+    guint place = find_login(accounts, account->login);
+    if (place < accounts->len)
+        g_ptr_array_remove_index(accounts, place);
+    g_ptr_array_insert(accounts, (gint)place, renewed);
+    if (!save_lists(premises, accounts, error))
         return false;
-    enter_account(premises, &renewed, NULL);
     g_autofree char *login = login_fold(account->login);
-    store_write(premises->store, "UPDATE accounts SET is_reset = 1 WHERE login = ?", TEXT(login));
+    Credential credential = load_credential(premises->store, login, renewed);
+    credential.is_reset = true;
+    derive_key(premises, login, &credential);
+    store_credential(premises->store, &credential);
     return true;
 }
 

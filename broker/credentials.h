@@ -1,26 +1,40 @@
-/* The broker's key, and a password and a public key for each account. Passwords are kept in
- * passwords.csv alone. */
+/* The broker's key, and a password and a public key for each account.
+ *
+ * The store has no password. passwords.csv lists those of the present accounts, and the organiser
+ * may edit it. A second list also remembers accounts that have left the roster. So a printed slip
+ * works until someone resets it, whatever becomes of the roster or of passwords.csv. */
 #pragma once
 
 #include "broker/premises.h"
 
-/* Makes the key if there is none. */
-bool credentials_load_key(const char *path, KeyPair *keys, GError **error);
+/* Sets the premises' keys, and makes them if there are none. */
+bool credentials_load_key(Premises *premises, GError **error);
+
+/* The passwords and keys that a roster's accounts, and the added ones, are to have. */
+typedef struct Credentials Credentials;
 
 /* An account keeps the roster's password, unless the jury has reset that very one; or else the one
- * in passwords.csv; or else it gets a new one. After the next commit, the store holds a key for
- * exactly the roster's accounts and the added ones. */
-bool credentials_issue(const Premises *premises, const GPtrArray *roster, GError **error);
+ * that it had; or else it gets a new one. Each new key takes a millisecond. It changes nothing, so
+ * any thread may call it for premises with a store of its own. */
+Credentials *credentials_choose(const Premises *premises, const GPtrArray *roster, GError **error);
+void credentials_free(Credentials *credentials);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Credentials, credentials_free)
+
+/* Appends a line for each account that had another password. */
+void credentials_describe(GString *lines, const Credentials *credentials);
+
+/* After the next commit, exactly these accounts can log in. */
+bool credentials_issue(const Premises *premises, const Credentials *credentials, GError **error);
 
 /* The accounts that the jury has added, but those whose logins the roster has taken since. */
 GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster);
 
-/* Each gives the account a new password, and the store its key. */
+/* Each gives the account a new password, with the next commit. */
 bool credentials_add(const Premises *premises, const Account *account, GError **error);
 bool credentials_reset(const Premises *premises, const Account *account, GError **error);
 
 char *credentials_password(const Premises *premises, const char *folded_login, GError **error);
 
 /* Takes an earlier round's added accounts and resets, for premises that have been given its key and
- * passwords.csv. They are in effect from the next credentials_issue. */
+ * passwords.csv. They are in effect when the premises are next opened. */
 void credentials_inherit(const Premises *premises, Store *earlier);

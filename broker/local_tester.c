@@ -1,5 +1,6 @@
 #include "broker/local_tester.h"
 
+#include "broker/credentials.h"
 #include "shared/base/child.h"
 #include "shared/base/print.h"
 #include "shared/contest/account.h"
@@ -28,11 +29,13 @@ static gboolean on_check(void *data)
 
 LocalTester *local_tester_start(const Premises *premises, uint32_t slot_count, GError **error)
 {
-    const Account *account = account_find(premises->edition->folder->accounts, LOCAL_TESTER_LOGIN);
+    g_autofree char *password = credentials_password(premises, LOCAL_TESTER_LOGIN, error);
+    if (!password)
+        return NULL;
     GStrv environment =
         g_environ_setenv(g_get_environ(), "AGON_CONNECT", premises->connect_path, true);
-    environment = g_environ_setenv(environment, "AGON_LOGIN", account->login, true);
-    environment = g_environ_setenv(environment, "AGON_PASSWORD", account->password, true);
+    environment = g_environ_setenv(environment, "AGON_LOGIN", LOCAL_TESTER_LOGIN, true);
+    environment = g_environ_setenv(environment, "AGON_PASSWORD", password, true);
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
     g_autofree char *hide = g_strconcat("--hide=", premises->path, NULL);
 

@@ -1,6 +1,7 @@
 #include "broker/premises.h"
 
-#include "broker/credentials.h"
+#include "broker/change.h"
+#include "broker/ledger/problems.h"
 #include "broker/preparation.h"
 #include "broker/standby/replica.h"
 #include "broker/store/vault.h"
@@ -8,69 +9,69 @@
 #include "shared/base/disk.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/print.h"
 #include "shared/package/shelf.h"
-#include "shared/wire/convert.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
-void edition_free(Edition *edition)
+/* A problem with a mistake is in it too, and has its `defect`. */
+static ContestFolder *load_folder(const char *path, Findings *findings)
 {
-    contest_folder_free(edition->folder);
-    g_array_unref(edition->problem_versions);
-    g_ptr_array_unref(edition->package_limits);
-    g_free(edition);
-}
-
-static Edition *edition_load(const char *path, Findings *findings)
-{
-    Edition *edition = g_new(Edition, 1);
-    *edition =
-        (Edition){contest_folder_load(path, findings), g_array_new(false, false, sizeof(Digest)),
-                  g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
-    const ContestFolder *folder = edition->folder;
+    ContestFolder *folder = contest_folder_load_with_defects(path, findings);
     accounts_add_standard(folder->accounts);
     for (guint i = 0; folder->settings->scoring != SCORING_ICPC && i < folder->problems->len; i++)
         if (!((const Problem *)folder->problems->pdata[i])->is_scored)
             problem_score_by_tests(folder->problems->pdata[i], POINTS(100));
-    return edition;
+    return folder;
 }
 
-static void keep_package_limits(Edition *edition)
+/* Prints them all, and puts the mistakes into the error. */
+static bool report(const Findings *findings, GError **error)
 {
-    for (guint i = 0; i < edition->folder->problems->len; i++) {
-        const Problem *problem = edition->folder->problems->pdata[i];
-        GArray *limits = g_array_new(false, false, sizeof(Limits));
-        g_array_append_val(limits, problem->limits);
-        for (guint j = 0; j < problem->language_limits->len; j++)
-            g_array_append_val(limits,
-                               g_array_index(problem->language_limits, LanguageLimits, j).limits);
-        g_ptr_array_add(edition->package_limits, limits);
+    if (findings_report(findings, NULL))
+        return true;
+    g_autoptr(GString) mistakes = g_string_new(NULL);
+    for (guint i = 0; i < findings->all->len; i++) {
+        const Finding *finding = findings->all->pdata[i];
+        if (finding->severity == SEVERITY_ERROR)
+            g_string_append_printf(mistakes, "%s.\n", finding->message);
     }
+    return error_set(error, ERROR_INPUT, "%s", g_strchomp(mistakes->str));
 }
 
-static bool edition_complete(const Premises *premises, Edition *edition, GError **error)
+static bool take_files(const Premises *premises, const ContestFolder *folder, GError **error)
 {
-    if (!preparation_complete(premises->path, edition->folder, error))
-        return false;
-    for (guint i = 0; i < edition->folder->problems->len; i++) {
-        Problem *problem = edition->folder->problems->pdata[i];
-        if (!vault_take_problem(premises->vault_dir, problem, error))
+    for (guint i = 0; i < folder->problems->len; i++)
+        if (!vault_take_problem(premises->vault_dir, folder->problems->pdata[i], error))
             return false;
-        Digest version = problem_version(problem);
-        g_array_append_val(edition->problem_versions, version);
-    }
-    keep_package_limits(edition);
     return true;
 }
 
-Edition *premises_read(const Premises *premises, Findings *findings, GError **error)
+Edition *premises_read(const Premises *premises, GError **error)
 {
-    g_autoptr(Edition) edition = edition_load(premises->path, findings);
-    bool is_ready = findings_report(findings, error) && edition_complete(premises, edition, error);
-    return is_ready ? g_steal_pointer(&edition) : NULL;
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(ContestFolder) folder = load_folder(premises->path, findings);
+    bool is_ready = report(findings, error) &&
+                    preparation_complete(premises->path, folder, error) &&
+                    take_files(premises, folder, error);
+    return is_ready ? edition_new(g_steal_pointer(&folder)) : NULL;
+}
+
+/* The organiser's own files too: if a power cut emptied one that was just saved, the next start
+ * would take that for an edit. Either folder may be a link to another disk. */
+bool premises_sync(const Premises *premises, GError **error)
+{
+    g_autofree char *problems = g_build_filename(premises->path, "problems", NULL);
+    const char *const folders[] = {premises->path, problems, premises->vault_dir};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_auto(Descriptor) fd = open(folders[i], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (fd >= 0 && syncfs(fd) != 0)
+            return error_from_errno(error, ERROR_UNAVAILABLE, folders[i]);
+    }
+    return true;
 }
 
 static bool has_teams_runs(Store *store, const char *problem)
@@ -83,7 +84,7 @@ static bool has_teams_runs(Store *store, const char *problem)
 }
 
 /* The jury's own runs on a problem that has gone just lie dormant. */
-static bool keeps_every_run(Store *store, const GPtrArray *problems, GError **error)
+bool premises_keep_every_run(Store *store, const GPtrArray *problems, GError **error)
 {
     g_autoptr(Rows) rows = store_read_all(store, "SELECT id FROM problems");
     while (rows_next(rows)) {
@@ -97,23 +98,6 @@ static bool keeps_every_run(Store *store, const GPtrArray *problems, GError **er
                 "it back; `agon jury withdraw` takes a problem out of the scoring, and "
                 "removing state/contest.db* starts the contest afresh",
                 rows_text(rows, 0));
-    }
-    return true;
-}
-
-bool premises_enter(Premises *premises, Edition *edition, GError **error)
-{
-    const GPtrArray *problems = edition->folder->problems;
-    if (!keeps_every_run(premises->store, problems, error) ||
-        !credentials_issue(premises, edition->folder->accounts, error))
-        return false;
-    for (guint i = 0; i < problems->len; i++) {
-        const Problem *problem = problems->pdata[i];
-        store_write(premises->store,
-                    "INSERT INTO problems VALUES (?1, ?2, ?3, ?4)"
-                    " ON CONFLICT DO UPDATE SET label = ?2, name = ?3, version = ?4",
-                    TEXT(problem->id), TEXT(problem->label), TEXT(problem->name),
-                    TEXT(g_array_index(edition->problem_versions, Digest, i).hex));
     }
     return true;
 }
@@ -158,65 +142,201 @@ static bool lock_state(Premises *premises, GError **error)
     return premises->lock_fd >= 0 && premises_check_disk(premises->path, error);
 }
 
-static Premises *premises_load(const char *path, GError **error)
+static Premises *premises_new(const char *path)
 {
-    g_autoptr(Findings) findings = findings_new();
-    g_autoptr(Premises) premises = g_new(Premises, 1);
+    Premises *premises = g_new(Premises, 1);
     *premises = (Premises){
         .path = g_strdup(path),
+        .store_path = g_build_filename(path, "state", "contest.db", NULL),
         .connect_path = g_build_filename(path, "state", "connect", NULL),
         .passwords_path = g_build_filename(path, "state", "passwords.csv", NULL),
         .vault_dir = g_build_filename(path, "state", "files", NULL),
         .lock_fd = -1,
-        .edition = edition_load(path, findings),
     };
-    return findings_report(findings, error) ? g_steal_pointer(&premises) : NULL;
+    return premises;
 }
 
+/* Gives the premises the store's version, unless it has none. */
 static bool open_store(Premises *premises, StoreAccess access, GError **error)
 {
-    g_autofree char *path = g_build_filename(premises->path, "state", "contest.db", NULL);
-    if (access == STORE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(error, ERROR_INPUT, "%s has no results: it has never been served",
-                         premises->path);
-    premises->store = store_open(path, access, error);
+    g_autoptr(GError) damage = NULL;
+    premises->store = store_open(premises->store_path, access, error);
+    if (premises->store)
+        premises->edition = edition_load(premises->store, premises->vault_dir, &damage);
+    if (damage)
+        return error_set(error, error_kind(damage), "%s: %s", premises->store_path, damage->message);
     return premises->store != NULL;
+}
+
+static bool has_recorded_start(Store *store)
+{
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT 1 FROM rulings WHERE kind = 'start'");
+    return rows_next(rows);
+}
+
+/* A store of format 1 has no version, so the files are all that there is. They may have findings
+ * that the Agon which started the contest did not make. Those must not stop it. */
+static ContestFolder *load_started_folder(const Premises *premises, GError **error)
+{
+    g_autoptr(Findings) findings = findings_new();
+    g_autoptr(ContestFolder) folder = load_folder(premises->path, findings);
+    if (findings->error_count > folder->defect_count) {
+        report(findings, error);
+        return NULL;
+    }
+    findings_report(findings, NULL);
+    return g_steal_pointer(&folder);
+}
+
+static Edition *finish_started_edition(const Premises *premises, ContestFolder *folder)
+{
+    Edition *edition = edition_new(folder);
+    g_autoptr(GString) unheard = g_string_new(NULL);
+    edition_keep_labels(edition, premises->store, unheard);
+    return edition;
+}
+
+static Edition *read_started_edition(const Premises *premises, GError **error)
+{
+    g_autoptr(ContestFolder) folder = load_started_folder(premises, error);
+    if (!folder)
+        return NULL;
+    preparation_complete(premises->path, folder, NULL);
+    for (guint i = 0; i < folder->problems->len; i++)
+        if (!problem_fill_gaps(folder->problems->pdata[i], error))
+            return NULL;
+    if (!take_files(premises, folder, error))
+        return NULL;
+    return finish_started_edition(premises, g_steal_pointer(&folder));
+}
+
+static bool issue_credentials(const Premises *premises, GError **error)
+{
+    g_autoptr(Credentials) credentials =
+        credentials_choose(premises, premises->edition->folder->accounts, error);
+    return credentials && credentials_issue(premises, credentials, error);
+}
+
+static bool take_first_version(Premises *premises, GError **error)
+{
+    Edition *edition = premises->edition = has_recorded_start(premises->store)
+                                               ? read_started_edition(premises, error)
+                                               : premises_read(premises, error);
+    if (!edition || !premises_keep_every_run(premises->store, edition->folder->problems, error) ||
+        !premises_sync(premises, error))
+        return false;
+    g_autoptr(Ledger) ledger = ledger_load(premises, error);
+    if (!ledger || !issue_credentials(premises, error))
+        return false;
+    edition_store(edition, premises->store, NULL, ledger->now_unix_ms);
+    edition_forget_other_labels(edition, premises->store);
+    for (guint i = 0; i < ledger->problems->len; i++) {
+        const Problem *problem = ledger->problems->pdata[i];
+        if (problem->defect)
+            problems_hold_defective(ledger, i, problem->defect);
+    }
+    return true;
+}
+
+static void hold_damaged_problems(Ledger *ledger)
+{
+    for (guint i = 0; i < ledger->problems->len; i++) {
+        const Asset *damaged = vault_find_damage(ledger->problems->pdata[i]);
+        if (!damaged || ledger->problem_states[i].is_held)
+            continue;
+        g_autofree char *defect = g_strdup_printf("its stored file %s is damaged", damaged->path);
+        problems_hold_defective(ledger, i, defect);
+    }
+}
+
+static bool keep_stored_version(Premises *premises, const GError *cause, GError **error)
+{
+    g_autoptr(Ledger) ledger = ledger_load(premises, error);
+    if (!ledger)
+        return false;
+    /* Nothing is lost yet if the organiser corrects the files first. */
+    if (!contest_has_started(ledger) && error_kind(cause) != ERROR_REFUSED)
+        return error_set(error, error_kind(cause), "%s", cause->message);
+    if (!issue_credentials(premises, error))
+        return false;
+    change_refuse(premises, ledger, NULL, cause);
+    hold_damaged_problems(ledger);
+    return true;
+}
+
+static bool enter_change(Premises *premises, const Change *change, GError **error)
+{
+    if (change->differences->len == 0)
+        return credentials_issue(premises, change->credentials, error);
+    print_note("The files have changed:\n%s", change->differences->str);
+    g_autoptr(Ledger) ledger = ledger_load(premises, error);
+    return ledger && change_enter(change, ledger, NULL, error);
+}
+
+static bool take_next_version(Premises *premises, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Edition *edition = premises_read(premises, &cause);
+    g_autoptr(Change) change = edition ? change_assess(premises, edition, &cause) : NULL;
+    if (!change || change->refusal)
+        return keep_stored_version(premises, change ? change->refusal : cause, error);
+    if (!enter_change(premises, change, error))
+        return false;
+    edition_free(premises->edition);
+    premises->edition = g_steal_pointer(&change->edition);
+    return true;
+}
+
+/* So that a mistyped name does not get a state/ folder. */
+static bool check_is_contest(const Premises *premises, GError **error)
+{
+    g_autofree char *settings_path = g_build_filename(premises->path, "contest.yaml", NULL);
+    if (g_file_test(premises->store_path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(Findings) findings = findings_new();
+    if (!g_file_test(settings_path, G_FILE_TEST_EXISTS))
+        settings_free(settings_load(settings_path, findings));
+    return findings_report(findings, error);
 }
 
 Premises *premises_open(const char *path, GError **error)
 {
-    g_autofree char *key_path = g_build_filename(path, "state", "broker.key", NULL);
-    g_autoptr(Premises) premises = premises_load(path, error);
-    if (!premises || !lock_state(premises, error) || !open_store(premises, STORE_WRITE, error) ||
-        !credentials_load_key(key_path, &premises->keys, error) ||
-        !edition_complete(premises, premises->edition, error) ||
-        !premises_enter(premises, premises->edition, error))
+    g_autoptr(Premises) premises = premises_new(path);
+    if (!check_is_contest(premises, error) || !lock_state(premises, error) ||
+        !open_store(premises, STORE_WRITE, error) || !credentials_load_key(premises, error) ||
+        !(premises->edition ? take_next_version : take_first_version)(premises, error))
         return NULL;
     premises->supply = supply_new(path, premises->store);
     wall_clock_keep(premises->store, wall_clock_boot_unix_ms(premises->store));
     return store_commit(premises->store, error) ? g_steal_pointer(&premises) : NULL;
 }
 
-/* A derived limit or a generated test bears on the scores. */
-static bool recall_prepared(const Premises *premises, GError **error)
+/* For a store of format 1. A derived limit or a generated test bears on the scores. */
+static Edition *view_started_edition(const Premises *premises, GError **error)
 {
+    g_autoptr(ContestFolder) folder = load_started_folder(premises, error);
+    if (!folder || !premises_keep_every_run(premises->store, folder->problems, error))
+        return NULL;
     g_autofree char *shelf = shelf_of_contest(premises->path);
-    const GPtrArray *problems = premises->edition->folder->problems;
-    for (guint i = 0; i < problems->len; i++)
-        if (!shelf_fold(shelf, problems->pdata[i], error))
-            return false;
-    return true;
+    for (guint i = 0; i < folder->problems->len; i++)
+        shelf_fold(shelf, folder->problems->pdata[i], NULL);
+    return finish_started_edition(premises, g_steal_pointer(&folder));
 }
 
 Premises *premises_view(const char *path, GError **error)
 {
-    g_autoptr(Premises) premises = premises_load(path, error);
-    bool is_open = premises && open_store(premises, STORE_READ, error) &&
-                   recall_prepared(premises, error) &&
-                   keeps_every_run(premises->store, premises->edition->folder->problems, error);
-    if (is_open)
-        keep_package_limits(premises->edition);
-    return is_open ? g_steal_pointer(&premises) : NULL;
+    g_autoptr(Premises) premises = premises_new(path);
+    if (!check_is_contest(premises, error))
+        return NULL;
+    if (!g_file_test(premises->store_path, G_FILE_TEST_EXISTS)) {
+        error_set(error, ERROR_INPUT, "%s has no results: it has never been served", path);
+        return NULL;
+    }
+    if (!open_store(premises, STORE_READ, error))
+        return NULL;
+    if (!premises->edition)
+        premises->edition = view_started_edition(premises, error);
+    return premises->edition ? g_steal_pointer(&premises) : NULL;
 }
 
 void premises_free(Premises *premises)
@@ -225,8 +345,10 @@ void premises_free(Premises *premises)
     g_clear_pointer(&premises->store, store_free);
     if (premises->lock_fd >= 0)
         close(premises->lock_fd);
-    edition_free(premises->edition);
+    g_clear_pointer(&premises->edition, edition_free);
+    g_free(premises->refusal);
     g_free(premises->path);
+    g_free(premises->store_path);
     g_free(premises->connect_path);
     g_free(premises->passwords_path);
     g_free(premises->vault_dir);

@@ -15,82 +15,100 @@ static bool is_statement(Problem *problem, PendingStep *step, const void *unused
     return step->kind == PENDING_STATEMENT;
 }
 
-static bool fold_all(const char *contest_path, const GPtrArray *problems, GError **error)
+static void note_defect(Problem *problem, const char *defect)
+{
+    if (!problem->defect)
+        problem->defect = g_strdup(defect);
+}
+
+static void fold_all(const char *contest_path, const GPtrArray *problems)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autofree char *shelf = shelf_of_contest(contest_path);
     for (guint i = 0; i < problems->len; i++) {
         Problem *problem = problems->pdata[i];
         bool had_limit = problem->limits.time_ms > 0;
-        if (!shelf_fold(shelf, problem, error))
-            return false;
+        g_autoptr(GError) error = NULL;
+        if (!shelf_fold(shelf, problem, &error)) {
+            g_prefix_error(&error, "%s: ", problem->id);
+            note_defect(problem, error->message);
+        }
         pending_give_up_statements(problem, findings);
         if (!had_limit && problem->limits.time_ms)
             print_note("Problem %s (%s): the derived time limit is %s.", problem->label,
                        problem->id, format_limit(problem->limits.time_ms).text);
     }
-    return findings_report(findings, error);
+    findings_report(findings, NULL);
 }
 
-static const Problem *find_unready(const GPtrArray *problems)
+/* False if there is nothing to compute. */
+static bool announce(const GPtrArray *problems)
 {
-    for (guint i = 0; i < problems->len; i++)
-        if (((const Problem *)problems->pdata[i])->pending)
-            return problems->pdata[i];
-    return NULL;
-}
-
-static void announce(const GPtrArray *problems)
-{
+    bool has_work = false;
     for (guint i = 0; i < problems->len; i++) {
         const Problem *problem = problems->pdata[i];
+        if (!problem->pending || problem->defect)
+            continue;
         g_autofree char *left = pending_describe(problem->pending);
-        if (*left)
-            print_note("Problem %s (%s): computing %s.", problem->label, problem->id, left);
+        print_note("Problem %s (%s): computing %s.", problem->label, problem->id, left);
+        has_work = true;
     }
+    return has_work;
 }
 
-/* Gives the kind of the tester's failure; it says what failed to the descriptor. */
-static ErrorKind await_tester(GPid pid)
+/* What `agon-tester prepare --json` prints, or NULL. */
+static json_t *run_tester(const char *contest_path)
 {
-    int status = 0;
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return WIFEXITED(status) && WEXITSTATUS(status) <= ERROR_INPUT ? ERROR_INPUT
-                                                                   : ERROR_UNAVAILABLE;
+    g_autofree char *path = g_canonicalize_filename(contest_path, NULL);
+    g_auto(Descriptor) report = memfd_create("report", MFD_CLOEXEC);
+    const char *argv[] = {"agon-tester", "prepare", "--json", path, NULL};
+    GPid pid = report < 0 ? 0 : child_start((char **)argv, NULL, report, -1, NULL);
+    if (!pid)
+        return NULL;
+    TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+    lseek(report, 0, SEEK_SET);
+    return json_loadfd(report, 0, NULL);
 }
 
-static bool explain(const Problem *problem, ErrorKind kind, int report_fd, GError **error)
+/* Gives the kind of its failure. */
+static ErrorKind settle(Problem *problem, const json_t *report)
 {
-    g_autoptr(GBytes) report = file_read_part(report_fd, 0, 64 * KIB);
-    if (report && g_bytes_get_size(report))
-        return error_set(error, kind, "%.*s", (int)g_bytes_get_size(report) - 1,
-                         (const char *)g_bytes_get_data(report, NULL));
+    /* The tester has warned of those that it could not convert. */
+    pending_remove(problem, is_statement, NULL);
+    if (!problem->pending || problem->defect)
+        return ERROR_INPUT;
+    int kind = ERROR_UNAVAILABLE;
+    const char *message = NULL;
+    json_unpack(json_object_get(json_object_get(report, "failures"), problem->id), "{si ss}",
+                "status", &kind, "message", &message);
+    if (kind != ERROR_INPUT &&
+        problem->pending->steps->len == pending_count(problem->pending, PENDING_PROOF)) {
+        print_note("Problem %s (%s) cannot be proved on this machine, so the testers will do it.",
+                   problem->label, problem->id);
+        return ERROR_INPUT;
+    }
     g_autofree char *left = pending_describe(problem->pending);
-    return error_set(error, kind, "%s: %s could not be computed", problem->id, left);
+    g_autofree char *unexplained = g_strdup_printf("%s: %s could not be computed", problem->id, left);
+    note_defect(problem, message ? message : unexplained);
+    return kind == ERROR_INPUT ? ERROR_INPUT : ERROR_UNAVAILABLE;
 }
 
 bool preparation_complete(const char *contest_path, ContestFolder *folder, GError **error)
 {
-    if (!fold_all(contest_path, folder->problems, error))
-        return false;
-    if (!find_unready(folder->problems))
-        return true;
-    announce(folder->problems);
-    g_auto(Descriptor) report = memfd_create("report", MFD_CLOEXEC);
-    if (report < 0)
-        return error_from_errno(error, ERROR_UNAVAILABLE, "memfd_create");
-    g_autofree char *path = g_canonicalize_filename(contest_path, NULL);
-    GPid pid = child_start((char **)(const char *[]){"agon-tester", "prepare", path, NULL}, NULL,
-                           report, -1, error);
-    if (!pid)
-        return false;
-    ErrorKind kind = await_tester(pid);
-    if (!fold_all(contest_path, folder->problems, error))
-        return false;
-    /* The tester has warned of those that it could not convert. */
-    for (guint i = 0; i < folder->problems->len; i++)
-        pending_remove(folder->problems->pdata[i], is_statement, NULL);
-    const Problem *unready = find_unready(folder->problems);
-    return !unready || explain(unready, kind, report, error);
+    fold_all(contest_path, folder->problems);
+    json_auto_t *report = NULL;
+    if (announce(folder->problems)) {
+        report = run_tester(contest_path);
+        fold_all(contest_path, folder->problems);
+    }
+    ErrorKind kind = ERROR_INPUT;
+    g_autoptr(GString) defects = g_string_new(NULL);
+    for (guint i = 0; i < folder->problems->len; i++) {
+        Problem *problem = folder->problems->pdata[i];
+        ErrorKind own_kind = settle(problem, report);
+        kind = MAX(kind, own_kind);
+        if (problem->defect)
+            g_string_append_printf(defects, "%s.\n", problem->defect);
+    }
+    return defects->len == 0 || error_set(error, kind, "%s", g_strchomp(defects->str));
 }

@@ -1,15 +1,19 @@
 #include "broker/reload.h"
 
 #include "shared/base/error.h"
-#include "shared/base/text.h"
 #include "shared/base/units.h"
 
 struct Reload {
     Premises *premises;
-    GThread *thread; /* NULL unless a reading is under way, or has yet to be entered. */
-    int64_t begun_mono_ms;
+    GThread *thread; /* NULL unless it has yet to be joined. */
     gint has_ended;
-    GError *error; /* The thread's until it has ended. */
+    int64_t begun_mono_ms;
+
+    /* The thread's until it has ended. It leaves a change or an error. */
+    Edition *unassessed;
+    Change *change;
+    GError *error;
+
     Edition *entered;
 };
 
@@ -20,96 +24,93 @@ Reload *reload_new(Premises *premises)
     return reload;
 }
 
-static void *read_edition(void *data)
+static void *read_and_assess(void *data)
 {
     Reload *reload = data;
-    g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GError) error = NULL;
-    Edition *edition = premises_read(reload->premises, findings, &error);
-    g_autoptr(GString) mistakes = g_string_new(NULL);
-    for (guint i = 0; i < findings->all->len; i++) {
-        const Finding *finding = findings->all->pdata[i];
-        if (finding->severity == SEVERITY_ERROR)
-            g_string_append_printf(mistakes, "\n  %s", finding->message);
-    }
-    if (error)
-        error_set(&reload->error, error_kind(error), "nothing has changed: %s%s", error->message,
-                  mistakes->str);
-    g_atomic_int_set(&reload->has_ended, true);
-    return edition;
-}
-
-static Edition *finish_reading(Reload *reload, GError **error)
-{
-    Edition *edition = g_thread_join(g_steal_pointer(&reload->thread));
+    Edition *edition = g_steal_pointer(&reload->unassessed);
     if (!edition)
-        g_propagate_error(error, g_steal_pointer(&reload->error));
-    return edition;
+        edition = premises_read(reload->premises, &reload->error);
+    if (edition)
+        reload->change = change_assess(reload->premises, edition, &reload->error);
+    g_atomic_int_set(&reload->has_ended, true);
+    return NULL;
 }
 
 static void discard_reading(Reload *reload)
 {
-    g_autoptr(Edition) unwanted = reload->thread ? finish_reading(reload, NULL) : NULL;
+    g_clear_pointer(&reload->change, change_free);
+    g_clear_error(&reload->error);
 }
 
 void reload_free(Reload *reload)
 {
+    g_clear_pointer(&reload->thread, g_thread_join);
     discard_reading(reload);
     g_clear_pointer(&reload->entered, edition_free);
     g_free(reload);
 }
 
-bool reload_is_read(Reload *reload, int64_t since_mono_ms)
+bool reload_is_read(Reload *reload, const Ledger *ledger, int64_t since_mono_ms)
 {
     if (reload->entered || (reload->thread && !g_atomic_int_get(&reload->has_ended)))
         return false;
-    if (reload->thread && reload->begun_mono_ms >= since_mono_ms)
+    g_clear_pointer(&reload->thread, g_thread_join);
+    bool is_fresh = (reload->change || reload->error) && reload->begun_mono_ms >= since_mono_ms;
+    if (is_fresh && (reload->error || change_is_current(reload->change, ledger)))
         return true;
+    if (is_fresh)
+        reload->unassessed = g_steal_pointer(&reload->change->edition);
+    else
+        reload->begun_mono_ms = now_mono_ms();
     discard_reading(reload);
-    reload->begun_mono_ms = now_mono_ms();
     reload->has_ended = false;
-    reload->thread = g_thread_new("reload", read_edition, reload);
+    reload->thread = g_thread_new("reload", read_and_assess, reload);
     return false;
 }
 
-static void describe_problem(GString *words, const Edition *old, const Edition *new, guint index)
+/* NULL, with the reason, if it may not be taken. */
+static Change *take_change(Reload *reload, GError **error)
 {
-    const Problem *problem = new->folder->problems->pdata[index];
-    const char *version = g_array_index(new->problem_versions, Digest, index).hex;
-    for (guint i = 0; i < old->folder->problems->len; i++) {
-        if (!g_str_equal(((const Problem *)old->folder->problems->pdata[i])->id, problem->id))
-            continue;
-        if (!g_str_equal(g_array_index(old->problem_versions, Digest, i).hex, version))
-            g_string_append_printf(
-                words, "\nProblem %s has changed. Its verdicts stand until you rejudge problem:%s.",
-                problem->label, problem->label);
-        return;
-    }
-    g_string_append_printf(words, "\nProblem %s is new.", problem->label);
+    g_autoptr(Change) change = g_steal_pointer(&reload->change);
+    GError *cause = change ? g_steal_pointer(&change->refusal) : g_steal_pointer(&reload->error);
+    if (!cause)
+        return g_steal_pointer(&change);
+    g_propagate_error(error, cause);
+    return NULL;
 }
 
-static char *describe_changes(const Edition *old, const Edition *new)
+static Wire__Preview *describe(const Change *change, Arena *arena)
 {
-    const ContestFolder *folder = new->folder;
-    GString *words = g_string_new(NULL);
-    g_string_printf(words,
-                    "Now serving %u problem%s to %u accounts (there were %u). Passwords are in "
-                    "state/passwords.csv.",
-                    folder->problems->len, text_plural(folder->problems->len),
-                    folder->accounts->len, old->folder->accounts->len);
-    for (guint i = 0; i < folder->problems->len; i++)
-        describe_problem(words, old, new, i);
-    return g_string_free(words, false);
+    Wire__Preview *preview =
+        change->preview ? arena_clone(arena, change->preview) : wire_new(arena, preview);
+    preview->effect = g_strchomp(arena_text(arena, change->differences->len
+                                                       ? change->differences->str
+                                                       : "The files are as the broker has them."));
+    return preview;
 }
 
-char *reload_enter(Reload *reload, GError **error)
+Wire__Preview *reload_preview(Reload *reload, Arena *arena, GError **error)
 {
-    g_autoptr(Edition) edition = finish_reading(reload, error);
-    if (!edition || !premises_enter(reload->premises, edition, error))
+    g_autoptr(Change) change = take_change(reload, error);
+    if (!change)
+        g_prefix_error(error, "a reload would be refused: ");
+    return change ? describe(change, arena) : NULL;
+}
+
+Wire__Preview *reload_enter(Reload *reload, Ledger *ledger, const Member *author, Arena *arena,
+                            GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Change) change = take_change(reload, &cause);
+    if (!change || !change_enter(change, ledger, author, &cause)) {
+        change_refuse(reload->premises, ledger, author, cause);
+        error_set(error, error_kind(cause), "nothing has changed: %s", cause->message);
         return NULL;
+    }
+    g_clear_pointer(&reload->premises->refusal, g_free);
     supply_start_over(reload->premises->supply);
-    reload->entered = g_steal_pointer(&edition);
-    return describe_changes(reload->premises->edition, reload->entered);
+    reload->entered = g_steal_pointer(&change->edition);
+    return describe(change, arena);
 }
 
 Edition *reload_take_entered(Reload *reload)

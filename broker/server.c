@@ -155,8 +155,7 @@ static Session *find_session(Server *server, const Frame *frame, Member *member,
 {
     Session *session = g_hash_table_lookup(server->sessions, frame->route);
     if (member && !session && request->body_case == WIRE__REQUEST__BODY_HELLO) {
-        session = session_new(frame->route, member, frame->address);
-        session->connection = frame->connection;
+        session = session_new(frame, member);
         session->is_one_too_many = has_most_connections(server, member);
         g_hash_table_insert(server->sessions, session->route, session);
     }
@@ -253,7 +252,7 @@ static gboolean tell_news(void *data)
             update_from_bulletin(&audience, server->boards, &session->watch, &bulletin);
         if (update)
             deliver(server, session, pack_delivery(session, NULL, update));
-        server->owes_rows |= boards_are_ahead(&audience, session->watch.look, session->watch.mark);
+        server->owes_rows |= session->watch.needs_snapshot || boards_are_ahead(&audience, session->watch.look, session->watch.mark);
     }
     bulletin_clear(&bulletin);
     server->news_source = 0;
@@ -292,18 +291,93 @@ static void unload(Server *server)
     g_clear_pointer(&server->ledger, ledger_free);
 }
 
-/* Drops every session, and loads the store again: with this edition, unless it is NULL. */
-static void start_afresh(Server *server, Edition *edition)
+/* Drops every session, and loads the store again. */
+static void start_afresh(Server *server)
 {
     g_hash_table_foreach(server->sessions, dismiss, server);
     g_autoptr(GArray) memories = presence_remember(server->ledger);
     unload(server);
-    if (edition) {
-        edition_free(server->premises->edition);
-        server->premises->edition = edition;
-    }
     if (load(server, &server->failure))
         presence_recall(server->ledger, memories);
+}
+
+static void lose_if_silent(void *route, void *item, void *data)
+{
+    Session *session = item;
+    Server *server = data;
+    bool is_silent = now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS &&
+                     server->steady_tick_count * TICK_MS > WIRE_PING_MS;
+    session->is_lost = is_silent || !session_may_go_on(session, server->ledger);
+    if (session->is_lost)
+        session_end(session, server->ledger, server->scheduler);
+}
+
+static gboolean is_lost(void *route, void *session, void *unused)
+{
+    return ((const Session *)session)->is_lost;
+}
+
+static void remove_lost_sessions(Server *server)
+{
+    for (GList *link = server->waiters.head, *next; link; link = next) {
+        next = link->next;
+        if (((Waiter *)link->data)->session->is_lost) {
+            waiter_free(link->data);
+            g_queue_delete_link(&server->waiters, link);
+        }
+    }
+    g_hash_table_foreach_remove(server->sessions, is_lost, NULL);
+}
+
+static void end_lost_sessions(Server *server)
+{
+    g_hash_table_foreach(server->sessions, lose_if_silent, server);
+    remove_lost_sessions(server);
+}
+
+/* A try or a rerun belongs to the scheduler, so its request begins again under the next one. */
+static void restart_exercises(const Server *server)
+{
+    for (const GList *link = server->waiters.head; link; link = link->next) {
+        Waiter *waiter = link->data;
+        if (waiter->session->exercise && waiter->request->id == waiter->session->exercise_request)
+            waiter->spec = NULL;
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, server->sessions);
+    for (Session *session; g_hash_table_iter_next(&each, NULL, (void **)&session);)
+        g_clear_pointer(&session->exercise, exercise_free);
+}
+
+static void move_session(void *route, void *item, void *data)
+{
+    Session *session = item;
+    Server *server = data;
+    session->is_lost = !session_move(session, server->ledger, server->scheduler);
+    if (session->is_lost)
+        dismiss(route, session, server);
+}
+
+/* Loads the store again under the edition, which it takes, and moves the sessions over. */
+static void serve_edition(Server *server, Edition *edition)
+{
+    end_lost_sessions(server);
+    restart_exercises(server);
+    g_autoptr(GArray) memories = presence_remember(server->ledger);
+    g_autoptr(Edition) old_edition = server->premises->edition;
+    g_autoptr(Ledger) old_ledger = g_steal_pointer(&server->ledger);
+    g_autoptr(Scheduler) old_scheduler = g_steal_pointer(&server->scheduler);
+    g_clear_pointer(&server->boards, boards_free);
+    server->premises->edition = edition;
+    if (!load(server, &server->failure)) {
+        unload(server);
+        return;
+    }
+    presence_recall(server->ledger, memories);
+    g_hash_table_foreach(server->sessions, move_session, server);
+    remove_lost_sessions(server);
+    server->owes_rows = true;
+    plan_telling(server);
 }
 
 /* When work has been set aside nobody is refused here: each client sends its request again, and
@@ -341,39 +415,12 @@ static void finish_turn(void *data)
     }
     g_array_set_size(server->outbox, 0);
     g_autoptr(Edition) edition = reload_take_entered(server->reload);
-    if (error || edition)
-        start_afresh(server, error ? NULL : g_steal_pointer(&edition));
+    if (error)
+        start_afresh(server);
+    else if (edition)
+        serve_edition(server, g_steal_pointer(&edition));
     else
         plan_telling(server);
-}
-
-static void lose_if_silent(void *route, void *item, void *data)
-{
-    Session *session = item;
-    Server *server = data;
-    bool is_silent = now_mono_ms() - session->heard_mono_ms > WIRE_SILENCE_MS &&
-                     server->steady_tick_count * TICK_MS > WIRE_PING_MS;
-    session->is_lost = is_silent || !session_may_go_on(session, server->ledger);
-    if (session->is_lost)
-        session_end(session, server->ledger, server->scheduler);
-}
-
-static gboolean is_lost(void *route, void *session, void *unused)
-{
-    return ((const Session *)session)->is_lost;
-}
-
-static void drop_lost_sessions(Server *server)
-{
-    g_hash_table_foreach(server->sessions, lose_if_silent, server);
-    for (GList *link = server->waiters.head, *next; link; link = next) {
-        next = link->next;
-        if (((Waiter *)link->data)->session->is_lost) {
-            waiter_free(link->data);
-            g_queue_delete_link(&server->waiters, link);
-        }
-    }
-    g_hash_table_foreach_remove(server->sessions, is_lost, NULL);
 }
 
 static gboolean on_tick(void *data)
@@ -382,13 +429,14 @@ static gboolean on_tick(void *data)
     if (server->failure)
         return G_SOURCE_CONTINUE;
     timekeeping_advance(server->ledger);
+    timekeeping_watch_calendar(server->ledger);
     ledger_measure_room(server->ledger);
     /* After a long turn it is the broker that has been silent, and the pings are still to be read.
      */
     server->steady_tick_count =
         now_mono_ms() - server->tick_mono_ms > WIRE_PING_MS ? 0 : server->steady_tick_count + 1;
     server->tick_mono_ms = now_mono_ms();
-    drop_lost_sessions(server);
+    end_lost_sessions(server);
     presence_end_lapsed_claims(server->ledger);
     if (ledger_has_room(server->ledger)) {
         scheduler_tick(server->scheduler);

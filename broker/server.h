@@ -2,9 +2,11 @@
  *
  * It works in turns. A turn answers a burst of requests, commits what they wrote in one step, and
  * only then lets the replies and the news out. If the commit fails, nobody has been told anything:
- * the server starts afresh from the store, as after a restart. It does the same when the jury has
- * reloaded the folder. If the disk was at fault, those who asked for a change hear that it was not
- * stored. Otherwise the store has set the faulty work aside, and the rest is done again. */
+ * the server starts afresh from the store, as after a restart. If the disk was at fault, those who
+ * asked for a change hear that it was not stored. Otherwise the store has set the faulty work
+ * aside, and the rest is done again.
+ *
+ * After a reload it loads the store again too, but the sessions go on, each with a new snapshot. */
 #pragma once
 
 #include "broker/audience/audience.h"

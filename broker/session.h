@@ -1,12 +1,13 @@
 /* One connection of one account, from its hello until it falls silent. */
 #pragma once
 
-#include "broker/connections.h"
+#include "broker/port.h"
 #include "broker/updates.h"
 
 typedef struct {
     GBytes *route;
     Member *member;
+    char *key; /* Its public key, in hexadecimal. */
     char *address;
     Connection connection;
     bool is_one_too_many; /* For its account, when it was opened. */
@@ -24,7 +25,7 @@ typedef struct {
     uint64_t exercise_request;
 } Session;
 
-Session *session_new(GBytes *route, Member *member, const char *address);
+Session *session_new(const Frame *hello, Member *member);
 void session_free(Session *session);
 
 bool session_admit(Session *session, Ledger *ledger, GError **error);
@@ -34,6 +35,10 @@ void session_watch(Session *session, Ledger *ledger, Watch watch); /* Copies the
 bool session_may_go_on(const Session *session, const Ledger *ledger);
 
 void session_cut(Session *session); /* With its connection, which frees what is queued for it. */
+
+/* Makes it a session of the ledger that replaces its own, which must still exist. False if its
+ * account is gone, or is no longer as its welcome said. */
+bool session_move(Session *session, Ledger *ledger, Scheduler *scheduler);
 
 /* Tells the ledger and the scheduler that it is over. */
 void session_end(Session *session, Ledger *ledger, Scheduler *scheduler);

@@ -137,6 +137,10 @@ static void add_news(const Audience *audience, const Wire__Look *look, const Bul
 Wire__Update *update_from_bulletin(const Audience *audience, Boards *boards, Watch *watch,
                                    const Bulletin *bulletin)
 {
+    if (watch->needs_snapshot) {
+        watch->needs_snapshot = watch->look->standings && !boards_have_room(boards, audience);
+        return watch->needs_snapshot ? NULL : update_snapshot(audience, boards, watch, NULL);
+    }
     Wire__Update *update = wire_new(audience->arena, update);
     if (bulletin->news->is_everything)
         add_everything(audience, watch->look, NULL, update);

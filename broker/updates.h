@@ -7,6 +7,7 @@
 typedef struct {
     Wire__Look *look;
     BoardMark mark;
+    bool needs_snapshot; /* The configuration has changed, so all that it holds is out of date. */
 } Watch;
 
 /* The filter narrows the runs, and may be NULL. */

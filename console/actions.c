@@ -53,6 +53,11 @@ Wire__Request *action_reload(Arena *arena)
     return wire_request(arena, WIRE__REQUEST__BODY_RELOAD);
 }
 
+Wire__Request *action_preview_reload(Arena *arena)
+{
+    return wire_request(arena, WIRE__REQUEST__BODY_PREVIEW_RELOAD);
+}
+
 Wire__Request *action_explain(Arena *arena, const char *team, const char *problem)
 {
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_EXPLAIN);

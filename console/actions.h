@@ -21,6 +21,7 @@ Wire__Request *action_ask(Arena *arena, const char *problem, const char *text);
 /* The reason may be NULL. Fill in what else the kind needs; see Ruling in agon.proto. */
 Wire__Request *action_rule(Arena *arena, RulingKind kind, const char *reason);
 Wire__Request *action_reload(Arena *arena);
+Wire__Request *action_preview_reload(Arena *arena);
 Wire__Request *action_explain(Arena *arena, const char *team, const char *problem);
 
 /* Runs are tried on the side; nothing changes until the rejudge is applied. */

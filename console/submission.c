@@ -64,9 +64,11 @@ bool submission_has_utf16(const Submission *submission)
     return false;
 }
 
-void submission_choose(Submission *submission, const char *problem, const char *language)
+void submission_choose(Submission *submission, const Wire__ProblemSummary *problem,
+                       const char *language)
 {
-    submission->request->submit->problem = arena_text(submission->arena, problem);
+    submission->request->submit->problem = arena_text(submission->arena, problem->label);
+    submission->request->submit->problem_id = arena_text(submission->arena, problem->id);
     submission->request->submit->language = arena_text(submission->arena, language);
 }
 

@@ -16,7 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 bool submission_has_binary(const Submission *submission);
 bool submission_has_utf16(const Submission *submission);
 
-void submission_choose(Submission *submission, const char *problem, const char *language);
+void submission_choose(Submission *submission, const Wire__ProblemSummary *problem,
+                       const char *language);
 
 /* Other requests with the same files, which last as long as the submission. A try with no input
  * runs on the samples, and a printout is of the first file. */

@@ -67,6 +67,15 @@ static void survey_log(const Survey *survey)
         add_alert(survey, g_strdup_printf("log %u", rows_count(rows, 0)), "%s", rows_text(rows, 1));
 }
 
+static void survey_folder(const Survey *survey)
+{
+    const char *refusal = survey->ledger->premises->refusal;
+    if (refusal)
+        add_alert(survey, NULL,
+                  "The contest runs on its stored settings, not on the folder's: %s Then reload.",
+                  refusal);
+}
+
 static void survey_guessers(const Survey *survey)
 {
     GHashTableIter each;
@@ -179,6 +188,7 @@ void audience_add_alerts(const Audience *audience, Wire__Health *health)
     const Survey survey = {audience, audience->ledger, health};
     survey_disk(&survey);
     survey_set_aside(&survey);
+    survey_folder(&survey);
     survey_testers(&survey);
     survey_rooms(&survey);
     survey_problems(&survey);

@@ -69,5 +69,7 @@ Wire__Rejudge *audience_rejudge(const Audience *audience, const Rejudge *rejudge
 /* With each run's verdicts, and the moves in the standings. */
 Wire__Rejudge *audience_rejudge_preview(const Audience *audience, const Rejudge *rejudge);
 Wire__Preview *audience_ruling_preview(const Audience *audience, Ruling *ruling);
+/* The moves between one contest under two versions of its configuration. Only for the jury. */
+Wire__Preview *audience_change_preview(Arena *arena, const Ledger *before, const Ledger *after);
 Wire__Preview *audience_entry_preview(const Audience *audience,
                                       const Run *stamp); /* If accepted. */

@@ -145,3 +145,21 @@ Wire__Preview *audience_ruling_preview(const Audience *audience, Ruling *ruling)
         wire_append(audience->arena, preview, checklist, checks->pdata[i]);
     return preview;
 }
+
+Wire__Preview *audience_change_preview(Arena *arena, const Ledger *before, const Ledger *after)
+{
+    const Audience then = {arena, before, .member = audience_reader(STANDINGS_TRUE)};
+    const Audience now = {arena, after, .member = then.member};
+    const Wire__Place *old_places = take_places(&then, before->true_standings);
+    /* The two number their accounts differently. One that is new has not moved. */
+    Wire__Place *places = take_places(&now, after->true_standings);
+    for (guint i = 0; i < after->members->len; i++) {
+        const Member *earlier =
+            ledger_member(before, ((const Member *)after->members->pdata[i])->login);
+        if (earlier && earlier->account->role == ROLE_TEAM)
+            places[i] = old_places[earlier->index];
+    }
+    Wire__Preview *preview = wire_new(arena, preview);
+    preview->moves = list_moves(&now, places, after->true_standings, &preview->n_moves);
+    return preview;
+}

@@ -4,6 +4,7 @@
 #include "shared/base/units.h"
 #include "shared/contest/account.h"
 #include "shared/package/contest_folder.h"
+#include "shared/package/package.h"
 #include "shared/package/shelf.h"
 
 static json_t *teams_to_json(const GPtrArray *accounts)
@@ -38,24 +39,27 @@ static json_t *problem_to_json(const Problem *problem)
                      "pending", json_text(pending));
 }
 
-static void fill_json(json_t *json, const ContestFolder *folder, const Findings *findings)
+static json_t *findings_to_json(const GPtrArray *all_problems, const Findings *findings)
 {
     json_t *problems = json_array();
-    for (guint i = 0; i < folder->problems->len; i++)
-        json_array_append_new(problems, problem_to_json(folder->problems->pdata[i]));
+    for (guint i = 0; i < all_problems->len; i++)
+        json_array_append_new(problems, problem_to_json(all_problems->pdata[i]));
     json_t *messages[] = {[SEVERITY_WARNING] = json_array(), [SEVERITY_ERROR] = json_array()};
     for (guint i = 0; i < findings->all->len; i++) {
         const Finding *finding = findings->all->pdata[i];
         json_array_append_new(messages[finding->severity], json_text(finding->message));
     }
+    return json_pack("{so so so}", "problems", problems, "warnings", messages[SEVERITY_WARNING],
+                     "mistakes", messages[SEVERITY_ERROR]);
+}
+
+static json_t *contest_to_json(const ContestFolder *folder)
+{
     const Settings *settings = folder->settings;
-    json_object_update_new(
-        json,
-        json_pack("{so so sI so so so so}", "name", json_text(settings->name), "start_unix_ms",
-                  settings->start_unix_ms ? json_integer(settings->start_unix_ms) : json_null(),
-                  "duration_ms", (json_int_t)settings->duration_ms, "teams",
-                  teams_to_json(folder->accounts), "problems", problems, "warnings",
-                  messages[SEVERITY_WARNING], "mistakes", messages[SEVERITY_ERROR]));
+    return json_pack("{so so sI so}", "name", json_text(settings->name), "start_unix_ms",
+                     settings->start_unix_ms ? json_integer(settings->start_unix_ms) : json_null(),
+                     "duration_ms", (json_int_t)settings->duration_ms, "teams",
+                     teams_to_json(folder->accounts));
 }
 
 static const char *describe_checker(const Problem *problem)
@@ -105,7 +109,7 @@ static void print_pending(const GPtrArray *problems)
     }
 }
 
-static void print_summary(const ContestFolder *folder)
+static void print_contest(const ContestFolder *folder)
 {
     const Settings *settings = folder->settings;
     unsigned team_count = 0;
@@ -115,9 +119,6 @@ static void print_summary(const ContestFolder *folder)
                  text_plural(team_count), format_clock(settings->duration_ms).text,
                  settings->start_unix_ms ? format_local_time(settings->start_unix_ms).text
                                          : "when the jury starts it");
-    print_problems(folder->problems);
-    print_pending(folder->problems);
-    print_result("\nNo mistakes found.");
 }
 
 /* What the broker would find ready, in state/ or left by agon verify. */
@@ -134,23 +135,54 @@ static void fold_results(const char *path, const GPtrArray *problems, Findings *
     }
 }
 
+/* The folder is NULL for a single package. */
+static bool report(Invocation *invocation, const ContestFolder *folder, const GPtrArray *problems,
+                   Findings *findings, GError **error)
+{
+    fold_results(invocation->arguments[0], problems, findings);
+    bool is_sound = findings_report(findings, error);
+    if (invocation->json) {
+        if (folder)
+            json_object_update_new(invocation->json, contest_to_json(folder));
+        json_object_update_new(invocation->json, findings_to_json(problems, findings));
+    } else if (is_sound) {
+        if (folder)
+            print_contest(folder);
+        print_problems(problems);
+        print_pending(problems);
+        print_result("\nNo mistakes found.");
+    }
+    return is_sound;
+}
+
+static GPtrArray *load_package(const char *path, Findings *findings)
+{
+    g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);
+    g_autoptr(GPtrArray) entries = problem_entries_find(path, findings);
+    GPtrArray *problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
+    Problem *problem = problem_entry_load(entries->pdata[0], languages, findings);
+    if (problem)
+        g_ptr_array_add(problems, problem);
+    return problems;
+}
+
 static bool run_check(Invocation *invocation, GError **error)
 {
+    const char *path = invocation->arguments[0];
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(invocation->arguments[0], findings);
-    fold_results(invocation->arguments[0], folder->problems, findings);
-    bool is_sound = findings_report(findings, error);
-    if (invocation->json)
-        fill_json(invocation->json, folder, findings);
-    else if (is_sound)
-        print_summary(folder);
-    return is_sound;
+    if (package_is_at(path) && !contest_folder_is_at(path)) {
+        g_autoptr(GPtrArray) problems = load_package(path, findings);
+        return report(invocation, NULL, problems, findings, error);
+    }
+    g_autoptr(ContestFolder) folder = contest_folder_load(path, findings);
+    return report(invocation, folder, folder->problems, findings, error);
 }
 
 const Command check_command = {
     .name = "check",
     .usage = "DIR",
-    .about = "Reads a contest folder and reports every mistake in it. It runs nothing.",
+    .about = "Reads a contest folder, or a single problem's package, and reports every mistake in "
+             "it.\nIt runs nothing.",
     .example = "agon check my-contest",
     .least_arguments = 1,
     .most_arguments = 1,

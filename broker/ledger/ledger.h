@@ -38,8 +38,9 @@ typedef struct {
 } Member;
 
 typedef struct {
-    const char *version; /* Interned; NULL where the premises are only viewed. */
+    const char *version; /* Interned. */
     bool is_held;
+    bool needs_proof; /* This machine has not proved it, so each tester must. */
 } ProblemState;
 
 typedef struct Suspects Suspects;
@@ -53,6 +54,7 @@ typedef struct {
     char *contest_id;
     uint32_t epoch;     /* Both rise when a standby takes over. */
     uint32_t first_run; /* The least number that a new run may get. */
+    uint32_t replaced_by_epoch; /* Of the copy that has taken over from this broker, or 0. */
     ProblemState *problem_states;
 
     GPtrArray *accounts; /* The roster's, and own_accounts. */

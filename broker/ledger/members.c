@@ -46,8 +46,8 @@ static void load_former(Ledger *ledger)
 {
     g_autoptr(Rows) rows = store_read_all(
         ledger->store,
-        "SELECT login, name, role FROM accounts WHERE public_key IS NULL AND"
-        " (login IN (SELECT team FROM runs) OR login IN (SELECT team FROM clarifications))");
+        "SELECT login, name, role FROM accounts WHERE login IN (SELECT team FROM runs)"
+        " OR login IN (SELECT team FROM clarifications)");
     while (rows_next(rows)) {
         if (ledger_member(ledger, rows_text(rows, 0)))
             continue;
@@ -56,8 +56,6 @@ static void load_former(Ledger *ledger)
         account->is_ranked = false;
         g_ptr_array_add(ledger->own_accounts, account);
         enter(ledger, account)->has_left = true;
-        print_log("%s has left the roster: it cannot log in, and its runs stay, unranked",
-                  account->login);
     }
 }
 

@@ -1,10 +1,17 @@
 #include "broker/ledger/problems.h"
 
+#include "broker/ledger/log.h"
+#include "broker/ledger/rulings.h"
 #include "shared/wire/convert.h"
+
+static const ProblemRecord *record_of(const Ledger *ledger, uint32_t problem)
+{
+    return edition_record(ledger->edition, ((const Problem *)ledger->problems->pdata[problem])->id);
+}
 
 const Limits *problems_package_limits(const Ledger *ledger, uint32_t problem)
 {
-    return &g_array_index((GArray *)ledger->edition->package_limits->pdata[problem], Limits, 0);
+    return &g_array_index(record_of(ledger, problem)->limits, Limits, 0);
 }
 
 /* A language with limits of its own keeps its proportion of time, and its margin of memory. */
@@ -19,41 +26,51 @@ static void set_limits(Problem *problem, const Limits *package, Limits limits)
     }
 }
 
-static const char *find_version(const Ledger *ledger, uint32_t index, bool has_package_limits)
-{
-    const GArray *versions = ledger->edition->problem_versions;
-    if (versions->len == 0)
-        return NULL;
-    Digest version = has_package_limits ? g_array_index(versions, Digest, index)
-                                        : problem_version(ledger->problems->pdata[index]);
-    return g_intern_string(version.hex);
-}
-
 static void follow_rulings(Ledger *ledger, uint32_t index)
 {
     Problem *problem = ledger->problems->pdata[index];
+    const ProblemRecord *record = record_of(ledger, index);
     const Limits *package = problems_package_limits(ledger, index);
     Limits limits = *package;
-    bool is_held = false;
+    ProblemState state = {.needs_proof = record->needs_proof};
     for (guint i = 0; i < ledger->rulings->len; i++) {
         const Ruling *ruling = ledger->rulings->pdata[i];
         if (ruling->is_undone || g_strcmp0(ruling->problem, problem->id) != 0)
             continue;
         if (ruling->kind == RULING_HOLD_JUDGING || ruling->kind == RULING_RESUME_JUDGING)
-            is_held = ruling->kind == RULING_HOLD_JUDGING;
-        limits.time_ms = ruling->kind == RULING_TIME_LIMIT ? ruling->amount : limits.time_ms;
-        limits.memory_kib =
-            ruling->kind == RULING_MEMORY_LIMIT ? ruling->amount : limits.memory_kib;
+            state.is_held = ruling->kind == RULING_HOLD_JUDGING;
+        /* The broker holds a version once. If the jury then resumes it, the jury has decided. */
+        if (ruling->kind == RULING_HOLD_JUDGING && !ruling->author &&
+            ruling->id > record->version_since_ruling)
+            state.needs_proof = false;
+        if (ruling->kind == RULING_TIME_LIMIT && ruling->id > record->time_limit_since_ruling)
+            limits.time_ms = ruling->amount;
+        if (ruling->kind == RULING_MEMORY_LIMIT && ruling->id > record->memory_limit_since_ruling)
+            limits.memory_kib = ruling->amount;
     }
     if (limits.time_ms != problem->limits.time_ms ||
         limits.memory_kib != problem->limits.memory_kib)
         set_limits(problem, package, limits);
     bool is_plain = limits.time_ms == package->time_ms && limits.memory_kib == package->memory_kib;
-    ledger->problem_states[index] = (ProblemState){find_version(ledger, index, is_plain), is_held};
+    Digest version = is_plain ? record->version : problem_version(problem);
+    state.version = g_intern_string(version.hex);
+    ledger->problem_states[index] = state;
 }
 
 void problems_follow_rulings(Ledger *ledger)
 {
     for (uint32_t problem = 0; problem < ledger->problems->len; problem++)
         follow_rulings(ledger, problem);
+}
+
+void problems_hold_defective(Ledger *ledger, uint32_t index, const char *defect)
+{
+    const Problem *problem = ledger->problems->pdata[index];
+    rulings_record(ledger, (Ruling){.kind = RULING_HOLD_JUDGING,
+                                    .at_unix_ms = ledger->now_unix_ms,
+                                    .reason = (char *)defect,
+                                    .problem = problem->id});
+    log_alert(ledger, (Deed){0},
+              "Problem %s cannot be judged rightly: %s. Correct it, reload, and resume its judging.",
+              problem->label, defect);
 }

@@ -140,6 +140,7 @@ const Ruling *rulings_record(Ledger *ledger, Ruling fields)
     ruling->reason = g_strdup(fields.reason);
     ruling->team = g_strdup(fields.team);
     ruling->room = g_strdup(fields.room);
+    ruling->problem = g_strdup(fields.problem);
     record(ledger, ruling, NULL);
     return ruling;
 }

@@ -18,7 +18,7 @@ void rulings_suppose(const Ledger *ledger, Ruling *ruling, SupposeFunc look, voi
 /* Takes the ruling. NULL, with the reason, if it is not allowed. */
 const Ruling *rulings_make(Ledger *ledger, Ruling *ruling, const Member *author, GError **error);
 
-/* Records a ruling on the clock that has no author, unchecked. Its texts are copied. */
+/* Records a ruling that has no author, unchecked. Its texts are copied. */
 const Ruling *rulings_record(Ledger *ledger, Ruling fields);
 
 /* Makes facts of a scheduled start and freeze that have come, since a run now depends on them.

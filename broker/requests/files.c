@@ -1,5 +1,4 @@
 /* Statements, files, and reading the contest's folder again. */
-#include "broker/ledger/log.h"
 #include "broker/ledger/traffic.h"
 #include "broker/requests/requests.h"
 #include "broker/store/vault.h"
@@ -50,25 +49,27 @@ static bool handle_fetch(Call *call, GError **error)
 
 static bool is_reload_ready(const Call *call)
 {
-    return call->ledger->terms->clock->is_finalized ||
-           reload_is_read(call->reload, call->arrival_mono_ms);
+    return reload_is_read(call->reload, call->ledger, call->arrival_mono_ms);
 }
 
 static bool handle_reload(Call *call, GError **error)
 {
-    if (call->ledger->terms->clock->is_finalized)
-        return error_set(error, ERROR_REFUSED, "the results are final; undo that first");
-    g_autofree char *changes = reload_enter(call->reload, error);
-    if (changes)
-        log_add(call->ledger, (Deed){.author = call->session->member, .reason = changes},
-                "the contest's folder is read again");
-    call->reply->explanation = arena_text(call->audience.arena, changes);
-    return changes != NULL;
+    call->reply->preview = reload_enter(call->reload, call->ledger, call->session->member,
+                                        call->audience.arena, error);
+    return call->reply->preview != NULL;
+}
+
+static bool handle_preview_reload(Call *call, GError **error)
+{
+    call->reply->preview = reload_preview(call->reload, call->audience.arena, error);
+    return call->reply->preview != NULL;
 }
 
 const RequestSpec file_requests[] = {
-    {WIRE__REQUEST__BODY_RELOAD, ROLES_JURY, WIRE__REPLY__BODY_EXPLANATION, .adds_facts = true,
+    {WIRE__REQUEST__BODY_RELOAD, ROLES_JURY, WIRE__REPLY__BODY_PREVIEW, .adds_facts = true,
      .is_ready = is_reload_ready, .handle = handle_reload},
+    {WIRE__REQUEST__BODY_PREVIEW_RELOAD, ROLES_JURY, WIRE__REPLY__BODY_PREVIEW,
+     .is_ready = is_reload_ready, .handle = handle_preview_reload},
     {WIRE__REQUEST__BODY_GET_STATEMENT, ROLES_PEOPLE, WIRE__REPLY__BODY_STATEMENT,
      .handle = handle_get_statement},
     {WIRE__REQUEST__BODY_FETCH, ROLES_ALL, WIRE__REPLY__BODY_CHUNK, .is_ready = is_fetch_ready,

@@ -62,9 +62,20 @@ static bool check_encoding(Call *call, const Problem *problem, const Wire__Submi
     return true;
 }
 
+/* A run that has waited on a disk may have no id, since 0.1.0 sent none. */
+static int find_problem(const Call *call, const Wire__Submit *submit, GError **error)
+{
+    if (!*submit->problem_id || !audience_sees_problems(&call->audience))
+        return audience_problem(&call->audience, submit->problem, error);
+    int index = ledger_problem_by_id(call->ledger, submit->problem_id);
+    if (index < 0)
+        error_set(error, ERROR_INPUT, "there is no problem \"%.64s\"", submit->problem);
+    return index;
+}
+
 bool sources_admit(Call *call, const Wire__Submit *submit, Run *out_stamp, GError **error)
 {
-    int index = audience_problem(&call->audience, submit->problem, error);
+    int index = find_problem(call, submit, error);
     if (index < 0)
         return false;
     const Problem *problem = call->ledger->problems->pdata[index];

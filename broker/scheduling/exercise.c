@@ -1,6 +1,7 @@
 #include "broker/scheduling/exercise.h"
 
 #include "broker/scheduling/queues.h"
+#include "shared/base/text_file.h"
 
 static Exercise *exercise_new(Scheduler *scheduler, Run run)
 {
@@ -29,6 +30,16 @@ static Asset *keep_file(Exercise *exercise, const char *name, ProtobufCBinaryDat
     return file;
 }
 
+/* With the line ends that the tests have. */
+static Asset *keep_input(Exercise *exercise, ProtobufCBinaryData content)
+{
+    g_autoptr(GBytes) given = g_bytes_new_static(content.data, content.len);
+    g_autoptr(GBytes) converted = text_without_crlf(given);
+    if (converted)
+        content.data = (uint8_t *)g_bytes_get_data(converted, &content.len);
+    return keep_file(exercise, "input", content);
+}
+
 Exercise *exercise_try(Scheduler *scheduler, Run stamp, const Wire__Submit *submit)
 {
     stamp.language = g_intern_string(stamp.language);
@@ -42,7 +53,7 @@ Exercise *exercise_try(Scheduler *scheduler, Run stamp, const Wire__Submit *subm
         g_ptr_array_add(exercise->program->files,
                         keep_file(exercise, submit->sources[i]->name, submit->sources[i]->content));
     if (submit->has_input)
-        exercise->own_input = keep_file(exercise, "input", submit->input);
+        exercise->own_input = keep_input(exercise, submit->input);
     add_job(exercise, PURPOSE_TRY, NULL);
     return exercise;
 }

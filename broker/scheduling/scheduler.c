@@ -74,15 +74,25 @@ void scheduler_drop_rejudge(Scheduler *scheduler, const Rejudge *rejudge)
     }
 }
 
-void scheduler_follow_limits(Scheduler *scheduler)
+static void restart_jobs(Scheduler *scheduler, const Problem *defective)
 {
     for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
         for (const GList *link = scheduler->queues[purpose].head; link; link = link->next) {
             Job *job = link->data;
-            if (job->plan && job->version != job->state->version)
+            if (job->plan && (job->version != job->state->version || job->problem == defective))
                 queues_begin_afresh(scheduler, job);
         }
     }
+}
+
+void scheduler_follow_limits(Scheduler *scheduler)
+{
+    restart_jobs(scheduler, NULL);
+}
+
+void scheduler_restart_problem(Scheduler *scheduler, uint32_t problem)
+{
+    restart_jobs(scheduler, scheduler->ledger->problems->pdata[problem]);
 }
 
 const GPtrArray *scheduler_testers(const Scheduler *scheduler)
@@ -94,6 +104,16 @@ Tester *scheduler_add_tester(Scheduler *scheduler, const Member *member, const c
 {
     print_log("the tester %s has joined, from %s", member->account->login, address);
     return testers_join(scheduler->testers, member, address, scheduler->ledger->now_unix_ms);
+}
+
+Tester *scheduler_copy_tester(Scheduler *scheduler, const Tester *old, const Member *member)
+{
+    Tester *tester = testers_join(scheduler->testers, member, old->address, old->since_unix_ms);
+    tester_set_offer(tester, old->offer);
+    tester->judged_count = old->judged_count;
+    tester->last_fault = g_strdup(old->last_fault);
+    tester->is_withdrawn = old->is_withdrawn;
+    return tester;
 }
 
 static void tell_places(Scheduler *scheduler)

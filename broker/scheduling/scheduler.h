@@ -23,10 +23,13 @@ void scheduler_drop_rejudge(Scheduler *scheduler, const Rejudge *rejudge);
 
 /* Begins afresh each job whose problem has got other limits. */
 void scheduler_follow_limits(Scheduler *scheduler);
+/* Likewise each job on the problem. What testers still report of those is ignored. */
+void scheduler_restart_problem(Scheduler *scheduler, uint32_t problem);
 
 /* Testers come and go through the scheduler, since their leases depend on it. */
 const GPtrArray *scheduler_testers(const Scheduler *scheduler);
 Tester *scheduler_add_tester(Scheduler *scheduler, const Member *member, const char *address);
+Tester *scheduler_copy_tester(Scheduler *scheduler, const Tester *old, const Member *member);
 void scheduler_drop_tester(Scheduler *scheduler, Tester *tester);
 
 bool scheduler_has_work(const Scheduler *scheduler, const Tester *tester);

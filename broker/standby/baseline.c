@@ -61,7 +61,7 @@ static bool add_tree(Baseline *baseline, const char *contest_path, const char *t
  * locks. They come last, so that a test is sent from the vault, where nobody edits it. */
 static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
 {
-    static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER,
+    static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER, "state/issued-passwords.csv",
                                            "state/prepared", "state/files"};
     g_autofree char *state_path = g_build_filename(contest_path, "state", NULL);
     if (!add_tree(baseline, contest_path, "", state_path, error))

@@ -95,6 +95,7 @@ const char *const schema_steps[] = {
 
     "CREATE TABLE configurations (id INTEGER PRIMARY KEY, taken_unix_ms INTEGER NOT NULL,"
     " author TEXT REFERENCES accounts, content TEXT NOT NULL);\n"
+    "CREATE TABLE configuration_parts (digest TEXT PRIMARY KEY, content BLOB NOT NULL);\n"
 
     "ALTER TABLE rulings ADD COLUMN subtask TEXT;\n"
     "ALTER TABLE rulings ADD COLUMN subtask_index INTEGER;\n"

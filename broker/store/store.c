@@ -2,6 +2,10 @@
 
 #include "broker/store/schema.h"
 #include "shared/base/error.h"
+#include "shared/base/files.h"
+
+#include <fcntl.h>
+#include <stdio.h>
 
 #define SQLITE_ENABLE_SESSION /* Or the header hides those functions. */
 #include <sqlite3.h>
@@ -13,6 +17,7 @@ struct Store {
     sqlite3 *database;
     GHashTable *statements; /* By the address of their SQL. */
     char *failure;          /* The first since the last commit. */
+    GHashTable *drafts;     /* Of files that await the commit, by the path that each is to take. */
     StoreWork *work;        /* The innermost, or NULL. */
     GHashTable *set_aside;
     bool is_failure_set_aside;
@@ -237,10 +242,42 @@ bool store_back_up(Store *reader, const char *path, GError **error)
            error_set(error, ERROR_UNAVAILABLE, "%s: %s", path, sqlite3_errstr(status));
 }
 
+const char *store_latest_file(const Store *store, const char *path)
+{
+    const char *draft = g_hash_table_lookup(store->drafts, path);
+    return draft ? draft : path;
+}
+
+bool store_write_file(Store *store, const char *path, const char *text, GError **error)
+{
+    g_autofree char *present = NULL;
+    g_file_get_contents(store_latest_file(store, path), &present, NULL, NULL);
+    if (g_strcmp0(present, text) == 0)
+        return true;
+    g_autofree char *draft = g_strconcat(path, ".new", NULL);
+    if (!file_write(draft, text, strlen(text), 0600, error))
+        return false;
+    g_hash_table_insert(store->drafts, g_strdup(path), g_steal_pointer(&draft));
+    return true;
+}
+
+static gboolean settle_draft(void *path, void *draft, void *store)
+{
+    if (((const Store *)store)->failure || rename(draft, path) != 0) {
+        unlink(draft);
+        return true;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_auto(Descriptor) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    fsync(fd);
+    return true;
+}
+
 bool store_commit(Store *store, GError **error)
 {
     if (!sqlite3_get_autocommit(store->database))
         execute(store, "COMMIT");
+    g_hash_table_foreach_remove(store->drafts, settle_draft, store);
     if (store->recording && store->on_commit && !store->failure)
         report_changes(store);
     g_clear_pointer(&store->recording, sqlite3session_delete);
@@ -351,6 +388,7 @@ Store *store_open(const char *path, StoreAccess access, GError **error)
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    store->drafts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     store->set_aside = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *name = access == STORE_READ ? reading_uri(path) : g_strdup(path);
     int flags = access == STORE_READ ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
@@ -369,6 +407,7 @@ void store_free(Store *store)
 {
     g_clear_pointer(&store->recording, sqlite3session_delete);
     g_hash_table_unref(store->statements);
+    g_hash_table_unref(store->drafts);
     g_hash_table_unref(store->set_aside);
     sqlite3_close(store->database);
     g_free(store->failure);

@@ -38,6 +38,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreWork, store_end_work)
 
 GHashTable *store_set_aside(const Store *store); /* A loan: each cause, by its work's name. */
 
+/* A file for the owner alone that changes with the next commit, and stays as it is if that fails.
+ * Until then, store_latest_file gives the path to read it at. */
+bool store_write_file(Store *store, const char *path, const char *text, GError **error);
+const char *store_latest_file(const Store *store, const char *path);
+
 /* From the next transaction on, each commit that changes something is followed by a call with its
  * changeset, which is a loan; or with NULL if that could not be made. A NULL function ends this. */
 typedef void (*ChangesetFunc)(GBytes *changeset, void *user_data);

@@ -1,8 +1,11 @@
 #include "broker/store/vault.h"
 
+#include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/problem/pending_steps.h"
 #include "shared/wire/convert.h"
 
+#include <sys/stat.h>
 #include <fcntl.h>
 #include <string.h>
 
@@ -12,27 +15,58 @@ static bool is_copy(const char *path, const Digest *digest)
     return digest_of_file(path, &found, NULL) && strcmp(found.hex, digest->hex) == 0;
 }
 
-/* Nothing is synced: a copy that a power cut has damaged is noticed and made again at the start. */
 static bool take_asset(const char *vault_dir, Asset *asset, GError **error)
 {
     if (!digest_of_file(asset->path, &asset->digest, error))
         return false;
     g_autofree char *copy = g_build_filename(vault_dir, asset->digest.hex, NULL);
-    if (!is_copy(copy, &asset->digest) && !file_copy(asset->path, copy, error))
-        return false;
+    if (!is_copy(copy, &asset->digest)) {
+        if (!file_copy(asset->path, copy, error))
+            return false;
+        if (!is_copy(copy, &asset->digest))
+            return error_set(error, ERROR_INPUT, "%s changed while it was read; try again",
+                             asset->path);
+    }
+    struct stat status;
+    if (stat(copy, &status) != 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, copy);
+    asset->size_bytes = status.st_size;
     g_free(asset->path);
     asset->path = g_steal_pointer(&copy);
     return true;
 }
 
+GPtrArray *vault_assets(const Problem *problem)
+{
+    GPtrArray *assets = problem_assets(problem);
+    g_ptr_array_extend(assets, problem->booklet.attachments, NULL, NULL);
+    /* A tester that proves the problem may need the jury's solutions. */
+    bool needs_proof = pending_count(problem->pending, PENDING_PROOF) > 0;
+    for (guint i = 0; needs_proof && i < problem->solutions->len; i++) {
+        const Solution *solution = problem->solutions->pdata[i];
+        g_ptr_array_extend(assets, solution->program->files, NULL, NULL);
+    }
+    return assets;
+}
+
 bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error)
 {
-    g_autoptr(GPtrArray) assets = problem_assets(problem);
-    g_ptr_array_extend(assets, problem->booklet.attachments, NULL, NULL);
+    g_autoptr(GPtrArray) assets = vault_assets(problem);
     bool is_fine = folder_make(vault_dir, error);
     for (guint i = 0; is_fine && i < assets->len; i++)
         is_fine = take_asset(vault_dir, assets->pdata[i], error);
     return is_fine;
+}
+
+const Asset *vault_find_damage(const Problem *problem)
+{
+    g_autoptr(GPtrArray) assets = vault_assets(problem);
+    for (guint i = 0; i < assets->len; i++) {
+        const Asset *asset = assets->pdata[i];
+        if (!is_copy(asset->path, &asset->digest))
+            return asset;
+    }
+    return NULL;
 }
 
 Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_bytes,

@@ -6,8 +6,14 @@
 #include "shared/problem/problem.h"
 #include "shared/wire/message.h"
 
-/* Copies in what the problem needs, and points its assets at the copies, with their digests. */
+/* Copies in what the problem needs, and points its assets at the copies, with their digests. A
+ * copy that is damaged is made again. Nothing is synced. */
 bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error);
+
+GPtrArray *vault_assets(const Problem *problem); /* Those that it takes, on loan. */
+
+/* A file of a problem in the vault that is missing or does not fit its digest; or NULL. */
+const Asset *vault_find_damage(const Problem *problem);
 
 /* Part of a file, with the size of the whole. The head is NULL if there is no such file. */
 Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_bytes,

@@ -135,8 +135,7 @@ static bool choose_for(const Invocation *invocation, const Model *model, Submiss
         *problem->fixed_language
             ? NULL
             : language_choose(model->languages, named || !guess ? named : guess->id, error);
-    submission_choose(submission, problem->label,
-                      language ? language->id : problem->fixed_language);
+    submission_choose(submission, problem, language ? language->id : problem->fixed_language);
     return language || *problem->fixed_language;
 }
 

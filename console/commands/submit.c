@@ -88,7 +88,7 @@ static bool choose(const Invocation *invocation, const Model *model, Submission 
                                : NULL;
     if (!language)
         return false;
-    submission_choose(*submission, problem, language);
+    submission_choose(*submission, model_problem(model, problem), language);
     if (submission_has_binary(*submission) && !submission_has_utf16(*submission))
         print_note(_("warning: this is not a text file"));
     return true;

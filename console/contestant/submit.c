@@ -118,7 +118,7 @@ static void read_file(View *view)
         guess(view);
     draft->read_file = draft->file;
     if (draft->submission && chosen_problem(view) && language_id(view))
-        submission_choose(draft->submission, chosen_problem(view)->label, language_id(view));
+        submission_choose(draft->submission, chosen_problem(view), language_id(view));
 }
 
 static const Wire__Source *source_of(const Draft *draft)

@@ -13,7 +13,7 @@ static bool plan_run(Rival *rival, GRand *random, const Stage *stage,
     if (!submission)
         return false;
     const Language *language = submission_guess_language(submission, stage->jury->model);
-    submission_choose(submission, problem->label, language ? language->id : "");
+    submission_choose(submission, problem, language ? language->id : "");
     rival_plan(rival, submission->request);
     return true;
 }

@@ -94,7 +94,7 @@ static const char *complete(View *view, Arena *arena)
         return "Write the time as the clock showed it, like 1:20.";
     if (field_is_blank(proxy->team) || field_is_blank(proxy->reason))
         return "Give the team's login and a reason. They are kept in the log.";
-    submission_choose(proxy->submission, problem->label,
+    submission_choose(proxy->submission, problem,
                       *problem->fixed_language ? problem->fixed_language : language->id);
     action_submit_for(proxy->submission->arena, proxy->submission->request,
                       field_trimmed(arena, proxy->team), contest_ms,

@@ -1,4 +1,4 @@
-/* Asks the broker to read the contest's folder again, and shows what came of it. */
+/* Shows what a reload of the contest's folder would change, and then what it did change. */
 #include "console/jury/jury.h"
 
 #include "console/actions.h"
@@ -24,9 +24,9 @@ static void show_outcome(Desk *desk, const Wire__Reply *reply)
         .close = close_outcome,
         .compose = compose_outcome,
     };
-    if (reply->body_case == WIRE__REPLY__BODY_EXPLANATION)
+    if (reply->body_case == WIRE__REPLY__BODY_PREVIEW)
         *(char **)desk_open(desk, &outcome_dialog, 0)->state =
-            g_strchomp(g_strdup(reply->explanation));
+            g_strdup(reply->preview->effect);
 }
 
 static void reload(View *view)
@@ -38,18 +38,32 @@ static void reload(View *view)
 
 static void compose(View *view, Form *form)
 {
-    form_paragraph(
-        form, STYLE_PLAIN,
-        "The broker reads the contest's folder again, and teams see the changes at once. "
-        "Verdicts stay as they are until you rejudge. A folder with a mistake changes "
-        "nothing.");
+    form_paragraph(form, STYLE_PLAIN,
+                   "The broker reads the contest's folder again, and teams see the changes at "
+                   "once. Verdicts stay as they are until you rejudge.");
+    g_autoptr(Arena) arena = arena_new();
+    const Wire__Request *request = action_preview_reload(arena);
+    const Wire__Reply *reply = query_follow(view->state, view, request, request);
+    bool has_preview = reply && reply->body_case == WIRE__REPLY__BODY_PREVIEW;
+    form_paragraph(form, STYLE_PLAIN, "%s",
+                   has_preview ? reply->preview->effect : query_excuse(view->state, view->desk));
     form_button(form, reload, "Reload");
     form_start_here(form);
     form_button(form, desk_close, "Cancel");
 }
 
+static void close_dialog(View *view)
+{
+    query_clear(view->state);
+}
+
 void reload_open(View *view)
 {
-    static const ViewKind reload_dialog = {.title = "Reload the contest", .compose = compose};
+    static const ViewKind reload_dialog = {
+        .title = "Reload the contest",
+        .state_bytes = sizeof(Query),
+        .close = close_dialog,
+        .compose = compose,
+    };
     desk_open(view->desk, &reload_dialog, 0);
 }

@@ -67,3 +67,26 @@ char *text_take_line(char **rest)
 {
     return *rest && **rest ? strsep(rest, "\n") : NULL;
 }
+
+/* In any encoding of one byte or UTF-8. Old DOS files end with 0x1a, and logs have escapes. */
+static bool is_text(const uint8_t *data, size_t size_bytes)
+{
+    for (size_t i = 0; i < size_bytes; i++)
+        if (data[i] < '\t' || (data[i] > '\r' && data[i] < ' ' && data[i] != 0x1a && data[i] != 0x1b))
+            return false;
+    return true;
+}
+
+GBytes *text_without_crlf(GBytes *bytes)
+{
+    size_t size_bytes = 0;
+    const uint8_t *data = g_bytes_get_data(bytes, &size_bytes);
+    if (size_bytes == 0 || !memchr(data, '\r', size_bytes) || !is_text(data, size_bytes))
+        return NULL;
+    g_autofree uint8_t *copy = g_malloc(size_bytes);
+    size_t length = 0;
+    for (size_t i = 0; i < size_bytes; i++)
+        if (data[i] != '\r' || i + 1 == size_bytes || data[i + 1] != '\n')
+            copy[length++] = data[i];
+    return length < size_bytes ? g_bytes_new_take(g_steal_pointer(&copy), length) : NULL;
+}

@@ -19,3 +19,6 @@ char *text_file_read_utf8(const char *path, int64_t limit_bytes, Findings *findi
 
 /* Cuts the next line off *rest, in place. NULL at the end. */
 char *text_take_line(char **rest);
+
+/* The same bytes with LF for each CRLF. NULL if there is none, or if they are not text. */
+GBytes *text_without_crlf(GBytes *bytes);

@@ -5,6 +5,8 @@
 #include "shared/base/units.h"
 #include "shared/base/yaml_file.h"
 
+#include <inttypes.h>
+
 #define DAY_MS (24 * MS_PER_HOUR)
 #define LONGEST_CONTEST_MS (366 * DAY_MS)
 
@@ -186,6 +188,83 @@ Settings *settings_load(const char *path, Findings *findings)
         keys_read(document->root, keys, settings);
         check_freeze(settings, document->root);
     }
+    return settings;
+}
+
+static json_t *list_to_json(char *const *texts)
+{
+    json_t *list = texts ? json_array() : json_null();
+    for (; texts && *texts; texts++)
+        json_array_append_new(list, json_string(*texts));
+    return list;
+}
+
+static json_t *duration_to_json(int64_t ms)
+{
+    return ms % MS_PER_S ? json_sprintf("%" PRId64 " ms", ms) : json_string(format_clock(ms).text);
+}
+
+static json_t *date_to_json(int64_t unix_ms)
+{
+    if (!unix_ms)
+        return json_null();
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) date = g_date_time_add(epoch, unix_ms * US_PER_MS);
+    g_autofree char *text = g_date_time_format_iso8601(date);
+    return json_string(text);
+}
+
+static json_t *value_to_json(const Key *key, const Settings *settings)
+{
+    const void *field = (const char *)settings + key->offset;
+    if (key->read == key_read_line || key->read == read_encoding)
+        return json_string(*(char *const *)field);
+    if (key->read == key_read_command || key->read == read_lines)
+        return list_to_json(*(const GStrv *)field);
+    if (key->read == read_languages)
+        return list_to_json(settings->languages);
+    if (key->read == key_read_date)
+        return date_to_json(*(const int64_t *)field);
+    if (key->read == key_read_duration)
+        return duration_to_json(*(const int64_t *)field);
+    if (key->read == read_minutes)
+        return json_sprintf("%" PRId64, *(const int64_t *)field);
+    if (key->read == key_read_enum)
+        return json_string(key->choices[*(const unsigned *)field]);
+    if (key->read == key_read_flag)
+        return json_string(*(const bool *)field ? "true" : "false");
+    g_assert(key->read == key_read_count);
+    /* A count below its range stands for a key that is absent. */
+    uint32_t count = *(const uint32_t *)field;
+    return count < key->least ? json_null() : json_sprintf("%" PRIu32, count);
+}
+
+json_t *settings_to_json(const Settings *settings)
+{
+    json_t *json = json_object();
+    for (const Key *key = keys; key->name; key++)
+        if (key->read && key->read != key_refuse && key->read != read_scoreboard_type)
+            json_object_set_new(json, key->name, value_to_json(key, settings));
+    return json;
+}
+
+static void add_json(Document *document, Value *parent, const char *key, const json_t *json)
+{
+    if (json_is_string(json))
+        document_add_text(document, parent, key, json_string_value(json), 0);
+    Value *list = json_is_array(json) ? document_add(document, parent, VALUE_LIST, key, 0) : NULL;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        add_json(document, list, key, json_array_get(json, i));
+}
+
+Settings *settings_from_json(json_t *json, Findings *findings)
+{
+    g_autoptr(Document) document = document_new("the stored settings", findings);
+    Value *map = document_add(document, NULL, VALUE_MAP, NULL, 0);
+    for (void *each = json_object_iter(json); each; each = json_object_iter_next(json, each))
+        add_json(document, map, json_object_iter_key(each), json_object_iter_value(each));
+    Settings *settings = settings_new();
+    keys_read(map, keys, settings);
     return settings;
 }
 

@@ -3,6 +3,7 @@
 
 #include "shared/base/findings.h"
 
+#include <jansson.h>
 #include <stdint.h>
 
 /* The numbers of Scoring and ScoreMode travel in messages: add at the end. */
@@ -61,5 +62,8 @@ typedef struct {
 Settings *settings_new(void); /* The defaults, with an empty name. */
 /* Never NULL: a key with a mistake keeps its default. */
 Settings *settings_load(const char *path, Findings *findings);
+/* Every setting under its key, as a text or a list of texts that contest.yaml could hold. */
+json_t *settings_to_json(const Settings *settings);
+Settings *settings_from_json(json_t *json, Findings *findings); /* Never NULL. */
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)

@@ -152,10 +152,7 @@ static void read_tests(Reader *reader)
             continue;
         }
         TestFiles files = {name_base(inputs[i]), inputs[i], answer, .arguments = (char *[]){NULL}};
-        if (!test_files_add(reader, &files))
-            continue;
-        test_files_mend_line_ends(reader, false);
-        test_files_mend_line_ends(reader, true);
+        test_files_add(reader, &files);
     }
     if (!inputs[0])
         reader_error(reader, "input",

@@ -18,7 +18,7 @@ static bool has_file(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-static bool is_contest(const char *path)
+bool contest_folder_is_at(const char *path)
 {
     return has_file(path, "contest.yaml") || has_file(path, "problems.yaml") ||
            has_file(path, "problems");
@@ -40,7 +40,7 @@ static char *folder_of_problems(const char *contest)
 /* The contest that the path is, or whose folder of problems it is or lies in. Else NULL. */
 static char *find_contest(const char *path)
 {
-    if (is_contest(path))
+    if (contest_folder_is_at(path))
         return g_strdup(path);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
@@ -48,7 +48,7 @@ static char *find_contest(const char *path)
         return g_steal_pointer(&parent);
     if (strcmp(name_base(parent), "problems") == 0)
         return g_path_get_dirname(parent);
-    return is_contest(parent) && !has_file(parent, "problems") ? g_steal_pointer(&parent) : NULL;
+    return contest_folder_is_at(parent) && !has_file(parent, "problems") ? g_steal_pointer(&parent) : NULL;
 }
 
 /* Those tools have a file of the same name, whose languages have priorities. */
@@ -144,7 +144,7 @@ static GPtrArray *find_one(const char *path, const char *contest, Findings *find
 
 GPtrArray *problem_entries_find(const char *path, Findings *findings)
 {
-    if (is_contest(path))
+    if (contest_folder_is_at(path))
         return find_in_contest(path, findings);
     g_autofree char *contest = find_contest(path);
     if (package_is_at(path))
@@ -179,6 +179,8 @@ static void apply_entry(Problem *problem, const ProblemEntry *entry)
     override_limit(&problem->limits.memory_kib, entry->memory_kib);
     override_limit(&problem->limits.output_bytes, entry->output_bytes);
     override_limit(&problem->limits.source_bytes, entry->source_bytes);
+    problem->is_output_limit_stated |= entry->output_bytes != 0;
+    problem->checker_accepts_anything = entry->checker_accepts_anything;
 }
 
 static bool is_overruled(Problem *problem, PendingStep *step, const void *unused)
@@ -194,8 +196,22 @@ static void settle_pending(Problem *problem, const char *path)
         problem->pending->contest_shelf = shelf_of_contest(contest);
 }
 
-Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
-                                   Vetting *vetting, Findings *findings)
+static void check_limits(Problem *problem, const char *path, Findings *findings)
+{
+    g_autoptr(GError) error = NULL;
+    if (!problem_fit_output_limit(problem, &error))
+        findings_error(findings, path, 0, "%s", error->message);
+    if (!problem->limits.time_ms && !pending_count(problem->pending, PENDING_LIMITS) &&
+        !pending_count(problem->pending, PENDING_TIME_LIMIT))
+        findings_error(findings, path, 0,
+                       "there is no time limit; write \"limits: {time_limit: SECONDS}\" in its "
+                       "problem.yaml, give it a time_limit in problems.yaml, or add a solution in "
+                       "submissions/accepted/ to derive one from");
+}
+
+/* With its first mistake as its defect. NULL only if nothing of it can be read. */
+static Problem *read_entry(const ProblemEntry *entry, const GPtrArray *languages, Vetting *vetting,
+                           Findings *findings)
 {
     if (entry->listed_in && !g_file_test(entry->path, G_FILE_TEST_EXISTS)) {
         findings_error(findings, entry->listed_in, entry->line,
@@ -203,19 +219,30 @@ Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *l
                        entry->path);
         return NULL;
     }
-    g_autoptr(Problem) problem = package_load_vetted(entry->path, languages, vetting, findings);
+    guint first_finding = findings->all->len;
+    unsigned earlier_errors = findings->error_count;
+    Problem *problem = package_read(entry->path, languages, vetting, findings);
     if (!problem)
         return NULL;
     apply_entry(problem, entry);
     settle_pending(problem, entry->path);
-    if (problem->limits.time_ms || pending_count(problem->pending, PENDING_LIMITS) ||
-        pending_count(problem->pending, PENDING_TIME_LIMIT))
-        return g_steal_pointer(&problem);
-    findings_error(findings, entry->path, 0,
-                   "there is no time limit; write \"limits: {time_limit: SECONDS}\" in its "
-                   "problem.yaml, give it a time_limit in problems.yaml, or add a solution in "
-                   "submissions/accepted/ to derive one from");
-    return NULL;
+    if (findings->error_count == earlier_errors)
+        check_limits(problem, entry->path, findings);
+    for (guint i = first_finding; i < findings->all->len && !problem->defect; i++) {
+        const Finding *finding = findings->all->pdata[i];
+        if (finding->severity == SEVERITY_ERROR)
+            problem->defect = g_strdup(finding->message);
+    }
+    if (findings->error_count > earlier_errors && !problem->defect)
+        problem->defect = g_strdup("its package has a mistake");
+    return problem;
+}
+
+Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
+                                   Vetting *vetting, Findings *findings)
+{
+    g_autoptr(Problem) problem = read_entry(entry, languages, vetting, findings);
+    return problem && !problem->defect ? g_steal_pointer(&problem) : NULL;
 }
 
 Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
@@ -246,16 +273,18 @@ static void check_allowed_languages(const ContestFolder *folder, const char *set
     }
 }
 
-static GPtrArray *load_problems(const char *contest, const GPtrArray *languages, Findings *findings)
+static void load_problems(const char *contest, ContestFolder *folder, Findings *findings)
 {
-    GPtrArray *problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
+    folder->problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
     g_autoptr(GPtrArray) entries = find_in_contest(contest, findings);
     for (guint i = 0; i < entries->len; i++) {
-        Problem *problem = problem_entry_load(entries->pdata[i], languages, findings);
-        if (problem)
-            g_ptr_array_add(problems, problem);
+        unsigned earlier_errors = findings->error_count;
+        Problem *problem = read_entry(entries->pdata[i], folder->languages, NULL, findings);
+        if (!problem)
+            continue;
+        g_ptr_array_add(folder->problems, problem);
+        folder->defect_count += findings->error_count - earlier_errors;
     }
-    return problems;
 }
 
 /* Else the file would be passed over in silence, and its settings with it. */
@@ -269,16 +298,25 @@ static void refuse_other_endings(const char *contest, Findings *findings)
     }
 }
 
-ContestFolder *contest_folder_load(const char *path, Findings *findings)
+ContestFolder *contest_folder_load_with_defects(const char *path, Findings *findings)
 {
-    ContestFolder *folder = g_new(ContestFolder, 1);
+    ContestFolder *folder = g_new0(ContestFolder, 1);
     g_autofree char *settings_path = g_build_filename(path, "contest.yaml", NULL);
     refuse_other_endings(path, findings);
     folder->settings = settings_load(settings_path, findings);
     folder->languages = contest_folder_languages(path, findings);
     check_allowed_languages(folder, settings_path, findings);
     folder->accounts = roster_load_folder(path, folder->settings->encoding, findings);
-    folder->problems = load_problems(path, folder->languages, findings);
+    load_problems(path, folder, findings);
+    return folder;
+}
+
+ContestFolder *contest_folder_load(const char *path, Findings *findings)
+{
+    ContestFolder *folder = contest_folder_load_with_defects(path, findings);
+    for (guint i = folder->problems->len; i-- > 0;)
+        if (((const Problem *)folder->problems->pdata[i])->defect)
+            g_ptr_array_remove_index(folder->problems, i);
     return folder;
 }
 

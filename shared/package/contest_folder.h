@@ -9,10 +9,15 @@ typedef struct {
     GPtrArray *accounts;  /* Account, as teams.csv lists them. */
     GPtrArray *languages; /* Language: all of them, since jury programs may use any. */
     GPtrArray *problems;  /* Problem, in the contest's order, each with tests. */
+    unsigned defect_count; /* Of the mistakes found, those that are in these problems. */
 } ContestFolder;
+
+bool contest_folder_is_at(const char *path); /* Whether it looks like one, sound or not. */
 
 /* Never NULL: it holds all that was sound. Use it only if no error was found. */
 ContestFolder *contest_folder_load(const char *path, Findings *findings);
+/* The same, but a problem with a mistake is in it too, with its `defect`. */
+ContestFolder *contest_folder_load_with_defects(const char *path, Findings *findings);
 void contest_folder_free(ContestFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ContestFolder, contest_folder_free)
 
@@ -31,6 +36,7 @@ typedef struct {
     int64_t memory_kib;
     int64_t output_bytes;
     int64_t source_bytes;
+    bool checker_accepts_anything;
     uint32_t ordinal;
     char *listed_in; /* The problems.yaml that lists it, or NULL. */
     unsigned line;

@@ -3,6 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/package/formats.h"
 #include "shared/package/input_validators.h"
+#include "shared/package/line_ends.h"
 #include "shared/package/programs.h"
 #include "shared/package/zip_file.h"
 
@@ -50,6 +51,17 @@ static bool is_accepted(const Solution *solution)
     return solution->expected & VERDICT_BIT(VERDICT_AC);
 }
 
+/* The one that computes answers, or NULL. */
+static const Program *find_main_solution(const Pending *pending)
+{
+    for (guint i = 0; i < pending->steps->len; i++) {
+        const PendingStep *step = pending->steps->pdata[i];
+        if (step->kind == PENDING_ANSWER)
+            return step->program;
+    }
+    return NULL;
+}
+
 /* Adds the steps and the checks that do not depend on the format. */
 static void finish(Reader *reader)
 {
@@ -59,11 +71,15 @@ static void finish(Reader *reader)
         can_derive |= is_accepted(g_array_index(pending->timed, Timed, i).solution);
     if (can_derive && !reader->problem->limits.time_ms && !pending_count(pending, PENDING_LIMITS))
         pending_add(pending, PENDING_TIME_LIMIT, NULL);
+    const Program *main_solution = find_main_solution(pending);
+    if (main_solution || problem_needs_proof(reader->problem))
+        pending_add(pending, PENDING_PROOF, main_solution);
     reader->vetting->timing = pending->timing;
     if (pending->steps->len == 0)
         g_clear_pointer(&reader->problem->pending, pending_free);
     if (reader->is_vetted)
         input_validators_read(reader);
+    line_ends_convert(reader);
 }
 
 static Problem *load_folder(const char *path, const char *id, const GPtrArray *languages,
@@ -78,13 +94,12 @@ static Problem *load_folder(const char *path, const char *id, const GPtrArray *l
     g_autoptr(Problem) problem = problem_new(id);
     g_autoptr(Vetting) unwanted = vetting_new();
     problem->pending = pending_new();
-    unsigned earlier_errors = findings->error_count;
     Reader reader = {
         path, fence, languages, findings, problem, vetting ? vetting : unwanted, vetting != NULL,
         0};
     format->read(&reader);
     finish(&reader);
-    return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
+    return g_steal_pointer(&problem);
 }
 
 /* The organiser knows the files by their place in the zip. */
@@ -106,7 +121,7 @@ char *package_id(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&name) : zip_file_stem(name);
 }
 
-Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
+Problem *package_read(const char *path, const GPtrArray *languages, Vetting *vetting,
                              Findings *findings)
 {
     g_autofree char *id = package_id(path);
@@ -126,7 +141,9 @@ Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetti
 
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings)
 {
-    return package_load_vetted(path, languages, NULL, findings);
+    unsigned earlier_errors = findings->error_count;
+    g_autoptr(Problem) problem = package_read(path, languages, NULL, findings);
+    return findings->error_count == earlier_errors ? g_steal_pointer(&problem) : NULL;
 }
 
 static bool check_files(const Program *program, GError **error)

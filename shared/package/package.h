@@ -13,8 +13,9 @@ char *package_id(const char *path);
 /* NULL if the package has a mistake. Each program's language is chosen from the list. The time
  * limit may be 0, since a contest or a command line may still give one. */
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings);
-/* The same, and fills in what `agon verify` needs. */
-Problem *package_load_vetted(const char *path, const GPtrArray *languages, Vetting *vetting,
+/* The same, but it gives all that could be read in spite of mistakes; NULL only if the path is no
+ * package. The vetting may be NULL, or is filled in for `agon verify`. */
+Problem *package_read(const char *path, const GPtrArray *languages, Vetting *vetting,
                              Findings *findings);
 
 /* A program from files and folders of files, with its language guessed. Paths end with NULL. */

@@ -31,8 +31,7 @@ static ProblemEntry *add_entry(GPtrArray *entries, const char *id, const char *p
     return entry;
 }
 
-/* A to Z, then AA, AB and so on. */
-static char *label_at(guint position)
+char *problem_list_label_at(guint position)
 {
     GString *label = g_string_new(NULL);
     for (guint rest = position + 1; rest > 0; rest = (rest - 1) / LETTERS)
@@ -81,7 +80,7 @@ GPtrArray *problem_list_scan(const char *folder, Findings *findings)
         if (package_is_at(path)) {
             g_autofree char *id = package_id(path);
             ProblemEntry *entry = add_entry(entries, id, path);
-            entry->label = label_at(entries->len - 1);
+            entry->label = problem_list_label_at(entries->len - 1);
         } else if (may_be_meant_as_package(path)) {
             findings_warn(findings, path, 0,
                           "passed over, since it is not a problem package; one has a problem.yaml "
@@ -126,6 +125,7 @@ static const Key entry_keys[] = {
     {"memory_limit", KEY_KIB(ProblemEntry, memory_kib), .also = "memory", MEMORY_LIMIT_RANGE},
     {"output_limit", KEY_BYTES(ProblemEntry, output_bytes), OUTPUT_LIMIT_RANGE},
     {"code_limit", KEY_BYTES(ProblemEntry, source_bytes), SOURCE_LIMIT_RANGE},
+    {"checker_accepts_anything", KEY_FLAG(ProblemEntry, checker_accepts_anything)},
     {"ordinal", KEY_COUNT(ProblemEntry, ordinal), .most = INT32_MAX},
     {"uuid", KEY_IGNORED},
     {"test_data_count", KEY_IGNORED},
@@ -187,7 +187,7 @@ static void label_entries(GPtrArray *entries, Findings *findings)
     for (guint i = 0; i < entries->len; i++) {
         ProblemEntry *entry = entries->pdata[i];
         if (!entry->label)
-            entry->label = label_at(i);
+            entry->label = problem_list_label_at(i);
         check_unique(ids, "id", entry->id, entry, findings);
         check_unique(labels, "label", entry->label, entry, findings);
     }

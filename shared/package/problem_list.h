@@ -11,3 +11,5 @@ GPtrArray *problem_list_load(const char *path, const char *folder, Findings *fin
 
 /* A list of one package, labelled with its id. */
 GPtrArray *problem_list_of(const char *id, const char *path);
+
+char *problem_list_label_at(guint position); /* A to Z, then AA, AB and so on. Caller frees. */

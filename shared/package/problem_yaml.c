@@ -243,7 +243,7 @@ ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document
         .checker_limits = reader->problem->checker_limits,
         .protocol = PROTOCOL_COUNT,
     };
-    yaml->limits.source_bytes = 0;
+    yaml->limits.output_bytes = yaml->limits.source_bytes = 0;
     if (yaml->document)
         keys_read(yaml->document->root, keys, yaml);
     else if (reader_has(reader, "problem.yml"))
@@ -289,7 +289,11 @@ static void compare_timelimit_file(const Reader *reader)
 static void apply_limits(const ProblemYaml *yaml, const Reader *reader)
 {
     Problem *problem = reader->problem;
+    int64_t default_output_bytes = problem->limits.output_bytes;
     problem->limits = yaml->limits;
+    problem->is_output_limit_stated = yaml->limits.output_bytes != 0;
+    if (!problem->is_output_limit_stated)
+        problem->limits.output_bytes = default_output_bytes;
     problem->checker_limits = yaml->checker_limits;
     if (reader_has(reader, ".timelimit"))
         (problem->limits.time_ms ? compare_timelimit_file : read_timelimit_file)(reader);

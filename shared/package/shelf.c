@@ -79,19 +79,44 @@ static void hash_timing(Hasher *hasher, const Problem *problem, GError **error)
         hash_asset(hasher, ((const Test *)problem->tests->pdata[i])->input, error);
 }
 
+static void hash_proof(Hasher *hasher, const Problem *problem, GError **error)
+{
+    const int64_t settings[] = {problem->kind,      problem->protocol,
+                                problem->passes,    problem->checker_full_points,
+                                problem->is_scored, problem->checker_accepts_anything};
+    hasher_add(hasher, settings, sizeof settings);
+    hasher_add_text(hasher, problem->source_stem);
+    g_autoptr(GPtrArray) programs = problem_programs(problem);
+    for (guint i = 0; i < programs->len; i++)
+        hasher_add_text(hasher, ((const Program *)programs->pdata[i])->language);
+    g_autoptr(GPtrArray) assets = problem_proof_assets(problem);
+    for (guint i = 0; i < assets->len; i++)
+        hash_asset(hasher, assets->pdata[i], error);
+    g_autoptr(GArray) tests = problem_proof_tests(problem);
+    for (guint i = 0; i < tests->len; i++) {
+        const Test *test = problem->tests->pdata[g_array_index(tests, uint32_t, i)];
+        for (char **word = test->checker_arguments; *word; word++)
+            hasher_add_text(hasher, *word);
+    }
+}
+
 static Digest make_key(const Problem *problem, const PendingStep *step, GError **error)
 {
+    /* These never change, or a contest's kept results would be computed anew. */
+    static const int numbers[PENDING_KIND_COUNT] = {
+        [PENDING_LIMITS] = 0,     [PENDING_INPUT] = 1,     [PENDING_ANSWER] = 3,
+        [PENDING_TIME_LIMIT] = 4, [PENDING_STATEMENT] = 5, [PENDING_PROOF] = 6};
     Hasher hasher;
     hasher_start(&hasher);
-    hash_number(&hasher, step->kind);
+    hash_number(&hasher, numbers[step->kind]);
     hasher_add_text(&hasher, step->file);
     hasher_add_text(&hasher, step->language);
     if (step->program)
         hash_program(&hasher, step->program, error);
     for (char **word = step->arguments; word && *word; word++)
         hasher_add_text(&hasher, *word);
-    if (step->kind == PENDING_LINE_ENDS)
-        hash_asset(&hasher, pending_file(problem, step), error);
+    if (step->kind == PENDING_PROOF)
+        hash_proof(&hasher, problem, error);
     if (step->kind == PENDING_ANSWER)
         hash_asset(&hasher, ((const Test *)problem->tests->pdata[step->test])->input, error);
     if (step->kind == PENDING_ANSWER)
@@ -126,6 +151,7 @@ static void fold_limits(Problem *problem, const PendingStep *step, const char *p
     }
     if (text && !(limits.time_ms && limits.memory_kib && limits.output_bytes))
         error_set(error, ERROR_INPUT, "%s is damaged; remove it", path);
+    problem->is_output_limit_stated |= step->kind == PENDING_LIMITS;
     if (step->language)
         g_array_append_vals(problem->language_limits,
                             &(LanguageLimits){g_strdup(step->language), limits}, 1);
@@ -172,7 +198,7 @@ static bool fold_step(Problem *problem, PendingStep *step, const void *data)
         fold_limits(problem, step, path, fold->error);
     else if (step->kind == PENDING_STATEMENT)
         fold_statement(problem, step, path, fold->error);
-    else
+    else if (step->kind != PENDING_PROOF)
         fold_file(problem, step, path, status.st_size);
     return !*fold->error;
 }
@@ -184,8 +210,11 @@ bool shelf_fold(const char *shelf, Problem *problem, GError **error)
     for (PendingKind kind = 0; kind < PENDING_KIND_COUNT; kind++) {
         if (!is_held_up || kind == PENDING_STATEMENT)
             pending_remove(problem, fold_step, &(Fold){shelf, kind, &failure});
-        is_held_up |= pending_count(problem->pending, kind) > 0;
+        /* A proof has no result that a later step could need, and may be left to a tester. */
+        is_held_up |= kind != PENDING_PROOF && pending_count(problem->pending, kind) > 0;
     }
+    if (!failure)
+        problem_fit_output_limit(problem, &failure);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;

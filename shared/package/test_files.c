@@ -6,8 +6,6 @@
 
 #include <fcntl.h>
 
-#define SEARCHED_BYTES (64 * KIB)
-
 typedef enum { MARK_REFUSED, MARK_SKIPPED } Utf8Mark;
 
 /* What an editor on Windows saves looks the same, but fails every correct solution. */
@@ -108,25 +106,4 @@ GStrv test_files_read_arguments(const Reader *reader, char *const *earlier, cons
         !comparison_parse(arguments, &comparison, &error))
         value_error(value, "%s: %s", value->key, error->message);
     return arguments;
-}
-
-/* A long first line still shows by the end of the last. */
-static bool has_windows_line_ends(const Asset *file)
-{
-    g_auto(Descriptor) fd = file->path ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
-    int64_t offsets[] = {0, MAX(file->size_bytes - 2, 0)};
-    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
-        g_autoptr(GBytes) part = file_read_part(fd, offsets[i], SEARCHED_BYTES);
-        if (part && strstr(g_bytes_get_data(part, NULL), "\r\n"))
-            return true;
-    }
-    return false;
-}
-
-void test_files_mend_line_ends(const Reader *reader, bool is_answer)
-{
-    const Problem *problem = reader->problem;
-    PendingStep step = {PENDING_LINE_ENDS, problem->tests->len - 1, .is_for_answer = is_answer};
-    if (has_windows_line_ends(pending_file(problem, &step)))
-        *pending_add(problem->pending, step.kind, NULL) = step;
 }

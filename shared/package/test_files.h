@@ -19,7 +19,3 @@ Test *test_files_add(const Reader *reader, const TestFiles *files);
 /* The earlier arguments, if any, followed by those of the value, which may be NULL. Reports them
  * if they are meant for the built-in checker and it would refuse them. Caller frees. */
 GStrv test_files_read_arguments(const Reader *reader, char *const *earlier, const Value *value);
-
-/* Has the last test's input or answer lose its carriage returns, if it has any. On Windows, where
- * such a test was proved, programs neither see nor write them. */
-void test_files_mend_line_ends(const Reader *reader, bool is_answer);

@@ -1,6 +1,9 @@
 #include "shared/problem/pending_steps.h"
 
+#include "shared/base/error.h"
 #include "shared/base/text.h"
+
+#define MOST_PROOF_TESTS 5
 
 static void step_free(void *data)
 {
@@ -55,7 +58,7 @@ Program *pending_keep(Pending *pending, Program *program)
 Asset *pending_file(const Problem *problem, const PendingStep *step)
 {
     const Test *test = problem->tests->pdata[step->test];
-    return step->kind == PENDING_ANSWER || step->is_for_answer ? test->answer : test->input;
+    return step->kind == PENDING_ANSWER ? test->answer : test->input;
 }
 
 void pending_time(Pending *pending, const Solution *solution, GRegex *scope)
@@ -94,8 +97,8 @@ char *pending_describe(const Pending *pending)
     } words[PENDING_KIND_COUNT] = {
         [PENDING_LIMITS] = {"the limits", NULL},
         [PENDING_INPUT] = {"", "test"},
-        [PENDING_LINE_ENDS] = {"Unix line ends for ", "file"},
         [PENDING_ANSWER] = {"", "answer"},
+        [PENDING_PROOF] = {"the proof of its programs", NULL},
         [PENDING_TIME_LIMIT] = {"the time limit", NULL},
         [PENDING_STATEMENT] = {"the text of ", "statement"},
     };
@@ -108,6 +111,72 @@ char *pending_describe(const Pending *pending)
             g_string_append_printf(text, "%u %s%s", count, words[kind].noun, text_plural(count));
     }
     return g_string_free(text, false);
+}
+
+bool problem_proves_grader_with(const Problem *problem, const Solution *solution)
+{
+    const char *language = solution->program->language;
+    return language && !problem_fixed_language(problem) && problem_include(problem, language) &&
+           problem_allows_language(problem, language) && solution->expected &&
+           !(solution->expected & VERDICT_BIT(VERDICT_CE));
+}
+
+bool problem_needs_proof(const Problem *problem)
+{
+    g_autoptr(GPtrArray) programs = problem_programs(problem);
+    bool is_needed = programs->len > 0;
+    for (guint i = 0; i < problem->solutions->len; i++)
+        is_needed |= problem_proves_grader_with(problem, problem->solutions->pdata[i]);
+    return is_needed;
+}
+
+GArray *problem_proof_tests(const Problem *problem)
+{
+    GArray *tests = g_array_new(false, false, sizeof(uint32_t));
+    uint32_t count = MIN(problem->tests->len, MOST_PROOF_TESTS);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t test = i * problem->tests->len / count;
+        g_array_append_val(tests, test);
+    }
+    return tests;
+}
+
+GPtrArray *problem_proof_assets(const Problem *problem)
+{
+    GPtrArray *assets = problem_common_assets(problem);
+    g_autoptr(GArray) tests = problem_proof_tests(problem);
+    for (guint i = 0; i < tests->len; i++)
+        g_ptr_array_extend_and_steal(
+            assets, test_assets(problem->tests->pdata[g_array_index(tests, uint32_t, i)]));
+    for (guint i = 0; i < problem->solutions->len; i++)
+        g_ptr_array_extend(assets, ((const Solution *)problem->solutions->pdata[i])->program->files,
+                           NULL, NULL);
+    return assets;
+}
+
+bool problem_fit_output_limit(Problem *problem, GError **error)
+{
+    if (problem->kind != KIND_BATCH || pending_count(problem->pending, PENDING_LIMITS) ||
+        pending_count(problem->pending, PENDING_ANSWER))
+        return true;
+    const Test *largest = NULL;
+    for (guint i = 0; i < problem->tests->len; i++) {
+        const Test *test = problem->tests->pdata[i];
+        if (!largest || test->answer->size_bytes > largest->answer->size_bytes)
+            largest = test;
+    }
+    int64_t answer_bytes = largest ? largest->answer->size_bytes : 0;
+    int64_t *limit_bytes = &problem->limits.output_bytes;
+    /* Twice, since a right output may have more digits or spaces than the jury's. */
+    if (!problem->is_output_limit_stated)
+        *limit_bytes = MAX(*limit_bytes, (2 * answer_bytes + MIB - 1) / MIB * MIB);
+    /* For an ICPC checker the answer file need not be an output. */
+    if (answer_bytes <= *limit_bytes ||
+        (problem->validators->len && problem->protocol == PROTOCOL_ICPC))
+        return true;
+    return error_set(error, ERROR_INPUT,
+                     "the answer of test %s has %s, but the output limit is %s; raise the limit",
+                     largest->name, format_size(answer_bytes).text, format_size(*limit_bytes).text);
 }
 
 int64_t timing_rule_limit_ms(TimingRule rule, int64_t slowest_ms)

@@ -9,8 +9,8 @@
 typedef enum {
     PENDING_LIMITS,     /* `program` is a BOCA limits script for `language`, or for any other. */
     PENDING_INPUT,      /* `program` with `arguments` prints it, or writes it to `file`. */
-    PENDING_LINE_ENDS,  /* A file of the test was saved on Windows. */
     PENDING_ANSWER,     /* `program` is the main solution. */
+    PENDING_PROOF,      /* See tester/prepare/proof.h. `program` computed the answers, if any did. */
     PENDING_TIME_LIMIT, /* From the timed solutions. */
     PENDING_STATEMENT,  /* `program` holds `file` and what it includes. The problem can do without.
                          */
@@ -22,7 +22,6 @@ typedef enum { MARKUP_LATEX, MARKUP_HTML, MARKUP_PDF } Markup;
 typedef struct {
     PendingKind kind;
     uint32_t test;
-    bool is_for_answer;     /* The line ends are the answer's, not the input's. */
     const Program *program; /* One of Pending.programs, or a solution's. */
     GStrv arguments;
     char *file;
@@ -73,6 +72,16 @@ void pending_remove(Problem *problem, PendingFilter *filter, const void *data);
 
 /* As in "12 tests, 14 answers, the time limit". Caller frees. */
 char *pending_describe(const Pending *pending);
+
+/* Whether there is anything to prove: a program of the jury's that takes part in judging. */
+bool problem_needs_proof(const Problem *problem);
+GArray *problem_proof_tests(const Problem *problem); /* The numbers of a few, as uint32_t. */
+bool problem_proves_grader_with(const Problem *problem, const Solution *solution);
+GPtrArray *problem_proof_assets(const Problem *problem); /* All that the proof may read, on loan. */
+
+/* Lets a default output limit grow to fit the answers, and fails if a stated one is too small. It
+ * does nothing while the limits or the answers are pending. */
+bool problem_fit_output_limit(Problem *problem, GError **error);
 
 int64_t timing_rule_limit_ms(TimingRule rule, int64_t slowest_ms);
 

@@ -135,6 +135,7 @@ void problem_free(Problem *problem)
     g_free(problem->label);
     g_free(problem->name);
     g_free(problem->color);
+    g_free(problem->defect);
     booklet_clear(&problem->booklet);
     g_clear_pointer(&problem->pending, pending_free);
     g_array_unref(problem->language_limits);
@@ -170,6 +171,34 @@ void problem_score_by_tests(Problem *problem, Score points)
         bool is_free = secret_count && ((const Test *)problem->tests->pdata[i])->is_sample;
         group_add_test(problem->root, i, is_free ? 0 : score_share(points, shared++, count));
     }
+}
+
+bool problem_fill_gaps(Problem *problem, GError **error)
+{
+    if (!problem->defect)
+        return true;
+    g_clear_pointer(&problem->pending, pending_free);
+    bool has_runner = problem->runner && problem->runner->program;
+    if ((problem->kind == KIND_INTERACTIVE && !problem->interactor) ||
+        (problem->kind == KIND_RUNNER && !has_runner))
+        problem->kind = KIND_BATCH;
+    problem->is_scored &= problem->root != NULL;
+    g_autoptr(GPtrArray) programs = problem_programs(problem);
+    for (guint i = 0; i < programs->len; i++) {
+        Program *program = programs->pdata[i];
+        if (!program->language)
+            program->language = g_strdup("unknown");
+    }
+    g_autoptr(Asset) empty = asset_from_bytes("empty", "", 0, error);
+    g_autoptr(GPtrArray) assets = problem_assets(problem);
+    for (guint i = 0; empty && i < assets->len; i++) {
+        Asset *asset = assets->pdata[i];
+        if (!asset->path || !g_file_test(asset->path, G_FILE_TEST_IS_REGULAR)) {
+            g_free(asset->path);
+            asset->path = g_strdup(empty->path);
+        }
+    }
+    return empty != NULL;
 }
 
 const char *problem_fixed_language(const Problem *problem)

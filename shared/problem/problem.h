@@ -107,11 +107,13 @@ typedef struct {
     char *color; /* Or NULL. */
     Booklet booklet;
     Pending *pending; /* NULL once the problem is ready to judge. */
+    char *defect;     /* NULL, or the first mistake that forbids judging on it. */
     Limits limits;
-    GArray *language_limits; /* LanguageLimits */
-    GPtrArray *tests;        /* Test, in judging order, samples first. */
-    GPtrArray *examples;     /* Test: shown in place of the samples, and never run. */
-    GPtrArray *solutions;    /* Solution */
+    bool is_output_limit_stated; /* Otherwise it grows to fit the answers. */
+    GArray *language_limits;     /* LanguageLimits */
+    GPtrArray *tests;            /* Test, in judging order, samples first. */
+    GPtrArray *examples;         /* Test: shown in place of the samples, and never run. */
+    GPtrArray *solutions;        /* Solution */
 
     /* How a submission is built. */
     GStrv languages;     /* The ids of those that it may be in; empty for all. */
@@ -134,6 +136,7 @@ typedef struct {
     /* How it is checked and scored. */
     GPtrArray *validators; /* Program: all must accept. They get a testlib interactor's output. */
     Protocol protocol;
+    bool checker_accepts_anything; /* The jury means it to, so the proof permits that. */
     CheckerLimits checker_limits;
     Score checker_full_points; /* What a testlib checker gives for all of a test's points, such as
                                   100 or 1. With 0, what it gives are the points themselves.
@@ -151,6 +154,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 
 /* Makes a pass-fail problem a scored one: its secret tests share the points, and all are run. */
 void problem_score_by_tests(Problem *problem, Score points);
+
+/* Puts something harmless in place of each part that a problem with a defect lacks. Its verdicts
+ * and scores can then be stored and shown, though it cannot be judged. */
+bool problem_fill_gaps(Problem *problem, GError **error);
 
 /* What stands for the language of a submission that has none, as in "output"; else NULL. Such a
  * submission needs no toolchain of its own. */

@@ -1,5 +1,7 @@
 #include "shared/wire/convert.h"
 
+#include "shared/problem/pending_steps.h"
+
 Wire__Limits *limits_to_wire(Arena *arena, const Limits *limits)
 {
     Wire__Limits *message = wire_new(arena, limits);
@@ -113,10 +115,10 @@ static Wire__Test *test_to_wire(Arena *arena, const Test *test)
     return message;
 }
 
-static bool add_test(Problem *problem, const Wire__Test *message, const char *files_dir)
+static bool add_test(GPtrArray *tests, const Wire__Test *message, const char *files_dir)
 {
     Test *test = test_new(message->name, NULL, NULL);
-    g_ptr_array_add(problem->tests, test);
+    g_ptr_array_add(tests, test);
     test->is_sample = message->is_sample;
     test->needs_score = message->needs_score;
     wire_read_texts(&test->checker_arguments, message->checker_arguments,
@@ -176,16 +178,32 @@ static Wire__Group *group_to_wire(Arena *arena, const Group *group)
     return message;
 }
 
-/* The plan is the broker's. A tester needs only what each test is worth. */
-static void add_members(Group *root, const Wire__Group *message)
+static bool read_group(Group *group, const Wire__Group *message, uint32_t test_count)
 {
+    if (message->aggregation > AGGREGATION_GRADER || message->passing > PASSES_ALWAYS)
+        return false;
+    wire_read_texts(&group->needs, message->needs, message->n_needs);
+    group->aggregation = message->aggregation;
+    group->passing = message->passing;
+    group->stops_at_failure = message->stops_at_failure;
+    group->is_ignored = message->is_ignored;
+    group->is_subtask = message->is_subtask;
+    group->points = message->points;
+    group->failure_points = message->failure_points;
+    wire_read_texts(&group->grader_arguments, message->grader_arguments,
+                    message->n_grader_arguments);
     for (size_t i = 0; i < message->n_members; i++) {
         const Wire__GroupMember *member = message->members[i];
-        if (member->group)
-            add_members(root, member->group);
-        else
-            group_add_test(root, member->test, member->points);
+        if (!member->group && member->test >= test_count)
+            return false;
+        if (!member->group)
+            group_add_test(group, member->test, 0);
+        else if (!read_group(group_add_group(group, member->group->name), member->group,
+                             test_count))
+            return false;
+        g_array_index(group->members, GroupMember, i).points = member->points;
     }
+    return true;
 }
 
 static void all_limits_to_wire(Arena *arena, const Problem *problem, Wire__Problem *message)
@@ -284,8 +302,9 @@ static bool read_checking(Problem *problem, const Wire__Problem *message, const 
     problem->protocol = message->protocol;
     problem->checker_full_points = message->checker_full_points;
     if (message->root) {
-        problem->root = group_new("");
-        add_members(problem->root, message->root);
+        problem->root = group_new(message->root->name);
+        if (!read_group(problem->root, message->root, problem->tests->len))
+            return false;
     }
     problem->is_scored = message->is_scored;
     problem->has_strict_scores = message->has_strict_scores;
@@ -306,15 +325,90 @@ Wire__Problem *problem_to_wire(Arena *arena, const Problem *problem)
     return message;
 }
 
+Wire__Proof *proof_to_wire(Arena *arena, const Problem *problem)
+{
+    Wire__Proof *message = wire_new(arena, proof);
+    message->checker_accepts_anything = problem->checker_accepts_anything;
+    for (guint i = 0; i < problem->solutions->len; i++) {
+        const Solution *solution = problem->solutions->pdata[i];
+        Wire__Solution *entry = wire_new(arena, solution);
+        entry->program = program_to_wire(arena, solution->program);
+        entry->expected = solution->expected;
+        wire_append(arena, message, solutions, entry);
+    }
+    return message;
+}
+
+static bool read_proof(Problem *problem, const Wire__Proof *message, const char *files_dir)
+{
+    if (!message)
+        return true;
+    problem->checker_accepts_anything = message->checker_accepts_anything;
+    problem->pending = pending_new();
+    pending_add(problem->pending, PENDING_PROOF, NULL);
+    for (size_t i = 0; i < message->n_solutions; i++) {
+        Program *program = program_from_wire(message->solutions[i]->program, files_dir);
+        if (!program)
+            return false;
+        g_ptr_array_add(problem->solutions, solution_new(program, message->solutions[i]->expected));
+    }
+    return true;
+}
+
 Problem *problem_from_wire(const Wire__Problem *message, const char *files_dir)
 {
     g_autoptr(Problem) problem = problem_new(message->id);
     for (size_t i = 0; i < message->n_tests; i++)
-        if (!add_test(problem, message->tests[i], files_dir))
+        if (!add_test(problem->tests, message->tests[i], files_dir))
             return NULL;
     if (!read_all_limits(problem, message) || !read_running(problem, message, files_dir) ||
-        !read_checking(problem, message, files_dir))
+        !read_checking(problem, message, files_dir) ||
+        !read_proof(problem, message->proof, files_dir))
         return NULL;
+    return g_steal_pointer(&problem);
+}
+
+Wire__StoredProblem *problem_to_stored(Arena *arena, const Problem *problem)
+{
+    Wire__StoredProblem *message = wire_new(arena, stored_problem);
+    message->judging = problem_to_wire(arena, problem);
+    if (pending_count(problem->pending, PENDING_PROOF))
+        message->judging->proof = proof_to_wire(arena, problem);
+    for (guint i = 0; i < problem->booklet.statements->len; i++) {
+        const Statement *statement = problem->booklet.statements->pdata[i];
+        Wire__StoredStatement *entry = wire_new(arena, stored_statement);
+        entry->language = arena_text(arena, statement->language);
+        entry->text = arena_text(arena, statement->text);
+        entry->format = statement->format;
+        wire_append(arena, message, statements, entry);
+    }
+    message->attachments =
+        assets_to_wire(arena, problem->booklet.attachments, &message->n_attachments);
+    for (guint i = 0; i < problem->examples->len; i++)
+        wire_append(arena, message, examples, test_to_wire(arena, problem->examples->pdata[i]));
+    message->failed_case_ms = problem->runner ? problem->runner->failed_case_ms : 0;
+    message->checker_accepts_anything = problem->checker_accepts_anything;
+    return message;
+}
+
+Problem *problem_from_stored(const Wire__StoredProblem *message, const char *files_dir)
+{
+    g_autoptr(Problem) problem =
+        message->judging ? problem_from_wire(message->judging, files_dir) : NULL;
+    if (!problem || !add_assets(problem->booklet.attachments, message->attachments,
+                                message->n_attachments, files_dir))
+        return NULL;
+    for (size_t i = 0; i < message->n_statements; i++) {
+        const Wire__StoredStatement *statement = message->statements[i];
+        booklet_set_statement(&problem->booklet, statement->language, statement->text,
+                              statement->format);
+    }
+    for (size_t i = 0; i < message->n_examples; i++)
+        if (!add_test(problem->examples, message->examples[i], files_dir))
+            return NULL;
+    if (problem->runner)
+        problem->runner->failed_case_ms = message->failed_case_ms;
+    problem->checker_accepts_anything = message->checker_accepts_anything;
     return g_steal_pointer(&problem);
 }
 

@@ -28,10 +28,11 @@ Wire__Language *language_to_wire(Arena *arena, const Language *language)
     message->needs_utf8 = language->needs_utf8;
     message->refuses_assembly = language->refuses_assembly;
     message->probe_turn = language->probe_turn;
+    message->marker_files = arena_texts(arena, language->marker_files, &message->n_marker_files);
     return message;
 }
 
-static Language *language_from_wire(const Wire__Language *message)
+Language *language_from_wire(const Wire__Language *message)
 {
     Language *language = language_new(message->id);
     wire_read_text(&language->name, message->name);
@@ -57,6 +58,7 @@ static Language *language_from_wire(const Wire__Language *message)
     language->needs_utf8 = message->needs_utf8;
     language->refuses_assembly = message->refuses_assembly;
     language->probe_turn = message->probe_turn;
+    wire_read_texts(&language->marker_files, message->marker_files, message->n_marker_files);
     return language;
 }
 

@@ -7,7 +7,7 @@
 
 #include <agon.pb-c.h>
 
-#define WIRE_PROTOCOL 1
+#define WIRE_PROTOCOL 2
 
 /* A larger frame makes the broker drop the connection. */
 #define WIRE_MOST_REQUEST_BYTES (2 * MIB)

@@ -15,22 +15,29 @@ typedef struct {
     GError *error; /* Ends the tester. */
 } Node;
 
-static void on_contest(Wire__Reply *reply, const GError *error, void *data)
+/* A snapshot comes with each new session, and after each reload. */
+static void on_update(Wire__Update *update, void *data)
 {
     Node *node = data;
-    g_autoptr(Wire__Reply) owned = reply;
-    if (error)
+    if (!update->is_snapshot)
         return;
-    if (node->shift && !shift_fits(node->shift, reply->update->contest)) {
+    if (node->shift && !shift_fits(node->shift, update->contest)) {
         /* The broker would lease work to the old shift's pulls, which nobody reads any more. */
         g_clear_pointer(&node->shift, shift_free);
         link_restart(node->link);
         return;
     }
     if (!node->shift && !node->error)
-        node->shift = shift_start(node->link, reply->update->contest, node->config, &node->error);
+        node->shift = shift_start(node->link, update->contest, node->config, &node->error);
     if (node->shift)
-        shift_offer(node->shift, reply->update->contest);
+        shift_offer(node->shift, update->contest);
+}
+
+static void on_first_snapshot(Wire__Reply *reply, const GError *error, void *node)
+{
+    g_autoptr(Wire__Reply) owned = reply;
+    if (!error)
+        on_update(reply->update, node);
 }
 
 static void on_online(Node *node)
@@ -48,7 +55,9 @@ static void on_online(Node *node)
     node->has_been_online = true;
     print_log("connected to the broker as %s", welcome->login);
     g_autoptr(Arena) arena = arena_new();
-    link_send(node->link, wire_request(arena, WIRE__REQUEST__BODY_LOOK), on_contest, node);
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_LOOK);
+    request->look->keeps_watching = true;
+    link_send(node->link, request, on_first_snapshot, node);
 }
 
 static void on_state(Link *link, LinkState state, void *data)
@@ -84,7 +93,7 @@ static bool run_tester(Invocation *invocation, GError **error)
     Node node = {.identity = identity, .config = config};
     const bool *is_told_to_stop = stop_signals_catch();
     g_timeout_add(3 * MS_PER_S, explain_waiting, &node);
-    node.link = link_new(identity, (LinkHandlers){.on_state = on_state}, &node);
+    node.link = link_new(identity, (LinkHandlers){on_state, on_update}, &node);
     while (!*is_told_to_stop && !node.error)
         g_main_context_iteration(NULL, true);
     g_clear_pointer(&node.shift, shift_free);

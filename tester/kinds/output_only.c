@@ -1,6 +1,10 @@
 /* The submission is the outputs themselves. A file belongs to the test that it is named after. */
 #include "tester/kinds/kinds.h"
 
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/base/text_file.h"
+#include "tester/job.h"
 #include "tester/kinds/submission.h"
 
 #include <string.h>
@@ -64,6 +68,20 @@ static Build *match_files(Slot *slot, const Problem *problem, const Program *sub
     return submission_unbuilt(g_hash_table_size(used) > 0, g_string_free(remark, false));
 }
 
+/* With the line ends that the answers have. The stored file keeps its own. */
+static bool read_output(Attempt *attempt, const Asset *file, GError **error)
+{
+    g_autoptr(GBytes) given = file_read(file->path, file->size_bytes, error);
+    if (!given)
+        return false;
+    g_autoptr(GBytes) converted = text_without_crlf(given);
+    GBytes *output = converted ? converted : given;
+    capture_clear(attempt->output_fd);
+    return file_write_all(attempt->output_fd, g_bytes_get_data(output, NULL),
+                          g_bytes_get_size(output)) ||
+           error_from_errno(error, ERROR_UNAVAILABLE, file->name);
+}
+
 static bool take_output(Attempt *attempt, GError **error)
 {
     const Asset *file =
@@ -72,7 +90,7 @@ static bool take_output(Attempt *attempt, GError **error)
     attempt->result->verdict = file ? VERDICT_AC : VERDICT_WA;
     if (!file)
         test_result_say(attempt->result, "the submission has no file for this test");
-    return !file || attempt_read_output(attempt, file->path, error);
+    return !file || read_output(attempt, file, error);
 }
 
 const KindOps output_only_kind = {match_files, take_output};

@@ -2,6 +2,8 @@
 
 #include "shared/base/error.h"
 #include "shared/wire/convert.h"
+#include "shared/problem/pending_steps.h"
+#include "tester/prepare/proof.h"
 #include "tester/trial.h"
 
 /* So many chunks are on their way while one is hashed and written. */
@@ -92,7 +94,7 @@ static Problem *fetch_problem(const Stock *stock, const char *version, GError **
     return problem;
 }
 
-const Problem *stock_problem(Stock *stock, const char *version, GError **error)
+static Problem *stock_problem(Stock *stock, const char *version, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stock->lock);
     Problem *problem = g_hash_table_lookup(stock->problems, version);
@@ -101,9 +103,40 @@ const Problem *stock_problem(Stock *stock, const char *version, GError **error)
     return problem;
 }
 
+static bool report_defect(const Stock *stock, const char *version, const char *defect,
+                          GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_REPORT);
+    request->report->defective_version = arena_text(arena, version);
+    request->report->fault = arena_text(arena, defect);
+    g_autoptr(Wire__Reply) reply = relay_call(stock->relay, request, error);
+    return reply != NULL;
+}
+
+const Problem *stock_proved_problem(Stock *stock, Slot *slot, const char *version, GError **error)
+{
+    Problem *problem = stock_problem(stock, version, error);
+    g_autoptr(WorkshopKey) key = workshop_key_hold(stock->workshop, version);
+    if (!problem || !problem->pending)
+        return problem;
+    g_autoptr(GPtrArray) assets = problem_proof_assets(problem);
+    if (!stock_files(stock, assets, error))
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!proof_run(slot, problem, &cause) && error_kind(cause) != ERROR_INPUT) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    if (cause && !report_defect(stock, version, cause->message, error))
+        return NULL;
+    g_clear_pointer(&problem->pending, pending_free);
+    return problem;
+}
+
 bool stock_up(Stock *stock, Slot *slot, const char *version, GError **error)
 {
-    const Problem *problem = stock_problem(stock, version, error);
+    const Problem *problem = stock_proved_problem(stock, slot, version, error);
     g_autoptr(GPtrArray) assets = problem ? problem_assets(problem) : NULL;
     if (!problem || !stock_files(stock, assets, error))
         return false;

@@ -10,8 +10,10 @@ typedef struct Stock Stock;
 Stock *stock_new(Workshop *workshop, Relay *relay);
 void stock_free(Stock *stock);
 
-/* A loan for as long as the stock lasts. Its files may not be here yet. */
-const Problem *stock_problem(Stock *stock, const char *version, GError **error);
+/* A loan for as long as the stock lasts. Its files may not be here yet. If the broker could not
+ * prove it, that is done first. The broker hears of a failure, holds the problem, and takes back its
+ * leases. */
+const Problem *stock_proved_problem(Stock *stock, Slot *slot, const char *version, GError **error);
 
 bool stock_file(Stock *stock, const Asset *asset, GError **error);
 bool stock_files(Stock *stock, const GPtrArray *assets, GError **error);

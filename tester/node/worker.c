@@ -25,7 +25,7 @@ static bool senseless(GError **error)
 
 static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **error)
 {
-    const Problem *problem = stock_problem(worker->stock, lease->problem_version, error);
+    const Problem *problem = stock_proved_problem(worker->stock, worker->slot, lease->problem_version, error);
     if (!problem)
         return NULL;
     g_autoptr(Program) program =

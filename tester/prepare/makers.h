@@ -14,8 +14,9 @@ typedef struct {
 
 typedef bool Maker(Slot *slot, const Order *order, GError **error);
 
-Maker make_input, make_line_ends, make_answer; /* test_data.c */
+Maker make_input, make_answer; /* test_data.c */
 Maker make_limits;                             /* limits.c */
+Maker make_proof; /* proof.c */
 Maker make_statement;                          /* conversion.c */
 
 /* This one needs every slot, so it is for the thread that owns the workshop. */

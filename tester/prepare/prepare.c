@@ -18,8 +18,8 @@ static const struct {
 } kinds[PENDING_KIND_COUNT] = {
     [PENDING_LIMITS] = {make_limits, "running limit scripts"},
     [PENDING_INPUT] = {make_input, "generating tests"},
-    [PENDING_LINE_ENDS] = {make_line_ends, "converting line ends"},
     [PENDING_ANSWER] = {make_answer, "computing answers"},
+    [PENDING_PROOF] = {make_proof, "proving its programs"},
     [PENDING_TIME_LIMIT] = {make_time_limit, "deriving the time limit"},
     [PENDING_STATEMENT] = {make_statement, "converting statements"},
 };

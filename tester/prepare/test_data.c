@@ -4,6 +4,7 @@
 #include "shared/base/files.h"
 #include "tester/job.h"
 #include "tester/prepare/tool.h"
+#include "tester/seeds.h"
 #include "tester/trial.h"
 
 #include <fcntl.h>
@@ -19,8 +20,13 @@ static bool copy_into(int fd, const char *path, GError **error)
 static bool generate(Slot *slot, const PendingStep *step, SandboxJob job, GError **error)
 {
     g_autoptr(Build) build = tool_build(slot, step->program, error);
-    return build &&
-           tool_run_build(slot, step->program->name, build, step->arguments, job, 0, error);
+    if (!build)
+        return false;
+    g_autoptr(GPtrArray) data = asset_list_new();
+    seeds_add_data(data, step->program, build->language);
+    g_autofree SandboxFile *seeds = job_files(data);
+    job.seed_files = seeds;
+    return tool_run_build(slot, step->program->name, build, step->arguments, job, 0, error);
 }
 
 static bool generate_files(Slot *slot, const Order *order, const char *folder, GError **error)
@@ -61,18 +67,14 @@ bool make_input(Slot *slot, const Order *order, GError **error)
     return generate(slot, order->step, tool_job(order->fd), error);
 }
 
-bool make_line_ends(Slot *slot, const Order *order, GError **error)
-{
-    SandboxJob job = tool_job(order->fd);
-    job.argv = (const char *const[]){"tr", "-d", "\r", NULL};
-    job.stdin_path = pending_file(order->problem, order->step)->path;
-    return tool_run(slot, "tr", job, 0, error);
-}
-
 bool make_answer(Slot *slot, const Order *order, GError **error)
 {
     const Program *program = order->step->program;
-    g_autoptr(Trial) trial = trial_prepare(slot, order->problem, program, error);
+    /* A default limit follows the answers. */
+    Problem problem = *order->problem;
+    if (!problem.is_output_limit_stated)
+        problem.limits.output_bytes = LARGEST_TEST_BYTES;
+    g_autoptr(Trial) trial = trial_prepare(slot, &problem, program, error);
     if (trial && !trial->solution->has_succeeded)
         return tool_refuse_build(program, trial->solution, error);
     if (trial && trial_write_answer(trial, slot, order->step->test, order->fd, error))

@@ -369,11 +369,16 @@ static void a_reload_asks_first_and_tells_what_came_of_it(void **state)
     screen_press(screen, "6");
     screen_refuse(screen, "no report");
     assert_shows(screen, "R Reload");
-    screen_press(screen, "R<Enter>");
-    assert_int_equal(screen_count_requests(screen), 0);
-    screen_press(screen, "R<←><Enter>");
+    Wire__Preview preview = WIRE__PREVIEW__INIT;
+    preview.effect = (char[]){"team07: rank is 1 (was 2)."};
+    screen_press(screen, "R");
+    screen_request(screen, WIRE__REQUEST__BODY_PREVIEW_RELOAD);
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, &preview);
+    assert_shows(screen, "team07: rank is 1 (was 2).");
+    screen_press(screen, "<←><Enter>");
     screen_request(screen, WIRE__REQUEST__BODY_RELOAD);
-    screen_reply(screen, WIRE__REPLY__BODY_EXPLANATION, (char[]){"Problem C has changed."});
+    preview.effect = (char[]){"Problem C has changed."};
+    screen_reply(screen, WIRE__REPLY__BODY_PREVIEW, &preview);
     assert_shows(screen, "Problem C has changed.");
 }
 

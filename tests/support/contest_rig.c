@@ -114,11 +114,18 @@ GStrv rig_environment(Rig *rig, const char *login)
                             true);
 }
 
+static const char *programs_dir = AGON_BIN_DIR;
+
+void rig_use_programs(const char *folder)
+{
+    programs_dir = folder;
+}
+
 static GSubprocess *launch(char *const *environment, const char *const *arguments,
                            GSubprocessFlags flags)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, AGON_BIN_DIR "/agon");
+    g_strv_builder_add(builder, scratch_path(programs_dir, "agon"));
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(flags);

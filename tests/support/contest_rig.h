@@ -34,6 +34,9 @@ void rig_serve(Rig *rig);
 void rig_serve_with_slots(Rig *rig, unsigned slot_count);
 GSubprocess *rig_broker(const Rig *rig);
 
+/* From now on, in place of those in AGON_BIN_DIR. */
+void rig_use_programs(const char *folder);
+
 /* Starts agon as the login, and does not wait. Its output is read by rig_read_line. */
 GSubprocess *rig_launch(Rig *rig, const char *login, const char *const *arguments);
 const char *rig_read_line(GSubprocess *process); /* Empty at the end. */

@@ -14,7 +14,8 @@ int use_scratch_cache(void **state)
 static Problem *try_loading(const char *path, Vetting *vetting, Findings *findings)
 {
     g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);
-    return package_load_vetted(path, languages, vetting, findings);
+    g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
+    return findings->error_count ? NULL : g_steal_pointer(&problem);
 }
 
 Problem *load_package(const char *path, Vetting *vetting)

@@ -35,7 +35,7 @@ static void a_standard_polygon_package_is_served_as_it_is(void **state)
         write_polygon(clear_problem(rig), (PolygonParts){.tests = TESTS_TO_GENERATE});
     scratch_file(folder, "tests/01", "1 2\r\n");
     assert_string_equal(checked(rig, rig_folder(rig), "pending"),
-                        "3 tests, Unix line ends for 1 file, 4 answers");
+                        "3 tests, 4 answers, the proof of its programs");
 
     rig_start_contest(rig);
 
@@ -62,7 +62,7 @@ static void results_outlast_a_restart_and_a_move_but_not_a_change(void **state)
 
     assert_string_equal(checked(rig, copy, "pending"), "null");
     scratch_file(copy, "problems/sum/solutions/main.py", "print(0)");
-    assert_string_equal(checked(rig, copy, "pending"), "4 answers");
+    assert_string_equal(checked(rig, copy, "pending"), "4 answers, the proof of its programs");
 }
 
 static void a_time_limit_is_derived_once_and_gives_way_to_a_stated_one(void **state)

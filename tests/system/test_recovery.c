@@ -96,7 +96,7 @@ static void a_retry_gets_the_first_receipt_even_after_the_end(void **state)
     Client *team = rig_connect(rig, "team01");
     g_autoptr(Submission) submission =
         submission_read((const char *[]){rig_source(rig, "a.py", SUM_RIGHT), NULL}, NULL);
-    submission_choose(submission, "A", "python3");
+    submission_choose(submission, &(Wire__ProblemSummary){.label = (char[]){"A"}}, "python3");
     submission->request->id = 12345;
     g_autoptr(Wire__Reply) first = link_call(team->link, submission->request, NULL);
 

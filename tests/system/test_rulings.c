@@ -175,7 +175,7 @@ static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
     RULE(rig, "withdraw", "A");
 
     RULE(rig, "finalize");
-    assert_contains(agon(rig, "admin", "jury", "reload").err, "final");
+    await_json(rig, "admin", "finalized", "true", "jury", "status");
 }
 
 static void rulings_change_the_standings_and_are_explained(void **state)

@@ -75,7 +75,6 @@ static void read_test(const Testset *testset, const Value *element, unsigned num
         test_set_file(&test->input, reader_asset(reader, input, "input"));
     else
         generate_input(polygon, element, input);
-    test_files_mend_line_ends(reader, false);
     if (reader_has(reader, answer))
         test_set_file(&test->answer, reader_asset(reader, answer, "answer"));
     else

@@ -29,7 +29,7 @@ bool requests_were_granted(Wire__Request__BodyCase body)
 
 static bool takes_thread(uint32_t body)
 {
-    return body == WIRE__REQUEST__BODY_RELOAD || body == WIRE__REQUEST__BODY_GET_BASELINE;
+    return body == WIRE__REQUEST__BODY_RELOAD || body == WIRE__REQUEST__BODY_PREVIEW_RELOAD || body == WIRE__REQUEST__BODY_GET_BASELINE;
 }
 
 static void take_reply(Game *game, GBytes *route, const Wire__Reply *reply)

@@ -4,7 +4,6 @@ name: Sum of Two
 limits:
   time_limit: 1 # seconds
   memory: 256 # MiB
-  output: 8 # MiB
 
 # Outputs are compared word by word, ignoring spacing and letter case.
 # To accept numbers that are close enough:

@@ -1,0 +1,267 @@
+#include "broker/change.h"
+
+#include "broker/audience/audience.h"
+#include "broker/differences.h"
+#include "broker/ledger/log.h"
+#include "broker/ledger/problems.h"
+#include "broker/ledger/ruling_checks.h"
+#include "broker/ledger/timekeeping.h"
+#include "shared/base/error.h"
+#include "shared/base/text.h"
+#include "shared/wire/board.h"
+
+#include <string.h>
+
+bool contest_has_started(const Ledger *ledger)
+{
+    return timekeeping_phase(ledger) != PHASE_BEFORE;
+}
+
+void change_free(Change *change)
+{
+    g_clear_pointer(&change->edition, edition_free);
+    g_clear_pointer(&change->credentials, credentials_free);
+    arena_free(change->arena);
+    g_string_free(change->differences, true);
+    g_clear_error(&change->refusal);
+    g_free(change);
+}
+
+static uint32_t last_decision(Store *store)
+{
+    g_autoptr(Rows) rows = store_read_all(
+        store, "SELECT id FROM log WHERE author NOTNULL OR ruling NOTNULL ORDER BY id DESC LIMIT 1");
+    return rows_next(rows) ? rows_count(rows, 0) : 0;
+}
+
+bool change_is_current(const Change *change, const Ledger *ledger)
+{
+    return change->last_decision == last_decision(ledger->store) &&
+           (!change->preview || change->phase == timekeeping_phase(ledger));
+}
+
+/* A limit in a file replaces the jury's ruling on it, if the file's is the later one. */
+static void date_problems(const Change *change, const Edition *old, Store *store)
+{
+    g_autoptr(Rows) rows = store_read_all(store, "SELECT count(*) FROM rulings");
+    uint32_t ruling_count = rows_next(rows) ? rows_count(rows, 0) : 0;
+    const GPtrArray *problems = change->edition->folder->problems;
+    for (guint i = 0; i < problems->len; i++) {
+        const Problem *problem = problems->pdata[i];
+        ProblemRecord *now = edition_record(change->edition, problem->id);
+        const ProblemRecord *then = edition_record(old, problem->id);
+        now->version_since_ruling = ruling_count;
+        if (!then)
+            continue;
+        const Limits *was = &g_array_index(then->limits, Limits, 0);
+        const Limits *is = &g_array_index(now->limits, Limits, 0);
+        if (g_str_equal(then->version.hex, now->version.hex))
+            now->version_since_ruling = then->version_since_ruling;
+        now->time_limit_since_ruling =
+            was->time_ms == is->time_ms ? then->time_limit_since_ruling : ruling_count;
+        now->memory_limit_since_ruling =
+            was->memory_kib == is->memory_kib ? then->memory_limit_since_ruling : ruling_count;
+    }
+}
+
+/* Lets a moved end be judged as `agon jury extend` would be. */
+static bool allows_new_end(const Ledger *before, const Ledger *after, GError **error)
+{
+    const Clock *was = before->terms->clock;
+    const Clock *is = after->terms->clock;
+    Ruling like = {.kind = RULING_EXTEND,
+                   .at_unix_ms = before->now_unix_ms,
+                   .amount = is->duration_ms - was->duration_ms};
+    if (was->is_start_recorded)
+        return like.amount == 0 || ruling_is_allowed(before, &like, error);
+    bool is_moved = like.amount != 0 || was->start_unix_ms != is->start_unix_ms;
+    return !is_moved || timekeeping_phase(after) < PHASE_ENDED ||
+           error_set(error, ERROR_REFUSED, "that would put the end in the past");
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Of every team's cells, totals, ranks and awards. Names are not results, and may be corrected. */
+static Digest digest_results(const Ledger *ledger)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GArray) placings = g_array_new(false, false, sizeof(Placing));
+    for (uint32_t team = 0; team < ledger->accounts->len; team++) {
+        if (((const Account *)ledger->accounts->pdata[team])->role != ROLE_TEAM)
+            continue;
+        Placing placing =
+            board_placing(board_row(arena, ledger->true_standings, team, BOARD_WITH_PROBLEMS));
+        g_array_append_val(placings, placing);
+    }
+    board_rank(board_contest(arena, ledger->terms, BOARD_WITH_PROBLEMS), placings);
+
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < placings->len; i++) {
+        const Placing *placing = &g_array_index(placings, Placing, i);
+        Wire__Row row = *(const Wire__Row *)placing->item;
+        row.name = row.group = NULL;
+        g_autoptr(GBytes) packed = wire_pack(&row);
+        Digest digest = digest_of(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
+        g_ptr_array_add(lines, g_strdup_printf("%s %u %u %d %d", digest.hex, placing->rank,
+                                               placing->group_rank, placing->medal,
+                                               placing->is_group_winner));
+    }
+    g_ptr_array_sort(lines, compare_texts);
+    Hasher hasher;
+    hasher_start(&hasher);
+    for (guint i = 0; i < lines->len; i++)
+        hasher_add_text(&hasher, lines->pdata[i]);
+    return hasher_finish(&hasher);
+}
+
+static bool is_allowed(const Ledger *before, const Ledger *after, GError **error)
+{
+    if (!premises_keep_every_run(before->store, after->problems, error))
+        return false;
+    if (before->terms->clock->is_finalized &&
+        !g_str_equal(digest_results(before).hex, digest_results(after).hex))
+        return error_set(error, ERROR_REFUSED,
+                         "the results are final, and these edits would change them. Take the edits "
+                         "back, or first undo the finalizing with `agon jury undo`");
+    g_autoptr(GError) cause = NULL;
+    return allows_new_end(before, after, &cause) ||
+           error_set(error, ERROR_REFUSED,
+                     "contest.yaml moves the end, but %s. Correct its duration and start_time",
+                     cause->message);
+}
+
+static void describe_limits(GString *lines, const Ledger *before, const Ledger *after)
+{
+    for (guint i = 0; i < after->problems->len; i++) {
+        const Problem *problem = after->problems->pdata[i];
+        int earlier = ledger_problem_by_id(before, problem->id);
+        if (earlier < 0)
+            continue;
+        const Limits *was = &((const Problem *)before->problems->pdata[earlier])->limits;
+        const Limits *package = problems_package_limits(before, earlier);
+        if (was->time_ms != package->time_ms && was->time_ms != problem->limits.time_ms)
+            g_string_append_printf(lines, "Problem %s: that replaces the jury's limit of %s.\n",
+                                   problem->label, format_limit(was->time_ms).text);
+        if (was->memory_kib != package->memory_kib && was->memory_kib != problem->limits.memory_kib)
+            g_string_append_printf(lines, "Problem %s: that replaces the jury's limit of %s.\n",
+                                   problem->label, format_size(was->memory_kib * KIB).text);
+    }
+}
+
+static Figure format_rank(uint32_t rank)
+{
+    return rank ? format_count(rank) : (Figure){"none"};
+}
+
+static void describe_moves(GString *lines, const Wire__Preview *preview)
+{
+    unsigned unmoved_count = 0;
+    for (size_t i = 0; i < preview->n_moves; i++) {
+        const Wire__Move *move = preview->moves[i];
+        if (move->before->rank == move->after->rank)
+            unmoved_count++;
+        else
+            g_string_append_printf(lines, "%s: rank is %s (was %s).\n", move->team,
+                                   format_rank(move->after->rank).text,
+                                   format_rank(move->before->rank).text);
+    }
+    if (unmoved_count)
+        g_string_append_printf(lines, "Teams with another total but the same rank: %u.\n",
+                               unmoved_count);
+}
+
+static Ledger *load_ledger_with(const Premises *reader, Edition *edition, Premises *copy,
+                                GError **error)
+{
+    *copy = *reader;
+    copy->edition = edition;
+    return ledger_load(copy, error);
+}
+
+static bool compare_with(Change *change, const Premises *reader, Edition *old, GError **error)
+{
+    Premises old_premises;
+    g_autoptr(Ledger) before = load_ledger_with(reader, old, &old_premises, error);
+    if (!before)
+        return false;
+    change->phase = timekeeping_phase(before);
+    /* An edit of start_time can still take a start back, until a run has counted. */
+    int64_t start_unix_ms = change->edition->folder->settings->start_unix_ms;
+    bool stays_started = before->terms->clock->is_start_recorded ||
+                         (start_unix_ms && start_unix_ms <= before->now_unix_ms);
+    g_autoptr(GString) kept_letters = g_string_new(NULL);
+    if (contest_has_started(before) && stays_started)
+        edition_keep_labels(change->edition, reader->store, kept_letters);
+
+    Premises new_premises;
+    g_autoptr(Ledger) after = load_ledger_with(reader, change->edition, &new_premises, error);
+    if (!after)
+        return false;
+    change->preview = audience_change_preview(change->arena, before, after);
+    differences_describe(change->differences, old, change->edition);
+    if (change->differences->len)
+        g_string_append(change->differences, kept_letters->str);
+    describe_limits(change->differences, before, after);
+    describe_moves(change->differences, change->preview);
+    g_autoptr(GError) cause = NULL;
+    if (!is_allowed(before, after, &cause))
+        error_set(&change->refusal, error_kind(cause), "%s.\n%s", cause->message,
+                  g_strchomp(change->differences->str));
+    return true;
+}
+
+Change *change_assess(const Premises *premises, Edition *edition, GError **error)
+{
+    g_autoptr(Change) change = g_new(Change, 1);
+    *change = (Change){edition, .arena = arena_new(), .differences = g_string_new(NULL)};
+    /* The loop may replace the premises' edition meanwhile, so that is not read. */
+    g_autoptr(Store) store = store_open(premises->store_path, STORE_READ, error);
+    Premises reader = {.path = premises->path,
+                       .passwords_path = premises->passwords_path,
+                       .vault_dir = premises->vault_dir,
+                       .keys = premises->keys,
+                       .store = store};
+    g_autoptr(Edition) old = store ? edition_load(store, premises->vault_dir, error) : NULL;
+    if (!old)
+        return NULL;
+    change->last_decision = last_decision(store);
+    date_problems(change, old, store);
+    json_auto_t *was = edition_to_json(old);
+    json_auto_t *is = edition_to_json(edition);
+    if (!json_equal(was, is) &&
+        !(compare_with(change, &reader, old, error) && premises_sync(premises, error)))
+        return NULL;
+    if (change->refusal)
+        return g_steal_pointer(&change);
+    change->credentials = credentials_choose(&reader, edition->folder->accounts, error);
+    if (!change->credentials)
+        return NULL;
+    credentials_describe(change->differences, change->credentials);
+    return g_steal_pointer(&change);
+}
+
+bool change_enter(const Change *change, Ledger *ledger, const Member *author, GError **error)
+{
+    if (!credentials_issue(ledger->premises, change->credentials, error))
+        return false;
+    edition_store(change->edition, ledger->store, author ? author->login : NULL,
+                  ledger->now_unix_ms);
+    if (!contest_has_started(ledger))
+        edition_forget_other_labels(change->edition, ledger->store);
+    const char *differences = change->differences->str;
+    log_add(ledger, (Deed){.author = author, .reason = *differences ? differences : NULL},
+            "the contest's folder is read again");
+    return true;
+}
+
+void change_refuse(Premises *premises, Ledger *ledger, const Member *author, const GError *cause)
+{
+    g_free(premises->refusal);
+    premises->refusal = g_strndup(cause->message, strcspn(cause->message, "\n"));
+    log_add(ledger, (Deed){.author = author, .reason = cause->message},
+            "the contest's folder is not taken: %s", premises->refusal);
+    ledger->news.has_health = true;
+}

@@ -1,0 +1,45 @@
+#include "shared/package/line_ends.h"
+
+#include "shared/base/text_file.h"
+#include "shared/package/programs.h"
+
+#include <string.h>
+
+static bool convert(Asset *asset, GError **error)
+{
+    g_autoptr(GMappedFile) file = asset->path ? g_mapped_file_new(asset->path, false, NULL) : NULL;
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    g_autoptr(GBytes) converted = bytes ? text_without_crlf(bytes) : NULL;
+    if (!converted)
+        return true;
+    g_autoptr(Asset) copy = asset_from_bytes(asset->name, g_bytes_get_data(converted, NULL),
+                                             g_bytes_get_size(converted), error);
+    if (!copy)
+        return false;
+    Asset original = *asset;
+    *asset = *copy;
+    *copy = original;
+    return true;
+}
+
+static bool is_source(const Reader *reader, const char *name)
+{
+    return g_regex_match_simple("\\.(h|hpp)$", name, G_REGEX_RAW, 0) ||
+           (strchr(name_base(name), '.') && programs_is_source(reader, name));
+}
+
+void line_ends_convert(const Reader *reader)
+{
+    g_autoptr(GPtrArray) assets = problem_assets(reader->problem);
+    g_ptr_array_extend(assets, reader->problem->booklet.attachments, NULL, NULL);
+    for (guint i = 0; i < reader->vetting->validators->len; i++) {
+        const InputValidator *validator = reader->vetting->validators->pdata[i];
+        g_ptr_array_extend(assets, validator->program->files, NULL, NULL);
+    }
+    g_autoptr(GError) error = NULL;
+    for (guint i = 0; i < assets->len && !error; i++)
+        if (!is_source(reader, ((const Asset *)assets->pdata[i])->name))
+            convert(assets->pdata[i], &error);
+    if (error)
+        reader_error(reader, "", "%s", error->message);
+}

@@ -1,0 +1,268 @@
+#include "tester/prepare/proof.h"
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+#include "shared/problem/pending_steps.h"
+#include "tester/check/hearing.h"
+#include "tester/job.h"
+#include "tester/kinds/submission.h"
+#include "tester/prepare/makers.h"
+#include "tester/trial.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#define RUBBISH "?! no such answer: -7 x 1e99\n"
+#define MOST_SOLUTIONS_TRIED 3
+/* An interactor that does not expect its input to end may loop. */
+#define INTERACTOR_CPU_MS (2 * MS_PER_S)
+
+#define ACCEPTS_ANYTHING_CURE                                                                     \
+    "it may speak another protocol, as one built on CMS's testlib.h does. If it is meant to, write " \
+    "checker_accepts_anything: true in problems.yaml"
+
+typedef struct {
+    Slot *slot;
+    const Problem *problem;
+    const Trial *tools;
+    GArray *tests;                /* The numbers of those to try. */
+    const char *wrong_outputs[2]; /* The paths of rubbish and of an empty file. */
+} Proof;
+
+static const Test *test_at(const Problem *problem, uint32_t test)
+{
+    return problem->tests->pdata[test];
+}
+
+static bool can_run(Slot *slot, const Solution *solution)
+{
+    const Language *language = language_find(slot->workshop->languages, solution->program->language);
+    return language && toolchain_version(slot, language, NULL);
+}
+
+static bool earns_something(const TestResult *result)
+{
+    return result->credit.kind == CREDIT_BY_VERDICT ? result->verdict == VERDICT_AC
+                                                    : result->credit.value > 0;
+}
+
+/* Some answer files hold only hints for the checker, so a jury's solution has the last word. */
+static bool passes_a_solution(const Proof *proof)
+{
+    const GPtrArray *solutions = proof->problem->solutions;
+    for (guint i = 0, tried_count = 0; i < solutions->len && tried_count < MOST_SOLUTIONS_TRIED; i++) {
+        const Solution *solution = solutions->pdata[i];
+        if (!(solution->expected & VERDICT_BIT(VERDICT_AC)) ||
+            !(problem_fixed_language(proof->problem) || can_run(proof->slot, solution)))
+            continue;
+        tried_count++;
+        g_autoptr(Trial) trial = trial_prepare(proof->slot, proof->problem, solution->program, NULL);
+        if (!trial || !trial->solution->has_succeeded)
+            continue;
+        g_autoptr(TestResult) result =
+            trial_run_test(trial, proof->slot, g_array_index(proof->tests, uint32_t, 0), NULL);
+        if (result && (result->verdict == VERDICT_AC || earns_something(result)))
+            return true;
+    }
+    return false;
+}
+
+/* What a checker has shown of itself so far. */
+typedef struct {
+    bool gives_verdicts;
+    bool accepts_an_answer;
+    bool refuses_something; /* Or gives it less than the jury's answer. */
+    char *complaint;        /* About the first answer that it did not accept. */
+} Evidence;
+
+static void evidence_clear(Evidence *evidence)
+{
+    g_free(evidence->complaint);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
+
+static bool try_checker(const Proof *proof, uint32_t number, Evidence *evidence, GError **error)
+{
+    const Test *test = test_at(proof->problem, number);
+    g_autoptr(TestResult) right =
+        trial_check_output(proof->tools, proof->slot, number, test->answer->path, error);
+    if (!right)
+        return false;
+    evidence->gives_verdicts |= right->verdict != VERDICT_JE;
+    /* An empty answer file says that the checker needs none. */
+    evidence->accepts_an_answer |=
+        right->verdict == VERDICT_AC || earns_something(right) || test->answer->size_bytes == 0;
+    if (right->verdict != VERDICT_AC && !evidence->complaint)
+        evidence->complaint = g_strdup_printf("on test %s: %s", test->name,
+                                              right->message ? right->message : "it says nothing");
+    for (size_t i = 0; i < G_N_ELEMENTS(proof->wrong_outputs) && !evidence->refuses_something; i++) {
+        g_autoptr(TestResult) wrong =
+            trial_check_output(proof->tools, proof->slot, number, proof->wrong_outputs[i], error);
+        if (!wrong)
+            return false;
+        evidence->gives_verdicts |= wrong->verdict != VERDICT_JE;
+        evidence->refuses_something = !earns_something(wrong) ||
+                                      wrong->credit.kind != right->credit.kind ||
+                                      wrong->credit.value != right->credit.value;
+    }
+    return true;
+}
+
+static bool prove_checker(const Proof *proof, GError **error)
+{
+    const Problem *problem = proof->problem;
+    /* An ICPC answer file need not be an output. The first of several passes may take anything. */
+    g_auto(Evidence) evidence = {.accepts_an_answer = problem->protocol == PROTOCOL_ICPC};
+    bool may_accept_anything = problem->checker_accepts_anything || problem->passes > 1;
+    for (guint i = 0; i < proof->tests->len; i++) {
+        if (!try_checker(proof, g_array_index(proof->tests, uint32_t, i), &evidence, error))
+            return false;
+        if (evidence.gives_verdicts && evidence.accepts_an_answer &&
+            (evidence.refuses_something || may_accept_anything))
+            return true;
+    }
+    const char *name = ((const Program *)problem->validators->pdata[0])->name;
+    if (!evidence.refuses_something && !may_accept_anything)
+        return error_set(error, ERROR_INPUT,
+                         "%s accepts every output, even rubbish and an empty one; " ACCEPTS_ANYTHING_CURE,
+                         name);
+    if (passes_a_solution(proof))
+        return true;
+    return error_set(error, ERROR_INPUT, "%s %s; correct it, or its checker_protocol (%s)", name,
+                     evidence.gives_verdicts ? "rejects the jury's own answers"
+                                             : "gives no verdict on any output",
+                     evidence.complaint);
+}
+
+/* As if a program had written the file and left. */
+static TestResult *try_interactor(const Proof *proof, uint32_t test, const char *path,
+                                  bool *out_has_talked, GError **error)
+{
+    const Problem *problem = proof->problem;
+    Matter matter = {.problem = problem,
+                     .test = test,
+                     .pass = 1,
+                     .input_path = test_at(problem, test)->input->path};
+    const Build *build = g_hash_table_lookup(proof->tools->tools, problem->interactor);
+    g_autoptr(Hearing) hearing = hearing_of_interactor(proof->slot, build, matter, error);
+    g_auto(Descriptor) output = hearing ? capture_open(error) : -1;
+    g_auto(Descriptor) input = open(path, O_RDONLY | O_CLOEXEC);
+    if (output < 0)
+        return NULL;
+    hearing->job.stdin_fd = input;
+    hearing->job.stdout_fd = output;
+    hearing->job.limits.cpu_ms = MIN(hearing->job.limits.cpu_ms, INTERACTOR_CPU_MS);
+    SandboxResult ending;
+    if (!slot_run(proof->slot, &hearing->job, &ending, error))
+        return NULL;
+    *out_has_talked |= ending.ending == SANDBOX_CPU_LIMIT || lseek(input, 0, SEEK_CUR) > 0 ||
+                       lseek(output, 0, SEEK_END) > 0;
+    TestResult *result = test_result_new(test, VERDICT_NONE);
+    hearing_conclude(hearing, &ending, result);
+    return result;
+}
+
+/* There is no answer to give it, and it may crash on rubbish; but it must get as far as talking. */
+static bool prove_interactor(const Proof *proof, GError **error)
+{
+    const Problem *problem = proof->problem;
+    bool may_accept_anything =
+        problem->checker_accepts_anything || problem->passes > 1 || problem->validators->len > 0;
+    bool has_started = false;
+    g_autofree char *complaint = NULL;
+    for (guint i = 0; i < proof->tests->len * G_N_ELEMENTS(proof->wrong_outputs); i++) {
+        uint32_t test = g_array_index(proof->tests, uint32_t, i % proof->tests->len);
+        g_autoptr(TestResult) result = try_interactor(
+            proof, test, proof->wrong_outputs[i / proof->tests->len], &has_started, error);
+        if (!result)
+            return false;
+        has_started |= result->verdict != VERDICT_JE;
+        bool has_full_credit =
+            result->verdict == VERDICT_AC && result->credit.kind == CREDIT_BY_VERDICT;
+        if (has_started && (may_accept_anything || !has_full_credit))
+            return true;
+        if (!complaint)
+            complaint = g_steal_pointer(&result->message);
+    }
+    if (has_started)
+        return error_set(error, ERROR_INPUT,
+                         "%s accepts every program, even a silent one; " ACCEPTS_ANYTHING_CURE,
+                         problem->interactor->name);
+    return error_set(error, ERROR_INPUT, "%s cannot start; correct it (%s)",
+                     problem->interactor->name, complaint);
+}
+
+/* One solution that compiles with it is enough: the others may have faults of their own. */
+static bool prove_grader(Slot *slot, const Problem *problem, const Program *grader, GError **error)
+{
+    g_autofree char *complaint = NULL;
+    for (guint i = 0; i < problem->solutions->len; i++) {
+        const Solution *solution = problem->solutions->pdata[i];
+        if (!problem_proves_grader_with(problem, solution) || !can_run(slot, solution) ||
+            problem_include(problem, solution->program->language) != grader)
+            continue;
+        g_autoptr(Build) build = submission_build(slot, problem, solution->program, error);
+        if (!build || build->has_succeeded)
+            return build != NULL;
+        if (!complaint)
+            complaint = g_strdup_printf("%s: %.*s", solution->program->name,
+                                        (int)MOST_MESSAGE_BYTES, build->output);
+    }
+    return !complaint ||
+           error_set(error, ERROR_INPUT,
+                     "no solution of the jury's compiles with %s; correct one of the two (%s)",
+                     grader->name, complaint);
+}
+
+static bool prove_judges(Proof *proof, GError **error)
+{
+    g_autoptr(TemporaryFolder) folder =
+        temporary_folder_new(proof->slot->workshop->cache->scratch_dir, error);
+    if (!folder)
+        return false;
+    g_autofree char *rubbish = g_build_filename(folder, "rubbish", NULL);
+    g_autofree char *empty = g_build_filename(folder, "empty", NULL);
+    proof->wrong_outputs[0] = rubbish;
+    proof->wrong_outputs[1] = empty;
+    if (!g_file_set_contents_full(rubbish, RUBBISH, -1, G_FILE_SET_CONTENTS_NONE, 0644, error) ||
+        !g_file_set_contents_full(empty, "", 0, G_FILE_SET_CONTENTS_NONE, 0644, error))
+        return false;
+    if (proof->problem->interactor)
+        return prove_interactor(proof, error);
+    return proof->problem->validators->len == 0 || prove_checker(proof, error);
+}
+
+bool proof_run(Slot *slot, const Problem *problem, GError **error)
+{
+    g_autoptr(Trial) tools = trial_prepare_tools(slot, problem, error);
+    g_autoptr(GArray) tests = problem_proof_tests(problem);
+    if (!tools || !prove_judges(&(Proof){slot, problem, tools, tests, {0}}, error))
+        return false;
+    for (guint i = 0; i < problem->includes->len; i++)
+        if (!prove_grader(slot, problem, problem->includes->pdata[i], error))
+            return false;
+    return true;
+}
+
+static bool has_only_blank_answers(const Problem *problem)
+{
+    for (guint i = 0; i < problem->tests->len; i++) {
+        const Asset *answer = test_at(problem, i)->answer;
+        g_autoptr(GBytes) text = file_read(answer->path, KIB, NULL);
+        if (!text || strspn(g_bytes_get_data(text, NULL), " \t\r\n") < g_bytes_get_size(text))
+            return false;
+    }
+    return true;
+}
+
+bool make_proof(Slot *slot, const Order *order, GError **error)
+{
+    const Problem *problem = order->problem;
+    const Program *main_solution = order->step->program;
+    if (main_solution && !problem->interactor && has_only_blank_answers(problem))
+        return error_set(error, ERROR_INPUT,
+                         "%s printed nothing on any test, so a silent program would pass; have it "
+                         "write where the problem says",
+                         main_solution->name);
+    return proof_run(slot, problem, error);
+}
