@@ -85,7 +85,7 @@ static void the_broker_starts_again_and_again_on_a_full_disk(void **state)
     Rig *rig = *state;
     begin(rig);
 
-    static const int signals[] = {SIGTERM, SIGTERM, SIGTERM};
+    static const int signals[] = {SIGTERM, SIGTERM, SIGKILL, SIGTERM, SIGKILL};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         rig_stop(rig_broker(rig), signals[i]);
         fill_disk(rig);
