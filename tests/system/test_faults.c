@@ -1,8 +1,13 @@
-/* A contest under seeded faults: kills, hangs, partitions, packet loss and changes of jury machine.
+/* A contest under seeded faults: kills, hangs, partitions, packet loss and changes of jury machine,
+ * among edits of the folder, reloads and backups.
  *
  * AGON_FAULT_RUNS is the number of receipts to collect, with a kill or a partition for every ten at
  * least; AGON_FAULT_SEED chooses the runs and the faults. A run is known by its team and its file's
- * name, and few sources differ, so that the time goes to the queue and not to the compiler. */
+ * name, and few sources differ, so that the time goes to the queue and not to the compiler.
+ *
+ * A result may change only through a logged fact. One team, the witness, sends its runs before the
+ * faults. After each fault, its result must be the one that the log's penalty_time gives. */
+#include "shared/base/error.h"
 #include "shared/package/contest_folder.h"
 #include "shared/problem/language.h"
 #include "tests/support/network_rig.h"
@@ -18,6 +23,10 @@
 #define CONSOLE_COUNT 6
 #define RUNS_PER_FAULT 10
 #define PATIENCE_MS (5 * MS_PER_MIN)
+
+#define USUAL_PENALTY_MIN 20
+/* It is written only beside a mistake, so it must never come into force. */
+#define REFUSED_PENALTY_MIN 999
 
 #define SOLUTION(last_step)                                          \
     "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n" \
@@ -48,7 +57,12 @@ typedef struct {
 } Console;
 
 static const char *const hosts[] = {"tester1", "tester2", "lab1", "lab2", "jury1", "jury2"};
-enum { FIRST_LAB = TESTER_COUNT, LAB_COUNT = 2, HOST_COUNT = G_N_ELEMENTS(hosts) };
+enum {
+    FIRST_LAB = TESTER_COUNT,
+    LAB_COUNT = 2,
+    FIRST_JURY = FIRST_LAB + LAB_COUNT,
+    HOST_COUNT = G_N_ELEMENTS(hosts)
+};
 
 typedef struct {
     Rig *rig;
@@ -63,6 +77,13 @@ typedef struct {
     Console consoles[CONSOLE_COUNT];
     GArray *sent;
     guint receipt_count;
+
+    const char *backup_folder;
+    int64_t witness_solved_min;
+    int64_t logged_penalty_min;  /* When the log was last read. */
+    int64_t written_penalty_min; /* The latest that was not meant to be refused. */
+    bool are_files_sound;
+    guint edit_count;
 } Trouble;
 
 static guint choose(const Trouble *trouble, guint count)
@@ -89,7 +110,7 @@ static const char *team_login(guint team)
     return g_intern_string(login);
 }
 
-static void write_problem(Rig *rig, guint index)
+static void write_problem(const char *folder)
 {
     static const char *const files[][2] = {
         {"problem.yaml", "name: Sum\nlimits:\n  time_limit: 10\n"},
@@ -101,10 +122,38 @@ static void write_problem(Rig *rig, guint index)
         {"tests/3.in", "3 3\n"},
         {"tests/3.ans", "6\n"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *name = g_strdup_printf("problems/p%u/%s", index, files[i][0]);
-        rig_write(rig, name, files[i][1]);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        scratch_file(folder, files[i][0], files[i][1]);
+}
+
+/* In one step, since a standby may be copying, and half of the tests would be a sound problem. */
+static void add_problem(const char *contest, const char *id)
+{
+    const char *place = scratch_path(scratch_path(contest, "problems"), id);
+    if (g_file_test(place, G_FILE_TEST_EXISTS))
+        return;
+    const char *draft = scratch_folder();
+    write_problem(draft);
+    assert_int_equal(rename(draft, place), 0);
+}
+
+static void write_settings(const char *contest, const char *duration, int64_t penalty_min)
+{
+    g_autofree char *text = g_strdup_printf("name: Faults\nruns_per_minute: 1000\nduration: %s\n"
+                                            "penalty_time: %" PRId64 "\n",
+                                            duration, penalty_min);
+    scratch_file(contest, "contest.yaml", text);
+}
+
+/* The order of the teams and their names depend on the number. */
+static void write_roster(const char *contest, guint number)
+{
+    g_autoptr(GString) roster =
+        g_string_new("login,name,role\ntester2,Second,tester\nwitness,Witness,\n");
+    for (guint team = 0; team < TEAM_COUNT; team++)
+        g_string_append_printf(roster, "%s,Team %u,\n", team_login((team + number) % TEAM_COUNT),
+                               team);
+    scratch_file(contest, "teams.csv", roster->str);
 }
 
 /* Or each tester that is started again would try out every compiler. */
@@ -123,14 +172,12 @@ static void leave_only_c(Rig *rig)
 
 static void write_contest(Rig *rig)
 {
-    g_autoptr(GString) roster = g_string_new("login,name,role\ntester2,Second,tester\n");
-    for (guint team = 0; team < TEAM_COUNT; team++)
-        g_string_append_printf(roster, "%s,Team %u,\n", team_login(team), team);
-    rig_write(rig, "teams.csv", roster->str);
-    rig_write(rig, "contest.yaml", "name: Faults\nduration: 100h\nruns_per_minute: 1000\n");
+    write_roster(rig_folder(rig), 0);
+    write_settings(rig_folder(rig), "100h", USUAL_PENALTY_MIN);
     leave_only_c(rig);
+    static const char *const ids[PROBLEM_COUNT] = {"p0", "p1", "p2"};
     for (guint i = 0; i < PROBLEM_COUNT; i++)
-        write_problem(rig, i);
+        add_problem(rig_folder(rig), ids[i]);
 }
 
 static void start_tester(Trouble *trouble, guint index)
@@ -185,12 +232,132 @@ static void collect(Trouble *trouble, Console *console)
     console->process = NULL;
 }
 
+static int64_t read_logged_penalty_min(const char *folder)
+{
+    g_autofree char *reason =
+        store_rows(folder, "SELECT substr(reason, instr(reason, 'penalty_time is ')) FROM log"
+                           " WHERE reason LIKE '%penalty_time is %' AND action LIKE '%read again'"
+                           " ORDER BY id DESC LIMIT 1");
+    return *reason ? g_ascii_strtoll(reason + strlen("penalty_time is "), NULL, 10)
+                   : USUAL_PENALTY_MIN;
+}
+
+static void check_witness(const Trouble *trouble, Ran standings)
+{
+    assert_status(standings, 0);
+    const json_t *rows = json_object_get(standings.json, "rows");
+    size_t place = 0;
+    while (place < json_array_size(rows) &&
+           !g_str_equal(json_at(json_array_get(rows, place), "team"), "witness"))
+        place++;
+    assert_string_equal(
+        json_at(json_array_get(rows, place), "penalty"),
+        format_count(trouble->witness_solved_min + trouble->logged_penalty_min).text);
+}
+
+/* That the folder's log and its standings both have the penalty that the test expects. */
+static void check_folder(const Trouble *trouble, const char *folder)
+{
+    assert_int_equal(read_logged_penalty_min(folder), trouble->logged_penalty_min);
+    check_witness(trouble, agon(trouble->rig, NULL, "standings", "--contest", folder, "--json"));
+}
+
+/* After a reload or a restart. */
+static void expect_sound_files_taken(Trouble *trouble)
+{
+    if (trouble->are_files_sound)
+        trouble->logged_penalty_min = trouble->written_penalty_min;
+}
+
+/* Takes back each mistake, and gives the folder. */
+static const char *correct_files(Trouble *trouble)
+{
+    const char *folder = trouble->pair.jury.folder;
+    write_settings(folder, "100h", trouble->written_penalty_min);
+    write_roster(folder, ++trouble->edit_count);
+    add_problem(folder, "p0");
+    scratch_file(folder, "problems/p1/tests/3.ans", "6\n");
+    trouble->are_files_sound = true;
+    return folder;
+}
+
 /* Each fault gives false if it found nothing to strike. */
+
+/* The teams get other names and another order. A new problem would sort before all the others. */
+static bool edit_harmlessly(Trouble *trouble)
+{
+    g_autofree char *id = g_strdup_printf("a%u", choose(trouble, 5));
+    add_problem(correct_files(trouble), id);
+    return true;
+}
+
+static bool edit_penalty(Trouble *trouble)
+{
+    trouble->written_penalty_min = (trouble->written_penalty_min + 1 + choose(trouble, 50)) % 60;
+    correct_files(trouble);
+    return true;
+}
+
+static bool break_files(Trouble *trouble)
+{
+    const char *folder = correct_files(trouble);
+    guint choice = choose(trouble, 3);
+    if (choice == 0)
+        write_settings(folder, "[long", REFUSED_PENALTY_MIN);
+    else if (choice == 1)
+        scratch_file(folder, "teams.csv", "login,name\nt0,One\nt0,Two\n");
+    else
+        assert_int_equal(unlink(scratch_path(folder, "problems/p1/tests/3.ans")), 0);
+    trouble->are_files_sound = false;
+    return true;
+}
+
+/* An end in the past, or the removal of a problem on which a team has runs. */
+static bool edit_what_is_forbidden(Trouble *trouble)
+{
+    const char *folder = correct_files(trouble);
+    if (choose(trouble, 2))
+        write_settings(folder, "1s", REFUSED_PENALTY_MIN);
+    else
+        assert_int_equal(rename(scratch_path(folder, "problems/p0"), scratch_folder()), 0);
+    trouble->are_files_sound = false;
+    return true;
+}
+
+static bool reload(Trouble *trouble)
+{
+    /* If its reply were lost, the test could not know whether the reload was made. */
+    for (guint host = FIRST_JURY; host < HOST_COUNT; host++)
+        if (trouble->restore_mono_ms[host])
+            return false;
+    enter(trouble, FIRST_JURY);
+    Ran ran = agon(trouble->rig, "admin", "jury", "reload");
+    if (trouble->are_files_sound)
+        assert_status(ran, 0);
+    else
+        assert_in_range(ran.status, ERROR_REFUSED, ERROR_INPUT);
+    expect_sound_files_taken(trouble);
+    check_witness(trouble, agon(trouble->rig, "admin", "standings", "--json"));
+    return true;
+}
+
+static void back_up_to(const Trouble *trouble, const char *copy)
+{
+    assert_status(agon(trouble->rig, NULL, "backup", trouble->pair.jury.folder, copy), 0);
+    check_folder(trouble, copy);
+}
+
+static bool back_up(Trouble *trouble)
+{
+    back_up_to(trouble, trouble->backup_folder);
+    return true;
+}
 
 static bool kill_broker(Trouble *trouble)
 {
     assert_int_equal(rig_stop(trouble->pair.jury.process, SIGKILL), -1);
     pair_serve(&trouble->pair);
+    expect_sound_files_taken(trouble);
     return true;
 }
 
@@ -209,6 +376,28 @@ static bool kill_jury_machine(Trouble *trouble)
     assert_int_equal(rig_stop(pair->jury.process, SIGKILL), -1);
     assert_int_equal(rig_stop(pair->standby.process, SIGKILL), -1);
     pair_promote(pair);
+    /* The copy may be behind in its log and in its files, so only the new log can say. */
+    trouble->logged_penalty_min = read_logged_penalty_min(pair->jury.folder);
+    assert_int_not_equal(trouble->logged_penalty_min, REFUSED_PENALTY_MIN);
+    correct_files(trouble);
+    pair_start_standby(pair);
+    return true;
+}
+
+static void await_receipts(Trouble *trouble, guint count);
+
+/* The backup is some runs behind, and has the files as they are, with any mistake. */
+static bool promote_backup(Trouble *trouble)
+{
+    Pair *pair = &trouble->pair;
+    assert_int_equal(rig_stop(pair->standby.process, SIGKILL), -1);
+    pair->standby.folder = scratch_folder();
+    back_up_to(trouble, pair->standby.folder);
+    await_receipts(trouble, trouble->receipt_count + RUNS_PER_FAULT / 2);
+    assert_int_equal(rig_stop(pair->jury.process, SIGKILL), -1);
+    pair_promote(pair);
+    expect_sound_files_taken(trouble);
+    correct_files(trouble);
     pair_start_standby(pair);
     return true;
 }
@@ -268,12 +457,19 @@ static const struct {
     guint share;
     bool counts; /* As a kill or a partition. */
 } faults[] = {
+    {"edits that change results", edit_penalty, 3, false},
+    {"reloads", reload, 5, false},
+    {"forbidden edits", edit_what_is_forbidden, 1, false},
     {"brokers killed", kill_broker, 3, true},
+    {"harmless edits", edit_harmlessly, 2, false},
+    {"backups", back_up, 2, false},
     {"testers killed", kill_tester, 3, true},
     {"slots killed", kill_slot, 5, true},
     {"consoles killed", kill_console, 5, true},
     {"standbys killed", kill_standby, 1, true},
     {"jury machines replaced", kill_jury_machine, 1, true},
+    {"edits with a mistake", break_files, 1, false},
+    {"backups promoted", promote_backup, 1, true},
     {"partitions", cut_host, 3, true},
     {"spells of packet loss", lose_packets, 1, false},
     {"testers hung", hang_tester, 1, false},
@@ -347,6 +543,7 @@ static void make_trouble(Trouble *trouble, guint run_count)
         size_t fault = choose_fault(trouble, turn);
         g_usleep(choose(trouble, 10 * US_PER_MS));
         bool has_struck = faults[fault].strike(trouble);
+        check_folder(trouble, trouble->pair.jury.folder);
         counts[fault] += has_struck;
         struck += has_struck && faults[fault].counts;
     }
@@ -376,7 +573,8 @@ typedef struct {
     int rejections[PROBLEM_COUNT];
     bool is_solved[PROBLEM_COUNT];
     json_int_t solved;
-    json_int_t penalty_min;
+    json_int_t solved_min;
+    json_int_t penalty_count;
 } Tally;
 
 static void tally_run(Tally *tally, int problem, const char *verdict, int64_t contest_ms)
@@ -389,7 +587,8 @@ static void tally_run(Tally *tally, int problem, const char *verdict, int64_t co
     }
     tally->is_solved[problem] = true;
     tally->solved++;
-    tally->penalty_min += contest_ms / MS_PER_MIN + INT64_C(20) * tally->rejections[problem];
+    tally->solved_min += contest_ms / MS_PER_MIN;
+    tally->penalty_count += tally->rejections[problem];
 }
 
 static void check_run(Trouble *trouble, const char *row, Tally *tallies)
@@ -419,7 +618,8 @@ static void check_runs(Trouble *trouble, Tally *tallies)
         " received_unix_ms - (SELECT at_unix_ms FROM rulings WHERE kind = 'start'),"
         " (SELECT count(*) FROM judgings WHERE run = r.id), verdict, fault FROM runs AS r"
         " JOIN run_files AS f ON f.run = r.id JOIN problems ON problems.id = problem"
-        " LEFT JOIN current_judgings AS j ON j.run = r.id ORDER BY received_unix_ms, r.id");
+        " LEFT JOIN current_judgings AS j ON j.run = r.id WHERE team != 'witness'"
+        " ORDER BY received_unix_ms, r.id");
     g_auto(GStrv) rows = g_strsplit(g_strchomp(text), "\n", -1);
     for (size_t i = 0; rows[i]; i++)
         check_run(trouble, rows[i], tallies);
@@ -438,12 +638,15 @@ static void check_runs(Trouble *trouble, Tally *tallies)
 static void check_standings(const Trouble *trouble, const Tally *tallies)
 {
     json_t *rows = json_object_get(agon(trouble->rig, "admin", "standings", "--json").json, "rows");
-    assert_int_equal(json_array_size(rows), TEAM_COUNT);
-    for (size_t i = 0; i < TEAM_COUNT; i++) {
+    assert_int_equal(json_array_size(rows), TEAM_COUNT + 1);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
+        if (g_str_equal(json_at(row, "team"), "witness"))
+            continue;
         const Tally *tally = &tallies[g_ascii_strtoull(json_at(row, "team") + 1, NULL, 10)];
         assert_int_equal(json_integer_value(json_object_get(row, "solved")), tally->solved);
-        assert_int_equal(json_integer_value(json_object_get(row, "penalty")), tally->penalty_min);
+        assert_int_equal(json_integer_value(json_object_get(row, "penalty")),
+                         tally->solved_min + tally->penalty_count * trouble->logged_penalty_min);
     }
     Ran afresh =
         agon(trouble->rig, NULL, "standings", "--contest", trouble->pair.jury.folder, "--json");
@@ -455,6 +658,18 @@ static guint number_from(const char *variable, guint usual)
     return g_getenv(variable) ? (guint)g_ascii_strtoull(g_getenv(variable), NULL, 10) : usual;
 }
 
+/* A wrong run and then a right one, so that its penalty shows the contest's penalty_time. */
+static void submit_as_witness(Trouble *trouble)
+{
+    for (size_t solution = 2; solution-- > 0;) {
+        const char *path = rig_source(trouble->rig, "a.c", solutions[solution].source);
+        Ran ran = agon(trouble->rig, "witness", "submit", path, "--wait", "--json");
+        assert_string_equal(json_at(ran.json, "verdict"), solutions[solution].verdict);
+        trouble->witness_solved_min =
+            json_integer_value(json_object_get(ran.json, "contest_time_ms")) / MS_PER_MIN;
+    }
+}
+
 static void open_contest(Trouble *trouble)
 {
     write_contest(trouble->rig);
@@ -464,6 +679,9 @@ static void open_contest(Trouble *trouble)
     pair_start_standby(&trouble->pair);
     for (guint i = 0; i < TESTER_COUNT; i++)
         start_tester(trouble, i);
+    /* So that a duration of one second lies in the past. */
+    g_usleep(MS_PER_S * US_PER_MS);
+    submit_as_witness(trouble);
     pair_await_copy(&trouble->pair);
 }
 
@@ -473,8 +691,16 @@ static void hold_contest(Rig *rig, bool has_lan)
     g_autoptr(GRand) run_random = g_rand_new_with_seed(seed);
     g_autoptr(GRand) fault_random = g_rand_new_with_seed(~seed);
     g_autoptr(GArray) sent = g_array_new(false, false, sizeof(Sent));
-    Trouble trouble = {
-        rig, has_lan, run_random, fault_random, .sources_folder = scratch_folder(), .sent = sent};
+    Trouble trouble = {rig,
+                       has_lan,
+                       run_random,
+                       fault_random,
+                       .sources_folder = scratch_folder(),
+                       .sent = sent,
+                       .backup_folder = scratch_folder(),
+                       .logged_penalty_min = USUAL_PENALTY_MIN,
+                       .written_penalty_min = USUAL_PENALTY_MIN,
+                       .are_files_sound = true};
     open_contest(&trouble);
 
     make_trouble(&trouble, number_from("AGON_FAULT_RUNS", 100));
