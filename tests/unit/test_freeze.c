@@ -148,7 +148,7 @@ static void tell_watchers(Play *play)
         g_autoptr(Arena) arena = arena_new();
         Audience audience = {arena, play->ledger, play->scheduler,
                              ledger_member(play->ledger, watchers[i])};
-        Watch watch = {&look, play->marks[i]};
+        Watch watch = {.look = &look, .mark = play->marks[i]};
         hear(&play->heard[i], update_from_bulletin(&audience, play->boards, &watch, &bulletin));
         play->marks[i] = watch.mark;
         hear(&play->heard[i], update_snapshot(&audience, play->boards, &watch, NULL));

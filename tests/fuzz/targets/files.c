@@ -112,9 +112,9 @@ static void load_package_at(const char *path, Findings *findings)
     if (!languages)
         languages = contest_folder_languages(".", findings);
     g_autoptr(Vetting) vetting = vetting_new();
-    g_autoptr(Problem) problem = package_load_vetted(path, languages, vetting, findings);
+    g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
     g_assert_true(problem || findings->error_count > 0);
-    if (problem && !problem->pending)
+    if (findings->error_count == 0 && !problem->pending)
         plan_free(plan_new(problem));
 }
 
