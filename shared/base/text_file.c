@@ -1,6 +1,7 @@
 #include "shared/base/text_file.h"
 
 #include "shared/base/files.h"
+#include "shared/base/units.h"
 
 #include <string.h>
 
@@ -72,7 +73,8 @@ char *text_take_line(char **rest)
 static bool is_text(const uint8_t *data, size_t size_bytes)
 {
     for (size_t i = 0; i < size_bytes; i++)
-        if (data[i] < '\t' || (data[i] > '\r' && data[i] < ' ' && data[i] != 0x1a && data[i] != 0x1b))
+        if (data[i] < '\t' ||
+            (data[i] > '\r' && data[i] < ' ' && data[i] != 0x1a && data[i] != 0x1b))
             return false;
     return true;
 }
@@ -81,7 +83,9 @@ GBytes *text_without_crlf(GBytes *bytes)
 {
     size_t size_bytes = 0;
     const uint8_t *data = g_bytes_get_data(bytes, &size_bytes);
-    if (size_bytes == 0 || !memchr(data, '\r', size_bytes) || !is_text(data, size_bytes))
+    /* The quickest tests come first, since a file may have gigabytes. */
+    if (size_bytes == 0 || !is_text(data, MIN(size_bytes, KIB)) ||
+        !memchr(data, '\r', size_bytes) || !is_text(data, size_bytes))
         return NULL;
     g_autofree uint8_t *copy = g_malloc(size_bytes);
     size_t length = 0;

@@ -7,7 +7,10 @@
 
 static bool convert(Asset *asset, GError **error)
 {
-    g_autoptr(GMappedFile) file = asset->path ? g_mapped_file_new(asset->path, false, NULL) : NULL;
+    /* The reader has reported any other kind of file, and opening a pipe would wait for ever. */
+    if (!asset->path || !g_file_test(asset->path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(asset->path, false, NULL);
     g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
     g_autoptr(GBytes) converted = bytes ? text_without_crlf(bytes) : NULL;
     if (!converted)
