@@ -39,7 +39,7 @@ static void an_uncaught_python_exception_is_a_judge_error(void **state)
 
 static void so_is_one_in_an_interactor(void **state)
 {
-    Ran ran = judge_with(*state, "interactor", "i.py", "print(1 / 0)", "");
+    Ran ran = judge_with(*state, "interactor", "i.py", "print(1, flush=True); 1 / 0", "");
     assert_json(ran, "verdict", "JE");
     assert_contains(json_at(ran.json, "error"), "the interactor exited with status 3");
 }

@@ -8,10 +8,15 @@
 #define TEST(name, input, answer) "tests/" name ".in", input, "tests/" name ".ans", answer
 #define ECHO "import sys\nsys.stdout.write(sys.stdin.read())\n"
 
-/* A checker of any protocol that runs the answer file, which is the given argument, as a script. */
-#define OBEDIENT(answer) "checker.sh", "#!/bin/sh\n. \"$" #answer "\"\n"
-#define ICPC(yaml) "problem.yaml", LIMITS "checker_protocol: icpc\n" yaml, OBEDIENT(2)
-#define TESTLIB(yaml) "problem.yaml", LIMITS "checker_protocol: testlib\n" yaml, OBEDIENT(3)
+/* Checkers that run the answer file as a script when the output echoes the input. On other outputs
+ * they are sound, and so pass the proof. */
+#define OBEDIENT_ICPC "#!/bin/sh\n[ \"$(cat)\" = \"$(cat $1)\" ] || exit 43\n. $2\n"
+#define OBEDIENT_TESTLIB "#!/bin/sh\ncmp -s $2 $3 && exit 0\ncmp -s $2 $1 || exit 1\n. $3\n"
+#define OBEDIENT_BOCA "#!/bin/sh\ncmp -s $1 $2 && exit 4\ncmp -s $1 $3 || exit 6\n. $2\n"
+#define ICPC(yaml) \
+    "problem.yaml", LIMITS "checker_protocol: icpc\n" yaml, "checker.sh", OBEDIENT_ICPC
+#define TESTLIB(yaml) \
+    "problem.yaml", LIMITS "checker_protocol: testlib\n" yaml, "checker.sh", OBEDIENT_TESTLIB
 
 static void the_built_in_checker_takes_only_finite_decimals_and_no_extra_token(void **state)
 {
@@ -65,7 +70,7 @@ static void an_icpc_validator_gives_points_or_a_share(void **state)
 {
     problem_has(
         *state, ICPC("points: 40"), TEST("sample", "", "echo 99 > $3/score.txt; exit 42"),
-        TEST("1", "x", "cmp - $1 && exit 42"), TEST("2", "", "echo 2.5 > $3/score.txt; exit 42"),
+        TEST("1", "x", "exit 42"), TEST("2", "", "echo 2.5 > $3/score.txt; exit 42"),
         TEST("3", "", "echo 0.5 > $3/score_multiplier.txt; exit 42"),
         TEST("4", "", "echo 9 > $3/score.txt; echo Too few. > $3/judgemessage.txt; exit 43"));
     Ran ran = judge_python(*state, ECHO);
@@ -165,7 +170,7 @@ static void testlibs_failures_are_judge_errors(void **state)
 
 static void a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_checker(void **state)
 {
-    problem_has(*state, TESTLIB(""), "problem.yaml",
+    problem_has(*state, "checker.sh", "#!/bin/sh\n. $3\n", "problem.yaml",
                 "checker_protocol: testlib\npoints: 2\nlimits: {time_limit: 10, passes: 2}",
                 "interactor.sh", "#!/bin/sh\ncat $1; read reply; echo $reply > $2\n",
                 TEST("1", "3\n", "grep -x 12 $2"), TEST("2", "4\n", "grep -x 12 $2"));
@@ -175,8 +180,8 @@ static void a_testlib_interactor_hands_its_output_to_the_next_pass_and_to_the_ch
 static void a_boca_script_gets_the_output_first_and_says_its_last_line(void **state)
 {
     problem_has(*state, "problem.yaml", LIMITS "checker_protocol: boca\npoints: 3", "compare",
-                "#!/bin/sh\n. \"$2\"\n", TEST("1", "x", "cmp $1 $3 && exit 4"),
-                TEST("2", "", "exit 5"), TEST("3", "", "seq 9999; echo Differences; exit 6"));
+                OBEDIENT_BOCA, TEST("1", "x", "cmp $1 $3 && exit 4"), TEST("2", "", "exit 5"),
+                TEST("3", "", "seq 9999; echo Differences; exit 6"));
     Ran ran = judge_python(*state, ECHO);
     assert_string_equal(verdicts_of(ran), "AC PE WA");
     assert_json(ran, "tests.2.message", "Differences");
@@ -193,8 +198,8 @@ static void points_above_a_tests_worth_do_not_make_up_for_another_test(void **st
 static void a_legacy_validator_may_give_more_than_accept_score(void **state)
 {
     problem_has(*state, "problem.yaml", (LIMITS "type: scoring\nvalidation: custom score"),
-                "output_validators/v/run", "#!/bin/sh\necho 7 > $3/score.txt; exit 42\n",
-                "data/secret/1.in", "", "data/secret/1.ans", "");
+                "output_validators/v/run", OBEDIENT_ICPC, "data/secret/1.in", "",
+                "data/secret/1.ans", "echo 7 > $3/score.txt; exit 42");
     assert_json(submit_files(*state, rig_source(*state, "b.py", ECHO)), "runs.0.score", "7");
 }
 

@@ -189,7 +189,8 @@ static void a_rejudge_changes_nothing_until_it_is_applied(void **state)
 static void a_broken_checker_is_a_judge_error_and_no_penalty(void **state)
 {
     Rig *rig = *state;
-    rig_write(rig, "problems/sum/output_validator/check.py", "raise SystemExit(7)\n");
+    rig_write(rig, "problems/sum/output_validator/check.py",
+              "raise SystemExit(7 if open(0).read().strip().isdigit() else 43)\n");
     rig_start_contest(rig);
 
     Ran ran = agon(rig, "team01", "submit", rig_source(rig, "a.py", SUM_RIGHT), "--wait", "--json");

@@ -67,7 +67,7 @@ static void a_kit_lists_the_packages_of_teams_languages_and_of_checkers(void **s
     Rig *rig = *state;
     rig_write(rig, "contest.yaml", "name: Cup\nlanguages: [java, zig]\n");
     rig_write(rig, "languages.yaml", "zig: {extensions: [zig], run: zig run, packages: [zig]}\n");
-    rig_write(rig, "problems/sum/checker.py", "");
+    rig_write(rig, "problems/sum/checker.py", "raise SystemExit(43)");
     shell(rig_folder(rig), "echo 'checker_protocol: icpc' >>problems/sum/problem.yaml");
     const char *kit = scratch_folder();
     const char *told = shell(kit, "agon kit %s", rig_folder(rig));

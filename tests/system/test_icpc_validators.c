@@ -6,8 +6,8 @@
 #define NEW(yaml)                         \
     "problem.md", "Add.", "problem.yaml", \
         ("problem_format_version: 2025-09\nlimits: {time_limit: 10}\n" yaml)
-/* It runs the answer file as a script. */
-#define OBEDIENT "output_validator/run", "#!/bin/sh\n. \"$2\"\n"
+/* On the output 1, it runs the answer file as a script. */
+#define OBEDIENT "output_validator/run", "#!/bin/sh\n[ \"$(cat)\" = 1 ] || exit 43\n. \"$2\"\n"
 #define TEST(name, answer) ("data/" name ".in"), "", ("data/" name ".ans"), (answer)
 #define SCORE(points) ("echo " #points " > $3/score.txt; exit 42")
 #define GROUP(name) ("data/secret/" name "/test_group.yaml")
@@ -136,8 +136,8 @@ static void an_invalid_output_must_not_crash_the_checker(void **state)
     Ran ran =
         agon(*state, NULL, "verify",
              folder_with(NEW("type: scoring"), OBEDIENT, TEST("secret/1", "exit 42"),
-                         TEST("invalid_output/1", "exit 43"), "data/invalid_output/1.out", "",
-                         TEST("invalid_output/2", "exit 1"), "data/invalid_output/2.out", ""));
+                         TEST("invalid_output/1", "exit 43"), "data/invalid_output/1.out", "1",
+                         TEST("invalid_output/2", "exit 1"), "data/invalid_output/2.out", "1"));
     assert_status(ran, 1);
     assert_contains(ran.out, "invalid_output/2: expected WA, but the output gets JE");
     assert_contains(ran.out, "1 of 2 as labelled");

@@ -175,7 +175,7 @@ static void a_withdrawn_problem_does_not_hold_up_the_results(void **state)
     RULE(rig, "withdraw", "A");
 
     RULE(rig, "finalize");
-    await_json(rig, "admin", "finalized", "true", "jury", "status");
+    assert_contains(agon(rig, "admin", "jury", "rulings").out, "the results are final");
 }
 
 static void rulings_change_the_standings_and_are_explained(void **state)

@@ -45,7 +45,7 @@ static const char *const allowed[ROLE_COUNT] = {
     [ROLE_TEAM] = " get_statement submit get_run ask try_run save get_shelf call_for_help print ",
     [ROLE_JUDGE] = " get_statement submit get_run try_run save get_shelf handle_task rule answer "
                    "start_rejudge get_rejudge decide_rejudge explain reload preview claim review "
-                   "rerun get_problem_report dismiss_alert ",
+                   "rerun get_problem_report dismiss_alert preview_reload ",
     [ROLE_ADMIN] = " add_account reset_password ", /* And all that a judge may. */
     [ROLE_TESTER] = " offer pull get_problem report ",
     [ROLE_VOLUNTEER] = " handle_task ",
@@ -95,8 +95,8 @@ static void ask(Client *client, const ProtobufCFieldDescriptor *kind, const char
     Role role = link_welcome(client->link)->role;
     Wire__Request *request = wire_request(client->arena, kind->id);
     aim(client->arena, G_STRUCT_MEMBER(void *, request, kind->offset), digest);
-    /* These wait for work, or end every session; their replies are about no person. */
-    if (is_allowed(role, kind->name) && is_listed(" pull reload ", kind->name))
+    /* It waits for work, and its reply is about no person. */
+    if (is_allowed(role, kind->name) && is_listed(" pull ", kind->name))
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(Wire__Reply) reply = link_call(client->link, request, &error);

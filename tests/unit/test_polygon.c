@@ -11,7 +11,7 @@ static void a_standard_package_leaves_tests_and_answers_to_be_computed(void **st
     g_autoptr(Problem) problem = load_package(folder, NULL);
 
     g_autofree char *pending = pending_describe(problem->pending);
-    assert_string_equal(pending, "1 test, Unix line ends for 1 file, 2 answers");
+    assert_string_equal(pending, "1 test, 2 answers, the proof of its programs");
     assert_string_equal(problem->name, "Sum");
     assert_int_equal(problem->limits.time_ms, 1500);
     assert_int_equal(problem->limits.memory_kib, 256 * KIB);
@@ -21,12 +21,13 @@ static void a_standard_package_leaves_tests_and_answers_to_be_computed(void **st
     assert_false(problem->is_scored);
 }
 
-static void a_full_package_is_ready(void **state)
+static void a_full_package_needs_only_its_proof(void **state)
 {
     const char *folder = polygon_with(.tests = GENERATED(""));
     scratch_file(folder, "tests/01.a", "3\n");
     g_autoptr(Problem) problem = load_package(folder, NULL);
-    assert_null(problem->pending);
+    g_autofree char *pending = pending_describe(problem->pending);
+    assert_string_equal(pending, "the proof of its programs");
     assert_int_equal(problem->protocol, PROTOCOL_TESTLIB);
 }
 
@@ -203,7 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_standard_package_leaves_tests_and_answers_to_be_computed),
-        cmocka_unit_test(a_full_package_is_ready),
+        cmocka_unit_test(a_full_package_needs_only_its_proof),
         cmocka_unit_test(groups_follow_what_they_depend_on_and_keep_their_policy),
         cmocka_unit_test(points_that_are_all_zero_count_only_if_the_checker_gives_some),
         cmocka_unit_test(resources_go_to_the_programs_that_they_are_for),

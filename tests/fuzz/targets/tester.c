@@ -94,7 +94,9 @@ static void hear_checker(const Fuzz__Checker *checker, int printed_fd)
     if (!problem || problem->tests->len == 0)
         return;
     fuzz_lay_out(FOLDER "/notes", checker->notes, checker->n_notes);
+    Language *language = language_new("any");
     Hearing hearing = {{.problem = problem, .pass = 1},
+                       .language = language,
                        .folder = (char *)FOLDER,
                        .notes_dir = (char *)FOLDER "/notes",
                        .streams_fd = printed_fd};
@@ -103,6 +105,7 @@ static void hear_checker(const Fuzz__Checker *checker, int printed_fd)
     hearing_conclude(&hearing, &ending, result);
     g_assert_cmpint(result->verdict, !=, VERDICT_NONE);
     g_free(hearing.next_input_path);
+    language_free(language);
 }
 
 static void hear_programs(const Fuzz__Checker *checker)
