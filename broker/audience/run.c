@@ -208,15 +208,14 @@ static void add_judging(const Audience *audience, const Run *run, const Judging 
     if (audience_is_jury(audience))
         detail->fault = arena_text(audience->arena, judging->fault);
     Feedback feedback = feedback_for(audience, run);
-    bool is_present =
-        !labels || run->result.version == audience->ledger->problem_states[run->problem].version;
+    bool is_present = run->result.version == audience->ledger->problem_states[run->problem].version;
     g_autoptr(GPtrArray) unfailed =
         problem->root ? group_subtasks(problem->root) : g_ptr_array_new();
     for (guint i = 0; feedback != FEEDBACK_NONE && i < judging->results->len; i++) {
         const TestResult *result = judging->results->pdata[i];
         if (feedback == FEEDBACK_FIRST_FAILURE && !is_first_failure(judging, result, unfailed))
             continue;
-        TestLabel label = is_present && result->test < problem->tests->len
+        TestLabel label = !labels || (is_present && result->test < problem->tests->len)
                               ? label_of(problem->tests->pdata[result->test])
                               : g_array_index(labels, TestLabel, i);
         wire_append(audience->arena, detail, tests, test_result(audience, result, &label));

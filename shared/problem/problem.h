@@ -126,17 +126,16 @@ typedef struct {
     uint32_t passes;         /* The most runs on one test. ICPC checkers ask for each further one; a
                                 testlib interactor's output is its next input until all are done. */
     bool is_last_pass_batch; /* The interactor takes no part in it. */
-    char *input_file;        /* NULL: standard input. */
-    char *output_file;       /* NULL: standard output. */
     bool has_joint_output_limit; /* On the sum of all streams and files. */
+    bool shows_submitted_files;  /* They lie in the folders of the run and of its ICPC checkers. */
+    char *input_file;            /* NULL: standard input. */
+    char *output_file;           /* NULL: standard output. */
     Program *interactor;         /* For KIND_INTERACTIVE. An ICPC one is its own validator. */
     Runner *runner;              /* For KIND_RUNNER. */
-    bool shows_submitted_files;  /* They lie in the folders of the run and of its ICPC checkers. */
 
     /* How it is checked and scored. */
     GPtrArray *validators; /* Program: all must accept. They get a testlib interactor's output. */
     Protocol protocol;
-    bool checker_accepts_anything; /* The jury means it to, so the proof permits that. */
     CheckerLimits checker_limits;
     Score checker_full_points; /* What a testlib checker gives for all of a test's points, such as
                                   100 or 1. With 0, what it gives are the points themselves.
@@ -144,7 +143,8 @@ typedef struct {
     Group *root;               /* NULL: all tests, in order, until one fails. */
     bool is_scored;            /* Needs a root, whose `points` are the full score. */
     bool has_strict_scores; /* An ICPC checker may leave a score only where every group uses it. */
-    Program *grader;        /* For groups with AGGREGATION_GRADER, or NULL. */
+    bool checker_accepts_anything; /* The jury means it to, so the proof permits that. */
+    Program *grader;               /* For groups with AGGREGATION_GRADER, or NULL. */
 } Problem;
 
 /* Named and labelled after its id, with the default limits but for time, and no tests. */
