@@ -29,7 +29,7 @@ Cache *cache_open(GError **error)
     cache->programs_dir = g_build_filename(cache->root, "programs", NULL);
     cache->verified = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_mutex_init(&cache->lock);
-    if (folder_make(cache->files_dir, error) && folder_make(cache->programs_dir, error))
+    if (asset_folder_make(cache->files_dir, error) && folder_make(cache->programs_dir, error))
         cache->scratch_dir = temporary_folder_new(cache->root, error);
     if (cache->scratch_dir)
         return cache;
@@ -52,13 +52,13 @@ void cache_free(Cache *cache)
 static bool is_verified(Cache *cache, const Asset *asset)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return g_hash_table_contains(cache->verified, asset->digest.hex);
+    return g_hash_table_contains(cache->verified, asset->path);
 }
 
 static void note_verified(Cache *cache, const Asset *asset)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    g_hash_table_add(cache->verified, g_strdup(asset->digest.hex));
+    g_hash_table_add(cache->verified, g_strdup(asset->path));
 }
 
 static bool is_intact(Cache *cache, const Asset *asset)
@@ -199,7 +199,7 @@ GPtrArray *cache_list_files(const char *folder)
 
 bool cache_check_room(const Cache *cache, GError **error)
 {
-    if (!folder_make(cache->files_dir, error) || !folder_make(cache->programs_dir, error) ||
+    if (!asset_folder_make(cache->files_dir, error) || !folder_make(cache->programs_dir, error) ||
         !folder_make(cache->scratch_dir, error))
         return false;
     g_autofree char *path = g_build_filename(cache->scratch_dir, "XXXXXX", NULL);

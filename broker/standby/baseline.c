@@ -4,6 +4,7 @@
 #include "broker/standby/links.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/problem/asset.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,15 +12,23 @@
 
 #define VAULT_IN_FOLDER "state/files/"
 
+/* Such a file is damaged, or still being written, and must not replace a sound one in the copy. A
+ * folder that this version has not served yet has plain digests for names. */
+static bool is_misnamed(const char *path, const Digest *digest)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *right_path = asset_folder_path(folder, digest);
+    return !g_str_equal(path, right_path) && !g_str_has_suffix(path, digest->hex) &&
+           !g_str_has_suffix(path, "/" ASSET_SALT_NAME);
+}
+
 static bool add_entry(Baseline *baseline, const char *name, const TreeEntry *entry, GError **error)
 {
     Digest digest = {0};
     bool is_file = !entry->link_target && !S_ISDIR(entry->status.st_mode);
     if (is_file && !digest_of_file(entry->path, &digest, error))
         return false;
-    /* It is damaged, or still being written, and must not replace a sound one in the copy. */
-    if (is_file && g_str_has_prefix(name, VAULT_IN_FOLDER) &&
-        !g_str_equal(name + strlen(VAULT_IN_FOLDER), digest.hex))
+    if (is_file && g_str_has_prefix(name, VAULT_IN_FOLDER) && is_misnamed(entry->path, &digest))
         return true;
     Wire__CopiedFile *file = wire_new(baseline->arena, copied_file);
     file->path = arena_text(baseline->arena, name);
@@ -61,8 +70,9 @@ static bool add_tree(Baseline *baseline, const char *contest_path, const char *t
  * locks. They come last, so that a test is sent from the vault, where nobody edits it. */
 static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
 {
-    static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER, "state/issued-passwords.csv",
-                                           "state/prepared", "state/files"};
+    static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER,
+                                           "state/issued-passwords.csv", "state/prepared",
+                                           "state/files"};
     g_autofree char *state_path = g_build_filename(contest_path, "state", NULL);
     if (!add_tree(baseline, contest_path, "", state_path, error))
         return false;

@@ -5,9 +5,9 @@
 #include "shared/problem/pending_steps.h"
 #include "shared/wire/convert.h"
 
-#include <sys/stat.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool is_copy(const char *path, const Digest *digest)
 {
@@ -19,7 +19,7 @@ static bool take_asset(const char *vault_dir, Asset *asset, GError **error)
 {
     if (!digest_of_file(asset->path, &asset->digest, error))
         return false;
-    g_autofree char *copy = g_build_filename(vault_dir, asset->digest.hex, NULL);
+    g_autofree char *copy = asset_folder_path(vault_dir, &asset->digest);
     if (!is_copy(copy, &asset->digest)) {
         if (!file_copy(asset->path, copy, error))
             return false;
@@ -52,7 +52,7 @@ GPtrArray *vault_assets(const Problem *problem)
 bool vault_take_problem(const char *vault_dir, Problem *problem, GError **error)
 {
     g_autoptr(GPtrArray) assets = vault_assets(problem);
-    bool is_fine = folder_make(vault_dir, error);
+    bool is_fine = asset_folder_make(vault_dir, error);
     for (guint i = 0; is_fine && i < assets->len; i++)
         is_fine = take_asset(vault_dir, assets->pdata[i], error);
     return is_fine;
@@ -75,7 +75,7 @@ Excerpt vault_read(const char *vault_dir, const char *digest, int64_t offset_byt
     Digest name;
     if (!digest || !digest_parse(digest, &name))
         return (Excerpt){0};
-    g_autofree char *path = g_build_filename(vault_dir, name.hex, NULL);
+    g_autofree char *path = asset_folder_path(vault_dir, &name);
     g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
     int64_t size_bytes = lseek(fd, 0, SEEK_END);
     return (Excerpt){.head = file_read_part(fd, offset_bytes, limit_bytes),

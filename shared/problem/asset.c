@@ -3,6 +3,8 @@
 #include "shared/base/files.h"
 
 #include <limits.h>
+#include <sodium/randombytes.h>
+#include <stdio.h>
 #include <string.h>
 
 Asset *asset_new(const char *name, const char *path)
@@ -13,13 +15,51 @@ Asset *asset_new(const char *name, const char *path)
     return asset;
 }
 
+char *asset_folder_path(const char *folder, const Digest *digest)
+{
+    g_autofree char *salt_path = g_build_filename(folder, ASSET_SALT_NAME, NULL);
+    g_autofree char *salt = NULL;
+    g_file_get_contents(salt_path, &salt, NULL, NULL);
+    Hasher hasher;
+    hasher_start(&hasher);
+    hasher_add_text(&hasher, salt);
+    hasher_add_text(&hasher, digest->hex);
+    return g_build_filename(folder, hasher_finish(&hasher).hex, NULL);
+}
+
+bool asset_folder_make(const char *folder, GError **error)
+{
+    g_autofree char *salt_path = g_build_filename(folder, ASSET_SALT_NAME, NULL);
+    if (g_file_test(salt_path, G_FILE_TEST_EXISTS))
+        return true;
+    uint8_t random[32];
+    randombytes_buf(random, sizeof random);
+    Digest salt = digest_of(random, sizeof random);
+    if (!folder_make(folder, error))
+        return false;
+    /* Agon 0.1.0 named the files by their digests. */
+    g_auto(GStrv) names = folder_list(folder, error);
+    if (!names || !file_write(salt_path, salt.hex, strlen(salt.hex), 0600, error))
+        return false;
+    Digest digest;
+    for (size_t i = 0; names[i]; i++) {
+        if (!digest_parse(names[i], &digest))
+            continue;
+        g_autofree char *old_path = g_build_filename(folder, names[i], NULL);
+        g_autofree char *new_path = asset_folder_path(folder, &digest);
+        rename(old_path, new_path);
+    }
+    return true;
+}
+
 Asset *asset_from_bytes(const char *name, const void *data, size_t size_bytes, GError **error)
 {
     Digest digest = digest_of(data, size_bytes);
     g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "agon", "made", NULL);
-    g_autofree char *path = g_build_filename(folder, digest.hex, NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !(folder_make(folder, error) && file_write(path, data, size_bytes, 0644, error)))
+    if (!asset_folder_make(folder, error))
+        return NULL;
+    g_autofree char *path = asset_folder_path(folder, &digest);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && !file_write(path, data, size_bytes, 0644, error))
         return NULL;
     return asset_copy(&(Asset){.path = path, .size_bytes = (int64_t)size_bytes}, name);
 }

@@ -19,6 +19,13 @@ Asset *asset_copy(const Asset *asset, const char *name);
 void asset_free(Asset *asset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Asset, asset_free)
 
+/* A folder that keeps files by digest. Their names come from the digest and a secret of the folder.
+ * With Landlock alone a job can tell whether a path exists, so under plain digests it could ask
+ * whether its guess is the answer of a test. */
+#define ASSET_SALT_NAME ".salt"
+bool asset_folder_make(const char *folder, GError **error);
+char *asset_folder_path(const char *folder, const Digest *digest); /* Caller frees. */
+
 GPtrArray *asset_list_new(void);
 const Asset *asset_list_find(const GPtrArray *assets, const char *name); /* Or NULL. */
 /* Adds a copy, in place of any that has its name. */

@@ -29,7 +29,7 @@ static bool fill_asset(Asset *asset, const Wire__Asset *message, const char *fil
         !digest_parse(message->digest, &asset->digest))
         return false;
     wire_read_text(&asset->name, message->name);
-    asset->path = g_build_filename(files_dir, asset->digest.hex, NULL);
+    asset->path = asset_folder_path(files_dir, &asset->digest);
     asset->size_bytes = message->size_bytes;
     return true;
 }

@@ -1,5 +1,6 @@
 /* A standby, a backup or an archive means what its source meant, and never replaces a newer one. */
 #include "shared/base/files.h"
+#include "shared/problem/asset.h"
 #include "tests/support/preloading.h"
 #include "tests/support/standby_rig.h"
 
@@ -167,13 +168,14 @@ static void an_archive_keeps_the_links_of_a_package(void **state)
 
 static void assert_has_vault_of(const char *copy, const char *contest)
 {
-    g_auto(GStrv) digests = folder_list(scratch_path(contest, "state/files"), NULL);
-    assert_non_null(digests[0]);
-    for (size_t i = 0; digests[i]; i++) {
+    g_auto(GStrv) names = folder_list(scratch_path(contest, "state/files"), NULL);
+    assert_non_null(names[0]);
+    for (size_t i = 0; names[i]; i++) {
         Digest found;
-        assert_true(digest_of_file(scratch_path(scratch_path(copy, "state/files"), digests[i]),
+        assert_true(digest_of_file(scratch_path(scratch_path(copy, "state/files"), names[i]),
                                    &found, NULL));
-        assert_string_equal(found.hex, digests[i]);
+        g_autofree char *path = asset_folder_path(scratch_path(copy, "state/files"), &found);
+        assert_true(g_str_has_suffix(path, names[i]));
     }
 }
 
@@ -199,8 +201,8 @@ static void a_damaged_stored_file_does_not_replace_the_backups_sound_one(void **
     const char *copy = scratch_folder();
     assert_status(back_up(rig, rig_folder(rig), copy), 0);
     const char *vault = scratch_path(rig_folder(rig), "state/files");
-    g_auto(GStrv) digests = folder_list(vault, NULL);
-    scratch_file(vault, digests[0], "damaged");
+    g_auto(GStrv) names = folder_list(vault, NULL);
+    scratch_file(vault, names[0], "damaged");
 
     assert_status(back_up(rig, rig_folder(rig), copy), 0);
 

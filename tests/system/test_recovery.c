@@ -4,6 +4,7 @@
 #include "tester/sandbox/sandbox.h"
 #include "tests/support/calls.h"
 #include "tests/support/screen_tmux.h"
+#include "tests/support/shell.h"
 #include "tests/support/standby_rig.h"
 
 #include <fcntl.h>
@@ -370,6 +371,25 @@ static void a_damaged_or_truncated_cached_file_is_fetched_again(void **state)
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
 }
 
+/* With Landlock alone, a job can tell whether a path exists. */
+static void no_file_is_named_after_the_digest_of_an_answer(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "problems/sum/tests/zz.in", "20 22\n");
+    rig_write(rig, "problems/sum/tests/zz.ans", "42\r\n");
+    const char *old_name = scratch_file(scratch_path(rig_folder(rig), "state/files"),
+                                        digest_of("42\r\n", 4).hex, "42\r\n");
+    rig_start_contest(rig);
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+
+    assert_false(g_file_test(old_name, G_FILE_TEST_EXISTS));
+    const char *paths = shell(rig_folder(rig), "grep -rlx 42 state/files ../cache/agon");
+    assert_contains(paths, "state/files/");
+    assert_contains(paths, "agon/files/");
+    assert_contains(paths, "agon/made/");
+    assert_lacks(paths, digest_of("42\n", 3).hex);
+}
+
 static void a_tester_that_starts_again_fetches_nothing(void **state)
 {
     Rig *rig = *state;
@@ -384,7 +404,8 @@ static void a_tester_that_starts_again_fetches_nothing(void **state)
     rig_stop(tester, SIGTERM);
     g_auto(GStrv) environment = rig_environment(rig, NULL);
     const char *files = scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files");
-    g_auto(Descriptor) cached = open(scratch_path(files, digest.hex), O_RDONLY | O_CLOEXEC);
+    g_autofree char *path = asset_folder_path(files, &digest);
+    g_auto(Descriptor) cached = open(path, O_RDONLY | O_CLOEXEC);
 
     rig_add_tester(rig, NULL, 1);
     assert_string_equal(rig_judge(rig, "team02", SUM_RIGHT), "AC");
@@ -400,6 +421,7 @@ static void a_tester_removes_the_files_that_it_has_not_used_for_a_month(void **s
     Rig *rig = *state;
     g_auto(GStrv) environment = rig_environment(rig, NULL);
     const char *files = scratch_path(g_environ_getenv(environment, "XDG_CACHE_HOME"), "agon/files");
+    assert_true(asset_folder_make(files, NULL));
     const char *fresh = scratch_file(files, digest_of("1", 1).hex, "1");
     const char *stale = scratch_file(files, digest_of("2", 1).hex, "2");
     const struct timespec long_ago = {.tv_sec = time(NULL) - 31 * MS_PER_HOUR * 24 / MS_PER_S};
@@ -485,6 +507,7 @@ int main(void)
         rig_test(a_console_that_is_killed_before_its_receipt_sends_the_run_once),
         rig_test(a_run_whose_slot_always_dies_is_set_aside_with_an_alert),
         rig_test(a_damaged_or_truncated_cached_file_is_fetched_again),
+        rig_test(no_file_is_named_after_the_digest_of_an_answer),
         rig_test(a_tester_that_starts_again_fetches_nothing),
         rig_test(a_tester_removes_the_files_that_it_has_not_used_for_a_month),
         rig_test(a_run_that_cannot_be_stored_gets_no_receipt),
