@@ -17,8 +17,9 @@
 /* An interactor that does not expect its input to end may loop. */
 #define INTERACTOR_CPU_MS (2 * MS_PER_S)
 
-#define ACCEPTS_ANYTHING_CURE                                                                     \
-    "it may speak another protocol, as one built on CMS's testlib.h does. If it is meant to, write " \
+#define ACCEPTS_ANYTHING_CURE                                                                  \
+    "it may speak another protocol, as one built on CMS's testlib.h does. If it is meant to, " \
+    "write "                                                                                   \
     "checker_accepts_anything: true in problems.yaml"
 
 typedef struct {
@@ -36,7 +37,8 @@ static const Test *test_at(const Problem *problem, uint32_t test)
 
 static bool can_run(Slot *slot, const Solution *solution)
 {
-    const Language *language = language_find(slot->workshop->languages, solution->program->language);
+    const Language *language =
+        language_find(slot->workshop->languages, solution->program->language);
     return language && toolchain_version(slot, language, NULL);
 }
 
@@ -46,17 +48,30 @@ static bool earns_something(const TestResult *result)
                                                     : result->credit.value > 0;
 }
 
+static bool has_full_credit(const Problem *problem, const TestResult *result)
+{
+    if (result->verdict != VERDICT_AC)
+        return false;
+    if (result->credit.kind == CREDIT_POINTS)
+        return problem->checker_full_points != SCORE_UNBOUNDED && problem->root &&
+               result->credit.value > 0 &&
+               result->credit.value == group_test_points(problem->root, result->test);
+    return result->credit.kind == CREDIT_BY_VERDICT || result->credit.value == POINTS(1);
+}
+
 /* Some answer files hold only hints for the checker, so a jury's solution has the last word. */
 static bool passes_a_solution(const Proof *proof)
 {
     const GPtrArray *solutions = proof->problem->solutions;
-    for (guint i = 0, tried_count = 0; i < solutions->len && tried_count < MOST_SOLUTIONS_TRIED; i++) {
+    for (guint i = 0, tried_count = 0; i < solutions->len && tried_count < MOST_SOLUTIONS_TRIED;
+         i++) {
         const Solution *solution = solutions->pdata[i];
         if (!(solution->expected & VERDICT_BIT(VERDICT_AC)) ||
             !(problem_fixed_language(proof->problem) || can_run(proof->slot, solution)))
             continue;
         tried_count++;
-        g_autoptr(Trial) trial = trial_prepare(proof->slot, proof->problem, solution->program, NULL);
+        g_autoptr(Trial) trial =
+            trial_prepare(proof->slot, proof->problem, solution->program, NULL);
         if (!trial || !trial->solution->has_succeeded)
             continue;
         g_autoptr(TestResult) result =
@@ -72,6 +87,7 @@ typedef struct {
     bool gives_verdicts;
     bool accepts_an_answer;
     bool refuses_something; /* Or gives it less than the jury's answer. */
+    bool crashes;           /* On rubbish or on an empty output, which is not yet a refusal. */
     char *complaint;        /* About the first answer that it did not accept. */
 } Evidence;
 
@@ -95,12 +111,17 @@ static bool try_checker(const Proof *proof, uint32_t number, Evidence *evidence,
     if (right->verdict != VERDICT_AC && !evidence->complaint)
         evidence->complaint = g_strdup_printf("on test %s: %s", test->name,
                                               right->message ? right->message : "it says nothing");
-    for (size_t i = 0; i < G_N_ELEMENTS(proof->wrong_outputs) && !evidence->refuses_something; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(proof->wrong_outputs) && !evidence->refuses_something;
+         i++) {
         g_autoptr(TestResult) wrong =
             trial_check_output(proof->tools, proof->slot, number, proof->wrong_outputs[i], error);
         if (!wrong)
             return false;
-        evidence->gives_verdicts |= wrong->verdict != VERDICT_JE;
+        if (wrong->verdict == VERDICT_JE) {
+            evidence->crashes = true;
+            continue;
+        }
+        evidence->gives_verdicts = true;
         evidence->refuses_something = !earns_something(wrong) ||
                                       wrong->credit.kind != right->credit.kind ||
                                       wrong->credit.value != right->credit.value;
@@ -108,11 +129,36 @@ static bool try_checker(const Proof *proof, uint32_t number, Evidence *evidence,
     return true;
 }
 
+/* Whether each test passes with the next one's answer. Unlike rubbish, that has the right form. */
+static bool accepts_other_answers(const Proof *proof)
+{
+    guint accepted_count = 0;
+    for (guint i = 0; i < proof->tests->len; i++) {
+        uint32_t test = g_array_index(proof->tests, uint32_t, i);
+        uint32_t next = g_array_index(proof->tests, uint32_t, (i + 1) % proof->tests->len);
+        const char *other_path = test_at(proof->problem, next)->answer->path;
+        g_autoptr(GBytes) own = file_read(test_at(proof->problem, test)->answer->path, MIB, NULL);
+        g_autoptr(GBytes) other = file_read(other_path, MIB, NULL);
+        if (!own || !other || g_bytes_equal(own, other))
+            continue;
+        g_autoptr(TestResult) result =
+            trial_check_output(proof->tools, proof->slot, test, other_path, NULL);
+        if (!result || !has_full_credit(proof->problem, result))
+            return false;
+        accepted_count++;
+    }
+    return accepted_count > 0;
+}
+
 static bool prove_checker(const Proof *proof, GError **error)
 {
     const Problem *problem = proof->problem;
-    /* An ICPC answer file need not be an output. The first of several passes may take anything. */
-    g_auto(Evidence) evidence = {.accepts_an_answer = problem->protocol == PROTOCOL_ICPC};
+    /* An ICPC answer file need not be an output, and a checker may trust what an interactor writes.
+     * The first of several passes may take anything. */
+    g_auto(Evidence) evidence = {
+        .gives_verdicts = problem->interactor,
+        .accepts_an_answer = problem->interactor || problem->protocol == PROTOCOL_ICPC,
+    };
     bool may_accept_anything = problem->checker_accepts_anything || problem->passes > 1;
     for (guint i = 0; i < proof->tests->len; i++) {
         if (!try_checker(proof, g_array_index(proof->tests, uint32_t, i), &evidence, error))
@@ -122,11 +168,13 @@ static bool prove_checker(const Proof *proof, GError **error)
             return true;
     }
     const char *name = ((const Program *)problem->validators->pdata[0])->name;
-    if (!evidence.refuses_something && !may_accept_anything)
-        return error_set(error, ERROR_INPUT,
-                         "%s accepts every output, even rubbish and an empty one; " ACCEPTS_ANYTHING_CURE,
-                         name);
-    if (passes_a_solution(proof))
+    if (!evidence.refuses_something && !may_accept_anything &&
+        (!evidence.crashes || accepts_other_answers(proof)))
+        return error_set(error, ERROR_INPUT, "%s accepts every output%s; " ACCEPTS_ANYTHING_CURE,
+                         name,
+                         evidence.crashes ? " that does not crash it, even another test's answer"
+                                          : ", even rubbish and an empty one");
+    if ((evidence.gives_verdicts && evidence.accepts_an_answer) || passes_a_solution(proof))
         return true;
     return error_set(error, ERROR_INPUT, "%s %s; correct it, or its checker_protocol (%s)", name,
                      evidence.gives_verdicts ? "rejects the jury's own answers"
@@ -166,8 +214,7 @@ static TestResult *try_interactor(const Proof *proof, uint32_t test, const char 
 static bool prove_interactor(const Proof *proof, GError **error)
 {
     const Problem *problem = proof->problem;
-    bool may_accept_anything =
-        problem->checker_accepts_anything || problem->passes > 1 || problem->validators->len > 0;
+    bool may_accept_anything = problem->checker_accepts_anything || problem->passes > 1;
     bool has_started = false;
     g_autofree char *complaint = NULL;
     for (guint i = 0; i < proof->tests->len * G_N_ELEMENTS(proof->wrong_outputs); i++) {
@@ -177,13 +224,13 @@ static bool prove_interactor(const Proof *proof, GError **error)
         if (!result)
             return false;
         has_started |= result->verdict != VERDICT_JE;
-        bool has_full_credit =
-            result->verdict == VERDICT_AC && result->credit.kind == CREDIT_BY_VERDICT;
-        if (has_started && (may_accept_anything || !has_full_credit))
+        if (has_started && (may_accept_anything || !has_full_credit(problem, result)))
             return true;
         if (!complaint)
             complaint = g_steal_pointer(&result->message);
     }
+    if (has_started && problem->validators->len)
+        return prove_checker(proof, error);
     if (has_started)
         return error_set(error, ERROR_INPUT,
                          "%s accepts every program, even a silent one; " ACCEPTS_ANYTHING_CURE,

@@ -76,6 +76,14 @@ static void a_checker_that_gives_rubbish_no_points_is_sound(void **state)
     assert_json(judge_python(*state, SUM_RIGHT), "score", "100");
 }
 
+static void a_crash_on_rubbish_does_not_count_as_rejecting_it(void **state)
+{
+    problem_has(*state, CHECKER("testlib", "grep -q ^[-0-9] $2 || exit 3; cmp -s $2 $3"));
+    assert_json(judge_python(*state, SUM_WRONG), "verdict", "WA");
+    problem_has(*state, CHECKER("testlib", "grep -q ^[-0-9] $2 || exit 3; echo 0"));
+    assert_contains(refusal(*state), ACCEPTS_ALL " that does not crash it");
+}
+
 static void a_checker_that_cannot_start_is_named(void **state)
 {
     problem_has(*state, CHECKER("icpc", "exec no-such-interpreter"));
@@ -120,6 +128,30 @@ static void an_interactor_needs_no_answers_but_must_start_and_reject_something(v
     assert_contains(refusal(*state), "interactor.sh cannot start");
     problem_has(*state, INTERACTOR("cat $1; exit 42"));
     assert_contains(refusal(*state), "interactor.sh accepts every program");
+}
+
+static void an_interactor_may_not_give_every_program_full_points(void **state)
+{
+    problem_has(*state, INTERACTOR("cat $1; read sum; [ \"$sum\" = 3 ] && s=1 || s=0\n"
+                                   "echo $s >$3/score_multiplier.txt; exit 42"));
+    problem_has(*state, "problem.yaml", LIMITS "checker_protocol: icpc\npoints: 100\n");
+    assert_json(judge_python(*state, SUM_RIGHT), "score", "100");
+    problem_has(*state, "interactor.sh", "#!/bin/sh\necho 1 >$3/score_multiplier.txt; exit 42");
+    assert_contains(refusal(*state), "interactor.sh accepts every program");
+    problem_has(*state, "interactor.sh", "#!/bin/sh\necho 100 >$3/score.txt; exit 42");
+    assert_contains(refusal(*state), "interactor.sh accepts every program");
+}
+
+static void an_interactor_or_its_checker_must_reject_something(void **state)
+{
+    problem_has(*state, "tests/1.in", "1 2\n", "problem.yaml", LIMITS "checker_protocol: testlib\n",
+                "interactor.sh", "#!/bin/sh\ncat $1; head -1 >$2", "checker.sh",
+                "#!/bin/sh\ngrep -qx 3 $2 || exit 3");
+    assert_status(judge_python(*state, SUM_RIGHT), 0);
+    problem_has(*state, "checker.sh", "#!/bin/sh\necho 0");
+    assert_contains(refusal(*state), ACCEPTS_ALL);
+    problem_has(*state, "interactor.sh", "#!/bin/sh\ncat $1; read sum; [ \"$sum\" = 3 ]");
+    assert_status(judge_python(*state, SUM_RIGHT), 0);
 }
 
 static void a_grader_is_built_with_a_solution_of_the_jurys(void **state)
@@ -221,11 +253,14 @@ int main(void)
         rig_test(a_proof_is_kept_by_digest),
         rig_test(each_protocol_has_its_way_to_accept_everything),
         rig_test(a_checker_that_gives_rubbish_no_points_is_sound),
+        rig_test(a_crash_on_rubbish_does_not_count_as_rejecting_it),
         rig_test(a_checker_that_cannot_start_is_named),
         rig_test(a_checker_must_accept_the_jurys_answer_where_that_is_an_output),
         rig_test(answers_may_be_hints_if_a_solution_of_the_jurys_passes),
         rig_test(computed_answers_that_are_all_empty_are_an_error),
         rig_test(an_interactor_needs_no_answers_but_must_start_and_reject_something),
+        rig_test(an_interactor_may_not_give_every_program_full_points),
+        rig_test(an_interactor_or_its_checker_must_reject_something),
         rig_test(a_grader_is_built_with_a_solution_of_the_jurys),
         rig_test(a_failed_proof_refuses_the_reload_and_never_stops_a_started_contest),
         rig_test(a_contest_that_an_older_agon_started_holds_a_problem_with_a_new_finding),
