@@ -2,6 +2,7 @@
 
 #include "shared/base/text_file.h"
 #include "shared/package/programs.h"
+#include "shared/problem/pending_steps.h"
 
 #include <string.h>
 
@@ -31,10 +32,22 @@ static bool is_source(const Reader *reader, const char *name)
            (strchr(name_base(name), '.') && programs_is_source(reader, name));
 }
 
+static void add_generator_files(GPtrArray *assets, const Pending *pending)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; pending && i < pending->steps->len; i++) {
+        const PendingStep *step = pending->steps->pdata[i];
+        if (step->kind == PENDING_INPUT && step->program &&
+            g_hash_table_add(seen, (void *)step->program))
+            g_ptr_array_extend(assets, step->program->files, NULL, NULL);
+    }
+}
+
 void line_ends_convert(const Reader *reader)
 {
     g_autoptr(GPtrArray) assets = problem_assets(reader->problem);
     g_ptr_array_extend(assets, reader->problem->booklet.attachments, NULL, NULL);
+    add_generator_files(assets, reader->problem->pending);
     for (guint i = 0; i < reader->vetting->validators->len; i++) {
         const InputValidator *validator = reader->vetting->validators->pdata[i];
         g_ptr_array_extend(assets, validator->program->files, NULL, NULL);

@@ -70,6 +70,27 @@ static void resources_reach_the_checker_when_it_is_built_and_when_it_runs(void *
     assert_json(judge_python(*state, SUM), "verdict", "AC");
 }
 
+static void a_source_that_the_checker_includes_is_not_compiled_twice(void **state)
+{
+    polygon_with(*state, .resources = "<file path='files/lib.cpp' type='cpp.g++17'/>");
+    problem_has(*state, "files/lib.cpp", "int three() { return 3; }");
+    use_cpp_checker(*state, "#include <fstream>\n#include \"lib.cpp\"\n"
+                            "int main(int, char **v) { int out = 0; std::ifstream(v[2]) >> out;\n"
+                            "return out != three(); }");
+    assert_json(judge_python(*state, SUM), "verdict", "AC");
+}
+
+static void a_generator_opens_a_data_resource_with_unix_line_ends(void **state)
+{
+    polygon_with(*state, .tests = "<test cmd='gen' method='generated'/>",
+                 .resources = "<file path='files/numbers.txt'/>");
+    assert_int_equal(remove(problem_path(*state, "tests/01")), 0);
+    problem_has(*state, "files/numbers.txt", "20 22\r\n", "files/gen.py",
+                "text = open('numbers.txt', newline='').read(); print(text, len(text))");
+    problem_has(*state, "solutions/main.py", "print(sum(map(int, open(0).read().split())))");
+    assert_json(judge_python(*state, "print(20 + 22 + 6)"), "verdict", "AC");
+}
+
 static void a_python_grader_of_any_name_imports_the_run_beside_a_java_grader(void **state)
 {
     polygon_with(
@@ -134,6 +155,8 @@ int main(void)
         rig_test(points_on_a_test_worth_nothing_do_not_win_its_group),
         rig_test(only_a_checker_whose_testlib_takes_them_gets_the_testset_and_group),
         rig_test(resources_reach_the_checker_when_it_is_built_and_when_it_runs),
+        rig_test(a_source_that_the_checker_includes_is_not_compiled_twice),
+        rig_test(a_generator_opens_a_data_resource_with_unix_line_ends),
         rig_test(a_python_grader_of_any_name_imports_the_run_beside_a_java_grader),
         rig_test(without_runs_only_the_first_of_two_is_interactive),
         rig_test(with_runs_or_with_the_tag_alone_both_are),
