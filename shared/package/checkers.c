@@ -155,6 +155,10 @@ static void read_named_programs(Reader *reader, const ProblemYaml *yaml)
                         interactor ? problem->interactor : problem->validators->pdata[0]);
     else if (yaml->protocol != PROTOCOL_COUNT)
         problem->protocol = yaml->protocol;
+    if (yaml->protocol != PROTOCOL_COUNT && !problem->validators->len && !problem->interactor)
+        reader_warn(reader, "problem.yaml",
+                    "checker_protocol is set, but there is no checker; name one with the key "
+                    "checker, or remove it");
 }
 
 void checkers_refuse_cms_testlib(const Reader *reader)

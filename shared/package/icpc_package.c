@@ -108,7 +108,7 @@ static void compare_types(const Reader *reader, const ProblemYaml *yaml)
                     "one pass; write type: multi-pass, or remove the key");
 }
 
-static ProblemYaml *read_settings(const Reader *reader)
+static ProblemYaml *read_settings(Reader *reader)
 {
     Document *document = reader_yaml(reader, "problem.yaml");
     icpc_settings_split_flags(document);

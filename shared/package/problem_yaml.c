@@ -228,12 +228,22 @@ static const Key keys[] = {
     {0},
 };
 
-ProblemYaml *problem_yaml_read(const Reader *reader)
+/* Windows ignores letter case, and hides the .txt that its editor adds. */
+static void refuse_similar_names(Reader *reader)
+{
+    g_auto(GStrv) names = reader_list(reader, "");
+    for (size_t i = 0; names[i]; i++)
+        if (g_regex_match_simple("^(?!problem\\.yaml$)(?i)problem\\.ya?ml(\\.txt)?$", names[i],
+                                 G_REGEX_RAW, 0))
+            reader_error(reader, names[i], "Agon does not read this name; call it problem.yaml");
+}
+
+ProblemYaml *problem_yaml_read(Reader *reader)
 {
     return problem_yaml_read_document(reader, reader_yaml(reader, "problem.yaml"));
 }
 
-ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document)
+ProblemYaml *problem_yaml_read_document(Reader *reader, Document *document)
 {
     ProblemYaml *yaml = g_new(ProblemYaml, 1);
     *yaml = (ProblemYaml){
@@ -246,8 +256,8 @@ ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document
     yaml->limits.output_bytes = yaml->limits.source_bytes = 0;
     if (yaml->document)
         keys_read(yaml->document->root, keys, yaml);
-    else if (reader_has(reader, "problem.yml"))
-        reader_error(reader, "problem.yml", "Agon does not read this name; call it problem.yaml");
+    else
+        refuse_similar_names(reader);
     if (!yaml->limits.source_bytes)
         yaml->limits.source_bytes = yaml->types & TYPE_OUTPUT_ONLY
                                         ? MOST_SOURCE_BYTES

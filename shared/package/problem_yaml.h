@@ -67,9 +67,9 @@ typedef struct {
 } ProblemYaml;
 
 /* Never NULL. */
-ProblemYaml *problem_yaml_read(const Reader *reader);
+ProblemYaml *problem_yaml_read(Reader *reader);
 /* The same from a document, which it takes. That is NULL if the file is absent or has mistakes. */
-ProblemYaml *problem_yaml_read_document(const Reader *reader, Document *document);
+ProblemYaml *problem_yaml_read_document(Reader *reader, Document *document);
 void problem_yaml_free(ProblemYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProblemYaml, problem_yaml_free)
 

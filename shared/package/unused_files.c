@@ -120,8 +120,8 @@ static const Role roles[] = {
      "write its rules as subtasks in problem.yaml"},
     {"a validator", NAME ANY "(validat|valida\\b|verifier)" ANY "(/|$)|" NAME "val" ENDING, NULL,
      true, NULL, "move it to input_validators/ if it checks inputs, or else " CHECKER_CURE},
-    {"a checker", NAME "(" ANY "[-_])?(check|judge)([-_]" ANY ")?" ENDING, NULL, true, NULL,
-     CHECKER_CURE},
+    {"a checker", NAME "(" ANY "[-_])?(check|judge|evaluator)([-_]" ANY ")?" ENDING, NULL, true,
+     NULL, CHECKER_CURE},
     {"a list of subtasks or scores",
      NAME "(subtasks?|scores?|scoring|points|groups|valuer)(\\.(txt|ya?ml|json|cfg|conf|csv|ini|"
           "toml))?$",

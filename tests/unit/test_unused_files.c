@@ -58,11 +58,21 @@ static void an_unused_file_that_would_change_verdicts_is_an_error(void **state)
     }
 }
 
+static void settings_under_a_similar_name_are_an_error(void **state)
+{
+    static const char *const names[] = {"problem.yml", "Problem.yaml", "problem.yaml.txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_contains(package_refusal(folder_with(PLAIN, names[i], "points: 5")),
+                        "call it problem.yaml");
+}
+
 static void one_that_would_not_is_a_warning(void **state)
 {
     const char *const folders[] = {
         folder_with(PLAIN, "validator.cpp", ""),
         folder_with(PLAIN, "check_tests.py", ""),
+        folder_with(PLAIN, "evaluator.py", ""),
+        folder_with(PLAIN, "problem.yaml", "checker_protocol: testlib"),
         folder_with(PLAIN, "testlib.h", ""),
         folder_with(PLAIN, "manual_tests/1.in", ""),
         folder_with(PLAIN, "config.ini", ""),
@@ -100,6 +110,7 @@ int main(void)
         cmocka_unit_test(another_format_is_refused_by_its_name_with_or_without_tests),
         cmocka_unit_test(a_common_file_name_alone_makes_no_package),
         cmocka_unit_test(an_unused_file_that_would_change_verdicts_is_an_error),
+        cmocka_unit_test(settings_under_a_similar_name_are_an_error),
         cmocka_unit_test(one_that_would_not_is_a_warning),
         cmocka_unit_test(files_that_are_used_or_for_others_are_not_named),
         cmocka_unit_test(the_testlib_of_cms_is_refused),
