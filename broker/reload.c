@@ -104,7 +104,7 @@ Wire__Preview *reload_enter(Reload *reload, Ledger *ledger, const Member *author
     g_autoptr(Change) change = take_change(reload, &cause);
     if (!change || !change_enter(change, ledger, author, &cause)) {
         change_refuse(reload->premises, ledger, author, cause);
-        error_set(error, error_kind(cause), "nothing has changed: %s", cause->message);
+        g_propagate_prefixed_error(error, g_steal_pointer(&cause), "nothing has changed: ");
         return NULL;
     }
     g_clear_pointer(&reload->premises->refusal, g_free);

@@ -9,4 +9,4 @@ void problems_follow_rulings(Ledger *ledger);
 const Limits *problems_package_limits(const Ledger *ledger, uint32_t problem);
 
 /* A ruling of the broker's own, with an alert. */
-void problems_hold_defective(Ledger *ledger, uint32_t problem, const char *defect);
+void problems_hold_defective(Ledger *ledger, uint32_t index, const char *defect);
