@@ -124,9 +124,11 @@ void members_follow_ruling(Ledger *ledger, const Ruling *ruling)
         member->is_disabled = ruling->kind == RULING_DISABLE;
     if (ruling->kind == RULING_DRAIN || ruling->kind == RULING_UNDRAIN)
         member->is_drained = ruling->kind == RULING_DRAIN;
-    if (ruling->kind == RULING_UNBIND) {
+    if (ruling->kind == RULING_UNBIND || ruling->kind == RULING_BIND) {
         member->unbound_unix_ms = ruling->at_unix_ms;
         g_ptr_array_set_size(member->addresses, 0);
     }
+    if (ruling->kind == RULING_BIND)
+        g_ptr_array_add(member->addresses, g_strdup(ruling->address));
     news_add(&ledger->news, NEWS_MEMBERS, member);
 }

@@ -26,8 +26,6 @@ static bool is_worth_noting(const Ledger *ledger, const Member *member, const ch
 
 void presence_load(Ledger *ledger)
 {
-    for (guint i = 0; i < ledger->rulings->len; i++)
-        seats_follow_ruling(ledger, ledger->rulings->pdata[i]);
     g_autoptr(Rows) rows = store_read_all(
         ledger->store, "SELECT login, address, first_unix_ms FROM addresses ORDER BY rowid");
     while (rows_next(rows)) {

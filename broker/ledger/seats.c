@@ -51,16 +51,6 @@ bool seats_complete_ruling(const Ledger *ledger, Ruling *ruling, const char *wan
     return ruling->kind == RULING_UNBIND || choose_seat(ledger, team, ruling, wanted, error);
 }
 
-void seats_follow_ruling(Ledger *ledger, const Ruling *ruling)
-{
-    Member *team = ruling->kind == RULING_BIND ? ledger_member(ledger, ruling->team) : NULL;
-    if (!team || ruling->at_unix_ms < team->unbound_unix_ms)
-        return;
-    team->unbound_unix_ms = ruling->at_unix_ms;
-    g_ptr_array_set_size(team->addresses, 0);
-    g_ptr_array_add(team->addresses, g_strdup(ruling->address));
-}
-
 bool seats_was_left(const Ledger *ledger, const Member *team, const char *address)
 {
     g_autoptr(GPtrArray) left = list_left_seats(ledger, team);

@@ -10,8 +10,5 @@
 bool seats_complete_ruling(const Ledger *ledger, Ruling *ruling, const char *wanted,
                            GError **error);
 
-/* Gives the seat, if the ruling is a `bind` that no `unbind` has followed. */
-void seats_follow_ruling(Ledger *ledger, const Ruling *ruling);
-
 /* Whether the team has been moved away from that address, and not back. */
 bool seats_was_left(const Ledger *ledger, const Member *team, const char *address);

@@ -210,7 +210,6 @@ static bool handle_rule(Call *call, GError **error)
         rulings_make(call->ledger, g_steal_pointer(&draft), call->session->member, error);
     if (!ruling)
         return false;
-    seats_follow_ruling(call->ledger, ruling);
     scheduler_follow_limits(call->scheduler);
     call->reply->ruling = audience_ruling(&call->audience, ruling);
     return true;
