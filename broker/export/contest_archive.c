@@ -84,9 +84,12 @@ static void add_log(Parcel *parcel, const Results *results)
     parcel_add(parcel, "log.csv", csv->str, csv->len);
 }
 
-/* Unlike a copy of the file, this has nothing of rows that were changed or removed. */
+/* Unlike a copy of the file, this has nothing of rows that were changed or removed. It
+ * cannot be made within a transaction. */
 static bool rewrite_store(Store *store, const char *path, GError **error)
 {
+    if (!store_commit(store, error))
+        return false;
     Rows *rows = store_read(store, "VACUUM INTO ?", TEXT(path));
     rows_next(rows);
     rows_free(rows);
@@ -103,7 +106,7 @@ static bool remove_secrets(const char *path, const char *clean_path, GError **er
         store, "UPDATE accounts SET public_key = NULL, key_origin = '', roster_origin = NULL",
         NULL);
     store_write_values(store, "DELETE FROM replies", NULL);
-    bool is_clean = store_commit(store, error) && rewrite_store(store, clean_path, error);
+    bool is_clean = rewrite_store(store, clean_path, error);
     store_free(store);
     return is_clean;
 }
@@ -133,6 +136,8 @@ bool contest_archive_write(const Results *results, Output *output, GError **erro
     whole.view = STANDINGS_TRUE;
     g_autoptr(Parcel) parcel = parcel_new(output);
     add_organisers_files(parcel, results->premises);
+    /* The packages may have been edited since the stored version was taken. */
+    add_own_file(parcel, results->premises, "state/files");
     add_log(parcel, &whole);
     appeals_add(parcel, "sources", &whole);
     return add_roster(parcel, results->ledger->edition->folder, error) &&

@@ -83,8 +83,11 @@ Ledger *ledger_load(const Premises *premises, GError **error)
     };
     news_start(&ledger->news);
     load_facts(ledger);
-    /* Nothing was written, but this reports a read that failed. */
-    return store_commit(ledger->store, error) ? g_steal_pointer(&ledger) : NULL;
+    if (!store_has_failed(ledger->store))
+        return g_steal_pointer(&ledger);
+    /* Only to report the failure: a reader must keep its moment for what it reads next. */
+    store_commit(ledger->store, error);
+    return NULL;
 }
 
 void ledger_free(Ledger *ledger)

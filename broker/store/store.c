@@ -165,6 +165,11 @@ bool store_is_writing(const Store *store)
     return !sqlite3_get_autocommit(store->database);
 }
 
+bool store_has_failed(const Store *store)
+{
+    return store->failure != NULL;
+}
+
 static void begin_writing(Store *store)
 {
     if (store_is_writing(store) || store->failure)

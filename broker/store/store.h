@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 /* The error is ERROR_REFUSED if work has been set aside for it, and else ERROR_UNAVAILABLE. */
 bool store_commit(Store *store, GError **error);
+bool store_has_failed(const Store *store); /* Since the last commit. */
 char *store_contest_id(Store *store);      /* Caller frees. */
 bool store_is_writing(const Store *store); /* There are writes that await a commit. */
 

@@ -355,6 +355,19 @@ static void an_archive_keeps_a_derived_time_limit(void **state)
                            agon(rig, NULL, "standings", "--contest", copy, "--json").json));
 }
 
+static void an_archive_has_the_tests_in_force_whatever_the_packages_are_now(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "problems/sum/tests/extra.in", "20 22\n");
+    rig_write(rig, "problems/sum/tests/extra.ans", "42\n");
+    rig_serve(rig);
+    folder_remove(scratch_path(rig_folder(rig), "problems/sum/tests"));
+
+    const char *copy = unpacked(exported(rig, "archive", "cup.tar", NULL));
+
+    assert_contains(shell("grep", "-rx", "20 22", scratch_path(copy, "state/files")), "20 22");
+}
+
 static void a_mistake_leaves_the_earlier_output(void **state)
 {
     Rig *rig = *state;
@@ -438,6 +451,7 @@ int main(void)
         rig_test(a_report_for_an_appeal_names_tests_only_if_the_jury_asks),
         rig_test(an_archive_gives_the_same_standings_and_holds_no_secret),
         rig_test(an_archive_keeps_a_derived_time_limit),
+        rig_test(an_archive_has_the_tests_in_force_whatever_the_packages_are_now),
         rig_test(a_mistake_leaves_the_earlier_output),
         cmocka_unit_test_setup_teardown(a_broker_keeps_the_public_page_and_its_metrics_up_to_date,
                                         rig_setup, stop_own_broker),
