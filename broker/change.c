@@ -30,7 +30,8 @@ void change_free(Change *change)
 static uint32_t last_decision(Store *store)
 {
     g_autoptr(Rows) rows = store_read_all(
-        store, "SELECT id FROM log WHERE author NOTNULL OR ruling NOTNULL ORDER BY id DESC LIMIT 1");
+        store,
+        "SELECT id FROM log WHERE author NOTNULL OR ruling NOTNULL ORDER BY id DESC LIMIT 1");
     return rows_next(rows) ? rows_count(rows, 0) : 0;
 }
 
@@ -243,16 +244,24 @@ Change *change_assess(const Premises *premises, Edition *edition, GError **error
     return g_steal_pointer(&change);
 }
 
+/* The log's tables show a reason on one line. Caller frees. */
+static char *as_reason(const char *lines)
+{
+    return *lines ? g_strchomp(g_strdelimit(g_strdup(lines), "\n", ' ')) : NULL;
+}
+
 bool change_enter(const Change *change, Ledger *ledger, const Member *author, GError **error)
 {
-    if (!credentials_issue(ledger->premises, change->credentials, error))
+    /* A team may have sent a run since the change was assessed. */
+    if (!premises_keep_every_run(ledger->store, change->edition->folder->problems, error) ||
+        !credentials_issue(ledger->premises, change->credentials, error))
         return false;
     edition_store(change->edition, ledger->store, author ? author->login : NULL,
                   ledger->now_unix_ms);
     if (!contest_has_started(ledger))
         edition_forget_other_labels(change->edition, ledger->store);
-    const char *differences = change->differences->str;
-    log_add(ledger, (Deed){.author = author, .reason = *differences ? differences : NULL},
+    g_autofree char *reason = as_reason(change->differences->str);
+    log_add(ledger, (Deed){.author = author, .reason = reason},
             "the contest's folder is read again");
     return true;
 }
@@ -261,7 +270,8 @@ void change_refuse(Premises *premises, Ledger *ledger, const Member *author, con
 {
     g_free(premises->refusal);
     premises->refusal = g_strndup(cause->message, strcspn(cause->message, "\n"));
-    log_add(ledger, (Deed){.author = author, .reason = cause->message},
+    g_autofree char *reason = as_reason(cause->message);
+    log_add(ledger, (Deed){.author = author, .reason = reason},
             "the contest's folder is not taken: %s", premises->refusal);
     ledger->news.has_health = true;
 }

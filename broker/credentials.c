@@ -29,13 +29,18 @@ static bool load_key(const char *path, KeyPair *keys, GError **error)
     return true;
 }
 
+/* Each account's key was derived with the broker's, and is of no use with another. */
+static void forget_keys(Store *store)
+{
+    store_write_values(store, "UPDATE accounts SET public_key = NULL", NULL);
+}
+
 bool credentials_load_key(Premises *premises, GError **error)
 {
     g_autofree char *path = g_build_filename(premises->path, "state", "broker.key", NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return load_key(path, &premises->keys, error);
-    /* Each account's key was derived with the broker's, and is of no use with a new one. */
-    store_write_values(premises->store, "UPDATE accounts SET public_key = NULL", NULL);
+    forget_keys(premises->store);
     premises->keys = key_pair_random();
     KeyText text = key_format(&premises->keys.secret);
     return store_commit(premises->store, error) &&
@@ -55,7 +60,7 @@ static GPtrArray *load_list(const Premises *premises, const char *name, GError *
         return account_list_new();
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) accounts = roster_load(latest, "utf-8", findings);
-    bool is_sound = findings->error_count == 0 || findings_report(findings, error);
+    bool is_sound = findings->error_count == 0 || findings_report_in_full(findings, error);
     return is_sound ? g_steal_pointer(&accounts) : NULL;
 }
 
@@ -111,7 +116,10 @@ static guint find_login(const GPtrArray *accounts, const char *login)
 
 char *credentials_password(const Premises *premises, const char *folded_login, GError **error)
 {
-    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, error);
+    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, NULL);
+    /* The organiser's edit may have a mistake, which has an alert of its own. */
+    if (!accounts)
+        accounts = load_list(premises, ISSUED_LIST, error);
     if (!accounts)
         return NULL;
     guint place = find_login(accounts, folded_login);
@@ -207,7 +215,8 @@ static Credential choose_credential(const Premises *premises, Account *account, 
     if (!*account->password || credential.is_reset)
         wire_read_text(&account->password, earlier ? earlier->password : "");
     /* Both lists are lost, but its slip still fits the key. Nobody has the local tester's slip. */
-    if (!*account->password && *credential.public_key.hex && !g_str_equal(login, LOCAL_TESTER_LOGIN))
+    if (!*account->password && *credential.public_key.hex &&
+        !g_str_equal(login, LOCAL_TESTER_LOGIN))
         return credential;
     if (!*account->password) {
         g_free(account->password);
@@ -277,9 +286,10 @@ bool credentials_issue(const Premises *premises, const Credentials *credentials,
         unlisted_count += !*credential->account->password;
     }
     if (unlisted_count)
-        print_log("%s lacks %u password%s. The printed slips still work. To set a new one, write it "
-                  "there and reload",
-                  premises->passwords_path, unlisted_count, text_plural(unlisted_count));
+        print_log(
+            "%s lacks %u password%s. The printed slips still work. To set a new one, write it "
+            "there and reload",
+            premises->passwords_path, unlisted_count, text_plural(unlisted_count));
     return true;
 }
 
@@ -343,6 +353,7 @@ bool credentials_add(const Premises *premises, const Account *account, GError **
 
 void credentials_inherit(const Premises *premises, Store *earlier)
 {
+    forget_keys(premises->store);
     g_autoptr(GPtrArray) nobody = g_ptr_array_new();
     g_autoptr(GPtrArray) present = credentials_added_accounts(premises->store, nobody);
     g_autoptr(GPtrArray) added = credentials_added_accounts(earlier, present);

@@ -22,24 +22,16 @@ static ContestFolder *load_folder(const char *path, Findings *findings)
 {
     ContestFolder *folder = contest_folder_load_with_defects(path, findings);
     accounts_add_standard(folder->accounts);
-    for (guint i = 0; folder->settings->scoring != SCORING_ICPC && i < folder->problems->len; i++)
-        if (!((const Problem *)folder->problems->pdata[i])->is_scored)
-            problem_score_by_tests(folder->problems->pdata[i], POINTS(100));
     return folder;
 }
 
-/* Prints them all, and puts the mistakes into the error. */
-static bool report(const Findings *findings, GError **error)
+/* Only after the preparation, whose results are kept under the problem as its package gives it. */
+static Edition *make_edition(ContestFolder *folder)
 {
-    if (findings_report(findings, NULL))
-        return true;
-    g_autoptr(GString) mistakes = g_string_new(NULL);
-    for (guint i = 0; i < findings->all->len; i++) {
-        const Finding *finding = findings->all->pdata[i];
-        if (finding->severity == SEVERITY_ERROR)
-            g_string_append_printf(mistakes, "%s.\n", finding->message);
-    }
-    return error_set(error, ERROR_INPUT, "%s", g_strchomp(mistakes->str));
+    for (guint i = 0; folder->settings->scoring != SCORING_ICPC && i < folder->problems->len; i++)
+        if (!((const Problem *)folder->problems->pdata[i])->is_scored)
+            problem_score_by_tests(folder->problems->pdata[i], POINTS(100));
+    return edition_new(folder);
 }
 
 static bool take_files(const Premises *premises, const ContestFolder *folder, GError **error)
@@ -54,10 +46,10 @@ Edition *premises_read(const Premises *premises, GError **error)
 {
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(ContestFolder) folder = load_folder(premises->path, findings);
-    bool is_ready = report(findings, error) &&
+    bool is_ready = findings_report_in_full(findings, error) &&
                     preparation_complete(premises->path, folder, error) &&
                     take_files(premises, folder, error);
-    return is_ready ? edition_new(g_steal_pointer(&folder)) : NULL;
+    return is_ready ? make_edition(g_steal_pointer(&folder)) : NULL;
 }
 
 /* The organiser's own files too: if a power cut emptied one that was just saved, the next start
@@ -164,7 +156,8 @@ static bool open_store(Premises *premises, StoreAccess access, GError **error)
     if (premises->store)
         premises->edition = edition_load(premises->store, premises->vault_dir, &damage);
     if (damage)
-        return error_set(error, error_kind(damage), "%s: %s", premises->store_path, damage->message);
+        return error_set(error, error_kind(damage), "%s: %s", premises->store_path,
+                         damage->message);
     return premises->store != NULL;
 }
 
@@ -181,7 +174,7 @@ static ContestFolder *load_started_folder(const Premises *premises, GError **err
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(ContestFolder) folder = load_folder(premises->path, findings);
     if (findings->error_count > folder->defect_count) {
-        report(findings, error);
+        findings_report_in_full(findings, error);
         return NULL;
     }
     findings_report(findings, NULL);
@@ -190,7 +183,7 @@ static ContestFolder *load_started_folder(const Premises *premises, GError **err
 
 static Edition *finish_started_edition(const Premises *premises, ContestFolder *folder)
 {
-    Edition *edition = edition_new(folder);
+    Edition *edition = make_edition(folder);
     g_autoptr(GString) unheard = g_string_new(NULL);
     edition_keep_labels(edition, premises->store, unheard);
     return edition;
@@ -257,8 +250,10 @@ static bool keep_stored_version(Premises *premises, const GError *cause, GError 
     /* Nothing is lost yet if the organiser corrects the files first. */
     if (!contest_has_started(ledger) && error_kind(cause) != ERROR_REFUSED)
         return error_set(error, error_kind(cause), "%s", cause->message);
-    if (!issue_credentials(premises, error))
-        return false;
+    /* A mistake in a list of passwords must not stop the contest. The store has the keys. */
+    g_autoptr(GError) failure = NULL;
+    if (!issue_credentials(premises, &failure) && error_kind(failure) != ERROR_INPUT)
+        return error_set(error, error_kind(failure), "%s", failure->message);
     change_refuse(premises, ledger, NULL, cause);
     hold_damaged_problems(ledger);
     return true;

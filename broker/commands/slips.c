@@ -34,7 +34,7 @@ static const char *take_from_roster(GPtrArray *issued, const GPtrArray *roster)
         const Account *listed = roster->pdata[i];
         g_autofree char *login = login_fold(listed->login);
         Account *account = g_hash_table_lookup(index, login);
-        if (!account || !*account->password)
+        if (!account)
             return listed->login;
         char **fields[] = {&account->name, &account->room, &account->seat};
         const char *texts[] = {listed->name, listed->room, listed->seat};
@@ -93,6 +93,19 @@ static GPtrArray *choose(const Invocation *invocation, const GPtrArray *accounts
     return NULL;
 }
 
+static bool check_passwords(const GPtrArray *accounts, GError **error)
+{
+    for (guint i = 0; i < accounts->len; i++) {
+        const Account *account = accounts->pdata[i];
+        if (!*account->password)
+            return error_set(error, ERROR_REFUSED,
+                             "state/passwords.csv lacks the password of %s; write it there from "
+                             "the old slip, or run `agon jury reset-password`",
+                             account->login);
+    }
+    return true;
+}
+
 static bool write_slips(Invocation *invocation, const char *contest_name, const GPtrArray *accounts,
                         GError **error)
 {
@@ -131,7 +144,8 @@ static bool run_slips(Invocation *invocation, GError **error)
         return findings_report(findings, error);
     g_autoptr(GPtrArray) accounts = load_accounts(contest, folder->accounts, error);
     g_autoptr(GPtrArray) chosen = accounts ? choose(invocation, accounts, error) : NULL;
-    return chosen && write_slips(invocation, folder->settings->name, chosen, error);
+    return chosen && check_passwords(chosen, error) &&
+           write_slips(invocation, folder->settings->name, chosen, error);
 }
 
 const Command slips_command = {

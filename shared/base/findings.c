@@ -79,3 +79,16 @@ bool findings_report(const Findings *findings, GError **error)
            error_set(error, ERROR_INPUT, "found %u mistake%s", findings->error_count,
                      text_plural(findings->error_count));
 }
+
+bool findings_report_in_full(const Findings *findings, GError **error)
+{
+    if (findings_report(findings, NULL))
+        return true;
+    g_autoptr(GString) mistakes = g_string_new(NULL);
+    for (guint i = 0; i < findings->all->len; i++) {
+        const Finding *finding = findings->all->pdata[i];
+        if (finding->severity == SEVERITY_ERROR)
+            g_string_append_printf(mistakes, "%s.\n", finding->message);
+    }
+    return error_set(error, ERROR_INPUT, "%s", g_strchomp(mistakes->str));
+}

@@ -29,3 +29,5 @@ void findings_add(Findings *findings, Severity severity, const char *path, unsig
 
 /* Prints them to standard error. False, with a count in *error, if any is an error. */
 bool findings_report(const Findings *findings, GError **error);
+/* The same, with a line for each mistake in *error, for a reader on another machine. */
+bool findings_report_in_full(const Findings *findings, GError **error);

@@ -1,4 +1,5 @@
 /* Results follow from the store alone, whatever becomes of the organiser's files. */
+#include "broker/ledger/ledger.h"
 #include "shared/base/files.h"
 #include "tests/support/calls.h"
 #include "tests/support/ending.h"
@@ -94,6 +95,7 @@ static void a_preview_names_differences_and_ranks_and_changes_nothing(void **sta
     assert_string_equal(leader(rig), "team01");
     assert_string_equal(stored_leader(rig), "team01");
     assert_contains(jury_sees(rig, "log"), "contest.yaml: penalty_time is 0");
+    assert_contains(agon(rig, "admin", "jury", "log").out, "). Problem A: new tests: extra.");
     assert_contains(reload(rig).out, "The files are as the broker has them.");
 }
 
@@ -236,6 +238,55 @@ static void a_run_names_its_problem_by_id(void **state)
 
     await_json(rig, "team01", "runs.0.verdict", "AC", "runs");
     await_json(rig, "team01", "runs.0.problem", "B", "runs");
+}
+
+static void a_run_that_arrives_during_a_reload_keeps_its_problem(void **state)
+{
+    Rig *rig = *state;
+    add_problem(rig, "zero");
+    rig_write(rig, "problems.yaml", "- {id: sum}\n- {id: zero}\n");
+    rig_start_contest(rig);
+    rig_write(rig, "problems.yaml", "- {id: sum}\n");
+    /* Their keys take seconds to derive, which comes after the runs have been looked at. */
+    shell(rig_folder(rig),
+          "(echo login,name; echo team01,One; seq -f t%%g,New 3000) >teams.csv; sync -f .");
+    GSubprocess *reloading = rig_launch(rig, "admin", (const char *[]){"jury", "reload", NULL});
+    g_usleep(G_USEC_PER_SEC);
+
+    Ran sent = agon(rig, "team01", "submit", "--problem=B", rig_source(rig, "a.py", "print(0)"));
+
+    bool is_reloaded = *rig_read_line(reloading);
+    rig_stop(reloading, 0);
+    assert_int_equal(is_reloaded, sent.status != 0);
+}
+
+/* Or a run that came between the two would be shown as an effect of the edit. */
+static void the_ledgers_that_a_reload_compares_are_of_one_moment(void **state)
+{
+    Rig *rig = *state;
+    rig_start_contest(rig);
+    g_autoptr(Premises) reader = premises_view(rig_folder(rig), NULL);
+    g_autoptr(Ledger) before = ledger_load(reader, NULL);
+
+    assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");
+
+    g_autoptr(Ledger) after = ledger_load(reader, NULL);
+    assert_int_equal(after->runs->len, before->runs->len);
+}
+
+static void a_scored_contest_keeps_the_proof_of_a_problem_without_points(void **state)
+{
+    Rig *rig = *state;
+    rig_write(rig, "contest.yaml", SETTINGS "scoring: ioi\n");
+    rig_write(rig, "problems/sum/problem.yaml",
+              "name: Sum\nlimits: {time_limit: 5}\nchecker_protocol: testlib\n");
+    rig_write(rig, "problems/sum/checker.sh", "#!/bin/sh\ncmp -s $2 $3\n");
+
+    assert_lacks(agon(rig, NULL, "slips", rig_folder(rig)).err, "cannot be proved");
+
+    Ran again = agon(rig, NULL, "slips", rig_folder(rig));
+    assert_status(again, 0);
+    assert_lacks(again.err, "computing");
 }
 
 static void a_reload_drops_no_session(void **state)
@@ -392,6 +443,43 @@ static void a_slip_outlasts_a_wrong_roster_and_the_loss_of_the_lists(void **stat
     shell(rig_folder(rig), "rm state/*passwords.csv");
     restart(rig);
     assert_int_equal(log_in_with(rig, slip), 0);
+    assert_contains(agon(rig, NULL, "slips", rig_folder(rig), "--role=admin").err,
+                    "lacks the password of admin");
+}
+
+/* A rehearsal is carried too, and must not seem to have changed the contest's passwords. */
+static void carrying_is_not_reported_as_an_edit(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    const char *next = scratch_path(scratch_folder(), "next");
+    assert_status(agon(rig, NULL, "init", next), 0);
+
+    Ran carried = agon(rig, NULL, "carry", rig_folder(rig), next);
+
+    assert_status(carried, 0);
+    assert_lacks(carried.err, "new password");
+}
+
+static void a_mistake_in_the_list_is_named_and_does_not_stop_the_contest(void **state)
+{
+    Rig *rig = *state;
+    rig_serve(rig);
+    RULE(rig, "start");
+    g_auto(GStrv) admin = rig_environment(rig, "admin");
+    g_auto(GStrv) team = rig_environment(rig, "team01");
+    const char *path = rig_write(rig, "state/passwords.csv", "a typo\n");
+
+    assert_contains(rig_agon_in(rig, admin, (const char *[]){"jury", "reload", NULL}).err,
+                    "passwords.csv:1");
+    stop(rig);
+    rig_serve_with_slots(rig, 1);
+
+    assert_contains(rig_agon_in(rig, admin, (const char *[]){"jury", "status", NULL}).out,
+                    "passwords.csv:1");
+    const char *source = rig_source(rig, "a.py", SUM_RIGHT);
+    assert_status(rig_agon_in(rig, team, (const char *[]){"submit", source, "--wait", NULL}), 0);
+    assert_string_equal(shell(rig_folder(rig), "cat %s", path), "a typo\n");
 }
 
 static void a_reset_that_is_not_stored_leaves_the_list_alone(void **state)
@@ -419,6 +507,9 @@ int main(void)
         rig_test(a_mistyped_duration_does_not_end_an_olympiad),
         rig_test(letters_shift_only_before_teams_have_seen_them),
         rig_test(a_run_names_its_problem_by_id),
+        rig_test(a_run_that_arrives_during_a_reload_keeps_its_problem),
+        rig_test(the_ledgers_that_a_reload_compares_are_of_one_moment),
+        rig_test(a_scored_contest_keeps_the_proof_of_a_problem_without_points),
         rig_test(a_reload_drops_no_session),
         rig_test(the_later_of_a_ruling_and_an_edit_gives_the_limit),
         rig_test(a_started_contest_is_served_promoted_and_exported_without_its_files),
@@ -426,6 +517,8 @@ int main(void)
         rig_test(a_damaged_stored_test_is_restored_or_else_holds_its_problem),
         rig_test(the_store_has_every_setting_and_no_password),
         rig_test(a_slip_outlasts_a_wrong_roster_and_the_loss_of_the_lists),
+        rig_test(carrying_is_not_reported_as_an_edit),
+        rig_test(a_mistake_in_the_list_is_named_and_does_not_stop_the_contest),
         rig_test(a_reset_that_is_not_stored_leaves_the_list_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
