@@ -23,6 +23,7 @@ void change_free(Change *change)
     g_clear_pointer(&change->credentials, credentials_free);
     arena_free(change->arena);
     g_string_free(change->differences, true);
+    g_string_free(change->kept_letters, true);
     g_clear_error(&change->refusal);
     g_free(change);
 }
@@ -86,15 +87,14 @@ static int compare_texts(const void *a, const void *b)
 }
 
 /* Of every team's cells, totals, ranks and awards. Names are not results, and may be corrected. */
-static Digest digest_results(const Ledger *ledger)
+static Digest digest_results(const Ledger *ledger, const Standings *standings)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GArray) placings = g_array_new(false, false, sizeof(Placing));
     for (uint32_t team = 0; team < ledger->accounts->len; team++) {
         if (((const Account *)ledger->accounts->pdata[team])->role != ROLE_TEAM)
             continue;
-        Placing placing =
-            board_placing(board_row(arena, ledger->true_standings, team, BOARD_WITH_PROBLEMS));
+        Placing placing = board_placing(board_row(arena, standings, team, BOARD_WITH_PROBLEMS));
         g_array_append_val(placings, placing);
     }
     board_rank(board_contest(arena, ledger->terms, BOARD_WITH_PROBLEMS), placings);
@@ -118,12 +118,20 @@ static Digest digest_results(const Ledger *ledger)
     return hasher_finish(&hasher);
 }
 
+/* Exports give the public ones, which a freeze would change. */
+static bool have_same_results(const Ledger *a, const Ledger *b)
+{
+    return g_str_equal(digest_results(a, a->true_standings).hex,
+                       digest_results(b, b->true_standings).hex) &&
+           g_str_equal(digest_results(a, a->public_standings).hex,
+                       digest_results(b, b->public_standings).hex);
+}
+
 static bool is_allowed(const Ledger *before, const Ledger *after, GError **error)
 {
     if (!premises_keep_every_run(before->store, after->problems, error))
         return false;
-    if (before->terms->clock->is_finalized &&
-        !g_str_equal(digest_results(before).hex, digest_results(after).hex))
+    if (before->terms->clock->is_finalized && !have_same_results(before, after))
         return error_set(error, ERROR_REFUSED,
                          "the results are final, and these edits would change them. Take the edits "
                          "back, or first undo the finalizing with `agon jury undo`");
@@ -193,9 +201,8 @@ static bool compare_with(Change *change, const Premises *reader, Edition *old, G
     int64_t start_unix_ms = change->edition->folder->settings->start_unix_ms;
     bool stays_started = before->terms->clock->is_start_recorded ||
                          (start_unix_ms && start_unix_ms <= before->now_unix_ms);
-    g_autoptr(GString) kept_letters = g_string_new(NULL);
     if (contest_has_started(before) && stays_started)
-        edition_keep_labels(change->edition, reader->store, kept_letters);
+        edition_keep_labels(change->edition, reader->store, change->kept_letters);
 
     Premises new_premises;
     g_autoptr(Ledger) after = load_ledger_with(reader, change->edition, &new_premises, error);
@@ -204,7 +211,7 @@ static bool compare_with(Change *change, const Premises *reader, Edition *old, G
     change->preview = audience_change_preview(change->arena, before, after);
     differences_describe(change->differences, old, change->edition);
     if (change->differences->len)
-        g_string_append(change->differences, kept_letters->str);
+        g_string_append(change->differences, change->kept_letters->str);
     describe_limits(change->differences, before, after);
     describe_moves(change->differences, change->preview);
     g_autoptr(GError) cause = NULL;
@@ -217,7 +224,8 @@ static bool compare_with(Change *change, const Premises *reader, Edition *old, G
 Change *change_assess(const Premises *premises, Edition *edition, GError **error)
 {
     g_autoptr(Change) change = g_new(Change, 1);
-    *change = (Change){edition, .arena = arena_new(), .differences = g_string_new(NULL)};
+    *change = (Change){edition, .arena = arena_new(), .differences = g_string_new(NULL),
+                       .kept_letters = g_string_new(NULL)};
     /* The loop may replace the premises' edition meanwhile, so that is not read. */
     g_autoptr(Store) store = store_open(premises->store_path, STORE_READ, error);
     Premises reader = {.path = premises->path,

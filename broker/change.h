@@ -10,6 +10,7 @@ typedef struct {
     Credentials *credentials;
     Arena *arena;
     GString *differences;   /* A line for each, and for each rank that moves. */
+    GString *kept_letters;  /* A line for each problem that the files would label otherwise. */
     Wire__Preview *preview; /* With the moves alone; NULL if the version is the same. */
     GError *refusal;        /* NULL, or why it may not be taken, and the cure. */
 

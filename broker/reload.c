@@ -83,9 +83,9 @@ static Wire__Preview *describe(const Change *change, Arena *arena)
 {
     Wire__Preview *preview =
         change->preview ? arena_clone(arena, change->preview) : wire_new(arena, preview);
-    preview->effect = g_strchomp(arena_text(arena, change->differences->len
-                                                       ? change->differences->str
-                                                       : "The files are as the broker has them."));
+    const GString *lines = change->differences->len ? change->differences : change->kept_letters;
+    preview->effect = g_strchomp(
+        arena_text(arena, lines->len ? lines->str : "The files are as the broker has them."));
     return preview;
 }
 

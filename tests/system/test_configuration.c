@@ -155,6 +155,17 @@ static void after_finalizing_a_name_may_be_corrected_but_not_who_is_ranked(void 
     assert_contains(reload(rig).err, "the results are final");
 }
 
+static void a_new_freeze_does_not_hide_finalized_results(void **state)
+{
+    Rig *rig = *state;
+    play_close_contest(rig);
+    finalize(rig);
+
+    rig_write(rig, "contest.yaml", SETTINGS "duration: 2h\nscoreboard_freeze_duration: 2h\n");
+
+    assert_contains(reload(rig).err, "the results are final");
+}
+
 static void a_longer_duration_does_not_reopen_the_analysis(void **state)
 {
     Rig *rig = *state;
@@ -221,6 +232,8 @@ static void letters_shift_only_before_teams_have_seen_them(void **state)
         agon(rig, "team01", "submit", "--problem=A", rig_source(rig, "s.py", SUM_RIGHT), "--wait"),
         0);
     assert_string_equal(label_of(rig, "a"), "C");
+    rig_write(rig, "problems.yaml", "- {id: sum, label: Q}\n- {id: a, label: C}\n");
+    assert_contains(reload(rig).out, "sum is problem A, not Q");
 }
 
 static void a_run_names_its_problem_by_id(void **state)
@@ -503,6 +516,7 @@ int main(void)
         rig_test(a_restart_is_a_reload_and_is_logged_like_one),
         rig_test(finalized_results_outlast_an_edit_until_finalizing_is_undone),
         rig_test(after_finalizing_a_name_may_be_corrected_but_not_who_is_ranked),
+        rig_test(a_new_freeze_does_not_hide_finalized_results),
         rig_test(a_longer_duration_does_not_reopen_the_analysis),
         rig_test(a_mistyped_duration_does_not_end_an_olympiad),
         rig_test(letters_shift_only_before_teams_have_seen_them),
