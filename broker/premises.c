@@ -298,6 +298,7 @@ Premises *premises_open(const char *path, GError **error)
 {
     g_autoptr(Premises) premises = premises_new(path);
     if (!check_is_contest(premises, error) || !lock_state(premises, error) ||
+        !asset_folder_make(premises->vault_dir, error) ||
         !open_store(premises, STORE_WRITE, error) || !credentials_load_key(premises, error) ||
         !(premises->edition ? take_next_version : take_first_version)(premises, error))
         return NULL;

@@ -60,7 +60,7 @@ static bool parse_option(const Invocation *invocation, const char *name, char **
 
 static bool asks_for_outage(const Invocation *invocation)
 {
-    return invocation_has(invocation, "room") && g_str_equal(invocation->arguments[1], "outage");
+    return invocation_has(invocation, "room") && g_strcmp0(invocation->arguments[1], "outage") == 0;
 }
 
 static bool parse_ruling(const Invocation *invocation, Wire__Ruling *ruling, GError **error)
