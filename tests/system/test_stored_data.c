@@ -9,7 +9,6 @@
 #include <sqlite3.h>
 
 #define STORES AGON_SOURCE_DIR "/tests/system/stores"
-#define LAST_RELEASED_FORMAT 1
 #define SCHEMA "SELECT sql FROM sqlite_schema ORDER BY name"
 
 static const char *fixture_of(size_t format)
@@ -39,7 +38,7 @@ static void write_store(const char *folder, const char *fixture)
 static void a_format_never_changes_and_has_a_fixture_with_a_row_in_every_table(void **state)
 {
     const char *stepped = scratch_folder();
-    for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
+    for (size_t format = 1; format <= schema_version; format++) {
         const char *kept = scratch_folder();
         write_store(kept, fixture_of(format));
         execute(stepped, schema_steps[format - 1]);
@@ -98,7 +97,7 @@ static void serve_fixture(Rig *rig, const char *fixture)
 static void a_store_of_each_format_opens_whole(void **state)
 {
     Rig *rig = *state;
-    for (size_t format = 1; format <= LAST_RELEASED_FORMAT; format++) {
+    for (size_t format = 1; format <= schema_version; format++) {
         serve_fixture(rig, fixture_of(format));
         assert_prints_as_it_did(rig, fixture_of(format));
         assert_int_equal(rig_stop(rig_broker(rig), SIGTERM), 0);

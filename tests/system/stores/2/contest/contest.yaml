@@ -1,0 +1,4 @@
+name: Old Cup
+duration: 5h
+human_judging: yes
+languages: [c, python3]

@@ -1,0 +1,2 @@
+name: Sum
+limits: {time_limit: 2}
