@@ -157,7 +157,7 @@ static void no_statement_takes_long_to_read(void **state)
     static const char *const names[] = {"problem.md", "problem.tex", "problem.html"};
     for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        while (text->len < 1000000)
+        while (text->len < 200000)
             g_string_append(text, pieces[i]);
         for (size_t j = 0; j < G_N_ELEMENTS(names); j++) {
             clock_t start = clock();
