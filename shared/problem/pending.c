@@ -165,7 +165,9 @@ bool problem_fit_output_limit(Problem *problem, GError **error)
         if (!largest || test->answer->size_bytes > largest->answer->size_bytes)
             largest = test;
     }
-    int64_t answer_bytes = largest ? largest->answer->size_bytes : 0;
+    if (!largest)
+        return true;
+    int64_t answer_bytes = largest->answer->size_bytes;
     int64_t *limit_bytes = &problem->limits.output_bytes;
     /* Twice, since a right output may have more digits or spaces than the jury's. */
     if (!problem->is_output_limit_stated)
