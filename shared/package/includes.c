@@ -43,6 +43,33 @@ static void allow_processes(const Reader *reader)
     }
 }
 
+static bool has_entry(const Program *include)
+{
+    for (guint i = 0; i < include->files->len; i++)
+        if (g_regex_match_simple("(^|/)(grader|main|__main__)\\.\\w+$",
+                                 ((const Asset *)include->files->pdata[i])->name,
+                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+/* Where a linker does not choose the start, only a file's name tells a grader from a library. */
+static void name_unstarted_graders(const Reader *reader)
+{
+    for (guint i = 0; i < reader->problem->includes->len; i++) {
+        const Program *include = reader->problem->includes->pdata[i];
+        const Language *language = language_find(reader->languages, include->language);
+        bool is_renamed_script =
+            language && language->entry == ENTRY_FILE && reader->problem->source_stem;
+        g_autofree char *start =
+            programs_search(include, "\\b(static void main|fun main|__main__)\\b");
+        if ((start || is_renamed_script) && !has_entry(include))
+            reader_warn(reader, include->name,
+                        "these files count as a library, so the team's file starts the program; "
+                        "if one of them should, call it grader");
+    }
+}
+
 void includes_read(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "include");
@@ -64,6 +91,7 @@ void includes_read(Reader *reader)
     }
     add_include(reader, "default", NULL);
     allow_processes(reader);
+    name_unstarted_graders(reader);
 }
 
 void includes_limit_languages(const Reader *reader, const Value *value)

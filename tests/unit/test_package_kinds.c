@@ -194,6 +194,19 @@ static void a_grader_that_forks_may_unless_the_problem_says_otherwise(void **sta
     assert_int_equal(stated->limits.processes, 1);
 }
 
+static void a_grader_that_would_not_start_is_named(void **state)
+{
+    static const char *const cases[][3] = {
+        {"include/java/Runner.java", "class Runner { public static void main(String[] a) {} }", ""},
+        {"include/python3/stub.py", "import add", "solution_file: add"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *folder = folder_with(PLAIN, cases[i][0], cases[i][1]);
+        scratch_file(folder, "problem.yaml", cases[i][2]);
+        g_autoptr(Problem) problem = load_finding(folder, "the team's file starts the program");
+    }
+}
+
 static void testlib_is_recognised_and_its_header_joins_each_program(void **state)
 {
     g_autoptr(Problem) problem =
@@ -282,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_icpc_scoring_is_named),
         cmocka_unit_test(a_mistake_in_a_plain_problem_is_named),
         cmocka_unit_test(a_grader_that_forks_may_unless_the_problem_says_otherwise),
+        cmocka_unit_test(a_grader_that_would_not_start_is_named),
         cmocka_unit_test(testlib_is_recognised_and_its_header_joins_each_program),
         cmocka_unit_test(cases_are_written_as_ranges),
         cmocka_unit_test(included_files_serve_the_languages_that_share_an_ending),
