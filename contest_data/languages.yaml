@@ -305,8 +305,8 @@ scripts:
   name: Build and run scripts
   marker_files: [build, run]
   compile: |
-    sh -ec 'if [ -f build ]; then
-      chmod +x build
+    sh -ec 'chmod -R +x .
+    if [ -f build ]; then
       ./build
       if [ ! -L run ] && grep -qsIF "$PWD" run; then mv run run.built; ln -s run.built run; fi
       if [ -L run ]; then

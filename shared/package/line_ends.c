@@ -6,7 +6,13 @@
 
 #include <string.h>
 
-static bool convert(Asset *asset, GError **error)
+static bool is_source(const Reader *reader, const char *name)
+{
+    return g_regex_match_simple("\\.(h|hpp)$", name, G_REGEX_RAW, 0) ||
+           (strchr(name_base(name), '.') && programs_is_source(reader, name));
+}
+
+static bool convert(const Reader *reader, Asset *asset, GError **error)
 {
     /* The reader has reported any other kind of file, and opening a pipe would wait for ever. */
     if (!asset->path || !g_file_test(asset->path, G_FILE_TEST_IS_REGULAR))
@@ -16,6 +22,10 @@ static bool convert(Asset *asset, GError **error)
     g_autoptr(GBytes) converted = bytes ? text_without_crlf(bytes) : NULL;
     if (!converted)
         return true;
+    /* The kernel takes a CR in a script's first line for a part of the interpreter's name. */
+    bool is_script = strncmp(g_bytes_get_data(bytes, NULL), "#!", 2) == 0;
+    if (!is_script && is_source(reader, asset->name))
+        return true;
     g_autoptr(Asset) copy = asset_from_bytes(asset->name, g_bytes_get_data(converted, NULL),
                                              g_bytes_get_size(converted), error);
     if (!copy)
@@ -24,12 +34,6 @@ static bool convert(Asset *asset, GError **error)
     *asset = *copy;
     *copy = original;
     return true;
-}
-
-static bool is_source(const Reader *reader, const char *name)
-{
-    return g_regex_match_simple("\\.(h|hpp)$", name, G_REGEX_RAW, 0) ||
-           (strchr(name_base(name), '.') && programs_is_source(reader, name));
 }
 
 static void add_generator_files(GPtrArray *assets, const Pending *pending)
@@ -54,8 +58,7 @@ void line_ends_convert(const Reader *reader)
     }
     g_autoptr(GError) error = NULL;
     for (guint i = 0; i < assets->len && !error; i++)
-        if (!is_source(reader, ((const Asset *)assets->pdata[i])->name))
-            convert(assets->pdata[i], &error);
+        convert(reader, assets->pdata[i], &error);
     if (error)
         reader_error(reader, "", "%s", error->message);
 }

@@ -5,5 +5,5 @@
 #include "shared/package/reader.h"
 
 /* Replaces each text file that has CRLF with a copy that has LF: tests, scripts, data and
- * attachments. Sources stay as they are, since compilers take both. */
+ * attachments. Sources with no #! line stay as they are, since compilers take both. */
 void line_ends_convert(const Reader *reader);

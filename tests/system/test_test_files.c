@@ -25,7 +25,10 @@ static void an_icpc_package_from_windows_has_scripts_and_files_that_work(void **
                 "problem_format_version: 2025-09\r\nname: Length\r\nuuid: x\r\n" LIMITS,
                 "data/secret/1.in", "a\r\n", "data/secret/1.ans", "2 3\r\n",
                 "data/secret/1.files/more", "bc\r\n", "output_validator/run",
-                "#!/bin/sh\r\ncmp -s - \"$2\" && exit 42\r\nexit 43\r\n");
+                "#!/bin/sh\r\nexec \"$(dirname \"$0\")/same.py\" \"$2\"\r\n",
+                "output_validator/same.py",
+                "#!/usr/bin/python3\r\nimport sys\r\nsys.exit(42 + (open(0, 'rb').read() != "
+                "open(sys.argv[1], 'rb').read()))\r\n");
     assert_string_equal(
         verdicts_of(judge_python(
             *state, "print(len(open(0, 'rb').read()), len(open('more', 'rb').read()))")),
@@ -49,8 +52,8 @@ static void a_try_reads_its_own_input_as_it_would_a_test(void **state)
 {
     Rig *rig = *state;
     rig_start_contest(rig);
-    Ran ran = agon(rig, "team01", "try", rig_source(rig, "a.py", PRINTS_LENGTH), "--json", "--input",
-                   rig_source(rig, "mine.txt", "ab\r\n"));
+    Ran ran = agon(rig, "team01", "try", rig_source(rig, "a.py", PRINTS_LENGTH), "--json",
+                   "--input", rig_source(rig, "mine.txt", "ab\r\n"));
     assert_json(ran, "tests.0.output", "3\n");
 }
 
