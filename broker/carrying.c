@@ -32,7 +32,7 @@ static bool copy_secret(const char *from, const char *to, GError **error)
 }
 
 /* Also stops the two folders from being named the wrong way round. */
-static bool check_unplayed(const Premises *next, GError **error)
+static bool check_unplayed(const ContestFolder *next, GError **error)
 {
     g_autoptr(Rows) rows = store_read_all(
         next->store,
@@ -44,10 +44,11 @@ static bool check_unplayed(const Premises *next, GError **error)
                      next->path);
 }
 
-static bool check_nobody_is_dropped(const Ledger *earlier, const Premises *next, GError **error)
+static bool check_nobody_is_dropped(const Ledger *earlier, const ContestFolder *next,
+                                    GError **error)
 {
     g_autoptr(GHashTable) kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GPtrArray *roster = next->edition->folder->accounts;
+    GPtrArray *roster = next->config->files->accounts;
     g_autoptr(GPtrArray) added = credentials_added_accounts(earlier->store, roster);
     for (guint i = 0; i < roster->len + added->len; i++) {
         const Account *account = i < roster->len ? roster->pdata[i] : added->pdata[i - roster->len];
@@ -79,7 +80,7 @@ static bool carry_file(const char *from, const char *to, const char *name, GErro
            copy_secret(source, target, error);
 }
 
-static bool carry_files(const char *from, const Premises *next, GError **error)
+static bool carry_files(const char *from, const ContestFolder *next, GError **error)
 {
     g_autofree char *connect = state_file(from, "connect");
     unlink(next->connect_path);
@@ -89,7 +90,7 @@ static bool carry_files(const char *from, const Premises *next, GError **error)
 }
 
 /* Rulings stay behind, and a revoked tester must not come back with its old password. */
-static bool shut_out_disabled(const Ledger *earlier, const Premises *next, GError **error)
+static bool shut_out_disabled(const Ledger *earlier, const ContestFolder *next, GError **error)
 {
     for (guint i = 0; i < earlier->members->len; i++) {
         const Member *member = earlier->members->pdata[i];
@@ -106,10 +107,10 @@ static bool shut_out_disabled(const Ledger *earlier, const Premises *next, GErro
 
 static bool take_over(const Ledger *earlier, const char *path, bool may_drop, GError **error)
 {
-    g_autoptr(Premises) next = premises_open(path, error);
+    g_autoptr(ContestFolder) next = contest_folder_open(path, error);
     if (!next || !check_unplayed(next, error) ||
         !(may_drop || check_nobody_is_dropped(earlier, next, error)) ||
-        !carry_files(earlier->premises->path, next, error))
+        !carry_files(earlier->contest_folder->path, next, error))
         return false;
     credentials_inherit(next, earlier->store);
     return store_commit(next->store, error);
@@ -128,14 +129,15 @@ static bool check_pair(const char *from, const char *to, GError **error)
     return true;
 }
 
-Premises *carrying_open(const char *from, const char *to, bool may_drop, GError **error)
+ContestFolder *carrying_open(const char *from, const char *to, bool may_drop, GError **error)
 {
-    g_autoptr(Premises) viewed = check_pair(from, to, error) ? premises_view(from, error) : NULL;
+    g_autoptr(ContestFolder) viewed =
+        check_pair(from, to, error) ? contest_folder_view(from, error) : NULL;
     g_autoptr(Ledger) earlier = viewed ? ledger_load(viewed, error) : NULL;
     if (!earlier || !take_over(earlier, to, may_drop, error))
         return NULL;
     /* Opened anew, it issues the passwords that it has been given. */
-    g_autoptr(Premises) next = premises_open(to, error);
+    g_autoptr(ContestFolder) next = contest_folder_open(to, error);
     bool is_done =
         next && shut_out_disabled(earlier, next, error) && store_commit(next->store, error);
     return is_done ? g_steal_pointer(&next) : NULL;

@@ -2,8 +2,8 @@
  * another's admits the same people, by the same connect file. */
 #pragma once
 
-#include "broker/premises.h"
+#include "broker/contest_folder.h"
 
 /* Gives the contest in `to` the key and the accounts of the one in `from`, and opens it. Unless
  * accounts may be dropped, its roster must have them all. */
-Premises *carrying_open(const char *from, const char *to, bool may_drop, GError **error);
+ContestFolder *carrying_open(const char *from, const char *to, bool may_drop, GError **error);

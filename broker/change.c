@@ -19,7 +19,7 @@ bool contest_has_started(const Ledger *ledger)
 
 void change_free(Change *change)
 {
-    g_clear_pointer(&change->edition, edition_free);
+    g_clear_pointer(&change->config, config_free);
     g_clear_pointer(&change->credentials, credentials_free);
     arena_free(change->arena);
     g_string_free(change->differences, true);
@@ -43,15 +43,15 @@ bool change_is_current(const Change *change, const Ledger *ledger)
 }
 
 /* A limit in a file replaces the jury's ruling on it, if the file's is the later one. */
-static void date_problems(const Change *change, const Edition *old, Store *store)
+static void date_problems(const Change *change, const Config *old, Store *store)
 {
     g_autoptr(Rows) rows = store_read_all(store, "SELECT count(*) FROM rulings");
     uint32_t ruling_count = rows_next(rows) ? rows_count(rows, 0) : 0;
-    const GPtrArray *problems = change->edition->folder->problems;
+    const GPtrArray *problems = change->config->files->problems;
     for (guint i = 0; i < problems->len; i++) {
         const Problem *problem = problems->pdata[i];
-        ProblemRecord *now = edition_record(change->edition, problem->id);
-        const ProblemRecord *then = edition_record(old, problem->id);
+        ProblemRecord *now = config_record(change->config, problem->id);
+        const ProblemRecord *then = config_record(old, problem->id);
         now->version_since_ruling = ruling_count;
         if (!then)
             continue;
@@ -129,7 +129,7 @@ static bool have_same_results(const Ledger *a, const Ledger *b)
 
 static bool is_allowed(const Ledger *before, const Ledger *after, GError **error)
 {
-    if (!premises_keep_every_run(before->store, after->problems, error))
+    if (!contest_folder_keep_every_run(before->store, after->problems, error))
         return false;
     if (before->terms->clock->is_finalized && !have_same_results(before, after))
         return error_set(error, ERROR_REFUSED,
@@ -182,34 +182,34 @@ static void describe_moves(GString *lines, const Wire__Preview *preview)
                                unmoved_count);
 }
 
-static Ledger *load_ledger_with(const Premises *reader, Edition *edition, Premises *copy,
+static Ledger *load_ledger_with(const ContestFolder *reader, Config *config, ContestFolder *copy,
                                 GError **error)
 {
     *copy = *reader;
-    copy->edition = edition;
+    copy->config = config;
     return ledger_load(copy, error);
 }
 
-static bool compare_with(Change *change, const Premises *reader, Edition *old, GError **error)
+static bool compare_with(Change *change, const ContestFolder *reader, Config *old, GError **error)
 {
-    Premises old_premises;
-    g_autoptr(Ledger) before = load_ledger_with(reader, old, &old_premises, error);
+    ContestFolder old_folder;
+    g_autoptr(Ledger) before = load_ledger_with(reader, old, &old_folder, error);
     if (!before)
         return false;
     change->phase = timekeeping_phase(before);
     /* An edit of start_time can still take a start back, until a run has counted. */
-    int64_t start_unix_ms = change->edition->folder->settings->start_unix_ms;
+    int64_t start_unix_ms = change->config->files->settings->start_unix_ms;
     bool stays_started = before->terms->clock->is_start_recorded ||
                          (start_unix_ms && start_unix_ms <= before->now_unix_ms);
     if (contest_has_started(before) && stays_started)
-        edition_keep_labels(change->edition, reader->store, change->kept_letters);
+        config_keep_labels(change->config, reader->store, change->kept_letters);
 
-    Premises new_premises;
-    g_autoptr(Ledger) after = load_ledger_with(reader, change->edition, &new_premises, error);
+    ContestFolder new_folder;
+    g_autoptr(Ledger) after = load_ledger_with(reader, change->config, &new_folder, error);
     if (!after)
         return false;
     change->preview = audience_change_preview(change->arena, before, after);
-    differences_describe(change->differences, old, change->edition);
+    differences_describe(change->differences, old, change->config);
     if (change->differences->len)
         g_string_append(change->differences, change->kept_letters->str);
     describe_limits(change->differences, before, after);
@@ -221,31 +221,31 @@ static bool compare_with(Change *change, const Premises *reader, Edition *old, G
     return true;
 }
 
-Change *change_assess(const Premises *premises, Edition *edition, GError **error)
+Change *change_assess(const ContestFolder *contest_folder, Config *config, GError **error)
 {
     g_autoptr(Change) change = g_new(Change, 1);
-    *change = (Change){edition, .arena = arena_new(), .differences = g_string_new(NULL),
+    *change = (Change){config, .arena = arena_new(), .differences = g_string_new(NULL),
                        .kept_letters = g_string_new(NULL)};
-    /* The loop may replace the premises' edition meanwhile, so that is not read. */
-    g_autoptr(Store) store = store_open(premises->store_path, STORE_READ, error);
-    Premises reader = {.path = premises->path,
-                       .passwords_path = premises->passwords_path,
-                       .vault_dir = premises->vault_dir,
-                       .keys = premises->keys,
-                       .store = store};
-    g_autoptr(Edition) old = store ? edition_load(store, premises->vault_dir, error) : NULL;
+    /* The loop may replace the contest folder's configuration meanwhile, so that is not read. */
+    g_autoptr(Store) store = store_open(contest_folder->store_path, STORE_READ, error);
+    ContestFolder reader = {.path = contest_folder->path,
+                            .passwords_path = contest_folder->passwords_path,
+                            .blobs_dir = contest_folder->blobs_dir,
+                            .keys = contest_folder->keys,
+                            .store = store};
+    g_autoptr(Config) old = store ? config_load(store, contest_folder->blobs_dir, error) : NULL;
     if (!old)
         return NULL;
     change->last_decision = last_decision(store);
     date_problems(change, old, store);
-    json_auto_t *was = edition_to_json(old);
-    json_auto_t *is = edition_to_json(edition);
+    json_auto_t *was = config_to_json(old);
+    json_auto_t *is = config_to_json(config);
     if (!json_equal(was, is) &&
-        !(compare_with(change, &reader, old, error) && premises_sync(premises, error)))
+        !(compare_with(change, &reader, old, error) && contest_folder_sync(contest_folder, error)))
         return NULL;
     if (change->refusal)
         return g_steal_pointer(&change);
-    change->credentials = credentials_choose(&reader, edition->folder->accounts, error);
+    change->credentials = credentials_choose(&reader, config->files->accounts, error);
     if (!change->credentials)
         return NULL;
     credentials_describe(change->differences, change->credentials);
@@ -261,25 +261,25 @@ static char *as_reason(const char *lines)
 bool change_enter(const Change *change, Ledger *ledger, const Member *author, GError **error)
 {
     /* A team may have sent a run since the change was assessed. */
-    if (!premises_keep_every_run(ledger->store, change->edition->folder->problems, error) ||
-        !credentials_issue(ledger->premises, change->credentials, error))
+    if (!contest_folder_keep_every_run(ledger->store, change->config->files->problems, error) ||
+        !credentials_issue(ledger->contest_folder, change->credentials, error))
         return false;
-    edition_store(change->edition, ledger->store, author ? author->login : NULL,
-                  ledger->now_unix_ms);
+    config_store(change->config, ledger->store, author ? author->login : NULL, ledger->now_unix_ms);
     if (!contest_has_started(ledger))
-        edition_forget_other_labels(change->edition, ledger->store);
+        config_forget_other_labels(change->config, ledger->store);
     g_autofree char *reason = as_reason(change->differences->str);
-    log_add(ledger, (Deed){.author = author, .reason = reason},
+    log_add(ledger, (LogEntry){.author = author, .reason = reason},
             "the contest's folder is read again");
     return true;
 }
 
-void change_refuse(Premises *premises, Ledger *ledger, const Member *author, const GError *cause)
+void change_refuse(ContestFolder *contest_folder, Ledger *ledger, const Member *author,
+                   const GError *cause)
 {
-    g_free(premises->refusal);
-    premises->refusal = g_strndup(cause->message, strcspn(cause->message, "\n"));
+    g_free(contest_folder->refusal);
+    contest_folder->refusal = g_strndup(cause->message, strcspn(cause->message, "\n"));
     g_autofree char *reason = as_reason(cause->message);
-    log_add(ledger, (Deed){.author = author, .reason = reason},
-            "the contest's folder is not taken: %s", premises->refusal);
+    log_add(ledger, (LogEntry){.author = author, .reason = reason},
+            "the contest's folder is not taken: %s", contest_folder->refusal);
     ledger->news.has_health = true;
 }

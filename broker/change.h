@@ -6,7 +6,7 @@
 #include "broker/ledger/ledger.h"
 
 typedef struct {
-    Edition *edition;
+    Config *config;
     Credentials *credentials;
     Arena *arena;
     GString *differences;   /* A line for each, and for each rank that moves. */
@@ -19,10 +19,11 @@ typedef struct {
     Phase phase;
 } Change;
 
-/* Takes the edition, and gives its problems the letters that teams have seen. The store must have a
- * version. It changes nothing and reads through a connection of its own, so any thread may call it.
+/* Takes the configuration, and gives its problems the letters that teams have seen. The store must
+ * have a version. It changes nothing and reads through a connection of its own, so any thread may
+ * call it.
  */
-Change *change_assess(const Premises *premises, Edition *edition, GError **error);
+Change *change_assess(const ContestFolder *contest_folder, Config *config, GError **error);
 void change_free(Change *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
 
@@ -33,7 +34,8 @@ bool change_is_current(const Change *change, const Ledger *ledger);
 bool change_enter(const Change *change, Ledger *ledger, const Member *author, GError **error);
 
 /* Logs why the stored version stays in force. It is an alert until a reload is taken. */
-void change_refuse(Premises *premises, Ledger *ledger, const Member *author, const GError *cause);
+void change_refuse(ContestFolder *contest_folder, Ledger *ledger, const Member *author,
+                   const GError *cause);
 
 /* Whether teams have had the problems. */
 bool contest_has_started(const Ledger *ledger);

@@ -35,15 +35,15 @@ static void forget_keys(Store *store)
     store_write_values(store, "UPDATE accounts SET public_key = NULL", NULL);
 }
 
-bool credentials_load_key(Premises *premises, GError **error)
+bool credentials_load_key(ContestFolder *contest_folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(premises->path, "state", "broker.key", NULL);
+    g_autofree char *path = g_build_filename(contest_folder->path, "state", "broker.key", NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return load_key(path, &premises->keys, error);
-    forget_keys(premises->store);
-    premises->keys = key_pair_random();
-    KeyText text = key_format(&premises->keys.secret);
-    return store_commit(premises->store, error) &&
+        return load_key(path, &contest_folder->keys, error);
+    forget_keys(contest_folder->store);
+    contest_folder->keys = key_pair_random();
+    KeyText text = key_format(&contest_folder->keys.secret);
+    return store_commit(contest_folder->store, error) &&
            file_write(path, text.hex, strlen(text.hex), 0600, error);
 }
 
@@ -52,10 +52,10 @@ static GPtrArray *account_list_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)account_free);
 }
 
-static GPtrArray *load_list(const Premises *premises, const char *name, GError **error)
+static GPtrArray *load_list(const ContestFolder *contest_folder, const char *name, GError **error)
 {
-    g_autofree char *path = g_build_filename(premises->path, "state", name, NULL);
-    const char *latest = store_latest_file(premises->store, path);
+    g_autofree char *path = g_build_filename(contest_folder->path, "state", name, NULL);
+    const char *latest = store_latest_file(contest_folder->store, path);
     if (!g_file_test(latest, G_FILE_TEST_EXISTS))
         return account_list_new();
     g_autoptr(Findings) findings = findings_new();
@@ -64,12 +64,12 @@ static GPtrArray *load_list(const Premises *premises, const char *name, GError *
     return is_sound ? g_steal_pointer(&accounts) : NULL;
 }
 
-static bool save_list(const Premises *premises, const char *name, const GPtrArray *accounts,
-                      GError **error)
+static bool save_list(const ContestFolder *contest_folder, const char *name,
+                      const GPtrArray *accounts, GError **error)
 {
-    g_autofree char *path = g_build_filename(premises->path, "state", name, NULL);
+    g_autofree char *path = g_build_filename(contest_folder->path, "state", name, NULL);
     g_autofree char *text = roster_format_passwords(accounts);
-    return store_write_file(premises->store, path, text, error);
+    return store_write_file(contest_folder->store, path, text, error);
 }
 
 /* Maps the folded login of each account that has a password to that account. */
@@ -87,10 +87,11 @@ static GHashTable *index_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static bool save_lists(const Premises *premises, const GPtrArray *accounts, GError **error)
+static bool save_lists(const ContestFolder *contest_folder, const GPtrArray *accounts,
+                       GError **error)
 {
-    g_autoptr(GPtrArray) earlier = load_list(premises, ISSUED_LIST, error);
-    g_autoptr(GPtrArray) listed = earlier ? load_list(premises, PRESENT_LIST, error) : NULL;
+    g_autoptr(GPtrArray) earlier = load_list(contest_folder, ISSUED_LIST, error);
+    g_autoptr(GPtrArray) listed = earlier ? load_list(contest_folder, PRESENT_LIST, error) : NULL;
     if (!listed)
         return false;
     g_autoptr(GHashTable) latest = index_new();
@@ -101,8 +102,8 @@ static bool save_lists(const Premises *premises, const GPtrArray *accounts, GErr
     g_autoptr(GPtrArray) issued = g_ptr_array_new();
     for (const GList *login = logins; login; login = login->next)
         g_ptr_array_add(issued, g_hash_table_lookup(latest, login->data));
-    return save_list(premises, ISSUED_LIST, issued, error) &&
-           save_list(premises, PRESENT_LIST, accounts, error);
+    return save_list(contest_folder, ISSUED_LIST, issued, error) &&
+           save_list(contest_folder, PRESENT_LIST, accounts, error);
 }
 
 static guint find_login(const GPtrArray *accounts, const char *login)
@@ -114,12 +115,13 @@ static guint find_login(const GPtrArray *accounts, const char *login)
     return place;
 }
 
-char *credentials_password(const Premises *premises, const char *folded_login, GError **error)
+char *credentials_password(const ContestFolder *contest_folder, const char *folded_login,
+                           GError **error)
 {
-    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, NULL);
+    g_autoptr(GPtrArray) accounts = load_list(contest_folder, PRESENT_LIST, NULL);
     /* The organiser's edit may have a mistake, which has an alert of its own. */
     if (!accounts)
-        accounts = load_list(premises, ISSUED_LIST, error);
+        accounts = load_list(contest_folder, ISSUED_LIST, error);
     if (!accounts)
         return NULL;
     guint place = find_login(accounts, folded_login);
@@ -133,11 +135,12 @@ char *credentials_password(const Premises *premises, const char *folded_login, G
 }
 
 /* Names what a public key was derived from. It tells nothing to one who lacks the broker's key. */
-static Digest origin_of(const Premises *premises, const char *login, const char *password)
+static Digest origin_of(const ContestFolder *contest_folder, const char *login,
+                        const char *password)
 {
     Hasher hasher;
     hasher_start(&hasher);
-    hasher_add(&hasher, premises->keys.secret.bytes, CURVE_KEY_BYTES);
+    hasher_add(&hasher, contest_folder->keys.secret.bytes, CURVE_KEY_BYTES);
     hasher_add_text(&hasher, login);
     hasher_add_text(&hasher, password);
     return hasher_finish(&hasher);
@@ -190,24 +193,27 @@ static void store_credential(Store *store, const Credential *credential)
 }
 
 /* Gives it the key of its account's password, which it most often has already. */
-static void derive_key(const Premises *premises, const char *login, Credential *credential)
+static void derive_key(const ContestFolder *contest_folder, const char *login,
+                       Credential *credential)
 {
-    Digest origin = origin_of(premises, login, credential->account->password);
+    Digest origin = origin_of(contest_folder, login, credential->account->password);
     bool has_key = *credential->public_key.hex;
     if (has_key && g_str_equal(origin.hex, credential->key_origin.hex))
         return;
-    KeyPair pair = key_pair_derive(login, credential->account->password, &premises->keys.public);
+    KeyPair pair =
+        key_pair_derive(login, credential->account->password, &contest_folder->keys.public);
     credential->public_key = key_format(&pair.public);
     credential->key_origin = origin;
     credential->has_other_password = has_key;
 }
 
-static Credential choose_credential(const Premises *premises, Account *account, GHashTable *known)
+static Credential choose_credential(const ContestFolder *contest_folder, Account *account,
+                                    GHashTable *known)
 {
     g_autofree char *login = login_fold(account->login);
-    Credential credential = load_credential(premises->store, login, account);
+    Credential credential = load_credential(contest_folder->store, login, account);
     if (*account->password) {
-        Digest origin = origin_of(premises, login, account->password);
+        Digest origin = origin_of(contest_folder, login, account->password);
         credential.is_reset &= g_str_equal(origin.hex, credential.roster_origin.hex);
         credential.roster_origin = origin;
     }
@@ -222,7 +228,7 @@ static Credential choose_credential(const Premises *premises, Account *account, 
         g_free(account->password);
         account->password = password_generate();
     }
-    derive_key(premises, login, &credential);
+    derive_key(contest_folder, login, &credential);
     return credential;
 }
 
@@ -235,10 +241,11 @@ static Account *copy_account(const Account *account)
     return copy;
 }
 
-Credentials *credentials_choose(const Premises *premises, const GPtrArray *roster, GError **error)
+Credentials *credentials_choose(const ContestFolder *contest_folder, const GPtrArray *roster,
+                                GError **error)
 {
-    g_autoptr(GPtrArray) issued = load_list(premises, ISSUED_LIST, error);
-    g_autoptr(GPtrArray) listed = issued ? load_list(premises, PRESENT_LIST, error) : NULL;
+    g_autoptr(GPtrArray) issued = load_list(contest_folder, ISSUED_LIST, error);
+    g_autoptr(GPtrArray) listed = issued ? load_list(contest_folder, PRESENT_LIST, error) : NULL;
     if (!listed)
         return NULL;
     g_autoptr(GHashTable) known = index_new();
@@ -250,9 +257,10 @@ Credentials *credentials_choose(const Premises *premises, const GPtrArray *roste
     for (guint i = 0; i < roster->len; i++)
         g_ptr_array_add(credentials->accounts, copy_account(roster->pdata[i]));
     g_ptr_array_extend_and_steal(credentials->accounts,
-                                 credentials_added_accounts(premises->store, roster));
+                                 credentials_added_accounts(contest_folder->store, roster));
     for (guint i = 0; i < credentials->accounts->len; i++) {
-        Credential credential = choose_credential(premises, credentials->accounts->pdata[i], known);
+        Credential credential =
+            choose_credential(contest_folder, credentials->accounts->pdata[i], known);
         g_array_append_val(credentials->all, credential);
     }
     return credentials;
@@ -274,22 +282,23 @@ void credentials_describe(GString *lines, const Credentials *credentials)
     }
 }
 
-bool credentials_issue(const Premises *premises, const Credentials *credentials, GError **error)
+bool credentials_issue(const ContestFolder *contest_folder, const Credentials *credentials,
+                       GError **error)
 {
-    if (!save_lists(premises, credentials->accounts, error))
+    if (!save_lists(contest_folder, credentials->accounts, error))
         return false;
-    store_write_values(premises->store, "UPDATE accounts SET public_key = NULL", NULL);
+    store_write_values(contest_folder->store, "UPDATE accounts SET public_key = NULL", NULL);
     unsigned unlisted_count = 0;
     for (guint i = 0; i < credentials->all->len; i++) {
         const Credential *credential = &g_array_index(credentials->all, Credential, i);
-        store_credential(premises->store, credential);
+        store_credential(contest_folder->store, credential);
         unlisted_count += !*credential->account->password;
     }
     if (unlisted_count)
         print_log(
             "%s lacks %u password%s. The printed slips still work. To set a new one, write it "
             "there and reload",
-            premises->passwords_path, unlisted_count, text_plural(unlisted_count));
+            contest_folder->passwords_path, unlisted_count, text_plural(unlisted_count));
     return true;
 }
 
@@ -313,9 +322,9 @@ GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster)
     return accounts;
 }
 
-bool credentials_reset(const Premises *premises, const Account *account, GError **error)
+bool credentials_reset(const ContestFolder *contest_folder, const Account *account, GError **error)
 {
-    g_autoptr(GPtrArray) accounts = load_list(premises, PRESENT_LIST, error);
+    g_autoptr(GPtrArray) accounts = load_list(contest_folder, PRESENT_LIST, error);
     if (!accounts)
         return false;
     Account *renewed = copy_account(account);
@@ -325,13 +334,13 @@ bool credentials_reset(const Premises *premises, const Account *account, GError 
     if (place < accounts->len)
         g_ptr_array_remove_index(accounts, place);
     g_ptr_array_insert(accounts, (gint)place, renewed);
-    if (!save_lists(premises, accounts, error))
+    if (!save_lists(contest_folder, accounts, error))
         return false;
     g_autofree char *login = login_fold(account->login);
-    Credential credential = load_credential(premises->store, login, renewed);
+    Credential credential = load_credential(contest_folder->store, login, renewed);
     credential.is_reset = true;
-    derive_key(premises, login, &credential);
-    store_credential(premises->store, &credential);
+    derive_key(contest_folder, login, &credential);
+    store_credential(contest_folder->store, &credential);
     return true;
 }
 
@@ -343,27 +352,27 @@ static void note_added(Store *store, const Account *account)
                 TEXT(account->seat));
 }
 
-bool credentials_add(const Premises *premises, const Account *account, GError **error)
+bool credentials_add(const ContestFolder *contest_folder, const Account *account, GError **error)
 {
-    if (!credentials_reset(premises, account, error))
+    if (!credentials_reset(contest_folder, account, error))
         return false;
-    note_added(premises->store, account);
+    note_added(contest_folder->store, account);
     return true;
 }
 
-void credentials_inherit(const Premises *premises, Store *earlier)
+void credentials_inherit(const ContestFolder *contest_folder, Store *earlier)
 {
-    forget_keys(premises->store);
+    forget_keys(contest_folder->store);
     g_autoptr(GPtrArray) nobody = g_ptr_array_new();
-    g_autoptr(GPtrArray) present = credentials_added_accounts(premises->store, nobody);
+    g_autoptr(GPtrArray) present = credentials_added_accounts(contest_folder->store, nobody);
     g_autoptr(GPtrArray) added = credentials_added_accounts(earlier, present);
     for (guint i = 0; i < added->len; i++)
-        note_added(premises->store, added->pdata[i]);
+        note_added(contest_folder->store, added->pdata[i]);
     g_autoptr(Rows) rows = store_read_all(
         earlier,
         "SELECT login, roster_origin FROM accounts WHERE is_reset AND roster_origin NOTNULL");
     while (rows_next(rows))
-        store_write(premises->store,
+        store_write(contest_folder->store,
                     "UPDATE accounts SET is_reset = 1, roster_origin = ?2 WHERE login = ?1",
                     TEXT(rows_text(rows, 0)), TEXT(rows_text(rows, 1)));
 }

@@ -44,7 +44,8 @@ static json_t *index_accounts(const json_t *accounts)
 }
 
 /* One line for all the keys of the object that the other lacks. */
-static void describe_absent(GString *lines, const char *heading, json_t *object, const json_t *other)
+static void describe_absent(GString *lines, const char *heading, json_t *object,
+                            const json_t *other)
 {
     size_t count = 0;
     for (void *each = json_object_iter(object); each; each = json_object_iter_next(object, each))
@@ -80,12 +81,13 @@ static void describe_languages(GString *lines, json_t *old, json_t *new)
     }
 }
 
-static json_t *summarize_problem(const Edition *edition, const Problem *problem)
+static json_t *summarize_problem(const Config *config, const Problem *problem)
 {
-    const Limits *limits = &g_array_index(edition_record(edition, problem->id)->limits, Limits, 0);
-    return json_pack("{ss ss ss? ss ss ss ss si si}", "label", problem->label, "name", problem->name,
-                     "color", problem->color, "time_limit", format_limit(limits->time_ms).text,
-                     "memory_limit", format_size(limits->memory_kib * KIB).text, "output_limit",
+    const Limits *limits = &g_array_index(config_record(config, problem->id)->limits, Limits, 0);
+    return json_pack("{ss ss ss? ss ss ss ss si si}", "label", problem->label, "name",
+                     problem->name, "color", problem->color, "time_limit",
+                     format_limit(limits->time_ms).text, "memory_limit",
+                     format_size(limits->memory_kib * KIB).text, "output_limit",
                      format_size(limits->output_bytes).text, "code_limit",
                      format_size(limits->source_bytes).text, "processes", limits->processes,
                      "cores", limits->cores);
@@ -167,11 +169,11 @@ static void describe_fields(GString *lines, const char *subject, const ProtobufC
     }
 }
 
-static void describe_problem(GString *lines, const Edition *old, const Edition *new,
+static void describe_problem(GString *lines, const Config *old, const Config *new,
                              const Problem *problem)
 {
     g_autofree char *subject = g_strconcat("Problem ", problem->label, NULL);
-    const Problem *earlier = edition_problem(old, problem->id);
+    const Problem *earlier = config_problem(old, problem->id);
     if (!earlier) {
         g_string_append_printf(lines, "%s is new: %s.\n", subject, problem->id);
         return;
@@ -180,8 +182,8 @@ static void describe_problem(GString *lines, const Edition *old, const Edition *
     json_auto_t *new_summary = summarize_problem(new, problem);
     describe_keys(lines, subject, old_summary, new_summary);
 
-    const ProblemRecord *old_record = edition_record(old, problem->id);
-    const ProblemRecord *new_record = edition_record(new, problem->id);
+    const ProblemRecord *old_record = config_record(old, problem->id);
+    const ProblemRecord *new_record = config_record(new, problem->id);
     g_autoptr(Arena) arena = arena_new();
     const Wire__StoredProblem *was =
         arena_unpack(arena, &wire__stored_problem__descriptor, old_record->packed);
@@ -191,27 +193,27 @@ static void describe_problem(GString *lines, const Edition *old, const Edition *
     describe_fields(lines, subject, &was->judging->base, &is->judging->base);
     describe_fields(lines, subject, &was->base, &is->base);
     if (!g_str_equal(old_record->version.hex, new_record->version.hex))
-        g_string_append_printf(
-            lines, "%s has changed. Its verdicts stand until you rejudge problem:%s.\n", subject,
-            problem->label);
+        g_string_append_printf(lines,
+                               "%s has changed. Its verdicts stand until you rejudge problem:%s.\n",
+                               subject, problem->label);
 }
 
-static void describe_problems(GString *lines, const Edition *old, const Edition *new)
+static void describe_problems(GString *lines, const Config *old, const Config *new)
 {
-    for (guint i = 0; i < old->folder->problems->len; i++) {
-        const Problem *problem = old->folder->problems->pdata[i];
-        if (!edition_record(new, problem->id))
+    for (guint i = 0; i < old->files->problems->len; i++) {
+        const Problem *problem = old->files->problems->pdata[i];
+        if (!config_record(new, problem->id))
             g_string_append_printf(lines, "Problem %s has left the contest: %s.\n", problem->label,
                                    problem->id);
     }
-    for (guint i = 0; i < new->folder->problems->len; i++)
-        describe_problem(lines, old, new, new->folder->problems->pdata[i]);
+    for (guint i = 0; i < new->files->problems->len; i++)
+        describe_problem(lines, old, new, new->files->problems->pdata[i]);
 }
 
-void differences_describe(GString *lines, const Edition *old, const Edition *new)
+void differences_describe(GString *lines, const Config *old, const Config *new)
 {
-    json_auto_t *was = edition_to_json(old);
-    json_auto_t *is = edition_to_json(new);
+    json_auto_t *was = config_to_json(old);
+    json_auto_t *is = config_to_json(new);
     size_t earlier_length = lines->len;
     describe_keys(lines, "contest.yaml", json_object_get(was, "settings"),
                   json_object_get(is, "settings"));

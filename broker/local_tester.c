@@ -27,17 +27,18 @@ static gboolean on_check(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-LocalTester *local_tester_start(const Premises *premises, uint32_t slot_count, GError **error)
+LocalTester *local_tester_start(const ContestFolder *contest_folder, uint32_t slot_count,
+                                GError **error)
 {
-    g_autofree char *password = credentials_password(premises, LOCAL_TESTER_LOGIN, error);
+    g_autofree char *password = credentials_password(contest_folder, LOCAL_TESTER_LOGIN, error);
     if (!password)
         return NULL;
     GStrv environment =
-        g_environ_setenv(g_get_environ(), "AGON_CONNECT", premises->connect_path, true);
+        g_environ_setenv(g_get_environ(), "AGON_CONNECT", contest_folder->connect_path, true);
     environment = g_environ_setenv(environment, "AGON_LOGIN", LOCAL_TESTER_LOGIN, true);
     environment = g_environ_setenv(environment, "AGON_PASSWORD", password, true);
     g_autofree char *slots = g_strdup_printf("--slots=%u", slot_count);
-    g_autofree char *hide = g_strconcat("--hide=", premises->path, NULL);
+    g_autofree char *hide = g_strconcat("--hide=", contest_folder->path, NULL);
 
     g_autoptr(LocalTester) tester = g_new0(LocalTester, 1);
     tester->argv = g_strdupv((char **)(const char *[]){"agon-tester", "tester", slots, hide, NULL});

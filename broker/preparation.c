@@ -88,23 +88,24 @@ static ErrorKind settle(Problem *problem, const json_t *report)
         return ERROR_INPUT;
     }
     g_autofree char *left = pending_describe(problem->pending);
-    g_autofree char *unexplained = g_strdup_printf("%s: %s could not be computed", problem->id, left);
+    g_autofree char *unexplained =
+        g_strdup_printf("%s: %s could not be computed", problem->id, left);
     note_defect(problem, message ? message : unexplained);
     return kind == ERROR_INPUT ? ERROR_INPUT : ERROR_UNAVAILABLE;
 }
 
-bool preparation_complete(const char *contest_path, ContestFolder *folder, GError **error)
+bool preparation_complete(const char *contest_path, ContestFiles *files, GError **error)
 {
-    fold_all(contest_path, folder->problems);
+    fold_all(contest_path, files->problems);
     json_auto_t *report = NULL;
-    if (announce(folder->problems)) {
+    if (announce(files->problems)) {
         report = run_tester(contest_path);
-        fold_all(contest_path, folder->problems);
+        fold_all(contest_path, files->problems);
     }
     ErrorKind kind = ERROR_INPUT;
     g_autoptr(GString) defects = g_string_new(NULL);
-    for (guint i = 0; i < folder->problems->len; i++) {
-        Problem *problem = folder->problems->pdata[i];
+    for (guint i = 0; i < files->problems->len; i++) {
+        Problem *problem = files->problems->pdata[i];
         ErrorKind own_kind = settle(problem, report);
         kind = MAX(kind, own_kind);
         if (problem->defect)

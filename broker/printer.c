@@ -72,7 +72,7 @@ static bool start(Printer *printer, const Ledger *ledger, const Task *task, GErr
     if (errors_fd < 0 || !file_write_all(page_fd, page, strlen(page)) ||
         lseek(page_fd, 0, SEEK_SET) != 0)
         return error_from_errno(error, ERROR_UNAVAILABLE, "the page");
-    if (!g_spawn_async_with_fds(ledger->premises->path, command, NULL,
+    if (!g_spawn_async_with_fds(ledger->contest_folder->path, command, NULL,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                     G_SPAWN_STDOUT_TO_DEV_NULL,
                                 NULL, NULL, &printer->pid, page_fd, -1, errors_fd, error))

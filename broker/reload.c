@@ -4,34 +4,34 @@
 #include "shared/base/units.h"
 
 struct Reload {
-    Premises *premises;
+    ContestFolder *contest_folder;
     GThread *thread; /* NULL unless it has yet to be joined. */
     gint has_ended;
     int64_t begun_mono_ms;
 
     /* The thread's until it has ended. It leaves a change or an error. */
-    Edition *unassessed;
+    Config *unassessed;
     Change *change;
     GError *error;
 
-    Edition *entered;
+    Config *entered;
 };
 
-Reload *reload_new(Premises *premises)
+Reload *reload_new(ContestFolder *contest_folder)
 {
     Reload *reload = g_new0(Reload, 1);
-    reload->premises = premises;
+    reload->contest_folder = contest_folder;
     return reload;
 }
 
 static void *read_and_assess(void *data)
 {
     Reload *reload = data;
-    Edition *edition = g_steal_pointer(&reload->unassessed);
-    if (!edition)
-        edition = premises_read(reload->premises, &reload->error);
-    if (edition)
-        reload->change = change_assess(reload->premises, edition, &reload->error);
+    Config *config = g_steal_pointer(&reload->unassessed);
+    if (!config)
+        config = contest_folder_read(reload->contest_folder, &reload->error);
+    if (config)
+        reload->change = change_assess(reload->contest_folder, config, &reload->error);
     g_atomic_int_set(&reload->has_ended, true);
     return NULL;
 }
@@ -46,7 +46,7 @@ void reload_free(Reload *reload)
 {
     g_clear_pointer(&reload->thread, g_thread_join);
     discard_reading(reload);
-    g_clear_pointer(&reload->entered, edition_free);
+    g_clear_pointer(&reload->entered, config_free);
     g_free(reload);
 }
 
@@ -59,7 +59,7 @@ bool reload_is_read(Reload *reload, const Ledger *ledger, int64_t since_mono_ms)
     if (is_fresh && (reload->error || change_is_current(reload->change, ledger)))
         return true;
     if (is_fresh)
-        reload->unassessed = g_steal_pointer(&reload->change->edition);
+        reload->unassessed = g_steal_pointer(&reload->change->config);
     else
         reload->begun_mono_ms = now_mono_ms();
     discard_reading(reload);
@@ -103,17 +103,17 @@ Wire__Preview *reload_enter(Reload *reload, Ledger *ledger, const Member *author
     g_autoptr(GError) cause = NULL;
     g_autoptr(Change) change = take_change(reload, &cause);
     if (!change || !change_enter(change, ledger, author, &cause)) {
-        change_refuse(reload->premises, ledger, author, cause);
+        change_refuse(reload->contest_folder, ledger, author, cause);
         g_propagate_prefixed_error(error, g_steal_pointer(&cause), "nothing has changed: ");
         return NULL;
     }
-    g_clear_pointer(&reload->premises->refusal, g_free);
-    supply_start_over(reload->premises->supply);
-    reload->entered = g_steal_pointer(&change->edition);
+    g_clear_pointer(&reload->contest_folder->refusal, g_free);
+    replication_start_over(reload->contest_folder->replication);
+    reload->entered = g_steal_pointer(&change->config);
     return describe(change, arena);
 }
 
-Edition *reload_take_entered(Reload *reload)
+Config *reload_take_entered(Reload *reload)
 {
     return g_steal_pointer(&reload->entered);
 }

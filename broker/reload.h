@@ -5,7 +5,7 @@
 #include "broker/change.h"
 
 typedef struct Reload Reload;
-Reload *reload_new(Premises *premises);
+Reload *reload_new(ContestFolder *contest_folder);
 void reload_free(Reload *reload); /* Waits for a reading that is under way. */
 
 /* Whether a reading that began at or after this moment has ended, and fits the ledger as it is now.
@@ -18,5 +18,5 @@ Wire__Preview *reload_preview(Reload *reload, Arena *arena, GError **error);
 Wire__Preview *reload_enter(Reload *reload, Ledger *ledger, const Member *author, Arena *arena,
                             GError **error);
 
-/* The edition that was entered, or NULL. Once that is committed, it is the one to serve. */
-Edition *reload_take_entered(Reload *reload);
+/* The configuration that was entered, or NULL. Once that is committed, it is the one to serve. */
+Config *reload_take_entered(Reload *reload);

@@ -37,7 +37,7 @@ typedef struct {
 } Letter;
 
 struct Server {
-    Premises *premises;
+    ContestFolder *contest_folder;
     Reload *reload;
     Port *port;
     Printer *printer;
@@ -252,7 +252,8 @@ static gboolean tell_news(void *data)
             update_from_bulletin(&audience, server->boards, &session->watch, &bulletin);
         if (update)
             deliver(server, session, pack_delivery(session, NULL, update));
-        server->owes_rows |= session->watch.needs_snapshot || boards_are_ahead(&audience, session->watch.look, session->watch.mark);
+        server->owes_rows |= session->watch.needs_snapshot ||
+                             boards_are_ahead(&audience, session->watch.look, session->watch.mark);
     }
     bulletin_clear(&bulletin);
     server->news_source = 0;
@@ -272,7 +273,7 @@ static void plan_telling(Server *server)
 static bool load(Server *server, GError **error)
 {
     server->load_count++;
-    server->ledger = ledger_load(server->premises, error);
+    server->ledger = ledger_load(server->contest_folder, error);
     if (!server->ledger)
         return false;
     server->scheduler = scheduler_new(server->ledger);
@@ -358,17 +359,17 @@ static void move_session(void *route, void *item, void *data)
         dismiss(route, session, server);
 }
 
-/* Loads the store again under the edition, which it takes, and moves the sessions over. */
-static void serve_edition(Server *server, Edition *edition)
+/* Loads the store again under the configuration, which it takes, and moves the sessions over. */
+static void serve_config(Server *server, Config *config)
 {
     end_lost_sessions(server);
     restart_exercises(server);
     g_autoptr(GArray) memories = presence_remember(server->ledger);
-    g_autoptr(Edition) old_edition = server->premises->edition;
+    g_autoptr(Config) old_config = server->contest_folder->config;
     g_autoptr(Ledger) old_ledger = g_steal_pointer(&server->ledger);
     g_autoptr(Scheduler) old_scheduler = g_steal_pointer(&server->scheduler);
     g_clear_pointer(&server->boards, boards_free);
-    server->premises->edition = edition;
+    server->contest_folder->config = config;
     if (!load(server, &server->failure)) {
         unload(server);
         return;
@@ -407,18 +408,18 @@ static void finish_turn(void *data)
         return;
     answer_waiters(server);
     g_autoptr(GError) error = NULL;
-    if (!store_commit(server->premises->store, &error))
+    if (!store_commit(server->contest_folder->store, &error))
         take_back_replies(server, error);
     for (guint i = 0; !error && i < server->outbox->len; i++) {
         const Letter *letter = &g_array_index(server->outbox, Letter, i);
         deliver(server, letter->session, letter->frame);
     }
     g_array_set_size(server->outbox, 0);
-    g_autoptr(Edition) edition = reload_take_entered(server->reload);
+    g_autoptr(Config) config = reload_take_entered(server->reload);
     if (error)
         start_afresh(server);
-    else if (edition)
-        serve_edition(server, g_steal_pointer(&edition));
+    else if (config)
+        serve_config(server, g_steal_pointer(&config));
     else
         plan_telling(server);
 }
@@ -444,7 +445,8 @@ static gboolean on_tick(void *data)
     }
     if (server->steady_tick_count % (MS_PER_S / TICK_MS) == 0)
         server->ledger->news.has_health |=
-            outages_are_lasting(server->ledger) || supply_has_followers(server->premises->supply);
+            outages_are_lasting(server->ledger) ||
+            replication_has_followers(server->contest_folder->replication);
     finish_turn(server);
     return G_SOURCE_CONTINUE;
 }
@@ -455,12 +457,12 @@ static Admission judge_handshake(const char *key, const char *address, void *dat
     return server->ledger ? traffic_judge_handshake(server->ledger, key, address) : ADMIT_LATER;
 }
 
-Server *server_start(Premises *premises, const char *listen, GError **error)
+Server *server_start(ContestFolder *contest_folder, const char *listen, GError **error)
 {
     g_autoptr(Server) server = g_new(Server, 1);
     *server = (Server){
-        .premises = premises,
-        .reload = reload_new(premises),
+        .contest_folder = contest_folder,
+        .reload = reload_new(contest_folder),
         .printer = printer_new(),
         .sessions =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, (GDestroyNotify)session_free),
@@ -469,7 +471,7 @@ Server *server_start(Premises *premises, const char *listen, GError **error)
     };
     if (!load(server, error))
         return NULL;
-    server->port = port_open(listen, &premises->keys,
+    server->port = port_open(listen, &contest_folder->keys,
                              (PortHandlers){judge_handshake, on_frame, finish_turn}, server, error);
     if (!server->port)
         return NULL;

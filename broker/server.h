@@ -13,7 +13,7 @@
 
 typedef struct Server Server;
 
-Server *server_start(Premises *premises, const char *listen, GError **error);
+Server *server_start(ContestFolder *contest_folder, const char *listen, GError **error);
 void server_free(Server *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 

@@ -69,7 +69,7 @@ static void survey_log(const Survey *survey)
 
 static void survey_folder(const Survey *survey)
 {
-    const char *refusal = survey->ledger->premises->refusal;
+    const char *refusal = survey->ledger->contest_folder->refusal;
     if (refusal)
         add_alert(survey, NULL,
                   "The contest runs on its stored settings, not on the folder's: %s Then reload.",

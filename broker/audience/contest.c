@@ -61,7 +61,7 @@ int audience_problem(const Audience *audience, const char *label, GError **error
 
 GPtrArray *audience_languages(const Audience *audience)
 {
-    const GPtrArray *all = audience->ledger->edition->folder->languages;
+    const GPtrArray *all = audience->ledger->config->files->languages;
     const GPtrArray *testers = scheduler_testers(audience->scheduler);
     GPtrArray *languages = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)

@@ -1,6 +1,6 @@
 /* What is seen of a free try and of reruns. */
 #include "broker/audience/audience.h"
-#include "broker/store/vault.h"
+#include "broker/store/blob_store.h"
 #include "shared/wire/convert.h"
 
 bool audience_sees_streams(const Audience *audience, const Problem *problem)

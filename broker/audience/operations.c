@@ -27,12 +27,12 @@ static Wire__Tester *tester_to_wire(const Audience *audience, const Tester *test
 
 static Wire__Standby *standby_to_wire(const Audience *audience, const Member *standby)
 {
-    const Supply *supply = audience->ledger->premises->supply;
+    const Replication *replication = audience->ledger->contest_folder->replication;
     Wire__Standby *message = wire_new(audience->arena, standby);
     message->address =
         arena_text(audience->arena, standby->addresses->pdata[standby->addresses->len - 1]);
     message->is_online = standby->session_count > 0;
-    message->lag_ms = supply ? supply_lag_ms(supply, standby->login) : 0;
+    message->lag_ms = replication ? replication_lag_ms(replication, standby->login) : 0;
     return message;
 }
 

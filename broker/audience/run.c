@@ -2,7 +2,7 @@
 #include "broker/audience/audience.h"
 #include "broker/ledger/judgings.h"
 #include "broker/ledger/presence.h"
-#include "broker/store/vault.h"
+#include "broker/store/blob_store.h"
 #include "shared/wire/convert.h"
 
 static Wire__Counting counting_of(const Ledger *ledger, const Run *run)
@@ -146,11 +146,12 @@ GPtrArray *audience_choose_runs(const Audience *audience, const Filter *filter)
 void audience_add_test_files(const Audience *audience, const char *name, const Digest *input,
                              const Digest *answer, Wire__TestResult *message)
 {
-    const char *vault_dir = audience->ledger->premises->vault_dir;
+    const char *blobs_dir = audience->ledger->contest_folder->blobs_dir;
     message->name = arena_text(audience->arena, name);
-    message->input = vault_excerpt(audience->arena, vault_dir, input, MOST_EXCERPT_BYTES);
+    message->input = blob_store_excerpt(audience->arena, blobs_dir, input, MOST_EXCERPT_BYTES);
     if (!message->answer)
-        message->answer = vault_excerpt(audience->arena, vault_dir, answer, MOST_EXCERPT_BYTES);
+        message->answer =
+            blob_store_excerpt(audience->arena, blobs_dir, answer, MOST_EXCERPT_BYTES);
 }
 
 static Wire__TestResult *test_result(const Audience *audience, const TestResult *result,

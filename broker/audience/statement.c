@@ -2,7 +2,7 @@
 #include "broker/audience/audience.h"
 #include "broker/ledger/shelves.h"
 #include "broker/ledger/timekeeping.h"
-#include "broker/store/vault.h"
+#include "broker/store/blob_store.h"
 #include "shared/wire/convert.h"
 
 #define MOST_SAMPLE_BYTES (256 * KIB)
@@ -77,13 +77,15 @@ static void add_text(Arena *arena, const Booklet *booklet, const char *language,
 static void add_samples(const Audience *audience, const Problem *problem, Wire__Statement *message)
 {
     Arena *arena = audience->arena;
-    const char *vault_dir = audience->ledger->premises->vault_dir;
+    const char *blobs_dir = audience->ledger->contest_folder->blobs_dir;
     g_autoptr(GPtrArray) tests = problem_samples(problem);
     for (guint i = 0; i < tests->len; i++) {
         const Test *test = tests->pdata[i];
         Wire__Sample *sample = wire_new(arena, sample);
-        sample->input = vault_excerpt(arena, vault_dir, &test->input->digest, MOST_SAMPLE_BYTES);
-        sample->answer = vault_excerpt(arena, vault_dir, &test->answer->digest, MOST_SAMPLE_BYTES);
+        sample->input =
+            blob_store_excerpt(arena, blobs_dir, &test->input->digest, MOST_SAMPLE_BYTES);
+        sample->answer =
+            blob_store_excerpt(arena, blobs_dir, &test->answer->digest, MOST_SAMPLE_BYTES);
         if (sample->input && sample->answer)
             wire_append(arena, message, samples, sample);
     }

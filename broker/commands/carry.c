@@ -6,7 +6,8 @@ static bool run_carry(Invocation *invocation, GError **error)
 {
     const char *from = invocation->arguments[0];
     const char *to = invocation->arguments[1];
-    g_autoptr(Premises) next = carrying_open(from, to, invocation_has(invocation, "drop"), error);
+    g_autoptr(ContestFolder) next =
+        carrying_open(from, to, invocation_has(invocation, "drop"), error);
     if (!next)
         return false;
     json_object_set_new(invocation->json, "path", json_text(to));

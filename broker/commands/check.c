@@ -3,7 +3,7 @@
 #include "shared/base/text.h"
 #include "shared/base/units.h"
 #include "shared/contest/account.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "shared/package/shelf.h"
 
@@ -53,13 +53,13 @@ static json_t *findings_to_json(const GPtrArray *all_problems, const Findings *f
                      "mistakes", messages[SEVERITY_ERROR]);
 }
 
-static json_t *contest_to_json(const ContestFolder *folder)
+static json_t *contest_to_json(const ContestFiles *files)
 {
-    const Settings *settings = folder->settings;
+    const Settings *settings = files->settings;
     return json_pack("{so so sI so}", "name", json_text(settings->name), "start_unix_ms",
                      settings->start_unix_ms ? json_integer(settings->start_unix_ms) : json_null(),
                      "duration_ms", (json_int_t)settings->duration_ms, "teams",
-                     teams_to_json(folder->accounts));
+                     teams_to_json(files->accounts));
 }
 
 static const char *describe_checker(const Problem *problem)
@@ -109,12 +109,12 @@ static void print_pending(const GPtrArray *problems)
     }
 }
 
-static void print_contest(const ContestFolder *folder)
+static void print_contest(const ContestFiles *files)
 {
-    const Settings *settings = folder->settings;
+    const Settings *settings = files->settings;
     unsigned team_count = 0;
-    for (guint i = 0; i < folder->accounts->len; i++)
-        team_count += ((const Account *)folder->accounts->pdata[i])->role == ROLE_TEAM;
+    for (guint i = 0; i < files->accounts->len; i++)
+        team_count += ((const Account *)files->accounts->pdata[i])->role == ROLE_TEAM;
     print_result("%s: %u team%s, %s long, from %s\n", settings->name, team_count,
                  text_plural(team_count), format_clock(settings->duration_ms).text,
                  settings->start_unix_ms ? format_local_time(settings->start_unix_ms).text
@@ -136,18 +136,18 @@ static void fold_results(const char *path, const GPtrArray *problems, Findings *
 }
 
 /* The folder is NULL for a single package. */
-static bool report(Invocation *invocation, const ContestFolder *folder, const GPtrArray *problems,
+static bool report(Invocation *invocation, const ContestFiles *files, const GPtrArray *problems,
                    Findings *findings, GError **error)
 {
     fold_results(invocation->arguments[0], problems, findings);
     bool is_sound = findings_report(findings, error);
     if (invocation->json) {
-        if (folder)
-            json_object_update_new(invocation->json, contest_to_json(folder));
+        if (files)
+            json_object_update_new(invocation->json, contest_to_json(files));
         json_object_update_new(invocation->json, findings_to_json(problems, findings));
     } else if (is_sound) {
-        if (folder)
-            print_contest(folder);
+        if (files)
+            print_contest(files);
         print_problems(problems);
         print_pending(problems);
         print_result("\nNo mistakes found.");
@@ -157,7 +157,7 @@ static bool report(Invocation *invocation, const ContestFolder *folder, const GP
 
 static GPtrArray *load_package(const char *path, Findings *findings)
 {
-    g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(path, findings);
     g_autoptr(GPtrArray) entries = problem_entries_find(path, findings);
     GPtrArray *problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
     Problem *problem = problem_entry_load(entries->pdata[0], languages, findings);
@@ -170,12 +170,12 @@ static bool run_check(Invocation *invocation, GError **error)
 {
     const char *path = invocation->arguments[0];
     g_autoptr(Findings) findings = findings_new();
-    if (package_is_at(path) && !contest_folder_is_at(path)) {
+    if (package_is_at(path) && !contest_files_are_at(path)) {
         g_autoptr(GPtrArray) problems = load_package(path, findings);
         return report(invocation, NULL, problems, findings, error);
     }
-    g_autoptr(ContestFolder) folder = contest_folder_load(path, findings);
-    return report(invocation, folder, folder->problems, findings, error);
+    g_autoptr(ContestFiles) files = contest_files_load(path, findings);
+    return report(invocation, files, files->problems, findings, error);
 }
 
 const Command check_command = {

@@ -1,9 +1,9 @@
 #include "broker/commands/commands.h"
+#include "broker/contest_folder.h"
 #include "broker/export/own_files.h"
 #include "broker/handouts/bundle.h"
 #include "broker/handouts/compilers.h"
 #include "broker/port.h"
-#include "broker/premises.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
@@ -31,12 +31,12 @@ static ConnectFile *load_or_make_connect(const char *contest, GError **error)
     g_autofree char *path = g_build_filename(contest, "state", "connect", NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return connect_file_load(path, error);
-    g_autoptr(Premises) premises = premises_open(contest, error);
-    if (!premises)
+    g_autoptr(ContestFolder) contest_folder = contest_folder_open(contest, error);
+    if (!contest_folder)
         return NULL;
     ConnectFile *connect = g_new0(ConnectFile, 1);
     connect->addresses = g_strsplit("127.0.0.1:7450", " ", -1);
-    connect->broker_key = premises->keys.public;
+    connect->broker_key = contest_folder->keys.public;
     return connect;
 }
 
@@ -137,7 +137,7 @@ static json_t *words_to_json(char *const *words)
     return list;
 }
 
-static bool write_kit(Invocation *invocation, const char *output, const ContestFolder *folder,
+static bool write_kit(Invocation *invocation, const char *output, const ContestFiles *folder,
                       const ConnectFile *connect, GError **error)
 {
     g_autofree char *lab = g_build_filename(output, "lab", NULL);
@@ -167,7 +167,7 @@ static bool run_kit(Invocation *invocation, GError **error)
 {
     const char *output = invocation_option(invocation, "output");
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(invocation->arguments[0], findings);
+    g_autoptr(ContestFiles) folder = contest_files_load(invocation->arguments[0], findings);
     if (findings->error_count)
         return findings_report(findings, error);
     g_autoptr(ConnectFile) connect = load_or_make_connect(invocation->arguments[0], error);

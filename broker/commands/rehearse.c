@@ -24,13 +24,13 @@ typedef struct {
     uint32_t slot_count;
     uint32_t tester_count; /* 0: as many as come. */
     Load load;             /* Either is 0 unless it is given. */
-} Wishes;
+} RehearsalOptions;
 
-static void wishes_clear(Wishes *wishes)
+static void options_clear(RehearsalOptions *options)
 {
-    g_free(wishes->listen);
+    g_free(options->listen);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wishes, wishes_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RehearsalOptions, options_clear)
 
 /* Where testers look for the contest's broker. */
 static char *usual_listen(const char *path)
@@ -42,7 +42,7 @@ static char *usual_listen(const char *path)
                                              : g_strconcat("0.0.0.0", strrchr(address, ':'), NULL);
 }
 
-static bool read_wishes(const Invocation *invocation, Wishes *out, GError **error)
+static bool read_options(const Invocation *invocation, RehearsalOptions *out, GError **error)
 {
     const char *listen = invocation_option(invocation, "listen");
     out->listen = listen ? g_strdup(listen) : usual_listen(invocation->arguments[0]);
@@ -117,28 +117,29 @@ static bool perform(Invocation *invocation, const RehearsalSet *set, const Serve
 
 static bool run_rehearse(Invocation *invocation, GError **error)
 {
-    g_auto(Wishes) wishes = {0};
-    if (!read_wishes(invocation, &wishes, error))
+    g_auto(RehearsalOptions) options = {0};
+    if (!read_options(invocation, &options, error))
         return false;
     const bool *is_told_to_stop = stop_signals_catch();
     g_autoptr(RehearsalSet) set = rehearsal_set_open(invocation->arguments[0], error);
-    g_autoptr(Server) server = set ? server_start(set->premises, wishes.listen, error) : NULL;
+    g_autoptr(Server) server =
+        set ? server_start(set->contest_folder, options.listen, error) : NULL;
     if (!server)
         return false;
     g_auto(GStrv) addresses = server_addresses(server);
-    ConnectFile connect = {addresses, set->premises->keys.public};
-    if (!connect_file_save(&connect, set->premises->connect_path, error))
+    ConnectFile connect = {addresses, set->contest_folder->keys.public};
+    if (!connect_file_save(&connect, set->contest_folder->connect_path, error))
         return false;
     /* It is the real folder, with the copy in it, that no run may read. */
-    Premises hidden = *set->premises;
+    ContestFolder hidden = *set->contest_folder;
     hidden.path = invocation->arguments[0];
     g_autoptr(LocalTester) tester =
-        wishes.slot_count ? local_tester_start(&hidden, wishes.slot_count, error) : NULL;
-    if (wishes.slot_count && !tester)
+        options.slot_count ? local_tester_start(&hidden, options.slot_count, error) : NULL;
+    if (options.slot_count && !tester)
         return false;
     print_note("Waiting on %s for testers to come and try their languages.", addresses[0]);
-    return await_testers(server, wishes.tester_count, is_told_to_stop, error) &&
-           perform(invocation, set, server, choose_load(wishes.load, set->roster_team_count),
+    return await_testers(server, options.tester_count, is_told_to_stop, error) &&
+           perform(invocation, set, server, choose_load(options.load, set->roster_team_count),
                    is_told_to_stop, error);
 }
 

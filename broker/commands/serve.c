@@ -1,5 +1,5 @@
 #include "broker/commands/commands.h"
-#include "broker/export/noticeboard.h"
+#include "broker/export/publisher.h"
 #include "broker/ledger/takeover.h"
 #include "broker/ledger/timekeeping.h"
 #include "broker/local_tester.h"
@@ -46,8 +46,8 @@ static void print_greeting(const Invocation *invocation, const Ledger *ledger,
 {
     print_note("%s", ledger->settings->name);
     print_clock(ledger);
-    print_note("  Connect file  %s", ledger->premises->connect_path);
-    print_note("  Passwords     %s", ledger->premises->passwords_path);
+    print_note("  Connect file  %s", ledger->contest_folder->connect_path);
+    print_note("  Passwords     %s", ledger->contest_folder->passwords_path);
     if (g_str_has_prefix(addresses[0], "127.") && !invocation_has(invocation, "trial"))
         print_note("  Only this machine can connect. For a LAN, add --listen 0.0.0.0:7450");
     if (takeover_replaced_by_epoch(ledger))
@@ -69,16 +69,16 @@ static bool check_standby_addresses(const Invocation *invocation, GError **error
 
 /* The standbys come straight after the first address, since each dead one costs a client seconds.
  */
-static bool save_connect_file(const Invocation *invocation, const Premises *premises, char **own,
-                              GError **error)
+static bool save_connect_file(const Invocation *invocation, const ContestFolder *contest_folder,
+                              char **own, GError **error)
 {
     g_autoptr(GPtrArray) addresses = invocation_values(invocation, "standby");
     g_ptr_array_insert(addresses, 0, own[0]);
     for (size_t i = 1; own[i]; i++)
         g_ptr_array_add(addresses, own[i]);
     g_ptr_array_add(addresses, NULL);
-    ConnectFile connect = {(GStrv)addresses->pdata, premises->keys.public};
-    return connect_file_save(&connect, premises->connect_path, error);
+    ConnectFile connect = {(GStrv)addresses->pdata, contest_folder->keys.public};
+    return connect_file_save(&connect, contest_folder->connect_path, error);
 }
 
 static bool serve(const Invocation *invocation, const char *path, const char *default_listen,
@@ -90,24 +90,25 @@ static bool serve(const Invocation *invocation, const char *path, const char *de
         return false;
     print_in_background();
     g_autoptr(Reserve) reserve = reserve_new(path);
-    g_autoptr(Premises) premises = premises_open(path, error);
+    g_autoptr(ContestFolder) contest_folder = contest_folder_open(path, error);
     g_autoptr(Server) server =
-        premises ? server_start(premises, listen ? listen : default_listen, error) : NULL;
+        contest_folder ? server_start(contest_folder, listen ? listen : default_listen, error)
+                       : NULL;
     if (!server)
         return false;
     const char *scoreboard = invocation_option(invocation, "scoreboard");
     const char *metrics = invocation_option(invocation, "metrics");
-    g_autoptr(Noticeboard) noticeboard =
-        scoreboard || metrics ? noticeboard_start(server, scoreboard, metrics, error) : NULL;
-    if ((scoreboard || metrics) && !noticeboard)
+    g_autoptr(Publisher) publisher =
+        scoreboard || metrics ? publisher_start(server, scoreboard, metrics, error) : NULL;
+    if ((scoreboard || metrics) && !publisher)
         return false;
     const bool *is_told_to_stop = stop_signals_catch();
     g_auto(GStrv) addresses = server_addresses(server);
-    if (!save_connect_file(invocation, premises, addresses, error))
+    if (!save_connect_file(invocation, contest_folder, addresses, error))
         return false;
     reserve_start(reserve);
     g_autoptr(LocalTester) tester =
-        slot_count ? local_tester_start(premises, slot_count, error) : NULL;
+        slot_count ? local_tester_start(contest_folder, slot_count, error) : NULL;
     if (slot_count && !tester)
         return false;
 

@@ -1,7 +1,7 @@
 #include "broker/handouts/slips.h"
 #include "broker/commands/commands.h"
+#include "broker/contest_folder.h"
 #include "broker/export/own_files.h"
-#include "broker/premises.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
@@ -50,7 +50,7 @@ static const char *take_from_roster(GPtrArray *issued, const GPtrArray *roster)
 static GPtrArray *load_accounts(const char *contest, const GPtrArray *roster, GError **error)
 {
     g_autoptr(GError) trouble = NULL;
-    g_autoptr(Premises) premises = premises_open(contest, &trouble);
+    g_autoptr(ContestFolder) contest_folder = contest_folder_open(contest, &trouble);
     if (trouble && error_kind(trouble) != ERROR_REFUSED) {
         g_propagate_error(error, g_steal_pointer(&trouble));
         return NULL;
@@ -139,7 +139,7 @@ static bool run_slips(Invocation *invocation, GError **error)
 {
     const char *contest = invocation->arguments[0];
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(contest, findings);
+    g_autoptr(ContestFiles) folder = contest_files_load(contest, findings);
     if (findings->error_count)
         return findings_report(findings, error);
     g_autoptr(GPtrArray) accounts = load_accounts(contest, folder->accounts, error);

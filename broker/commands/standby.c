@@ -1,6 +1,6 @@
 #include "broker/commands/commands.h"
+#include "broker/contest_folder.h"
 #include "broker/port.h"
-#include "broker/premises.h"
 #include "broker/standby/replica.h"
 #include "broker/wall_clock.h"
 #include "shared/base/child.h"
@@ -162,7 +162,7 @@ static bool run_standby(Invocation *invocation, GError **error)
 {
     g_autoptr(Identity) identity = identity_require(IDENTITY_STANDBY, error);
     g_autoptr(Replica) replica = identity ? replica_open(invocation->arguments[0], error) : NULL;
-    if (!replica || !premises_check_disk(invocation->arguments[0], error))
+    if (!replica || !contest_folder_check_disk(invocation->arguments[0], error))
         return false;
     print_in_background();
     check_is_listed(identity);

@@ -73,7 +73,7 @@ static char *tame_path(const char *path)
     return tame;
 }
 
-static void add_run(Parcel *parcel, const char *team_folder, const Wire__Contest *contest,
+static void add_run(ArchiveWriter *writer, const char *team_folder, const Wire__Contest *contest,
                     const Wire__RunDetail *detail, GString *report)
 {
     const Wire__Run *run = detail->run;
@@ -87,7 +87,7 @@ static void add_run(Parcel *parcel, const char *team_folder, const Wire__Contest
         g_autofree char *path = i > 0 && !g_str_equal(name, wild)
                                     ? g_strdup_printf("%s/%s.%zu", team_folder, name, i)
                                     : g_strdup_printf("%s/%s", team_folder, name);
-        parcel_add(parcel, path, source->content.data, source->content.len);
+        archive_writer_add(writer, path, source->content.data, source->content.len);
     }
     if (is_frozen_out(contest, run))
         add_line(report, "  Hidden until the thaw");
@@ -95,7 +95,7 @@ static void add_run(Parcel *parcel, const char *team_folder, const Wire__Contest
         add_judging(report, detail);
 }
 
-static void add_team(Parcel *parcel, const char *folder, const Results *results,
+static void add_team(ArchiveWriter *writer, const char *folder, const Results *results,
                      const Wire__Row *row)
 {
     const Member *team = results_team(results, row);
@@ -108,27 +108,27 @@ static void add_team(Parcel *parcel, const char *folder, const Results *results,
         g_autoptr(Arena) arena = arena_new();
         Audience audience = results_audience(results, arena);
         audience.member = results->view == STANDINGS_PUBLIC ? team : audience.member;
-        add_run(parcel, team_folder, results->contest,
+        add_run(writer, team_folder, results->contest,
                 audience_run_detail(&audience, team->runs->pdata[i]), report);
     }
     g_autofree char *path = g_build_filename(team_folder, "report.txt", NULL);
-    parcel_add(parcel, path, report->str, report->len);
+    archive_writer_add(writer, path, report->str, report->len);
 }
 
-void appeals_add(Parcel *parcel, const char *folder, const Results *results)
+void appeals_add(ArchiveWriter *writer, const char *folder, const Results *results)
 {
     for (guint i = 0; i < results->placings->len; i++)
-        add_team(parcel, folder, results, g_array_index(results->placings, Placing, i).item);
+        add_team(writer, folder, results, g_array_index(results->placings, Placing, i).item);
 }
 
 bool appeals_write(const Results *results, Output *output, GError **error)
 {
-    g_autoptr(Parcel) parcel = parcel_new(output);
-    appeals_add(parcel, "", results);
+    g_autoptr(ArchiveWriter) writer = archive_writer_new(output);
+    appeals_add(writer, "", results);
     if (results->view == STANDINGS_PUBLIC && results->contest->phase != PHASE_ANALYSIS)
         print_note(
             "Each report tells what its team may know. For every test, with its time and the "
             "checker's words, begin the analysis or add --unfrozen.");
     /* Nothing was written to the store, but this reports a read that failed. */
-    return store_commit(results->ledger->store, error) && parcel_finish(parcel, error);
+    return store_commit(results->ledger->store, error) && archive_writer_finish(writer, error);
 }

@@ -10,25 +10,26 @@
 
 #include <string.h>
 
-static void add_own_file(Parcel *parcel, const Premises *premises, const char *name)
+static void add_own_file(ArchiveWriter *writer, const ContestFolder *contest_folder,
+                         const char *name)
 {
-    g_autofree char *path = g_build_filename(premises->path, name, NULL);
-    parcel_add_path(parcel, name, path);
+    g_autofree char *path = g_build_filename(contest_folder->path, name, NULL);
+    archive_writer_add_path(writer, name, path);
 }
 
-static void add_organisers_files(Parcel *parcel, const Premises *premises)
+static void add_organisers_files(ArchiveWriter *writer, const ContestFolder *contest_folder)
 {
     static const char *const names[] = {"contest.yaml",  "problems.yaml",  "problemset.yaml",
                                         "problems.json", "languages.yaml", "state/prepared"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        add_own_file(parcel, premises, names[i]);
+        add_own_file(writer, contest_folder, names[i]);
     g_autoptr(Findings) told_already = findings_new();
-    g_autoptr(GPtrArray) entries = problem_entries_find(premises->path, told_already);
+    g_autoptr(GPtrArray) entries = problem_entries_find(contest_folder->path, told_already);
     for (guint i = 0; i < entries->len; i++) {
         const ProblemEntry *entry = entries->pdata[i];
         g_autofree char *base = g_path_get_basename(entry->path);
         g_autofree char *name = g_build_filename("problems", base, NULL);
-        parcel_add_path(parcel, name, entry->path);
+        archive_writer_add_path(writer, name, entry->path);
     }
 }
 
@@ -51,7 +52,7 @@ static void add_account(GString *csv, const Account *account)
     }
 }
 
-static bool add_roster(Parcel *parcel, const ContestFolder *folder, GError **error)
+static bool add_roster(ArchiveWriter *writer, const ContestFiles *folder, GError **error)
 {
     g_autoptr(GString) csv = g_string_new("login,name,organization,group,room,seat,role,ranked\n");
     for (guint i = 0; i < folder->accounts->len; i++)
@@ -60,11 +61,11 @@ static bool add_roster(Parcel *parcel, const ContestFolder *folder, GError **err
     g_autofree char *encoded = g_convert(csv->str, (gssize)csv->len, folder->settings->encoding,
                                          "UTF-8", NULL, &size_bytes, error);
     if (encoded)
-        parcel_add(parcel, "teams.csv", encoded, size_bytes);
+        archive_writer_add(writer, "teams.csv", encoded, size_bytes);
     return encoded != NULL;
 }
 
-static void add_log(Parcel *parcel, const Results *results)
+static void add_log(ArchiveWriter *writer, const Results *results)
 {
     const Audience audience = results_audience(results, results->arena);
     g_autoptr(GPtrArray) entries = audience_log(&audience, 1, 0);
@@ -81,7 +82,7 @@ static void add_log(Parcel *parcel, const Results *results)
         }
         g_string_append_c(csv, '\n');
     }
-    parcel_add(parcel, "log.csv", csv->str, csv->len);
+    archive_writer_add(writer, "log.csv", csv->str, csv->len);
 }
 
 /* Unlike a copy of the file, this has nothing of rows that were changed or removed. It
@@ -111,7 +112,7 @@ static bool remove_secrets(const char *path, const char *clean_path, GError **er
     return is_clean;
 }
 
-static bool add_store(Parcel *parcel, Store *store, const Output *output, GError **error)
+static bool add_store(ArchiveWriter *writer, Store *store, const Output *output, GError **error)
 {
     g_autofree char *beside = g_path_get_dirname(output->path);
     g_autofree char *parent = g_canonicalize_filename(beside, NULL);
@@ -122,7 +123,7 @@ static bool add_store(Parcel *parcel, Store *store, const Output *output, GError
     g_autofree char *clean = g_build_filename(folder, "clean.db", NULL);
     if (!rewrite_store(store, copy, error) || !remove_secrets(copy, clean, error))
         return false;
-    parcel_add_path(parcel, "state/contest.db", clean);
+    archive_writer_add_path(writer, "state/contest.db", clean);
     return true;
 }
 
@@ -134,12 +135,13 @@ bool contest_archive_write(const Results *results, Output *output, GError **erro
                          "or add --unfrozen");
     Results whole = *results;
     whole.view = STANDINGS_TRUE;
-    g_autoptr(Parcel) parcel = parcel_new(output);
-    add_organisers_files(parcel, results->premises);
+    g_autoptr(ArchiveWriter) writer = archive_writer_new(output);
+    add_organisers_files(writer, results->contest_folder);
     /* The packages may have been edited since the stored version was taken. */
-    add_own_file(parcel, results->premises, "state/files");
-    add_log(parcel, &whole);
-    appeals_add(parcel, "sources", &whole);
-    return add_roster(parcel, results->ledger->edition->folder, error) &&
-           add_store(parcel, results->ledger->store, output, error) && parcel_finish(parcel, error);
+    add_own_file(writer, results->contest_folder, "state/files");
+    add_log(writer, &whole);
+    appeals_add(writer, "sources", &whole);
+    return add_roster(writer, results->ledger->config->files, error) &&
+           add_store(writer, results->ledger->store, output, error) &&
+           archive_writer_finish(writer, error);
 }

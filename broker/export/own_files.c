@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 
 /* What Agon looks for in a contest's folder. A new file with such a name would be read too. */
 static const char *const own_names[] = {

@@ -28,8 +28,8 @@ static void take_team(Results *results, const Audience *audience, uint32_t team)
 
 static bool load_store(Results *results, const char *folder, GError **error)
 {
-    results->premises = premises_view(folder, error);
-    results->ledger = results->premises ? ledger_load(results->premises, error) : NULL;
+    results->contest_folder = contest_folder_view(folder, error);
+    results->ledger = results->contest_folder ? ledger_load(results->contest_folder, error) : NULL;
     if (!results->ledger)
         return false;
     results->scheduler = scheduler_new(results->ledger);
@@ -68,7 +68,7 @@ void results_free(Results *results)
     g_clear_pointer(&results->placings, g_array_unref);
     g_clear_pointer(&results->scheduler, scheduler_free);
     g_clear_pointer(&results->ledger, ledger_free);
-    g_clear_pointer(&results->premises, premises_free);
+    g_clear_pointer(&results->contest_folder, contest_folder_free);
     arena_free(results->arena);
     g_free(results);
 }

@@ -11,7 +11,7 @@ typedef struct {
     StandingsView view;
 
     /* The rest is NULL for a history, and for a sum of rounds. */
-    Premises *premises;
+    ContestFolder *contest_folder;
     Ledger *ledger;
     Scheduler *scheduler;
     const Standings *standings;

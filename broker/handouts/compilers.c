@@ -8,7 +8,7 @@
     "Install them from there on each tester, as root:\n\n"                                    \
     "  sh debs.sh install\n"
 
-static bool is_run_by_a_problem(const ContestFolder *folder, const Language *language)
+static bool is_run_by_a_problem(const ContestFiles *folder, const Language *language)
 {
     bool is_run = false;
     for (guint i = 0; i < folder->problems->len; i++) {
@@ -19,7 +19,7 @@ static bool is_run_by_a_problem(const ContestFolder *folder, const Language *lan
     return is_run;
 }
 
-GPtrArray *compilers_needed(const ContestFolder *folder)
+GPtrArray *compilers_needed(const ContestFiles *folder)
 {
     GPtrArray *needed = g_ptr_array_new();
     for (guint i = 0; i < folder->languages->len; i++) {
@@ -61,7 +61,7 @@ static char *quote_words(GStrv words)
     return g_strjoinv(" ", words);
 }
 
-char *compilers_instructions(const ContestFolder *folder)
+char *compilers_instructions(const ContestFiles *folder)
 {
     g_autoptr(GPtrArray) needed = compilers_needed(folder);
     GString *text = g_string_new("Testers need these packages:\n\n");

@@ -62,8 +62,8 @@ static Round *round_seen_by(const Audience *audience)
 
 static Round *load_store(Arena *arena, const char *folder, StandingsView view, GError **error)
 {
-    g_autoptr(Premises) premises = premises_view(folder, error);
-    g_autoptr(Ledger) ledger = premises ? ledger_load(premises, error) : NULL;
+    g_autoptr(ContestFolder) contest_folder = contest_folder_view(folder, error);
+    g_autoptr(Ledger) ledger = contest_folder ? ledger_load(contest_folder, error) : NULL;
     if (!ledger)
         return NULL;
     g_autoptr(Scheduler) scheduler = scheduler_new(ledger);

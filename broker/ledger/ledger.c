@@ -48,18 +48,18 @@ static void load_facts(Ledger *ledger)
     suspects_count_anew(ledger);
 }
 
-Ledger *ledger_load(const Premises *premises, GError **error)
+Ledger *ledger_load(const ContestFolder *contest_folder, GError **error)
 {
-    if (!store_check(premises->store, error))
+    if (!store_check(contest_folder->store, error))
         return NULL;
     g_autoptr(Ledger) ledger = g_new(Ledger, 1);
     *ledger = (Ledger){
-        .premises = premises,
-        .edition = premises->edition,
-        .settings = premises->edition->folder->settings,
-        .problems = premises->edition->folder->problems,
-        .store = premises->store,
-        .problem_states = g_new0(ProblemState, premises->edition->folder->problems->len),
+        .contest_folder = contest_folder,
+        .config = contest_folder->config,
+        .settings = contest_folder->config->files->settings,
+        .problems = contest_folder->config->files->problems,
+        .store = contest_folder->store,
+        .problem_states = g_new0(ProblemState, contest_folder->config->files->problems->len),
         .accounts = g_ptr_array_new(),
         .members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free),
         .members_by_login = g_hash_table_new(g_str_hash, g_str_equal),
@@ -116,8 +116,9 @@ void ledger_free(Ledger *ledger)
 void ledger_measure_room(Ledger *ledger)
 {
     Disk disk;
-    int64_t free_bytes =
-        disk_survey(ledger->premises->passwords_path, &disk, NULL) ? disk.free_bytes : INT64_MAX;
+    int64_t free_bytes = disk_survey(ledger->contest_folder->passwords_path, &disk, NULL)
+                             ? disk.free_bytes
+                             : INT64_MAX;
     /* The jury's alert needs no more than this. */
     ledger->news.has_health |=
         g_bit_storage(free_bytes / MIB) != g_bit_storage(ledger->free_bytes / MIB);

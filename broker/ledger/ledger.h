@@ -5,8 +5,8 @@
  * same state. Nothing here knows of sockets or of who may see what. */
 #pragma once
 
+#include "broker/contest_folder.h"
 #include "broker/ledger/news.h"
-#include "broker/premises.h"
 #include "shared/scoring/standings.h"
 #include "shared/wire/message.h"
 
@@ -46,14 +46,14 @@ typedef struct {
 typedef struct Suspects Suspects;
 
 typedef struct {
-    const Premises *premises;
-    const Edition *edition; /* The premises' when it was loaded. */
+    const ContestFolder *contest_folder;
+    const Config *config; /* The contest folder's when it was loaded. */
     const Settings *settings;
     const GPtrArray *problems;
     Store *store;
     char *contest_id;
-    uint32_t epoch;     /* Both rise when a standby takes over. */
-    uint32_t first_run; /* The least number that a new run may get. */
+    uint32_t epoch;             /* Both rise when a standby takes over. */
+    uint32_t first_run;         /* The least number that a new run may get. */
     uint32_t replaced_by_epoch; /* Of the copy that has taken over from this broker, or 0. */
     ProblemState *problem_states;
 
@@ -92,7 +92,7 @@ typedef struct {
     News news;
 } Ledger;
 
-Ledger *ledger_load(const Premises *premises, GError **error);
+Ledger *ledger_load(const ContestFolder *contest_folder, GError **error);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 

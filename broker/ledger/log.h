@@ -10,11 +10,11 @@ typedef struct {
     uint32_t ruling;
     uint32_t rejudge;
     uint32_t run;
-} Deed;
+} LogEntry;
 
-void log_add(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void log_add(Ledger *ledger, LogEntry entry, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The same, and the entry is an alert until the jury dismisses it. Write whole sentences. */
-void log_alert(Ledger *ledger, Deed deed, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void log_alert(Ledger *ledger, LogEntry entry, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* For what may happen many times: adds nothing while an alert with this text awaits the jury. */
 void log_alert_once(Ledger *ledger, const char *text);

@@ -71,7 +71,7 @@ static void load_keys(Ledger *ledger)
 
 void members_load(Ledger *ledger)
 {
-    const GPtrArray *roster = ledger->edition->folder->accounts;
+    const GPtrArray *roster = ledger->config->files->accounts;
     ledger->own_accounts = credentials_added_accounts(ledger->store, roster);
     for (guint i = 0; i < roster->len; i++)
         enter(ledger, roster->pdata[i]);
@@ -93,7 +93,7 @@ static bool check_newcomer(const Ledger *ledger, const Account *account, GError 
 Member *members_add(Ledger *ledger, Account *account, GError **error)
 {
     if (!check_newcomer(ledger, account, error) ||
-        !credentials_add(ledger->premises, account, error)) {
+        !credentials_add(ledger->contest_folder, account, error)) {
         account_free(account);
         return NULL;
     }
@@ -108,7 +108,7 @@ Member *members_add(Ledger *ledger, Account *account, GError **error)
 
 bool members_reset_password(Ledger *ledger, Member *member, GError **error)
 {
-    if (!credentials_reset(ledger->premises, member->account, error))
+    if (!credentials_reset(ledger->contest_folder, member->account, error))
         return false;
     load_keys(ledger);
     member->password_count++;

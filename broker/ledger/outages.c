@@ -59,7 +59,7 @@ void outages_note_console(Ledger *ledger, Member *member)
     outage->ended_unix_ms = ledger->now_unix_ms;
     store_write(ledger->store, "UPDATE outages SET ended_unix_ms = ? WHERE id = ?",
                 NUMBER(outage->ended_unix_ms), NUMBER(outage->id));
-    log_add(ledger, (Deed){0}, "the room %s is back after %s", outage->room,
+    log_add(ledger, (LogEntry){0}, "the room %s is back after %s", outage->room,
             format_clock(outage_length_ms(ledger, outage)).text);
     ledger->news.has_health = true;
 }
@@ -84,7 +84,7 @@ static void begin_if_together(Ledger *ledger, const Member *team)
         ledger->store, "INSERT INTO outages VALUES (NULL, ?, ?, ?, NULL)", TEXT(outage.room),
         NUMBER(outage.team_count), NUMBER(outage.began_unix_ms));
     enter(ledger, outage);
-    log_add(ledger, (Deed){0}, "the room %s has dropped out", outage.room);
+    log_add(ledger, (LogEntry){0}, "the room %s has dropped out", outage.room);
 }
 
 void outages_note_loss(Ledger *ledger, Member *member, int64_t heard_unix_ms)

@@ -57,7 +57,7 @@ static void note_address(Ledger *ledger, Member *member, const char *address)
     news_add(&ledger->news, NEWS_MEMBERS, member);
     if (member->account->role != ROLE_TEAM || member->addresses->len == 1)
         return;
-    log_add(ledger, (Deed){0}, "%s logs in from %s, having used %s", member->account->login,
+    log_add(ledger, (LogEntry){0}, "%s logs in from %s, having used %s", member->account->login,
             address, (const char *)member->addresses->pdata[0]);
     ledger->news.has_health = true;
 }
@@ -66,7 +66,7 @@ bool presence_admit(Ledger *ledger, Member *member, const char *address, GError 
 {
     if (member->is_disabled)
         return error_set(error, ERROR_REFUSED, N_("the jury has disabled this account"));
-    const char *cast_prefix = ledger->premises->cast_prefix;
+    const char *cast_prefix = ledger->contest_folder->cast_prefix;
     if (cast_prefix && member->account->role != ROLE_TESTER &&
         !g_str_has_prefix(member->login, cast_prefix))
         return error_set(error, ERROR_REFUSED, N_("the jury is rehearsing; wait a few minutes"));

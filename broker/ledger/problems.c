@@ -6,7 +6,7 @@
 
 static const ProblemRecord *record_of(const Ledger *ledger, uint32_t problem)
 {
-    return edition_record(ledger->edition, ((const Problem *)ledger->problems->pdata[problem])->id);
+    return config_record(ledger->config, ((const Problem *)ledger->problems->pdata[problem])->id);
 }
 
 const Limits *problems_package_limits(const Ledger *ledger, uint32_t problem)
@@ -70,7 +70,8 @@ void problems_hold_defective(Ledger *ledger, uint32_t index, const char *defect)
                                     .at_unix_ms = ledger->now_unix_ms,
                                     .reason = (char *)defect,
                                     .problem = problem->id});
-    log_alert(ledger, (Deed){0},
-              "Problem %s cannot be judged rightly: %s. Correct it, reload, and resume its judging.",
-              problem->label, defect);
+    log_alert(
+        ledger, (LogEntry){0},
+        "Problem %s cannot be judged rightly: %s. Correct it, reload, and resume its judging.",
+        problem->label, defect);
 }

@@ -145,7 +145,7 @@ Rejudge *rejudges_start(Ledger *ledger, const Member *author, const char *filter
                     NUMBER(run->id));
         add_retrial(rejudge, run);
     }
-    log_add(ledger, (Deed){.author = author, .reason = reason, .rejudge = rejudge->id},
+    log_add(ledger, (LogEntry){.author = author, .reason = reason, .rejudge = rejudge->id},
             "rejudge %u of %u run%s begins%s%.200s", rejudge->id, runs->len, text_plural(runs->len),
             *filter ? ": " : "", filter);
     return rejudge;
@@ -243,7 +243,7 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
                 NUMBER(ledger->now_unix_ms));
     rejudge->state = decision;
     news_add(&ledger->news, NEWS_REJUDGES, rejudge);
-    log_add(ledger, (Deed){.author = author, .reason = reason, .rejudge = rejudge->id},
+    log_add(ledger, (LogEntry){.author = author, .reason = reason, .rejudge = rejudge->id},
             "rejudge %u is %s", rejudge->id, decisions[decision]);
     if (decision == WIRE__REJUDGE_STATE__DISCARDED)
         return true;

@@ -125,7 +125,8 @@ static void record(Ledger *ledger, Ruling *ruling, const Member *author)
         wall_clock_keep(ledger->store, ledger->boot_unix_ms);
     Run *run = run_of(ledger, ruling);
     g_autofree char *words = ruling_describe(ruling);
-    log_add(ledger, (Deed){author, ruling->reason, ruling->id, 0, run ? run->id : 0}, "%s", words);
+    log_add(ledger, (LogEntry){author, ruling->reason, ruling->id, 0, run ? run->id : 0}, "%s",
+            words);
     Attempt before = run ? run_ruled_attempt(ledger, run) : (Attempt){0};
     take_effect(ledger, ruling);
     if (run && ruling->kind == RULING_VERDICT && run->result.is_in_review)

@@ -20,7 +20,7 @@ static SigningKeys signing_keys(const Ledger *ledger, SignedKind kind)
 {
     uint8_t seed[crypto_sign_SEEDBYTES];
     crypto_kdf_derive_from_key(seed, sizeof seed, 0, kinds[kind].key_context,
-                               ledger->premises->keys.secret.bytes);
+                               ledger->contest_folder->keys.secret.bytes);
     SigningKeys keys;
     crypto_sign_seed_keypair(keys.public, keys.secret, seed);
     return keys;

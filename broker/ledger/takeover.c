@@ -51,7 +51,7 @@ static void tell_of_predecessor(Ledger *ledger)
         ledger->store, "SELECT 1 FROM alerts CROSS JOIN log ON log.id = entry WHERE action = ?",
         TEXT(text));
     if (!rows_next(told) && ledger_has_room(ledger))
-        log_alert(ledger, (Deed){0}, "%s", text);
+        log_alert(ledger, (LogEntry){0}, "%s", text);
 }
 
 void takeover_read_notices(Ledger *ledger, const Wire__Hello *hello)

@@ -40,7 +40,7 @@ void timekeeping_catch_up(Ledger *ledger, int64_t unix_ms)
         return;
     ledger->boot_unix_ms += behind_ms;
     wall_clock_adopt(ledger->store, ledger->boot_unix_ms);
-    log_add(ledger, (Deed){0}, "a receipt shows that this machine's clock is %s behind",
+    log_add(ledger, (LogEntry){0}, "a receipt shows that this machine's clock is %s behind",
             format_clock(behind_ms).text);
     timekeeping_advance(ledger);
     ledger->news.is_everything = true;

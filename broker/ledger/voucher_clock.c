@@ -67,8 +67,9 @@ static const Ruling *record(const Restoration *restoration, Ruling fields)
 static void alert(const Restoration *restoration, const Ruling *ruling, const char *advice)
 {
     g_autofree char *words = ruling_describe(ruling);
-    log_alert(restoration->ledger, (Deed){0}, "Ruling %u of %s is restored from a receipt: %s.%s",
-              ruling->id, format_local_time(ruling->at_unix_ms).text, words, advice);
+    log_alert(restoration->ledger, (LogEntry){0},
+              "Ruling %u of %s is restored from a receipt: %s.%s", ruling->id,
+              format_local_time(ruling->at_unix_ms).text, words, advice);
 }
 
 /* Once the results or the tests are out, the contest must not open again. */
@@ -119,7 +120,7 @@ static void keep_end(const Restoration *restoration, int64_t second_start_unix_m
     const Ruling *extension = record(
         restoration,
         (Ruling){.kind = RULING_EXTEND, .at_unix_ms = second_start_unix_ms, .amount = shift_ms});
-    log_alert(ledger, (Deed){0},
+    log_alert(ledger, (LogEntry){0},
               "By its restored start the contest would be over, so it is extended by %s. To end "
               "it, undo ruling %u.",
               format_clock(shift_ms).text, extension->id);
@@ -140,7 +141,7 @@ static void restore(const Restoration *restoration, Ruling fields, bool is_undon
                       ? " If you have made it again here, undo one of the two."
                       : "");
     } else if (is_undone && !ruling->is_undone) {
-        log_alert(ledger, (Deed){0}, "Ruling %u is undone, as a receipt shows.", ruling->id);
+        log_alert(ledger, (LogEntry){0}, "Ruling %u is undone, as a receipt shows.", ruling->id);
     }
     if (is_undone && !ruling->is_undone)
         record(

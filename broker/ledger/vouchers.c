@@ -133,12 +133,12 @@ Run *voucher_restore_run(Ledger *ledger, const Wire__Voucher *voucher, Run stamp
     if (is_number_taken(ledger, stamp.id))
         stamp.id = 0;
     Run *run = runs_add(ledger, stamp, submit, address);
-    Deed deed = {.run = run->id};
+    LogEntry entry = {.run = run->id};
     if (run->id == voucher->run)
-        log_add(ledger, deed, "run %u is restored from its receipt", run->id);
+        log_add(ledger, entry, "run %u is restored from its receipt", run->id);
     else
-        log_add(ledger, deed, "run %u is restored from its receipt, which calls it run %u", run->id,
-                voucher->run);
+        log_add(ledger, entry, "run %u is restored from its receipt, which calls it run %u",
+                run->id, voucher->run);
     /* An older voucher does not say so, but no team can send a run before the start. */
     bool should_count = voucher->was_in_time || run_contest_ms(ledger, run) < 0;
     if (should_count && !is_in_time(ledger, run))

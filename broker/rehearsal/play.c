@@ -32,7 +32,7 @@ static bool has_solution_in(const Ledger *ledger, const Language *language)
 
 bool play_is_known_to(const Ledger *ledger, const Tester *tester)
 {
-    const GPtrArray *languages = ledger->edition->folder->languages;
+    const GPtrArray *languages = ledger->config->files->languages;
     for (guint i = 0; i < languages->len && !tester->offer->is_warm; i++) {
         const Language *language = languages->pdata[i];
         bool matters = language_is_expected(language, ledger->settings->languages) ||
@@ -46,7 +46,7 @@ bool play_is_known_to(const Ledger *ledger, const Tester *tester)
 static bool is_open_to_teams(const Play *play, const Problem *problem, const char *id)
 {
     const Ledger *ledger = server_ledger(play->server);
-    const Language *language = language_find(ledger->edition->folder->languages, id);
+    const Language *language = language_find(ledger->config->files->languages, id);
     return language && problem_allows_language(problem, id) &&
            testers_offer_language(play_testers(play), ledger->settings, language);
 }
@@ -147,7 +147,7 @@ static bool plan_runs(Play *play, GError **error)
 static bool start_rivals(Play *play, GError **error)
 {
     const GPtrArray *cast = play->set->cast;
-    g_autoptr(Identity) identity = identity_new(play->set->premises->connect_path, error);
+    g_autoptr(Identity) identity = identity_new(play->set->contest_folder->connect_path, error);
     for (guint i = 0; identity && i < cast->len; i++) {
         const Account *account = cast->pdata[i];
         identity_set_password(identity, account->login, account->password);

@@ -111,7 +111,7 @@ static void assess_tester(const GPtrArray *testers, const Tester *tester, json_t
 
 static void assess_languages(const Ledger *ledger, const GPtrArray *testers, json_t *report)
 {
-    const GPtrArray *languages = ledger->edition->folder->languages;
+    const GPtrArray *languages = ledger->config->files->languages;
     for (guint i = 0; i < languages->len; i++) {
         const Language *language = languages->pdata[i];
         if (language_is_expected(language, ledger->settings->languages) &&

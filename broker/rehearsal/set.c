@@ -44,27 +44,27 @@ static void loosen_rules(Settings *settings)
 static bool add_team(RehearsalSet *set, GError **error)
 {
     g_autofree char *login =
-        g_strdup_printf("%s%u", set->premises->cast_prefix, set->cast->len + 1);
+        g_strdup_printf("%s%u", set->contest_folder->cast_prefix, set->cast->len + 1);
     Account *account = account_new(login, login, ROLE_TEAM);
     g_ptr_array_add(set->cast, account);
-    if (!credentials_add(set->premises, account, error))
+    if (!credentials_add(set->contest_folder, account, error))
         return false;
     g_free(account->password);
-    account->password = credentials_password(set->premises, login, error);
+    account->password = credentials_password(set->contest_folder, login, error);
     return account->password != NULL;
 }
 
 static bool add_cast(RehearsalSet *set, GError **error)
 {
-    const GPtrArray *accounts = set->premises->edition->folder->accounts;
+    const GPtrArray *accounts = set->contest_folder->config->files->accounts;
     for (guint i = 0; i < accounts->len; i++)
         set->roster_team_count += ((const Account *)accounts->pdata[i])->role == ROLE_TEAM;
     g_autofree char *prefix = g_strdup_printf("sim%08x-", g_random_int());
-    set->premises->cast_prefix = g_intern_string(prefix);
+    set->contest_folder->cast_prefix = g_intern_string(prefix);
     while (set->cast->len < CLAMP(set->roster_team_count, 1, MOST_CAST))
         if (!add_team(set, error))
             return false;
-    return store_commit(set->premises->store, error);
+    return store_commit(set->contest_folder->store, error);
 }
 
 static bool check_served(const char *path, GError **error)
@@ -80,7 +80,7 @@ static bool check_served(const char *path, GError **error)
 RehearsalSet *rehearsal_set_open(const char *path, GError **error)
 {
     g_autoptr(RehearsalSet) set = g_new(RehearsalSet, 1);
-    *set = (RehearsalSet){check_served(path, error) ? premises_lock(path, error) : -1,
+    *set = (RehearsalSet){check_served(path, error) ? contest_folder_lock(path, error) : -1,
                           .cast = g_ptr_array_new_with_free_func((GDestroyNotify)account_free)};
     if (set->lock < 0)
         return NULL;
@@ -88,16 +88,16 @@ RehearsalSet *rehearsal_set_open(const char *path, GError **error)
     folder_remove(set->folder);
     if (!folder_make(set->folder, error) || !link_files(path, set->folder, error) ||
         !copy_shelf(path, set->folder, error) ||
-        !(set->premises = carrying_open(path, set->folder, true, error)))
+        !(set->contest_folder = carrying_open(path, set->folder, true, error)))
         return NULL;
-    loosen_rules(set->premises->edition->folder->settings);
+    loosen_rules(set->contest_folder->config->files->settings);
     return add_cast(set, error) ? g_steal_pointer(&set) : NULL;
 }
 
 void rehearsal_set_free(RehearsalSet *set)
 {
     g_ptr_array_unref(set->cast);
-    g_clear_pointer(&set->premises, premises_free);
+    g_clear_pointer(&set->contest_folder, contest_folder_free);
     g_clear_pointer(&set->folder, temporary_folder_free);
     if (set->lock >= 0)
         close(set->lock);

@@ -3,13 +3,13 @@
  * themselves, and another id, so nothing crosses between the two. */
 #pragma once
 
-#include "broker/premises.h"
+#include "broker/contest_folder.h"
 #include "shared/base/files.h"
 
 typedef struct {
     Descriptor lock; /* Of the real contest, which cannot be served meanwhile. */
     TemporaryFolder *folder;
-    Premises *premises;
+    ContestFolder *contest_folder;
     GPtrArray *cast; /* Account: a simulated team for each of the roster's, up to 100. */
     uint32_t roster_team_count;
 } RehearsalSet;

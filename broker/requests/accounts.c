@@ -41,7 +41,7 @@ static bool handle_add_account(Call *call, GError **error)
         is_sound ? members_add(call->ledger, g_steal_pointer(&account), error) : NULL;
     if (!member)
         return false;
-    log_add(call->ledger, (Deed){.author = call->session->member}, "the %s %s is added",
+    log_add(call->ledger, (LogEntry){.author = call->session->member}, "the %s %s is added",
             role_names[wanted->role], member->account->login);
     name_account(call, member);
     return true;
@@ -61,7 +61,7 @@ static bool handle_reset_password(Call *call, GError **error)
                          member->login);
     if (!members_reset_password(call->ledger, member, error))
         return false;
-    log_add(call->ledger, (Deed){.author = call->session->member}, "%s gets a new password",
+    log_add(call->ledger, (LogEntry){.author = call->session->member}, "%s gets a new password",
             member->account->login);
     name_account(call, member);
     return true;
@@ -71,7 +71,7 @@ static bool add_password(Call *call, GError **error)
 {
     Wire__Credentials *credentials = call->reply->credentials;
     g_autofree char *login = login_fold(credentials->login);
-    g_autofree char *password = credentials_password(call->ledger->premises, login, error);
+    g_autofree char *password = credentials_password(call->ledger->contest_folder, login, error);
     credentials->password = arena_text(call->audience.arena, password);
     return password != NULL;
 }

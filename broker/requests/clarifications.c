@@ -82,7 +82,8 @@ static void log_answer(const Call *call, const Clarification *clarification)
     const char *readers = room                       ? room
                           : clarification->is_public ? "all"
                                                      : clarification->team->account->login;
-    log_add(call->ledger, (Deed){.author = call->session->member, .reason = clarification->answer},
+    log_add(call->ledger,
+            (LogEntry){.author = call->session->member, .reason = clarification->answer},
             clarification->question ? "question %u is answered to %s%s"
                                     : "announcement %u goes to %s%s",
             clarification->id, room ? "the room " : "", readers);

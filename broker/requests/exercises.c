@@ -103,7 +103,7 @@ static bool begin_rerun(Call *call, GError **error)
         return false;
     if (rerun->times < 1 || rerun->times > MOST_RERUN_TIMES)
         return error_set(error, ERROR_INPUT, "a run can be rerun 1 to %d times", MOST_RERUN_TIMES);
-    log_add(call->ledger, (Deed){.author = call->session->member, .run = run->id},
+    log_add(call->ledger, (LogEntry){.author = call->session->member, .run = run->id},
             "run %u is rerun %u time%s, unscored", run->id, rerun->times * testers->len,
             text_plural((int64_t)rerun->times * testers->len));
     start(call, exercise_rerun(call->scheduler, run, testers, rerun->times));

@@ -1,7 +1,7 @@
 /* Statements, files, and reading the contest's folder again. */
 #include "broker/ledger/traffic.h"
 #include "broker/requests/requests.h"
-#include "broker/store/vault.h"
+#include "broker/store/blob_store.h"
 
 static bool handle_get_statement(Call *call, GError **error)
 {
@@ -34,8 +34,8 @@ static bool handle_fetch(Call *call, GError **error)
     const Wire__Fetch *fetch = call->request->fetch;
     if (!audience_sees_file(&call->audience, fetch->digest))
         return error_set(error, ERROR_REFUSED, N_("there is no such attachment"));
-    g_autoptr(GBytes) chunk = vault_read(call->ledger->premises->vault_dir, fetch->digest,
-                                         fetch->offset_bytes, WIRE_CHUNK_BYTES)
+    g_autoptr(GBytes) chunk = blob_store_read(call->ledger->contest_folder->blobs_dir,
+                                              fetch->digest, fetch->offset_bytes, WIRE_CHUNK_BYTES)
                                   .head;
     if (!chunk)
         chunk = read_source(call, fetch);

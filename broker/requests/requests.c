@@ -12,7 +12,7 @@ static const RequestSpec *find_spec(const Wire__Request *request)
     static const RequestSpec *const families[] = {
         session_requests,       tester_requests,  file_requests,    run_requests,
         clarification_requests, rejudge_requests, ruling_requests,  exercise_requests,
-        shelf_requests,         floor_requests,   account_requests, desk_requests,
+        shelf_requests,         floor_requests,   account_requests, jury_work_requests,
         standby_requests,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)

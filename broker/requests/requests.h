@@ -52,7 +52,7 @@ extern const RequestSpec exercise_requests[];
 extern const RequestSpec shelf_requests[];
 extern const RequestSpec floor_requests[];
 extern const RequestSpec account_requests[];
-extern const RequestSpec desk_requests[];
+extern const RequestSpec jury_work_requests[];
 extern const RequestSpec standby_requests[];
 
 /* The spec of a request that has just arrived; NULL if it is refused, and the call has its reply.

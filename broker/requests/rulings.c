@@ -189,12 +189,12 @@ static Ruling *read_ruling(Call *call, const Wire__Ruling *message, GError **err
 
 static bool check_proof(const Call *call, GError **error)
 {
-    const Premises *premises = call->ledger->premises;
+    const ContestFolder *contest_folder = call->ledger->contest_folder;
     const char *login = call->session->member->login;
-    g_autofree char *password = credentials_password(premises, login, error);
+    g_autofree char *password = credentials_password(contest_folder, login, error);
     if (!password)
         return false;
-    CurveKey proof = password_proof(login, password, &premises->keys.public);
+    CurveKey proof = password_proof(login, password, &contest_folder->keys.public);
     ProtobufCBinaryData given = call->request->proof;
     return (given.len == CURVE_KEY_BYTES &&
             sodium_memcmp(given.data, proof.bytes, CURVE_KEY_BYTES) == 0) ||

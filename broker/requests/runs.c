@@ -80,10 +80,11 @@ static Run *take_new(Call *call, GError **error)
     Run *run = runs_add(call->ledger, stamp, submit, call->session->address);
     scheduler_add_run(call->scheduler, run);
     if (*submit->team)
-        log_add(call->ledger,
-                (Deed){.author = call->session->member, .reason = submit->reason, .run = run->id},
-                "run %u is entered for %s at %s", run->id, run->team->account->login,
-                format_clock(submit->contest_ms).text);
+        log_add(
+            call->ledger,
+            (LogEntry){.author = call->session->member, .reason = submit->reason, .run = run->id},
+            "run %u is entered for %s at %s", run->id, run->team->account->login,
+            format_clock(submit->contest_ms).text);
     return run;
 }
 

@@ -1,13 +1,14 @@
 /* Copying the contest to a standby. */
 #include "broker/requests/requests.h"
-#include "broker/standby/supply.h"
+#include "broker/standby/replication.h"
 
 /* So long a Follow waits for a change. The empty answer tells the standby the time. */
 #define QUIET_MS (1 * MS_PER_S)
 
 static Follower *follower_of(const Call *call)
 {
-    return supply_follower(call->ledger->premises->supply, call->session->member->login);
+    return replication_follower(call->ledger->contest_folder->replication,
+                                call->session->member->login);
 }
 
 static bool is_baseline_ready(const Call *call)

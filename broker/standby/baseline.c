@@ -10,7 +10,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#define VAULT_IN_FOLDER "state/files/"
+#define BLOBS_IN_FOLDER "state/files/"
 
 /* Such a file is damaged, or still being written, and must not replace a sound one in the copy. A
  * folder that this version has not served yet has plain digests for names. */
@@ -28,7 +28,7 @@ static bool add_entry(Baseline *baseline, const char *name, const TreeEntry *ent
     bool is_file = !entry->link_target && !S_ISDIR(entry->status.st_mode);
     if (is_file && !digest_of_file(entry->path, &digest, error))
         return false;
-    if (is_file && g_str_has_prefix(name, VAULT_IN_FOLDER) && is_misnamed(entry->path, &digest))
+    if (is_file && g_str_has_prefix(name, BLOBS_IN_FOLDER) && is_misnamed(entry->path, &digest))
         return true;
     Wire__CopiedFile *file = wire_new(baseline->arena, copied_file);
     file->path = arena_text(baseline->arena, name);
@@ -67,7 +67,7 @@ static bool add_tree(Baseline *baseline, const char *contest_path, const char *t
 }
 
 /* Only named parts of state/ are read: to close a descriptor of the live store would drop SQLite's
- * locks. They come last, so that a test is sent from the vault, where nobody edits it. */
+ * locks. They come last, so that a test is sent from the blob store, where nobody edits it. */
 static bool add_folder(Baseline *baseline, const char *contest_path, GError **error)
 {
     static const char *const of_state[] = {"state/broker.key", PASSWORDS_IN_FOLDER,
@@ -90,7 +90,8 @@ Baseline *baseline_make(const char *contest_path, Store *reader, const char *sna
     g_autoptr(Baseline) baseline = g_new(Baseline, 1);
     *baseline = (Baseline){arena, wire_new(arena, baseline),
                            g_hash_table_new(g_str_hash, g_str_equal), g_strdup(snapshot_path)};
-    /* The snapshot comes first. The vault only grows, so it then has all that the snapshot needs.
+    /* The snapshot comes first. The blob store only grows, so it then has all that the snapshot
+     * needs.
      */
     bool has_snapshot = store_back_up(reader, snapshot_path, error);
     store_free(reader);

@@ -1,8 +1,8 @@
 #include "broker/standby/promotion.h"
 
+#include "broker/contest_folder.h"
 #include "broker/ledger/takeover.h"
 #include "broker/ledger/vouchers.h"
-#include "broker/premises.h"
 #include "broker/standby/baseline.h"
 #include "broker/standby/links.h"
 #include "broker/standby/replica.h"
@@ -82,7 +82,7 @@ bool promotion_make(const char *path, GError **error)
     g_autofree char *mark_path = g_build_filename(path, REPLICA_MARK, NULL);
     if (!check_is_whole(path, error) || !stop_standby(mark_path, error))
         return false;
-    g_auto(Descriptor) lock_fd = premises_lock(path, error);
+    g_auto(Descriptor) lock_fd = contest_folder_lock(path, error);
     g_autoptr(Store) store = lock_fd >= 0 && links_restore(path, error)
                                  ? store_open(store_path, STORE_WRITE, error)
                                  : NULL;

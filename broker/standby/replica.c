@@ -1,6 +1,6 @@
 #include "broker/standby/replica.h"
 
-#include "broker/premises.h"
+#include "broker/contest_folder.h"
 #include "broker/standby/baseline.h"
 #include "broker/standby/links.h"
 #include "broker/wall_clock.h"
@@ -28,7 +28,7 @@ typedef struct {
     const Wire__Baseline *baseline;
     PartFunc read_part;
     void *user_data;
-    GHashTable *at_hand; /* A path on this machine, by digest: the vault repeats every test. */
+    GHashTable *at_hand; /* A path on this machine, by digest: the blob store repeats every test. */
 } Intake;
 
 static char *path_in(const Replica *replica, const char *name)
@@ -73,7 +73,7 @@ Replica *replica_open(const char *path, GError **error)
     g_autofree char *mark_path = path_in(replica, REPLICA_MARK);
     if (!check_is_free(path, mark_path, error))
         return NULL;
-    replica->lock_fd = premises_lock(path, error);
+    replica->lock_fd = contest_folder_lock(path, error);
     return replica->lock_fd >= 0 && set_mark(replica, mark_path, error) ? g_steal_pointer(&replica)
                                                                         : NULL;
 }

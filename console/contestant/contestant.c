@@ -15,14 +15,14 @@ static void report_answer(Desk *desk, const Wire__Clarification *thread)
     const Wire__Clarification *before = model_clarification(desk->model, thread->id);
     if (thread_is_waiting(thread) || (before && strcmp(before->answer, thread->answer) == 0))
         return;
-    const char *deed = _("The jury has made an announcement");
+    const char *entry = _("The jury has made an announcement");
     if (*thread->question)
-        deed = *thread->team ? _("The jury has answered your question")
-                             : _("The jury has answered a question");
+        entry = *thread->team ? _("The jury has answered your question")
+                              : _("The jury has answered a question");
     if (*thread->problem)
-        desk_alert(desk, TONE_WAITING, _("%s on %s. Press 4 to read it."), deed, thread->problem);
+        desk_alert(desk, TONE_WAITING, _("%s on %s. Press 4 to read it."), entry, thread->problem);
     else
-        desk_alert(desk, TONE_WAITING, _("%s. Press 4 to read it."), deed);
+        desk_alert(desk, TONE_WAITING, _("%s. Press 4 to read it."), entry);
 }
 
 static void report_task(Desk *desk, const Wire__Task *task)

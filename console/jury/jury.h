@@ -51,7 +51,7 @@ void save_open(View *view);
 
 void proxy_open(View *view); /* Submits a file for a team. */
 
-void log_draw_deed(Area area, const char *what, const char *why); /* For the pane of a list. */
+void log_draw_action(Area area, const char *what, const char *why); /* For the pane of a list. */
 
 unsigned floor_count_open(const Model *model, Wire__TaskKind kind);
 void floor_report(Desk *desk, const Wire__Update *update);

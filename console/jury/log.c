@@ -35,7 +35,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
     grid_add(grid, STYLE_FAINT, "%s", entry->reason);
 }
 
-void log_draw_deed(Area area, const char *what, const char *why)
+void log_draw_action(Area area, const char *what, const char *why)
 {
     area = area_inset(area, 2);
     g_autoptr(Page) page = page_new(area.width);
@@ -50,7 +50,7 @@ static void draw_pane(const Wire__LogEntry *entry, Area area)
 {
     area_rule(&area, STYLE_PLAIN, "%s · %s", author_of(entry),
               format_local_time(entry->unix_ms).text);
-    log_draw_deed(area, entry->action, entry->reason);
+    log_draw_action(area, entry->action, entry->reason);
 }
 
 static void draw(View *view, Area body)

@@ -27,7 +27,7 @@ static void add_row(const void *model, ItemId id, Grid *grid)
 static void draw_pane(const Wire__Ruling *ruling, Area area)
 {
     area_rule(&area, STYLE_PLAIN, "Ruling %u", ruling->id);
-    log_draw_deed(area, ruling->effect, ruling->reason);
+    log_draw_action(area, ruling->effect, ruling->reason);
 }
 
 static void draw(View *view, Area body)

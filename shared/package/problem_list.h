@@ -1,7 +1,7 @@
 /* Which problems a contest has, and in what order. The lists are of ProblemEntry. */
 #pragma once
 
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 
 /* The packages in a folder, in name order as A, B and so on. */
 GPtrArray *problem_list_scan(const char *folder, Findings *findings);

@@ -1,7 +1,7 @@
 /* The part of `agon doctor` that needs a sandbox. */
 #include "shared/base/checkup.h"
 #include "shared/base/files.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tester/commands/commands.h"
 #include "tester/probe.h"
 
@@ -77,7 +77,7 @@ static bool run_examine(Invocation *invocation, GError **error)
     const char *contest = invocation->arguments[0] ? invocation->arguments[0] : kit;
     g_autofree char *path = g_build_filename(contest, "contest.yaml", NULL);
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(contest, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(contest, findings);
     bool has_settings = invocation->arguments[0] || g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(Settings) settings = has_settings ? settings_load(path, findings) : settings_new();
     if (findings->error_count)

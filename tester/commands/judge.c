@@ -2,7 +2,7 @@
 #include "shared/base/files.h"
 #include "shared/base/print.h"
 #include "shared/base/text.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "shared/wire/message.h"
 #include "tester/batch.h"
@@ -191,7 +191,7 @@ static bool run_judge(Invocation *invocation, GError **error)
     if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(invocation->arguments[0], findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(invocation->arguments[0], findings);
     g_autoptr(Problem) problem = load_problem(invocation, languages, findings, error);
     g_autoptr(Program) program =
         problem ? load_solution(invocation, problem, languages, error) : NULL;

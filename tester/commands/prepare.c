@@ -1,7 +1,7 @@
 #include "tester/prepare/prepare.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/shelf.h"
 #include "tester/commands/commands.h"
 
@@ -30,7 +30,7 @@ static bool run_prepare(Invocation *invocation, GError **error)
         return error_set(error, ERROR_INPUT, "add --json");
     /* The broker has reported them. */
     g_autoptr(Findings) unheard = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(path, unheard);
+    g_autoptr(ContestFiles) folder = contest_files_load(path, unheard);
     g_autoptr(Workshop) workshop = workshop_open(folder->languages, path, cores_count(), error);
     if (workshop)
         json_object_set_new(invocation->json, "failures",

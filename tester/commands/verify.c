@@ -87,7 +87,7 @@ static bool run_verify(Invocation *invocation, GError **error)
     if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(path, findings);
     g_autoptr(GPtrArray) entries = problem_entries_find(path, findings);
     if (!findings_report(findings, error))
         return false;

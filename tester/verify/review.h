@@ -1,7 +1,7 @@
 /* What `agon verify` finds out about one problem. */
 #pragma once
 
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/problem/judging.h"
 #include "tester/workshop.h"
 

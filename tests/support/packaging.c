@@ -1,6 +1,6 @@
 #include "tests/support/packaging.h"
 
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -13,7 +13,7 @@ int use_scratch_cache(void **state)
 
 static Problem *try_loading(const char *path, Vetting *vetting, Findings *findings)
 {
-    g_autoptr(GPtrArray) languages = contest_folder_languages(path, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(path, findings);
     g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
     return findings->error_count ? NULL : g_steal_pointer(&problem);
 }

@@ -1,5 +1,5 @@
 #include "shared/base/files.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tester/build.h"
 #include "tester/job.h"
 #include "tester/precompiler.h"
@@ -258,7 +258,7 @@ static Workshop *open_workshop(Rig *rig, const char *languages_text)
 {
     rig_write(rig, "languages.yaml", languages_text);
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(rig_folder(rig), findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(rig_folder(rig), findings);
     g_autoptr(GError) error = NULL;
     findings_report(findings, &error);
     assert_no_error(error);

@@ -278,7 +278,7 @@ static void the_ledgers_that_a_reload_compares_are_of_one_moment(void **state)
 {
     Rig *rig = *state;
     rig_start_contest(rig);
-    g_autoptr(Premises) reader = premises_view(rig_folder(rig), NULL);
+    g_autoptr(ContestFolder) reader = contest_folder_view(rig_folder(rig), NULL);
     g_autoptr(Ledger) before = ledger_load(reader, NULL);
 
     assert_string_equal(rig_judge(rig, "team01", SUM_RIGHT), "AC");

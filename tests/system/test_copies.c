@@ -166,7 +166,7 @@ static void an_archive_keeps_the_links_of_a_package(void **state)
     assert_links_of_package(scratch_path(folder, "cup"));
 }
 
-static void assert_has_vault_of(const char *copy, const char *contest)
+static void assert_has_blob_store_of(const char *copy, const char *contest)
 {
     g_auto(GStrv) names = folder_list(scratch_path(contest, "state/files"), NULL);
     assert_non_null(names[0]);
@@ -191,7 +191,7 @@ static void a_standby_has_the_files_of_a_reload_as_soon_as_it_has_the_reload(voi
     assert_status(agon(rig, "admin", "jury", "reload"), 0);
     pair_await_copy(&pair);
 
-    assert_has_vault_of(pair.standby.folder, pair.jury.folder);
+    assert_has_blob_store_of(pair.standby.folder, pair.jury.folder);
 }
 
 static void a_damaged_stored_file_does_not_replace_the_backups_sound_one(void **state)
@@ -200,13 +200,13 @@ static void a_damaged_stored_file_does_not_replace_the_backups_sound_one(void **
     rig_serve(rig);
     const char *copy = scratch_folder();
     assert_status(back_up(rig, rig_folder(rig), copy), 0);
-    const char *vault = scratch_path(rig_folder(rig), "state/files");
-    g_auto(GStrv) names = folder_list(vault, NULL);
-    scratch_file(vault, names[0], "damaged");
+    const char *blob_store = scratch_path(rig_folder(rig), "state/files");
+    g_auto(GStrv) names = folder_list(blob_store, NULL);
+    scratch_file(blob_store, names[0], "damaged");
 
     assert_status(back_up(rig, rig_folder(rig), copy), 0);
 
-    assert_has_vault_of(copy, rig_folder(rig));
+    assert_has_blob_store_of(copy, rig_folder(rig));
 }
 
 static void an_older_state_never_replaces_a_newer_backup(void **state)

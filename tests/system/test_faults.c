@@ -8,7 +8,7 @@
  * A result may change only through a logged fact. One team, the witness, sends its runs before the
  * faults. After each fault, its result must be the one that the log's penalty_time gives. */
 #include "shared/base/error.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/problem/language.h"
 #include "tests/support/network_rig.h"
 #include "tests/support/standby_rig.h"
@@ -160,7 +160,7 @@ static void write_roster(const char *contest, guint number)
 static void leave_only_c(Rig *rig)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(rig_folder(rig), findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(rig_folder(rig), findings);
     g_autoptr(GString) changes = g_string_new(NULL);
     for (guint i = 0; i < languages->len; i++) {
         const char *id = ((const Language *)languages->pdata[i])->id;

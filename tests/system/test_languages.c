@@ -1,7 +1,7 @@
 /* Each language has a program of two files under languages/. It reads a letter, does that task, and
  * prints 42. So a slow compiler runs once for all the tasks. */
 #include "shared/base/files.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tests/support/judge_rig.h"
 
 #include <string.h>
@@ -87,7 +87,7 @@ static GStrv copy_sources(const Sample *sample)
 static void assert_probe_passes(Rig *rig, const char *id)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(rig_folder(rig), findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(rig_folder(rig), findings);
     const Language *language = language_find(languages, id);
     const char *source = rig_source(rig, language->probe_file, language->probe_source);
     assert_verdict(judge(rig, "19 23\n", "--language", id, source), "AC");

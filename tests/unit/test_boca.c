@@ -1,11 +1,11 @@
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tests/support/packaging.h"
 
 static void a_package_gives_its_name_statement_tests_and_compare_script(void **state)
 {
     const char *folder = write_boca(scratch_folder());
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(folder, findings);
     g_autoptr(Problem) problem = package_load(folder, languages, findings);
 
     assert_found(findings, "its compile and run scripts are not used");

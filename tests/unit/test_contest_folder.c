@@ -1,4 +1,4 @@
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/problem/language.h"
 #include "tests/support/reading.h"
 
@@ -8,10 +8,10 @@
 #define CONTEST \
     "contest.yaml", "name: Open", "teams.csv", "login,name\na,A\n", PROBLEM("p9"), PROBLEM("p10")
 
-static ContestFolder *load_sound(const char *path)
+static ContestFiles *load_sound(const char *path)
 {
     g_autoptr(Findings) findings = findings_new();
-    ContestFolder *folder = contest_folder_load(path, findings);
+    ContestFiles *folder = contest_files_load(path, findings);
     assert_nothing_found(findings);
     return folder;
 }
@@ -46,7 +46,7 @@ static void what_is_no_package_is_passed_over_with_a_warning_only_if_it_looks_li
 
 static void the_list_gives_order_labels_and_limits(void **state)
 {
-    g_autoptr(ContestFolder) folder =
+    g_autoptr(ContestFiles) folder =
         load_sound(folder_with(CONTEST, "problems.yaml",
                                "- {id: p10, label: X, name: Ten, color: red, rgb: '#f00', "
                                "time_limit: 2.5, memory_limit: 32}\n- p9\n"));
@@ -79,7 +79,7 @@ static void a_part_of_a_contest_gets_that_contests_entries_and_languages(void **
     assert_entries(scratch_path(path, "problems/p9/"), "B=p9", NULL);
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages =
-        contest_folder_languages(scratch_path(path, "problems/p9"), findings);
+        contest_files_languages(scratch_path(path, "problems/p9"), findings);
     assert_int_equal(language_find(languages, "c")->time_percent, 200);
 }
 
@@ -93,7 +93,7 @@ static void packages_outside_a_contest_are_found_too(void **state)
 
 static void allowed_languages_get_their_own_spelling(void **state)
 {
-    g_autoptr(ContestFolder) folder =
+    g_autoptr(ContestFiles) folder =
         load_sound(folder_with(CONTEST, "contest.yaml", "name: Open\nlanguages: [CPP]"));
     assert_string_equal(words_text(folder->settings->languages), "cpp");
 }
@@ -101,7 +101,7 @@ static void allowed_languages_get_their_own_spelling(void **state)
 static void mistakes_in_all_files_show_at_once_and_the_sound_part_stays(void **state)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(
+    g_autoptr(ContestFiles) folder = contest_files_load(
         folder_with(CONTEST, "contest.yaml", "name: Open\nlanguages: [cobol]", "teams.csv",
                     "login,name\na,\n", "problems/p10/problem.yaml", "", "languages.yml", "",
                     "problems.yaml", "- {id: p9, label: b}\n- p10\n- gone\n- ../p9\n"),
@@ -120,7 +120,7 @@ static void mistakes_in_all_files_show_at_once_and_the_sound_part_stays(void **s
 static void an_empty_folder_is_told_all_that_it_lacks(void **state)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = contest_folder_load(scratch_folder(), findings);
+    g_autoptr(ContestFiles) folder = contest_files_load(scratch_folder(), findings);
     assert_found(findings, "contest.yaml: there is no such file");
     assert_found(findings, "teams.csv: there is no such file");
     assert_found(findings, "problems: there is no such folder");

@@ -158,9 +158,9 @@ static void tell_watchers(Play *play)
 static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed, Digest *heard)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Premises) premises = premises_open(write_contest(scoring), &error);
+    g_autoptr(ContestFolder) contest_folder = contest_folder_open(write_contest(scoring), &error);
     assert_no_error(error);
-    g_autoptr(Ledger) ledger = ledger_load(premises, NULL);
+    g_autoptr(Ledger) ledger = ledger_load(contest_folder, NULL);
     g_autoptr(GRand) events = g_rand_new_with_seed(seed);
     g_autoptr(GRand) secrets = g_rand_new_with_seed(secret_seed);
     Play play = {.ledger = ledger,
@@ -182,7 +182,7 @@ static void play_contest(const char *scoring, guint32 seed, guint32 secret_seed,
     ledger->now_unix_ms += 5 * MS_PER_HOUR;
     judge_finals(&play);
     tell_watchers(&play);
-    assert_true(store_commit(premises->store, NULL));
+    assert_true(store_commit(contest_folder->store, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++)
         heard[i] = hasher_finish(&play.heard[i]);
     boards_free(play.boards);

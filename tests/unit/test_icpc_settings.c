@@ -1,5 +1,5 @@
 /* What the ICPC reader makes of each key and special file: it uses it, or names it. */
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tests/support/packaging.h"
 
 #define TESTS_IN(folder) ("data/" folder "/1.in"), "1", ("data/" folder "/1.ans"), "1"
@@ -15,7 +15,7 @@
 static const char *findings_of(const char *folder)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(folder, findings);
     g_autoptr(Problem) problem = package_load(folder, languages, findings);
     return findings_text(findings);
 }

@@ -41,12 +41,12 @@ static void refuse_to_compile(Scheduler *scheduler, Tester *tester, Arena *arena
 
 static void a_tester_that_stays_online_but_never_finishes_loses_its_lease(void **state)
 {
-    g_autoptr(Premises) premises = premises_open(
+    g_autoptr(ContestFolder) contest_folder = contest_folder_open(
         folder_with("contest.yaml", "name: Cup", "teams.csv", "login,name,role\nwell,Well,tester\n",
                     "problems/a/problem.yaml", "limits: {time_limit: 1}", "problems/a/statement.md",
                     "Add.", "problems/a/tests/1.in", "", "problems/a/tests/1.ans", ""),
         NULL);
-    g_autoptr(Ledger) ledger = ledger_load(premises, NULL);
+    g_autoptr(Ledger) ledger = ledger_load(contest_folder, NULL);
     g_autoptr(Arena) arena = arena_new();
     Scheduler *scheduler = scheduler_new(ledger);
     Tester *stuck = join(scheduler, ledger, arena, "tester1");

@@ -1,5 +1,5 @@
 #include "shared/base/units.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "tests/support/reading.h"
 
@@ -14,7 +14,7 @@
 
 static Problem *load(const char *folder, Findings *findings)
 {
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(folder, findings);
     return package_load(folder, languages, findings);
 }
 
@@ -384,7 +384,7 @@ static void a_program_is_made_of_files_and_folders(void **state)
 {
     const char *folder = folder_with("a.cc", "12", "lib/b.h", "", "other/a.cc", "");
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(folder, findings);
     const char *paths[] = {scratch_path(folder, "a.cc"), scratch_path(folder, "lib/"), NULL};
     g_autoptr(Program) program = package_load_program("mine", paths, languages, NULL);
     assert_string_equal(program->language, "cpp");

@@ -1,5 +1,5 @@
 /* How plain folders and ICPC packages say their kind, checkers and scoring. */
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "tests/support/reading.h"
 
@@ -12,7 +12,7 @@
 static Problem *load_finding(const char *folder, const char *finding)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(GPtrArray) languages = contest_folder_languages(folder, findings);
+    g_autoptr(GPtrArray) languages = contest_files_languages(folder, findings);
     Problem *problem = package_load(folder, languages, findings);
     if (finding)
         assert_found(findings, finding);

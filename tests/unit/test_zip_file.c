@@ -1,4 +1,4 @@
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "tests/support/packaging.h"
 
 #include <string.h>

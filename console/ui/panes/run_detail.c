@@ -95,7 +95,7 @@ static void write_judging(Page *page, const Wire__PastJudging *judging)
         page_write(page, STYLE_PLAIN, "\nRejudge %u: %s", judging->rejudge, judging->reason);
 }
 
-static void write_deed(Page *page, const Wire__LogEntry *entry)
+static void write_action(Page *page, const Wire__LogEntry *entry)
 {
     page_label(page, STYLE_FAINT, format_clock(entry->contest_ms).text, TIME_COLUMNS);
     page_write(page, STYLE_PLAIN, "%s%s%s%s%s", entry->author, *entry->author ? ": " : "",
@@ -109,7 +109,7 @@ void run_detail_write_history(Page *page, const Wire__RunDetail *detail)
             (i < detail->n_history && detail->history[i]->contest_ms <= detail->log[j]->contest_ms))
             write_judging(page, detail->history[i++]);
         else
-            write_deed(page, detail->log[j++]);
+            write_action(page, detail->log[j++]);
     }
     if (detail->n_history == 0 && detail->n_log == 0)
         page_write(page, STYLE_PLAIN, "It has not been judged yet.");

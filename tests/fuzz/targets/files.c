@@ -8,7 +8,7 @@
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 #include "shared/contest/roster.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "shared/problem/plan.h"
 #include "shared/wire/connect_file.h"
@@ -81,7 +81,7 @@ static void read_problem_list(const Fuzz__FilesCase *one, Findings *findings)
 
 static void read_languages(const Fuzz__FilesCase *one, Findings *findings)
 {
-    g_ptr_array_unref(contest_folder_languages(FOLDER, findings));
+    g_ptr_array_unref(contest_files_languages(FOLDER, findings));
 }
 
 static void read_history(const Fuzz__FilesCase *one, Findings *findings)
@@ -110,7 +110,7 @@ static void load_package_at(const char *path, Findings *findings)
 {
     static GPtrArray *languages;
     if (!languages)
-        languages = contest_folder_languages(".", findings);
+        languages = contest_files_languages(".", findings);
     g_autoptr(Vetting) vetting = vetting_new();
     g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
     g_assert_true(problem || findings->error_count > 0);

@@ -29,7 +29,8 @@ bool requests_were_granted(Wire__Request__BodyCase body)
 
 static bool takes_thread(uint32_t body)
 {
-    return body == WIRE__REQUEST__BODY_RELOAD || body == WIRE__REQUEST__BODY_PREVIEW_RELOAD || body == WIRE__REQUEST__BODY_GET_BASELINE;
+    return body == WIRE__REQUEST__BODY_RELOAD || body == WIRE__REQUEST__BODY_PREVIEW_RELOAD ||
+           body == WIRE__REQUEST__BODY_GET_BASELINE;
 }
 
 static void take_reply(Game *game, GBytes *route, const Wire__Reply *reply)
@@ -74,10 +75,10 @@ static void fill_in(const Game *game, Wire__Request *request, const char *login)
     const Ledger *ledger = server_ledger(game->server);
     const Problem *problem = ledger->problems->pdata[0];
     g_autofree char *password =
-        request->proof.len ? credentials_password(ledger->premises, login, NULL) : NULL;
+        request->proof.len ? credentials_password(ledger->contest_folder, login, NULL) : NULL;
     if (password) {
         CurveKey *proof = arena_alloc(game->arena, 1, sizeof *proof);
-        *proof = password_proof(login, password, &ledger->premises->keys.public);
+        *proof = password_proof(login, password, &ledger->contest_folder->keys.public);
         request->proof = (ProtobufCBinaryData){CURVE_KEY_BYTES, proof->bytes};
     }
     Wire__Request__BodyCase body = request->body_case;
@@ -175,14 +176,14 @@ static GBytes *pack_standings(const Game *game)
 }
 
 /* Gives the standings at the end. */
-static GBytes *serve(Premises *premises, Fuzz__Turn *const *turns, size_t count)
+static GBytes *serve(ContestFolder *contest_folder, Fuzz__Turn *const *turns, size_t count)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) sessions =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autoptr(GArray) bodies = g_array_new(false, false, sizeof(uint32_t));
     g_autoptr(GError) error = NULL;
-    g_autoptr(Server) server = server_start(premises, "", &error);
+    g_autoptr(Server) server = server_start(contest_folder, "", &error);
     g_assert_no_error(error);
     Game game = {arena, server, sessions, .bodies = bodies};
     stand_ins.on_delivery = on_delivery;
@@ -191,7 +192,7 @@ static GBytes *serve(Premises *premises, Fuzz__Turn *const *turns, size_t count)
         play_turn(&game, turns[i]);
         g_assert_null(server_failure(server));
     }
-    store_commit(premises->store, NULL);
+    store_commit(contest_folder->store, NULL);
     return pack_standings(&game);
 }
 
@@ -199,9 +200,9 @@ static GBytes *serve(Premises *premises, Fuzz__Turn *const *turns, size_t count)
 static void play(const void *message)
 {
     const Fuzz__RequestsCase *one = message;
-    Premises *premises = venue_open(one->rules);
-    g_autoptr(GBytes) before = serve(premises, one->turns, MIN(one->n_turns, MOST_TURNS));
-    g_autoptr(GBytes) after = serve(premises, NULL, 0);
+    ContestFolder *contest_folder = venue_open(one->rules);
+    g_autoptr(GBytes) before = serve(contest_folder, one->turns, MIN(one->n_turns, MOST_TURNS));
+    g_autoptr(GBytes) after = serve(contest_folder, NULL, 0);
     g_assert_true(g_bytes_equal(before, after));
 }
 

@@ -18,7 +18,7 @@ static const char roster[] = "login,name,role,room\n"
                              "runner,Runner,volunteer,\nspare,Spare,tester,\n";
 
 typedef struct {
-    Premises *premises;
+    ContestFolder *contest_folder;
     const char *store_path;
     GBytes *store;
     GBytes *passwords;
@@ -26,10 +26,10 @@ typedef struct {
 
 #define TEST(stem) "problems/" stem ".in", stem, "problems/" stem ".ans", "3\n"
 
-static void close_store(Premises *premises)
+static void close_store(ContestFolder *contest_folder)
 {
-    g_clear_pointer(&premises->supply, supply_free);
-    g_clear_pointer(&premises->store, store_free);
+    g_clear_pointer(&contest_folder->replication, replication_free);
+    g_clear_pointer(&contest_folder->store, store_free);
 }
 
 static Venue venue_make(const char *rules)
@@ -42,12 +42,12 @@ static Venue venue_make(const char *rules)
         "limits: {time_limit: 1}\nsubtasks: [{points: 30, tests: 1}, {points: 70, tests: 2}]",
         TEST("cut/tests/1"), TEST("cut/tests/2"));
     g_autoptr(GError) error = NULL;
-    Venue venue = {premises_open(folder, &error),
+    Venue venue = {contest_folder_open(folder, &error),
                    .store_path = scratch_path(folder, "state/contest.db")};
     g_assert_no_error(error);
-    close_store(venue.premises);
+    close_store(venue.contest_folder);
     venue.store = file_read(venue.store_path, 16 * MIB, NULL);
-    venue.passwords = file_read(venue.premises->passwords_path, MIB, NULL);
+    venue.passwords = file_read(venue.contest_folder->passwords_path, MIB, NULL);
     return venue;
 }
 
@@ -57,17 +57,18 @@ static void restore(const char *path, GBytes *content)
         file_write(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content), 0600, NULL));
 }
 
-Premises *venue_open(uint32_t rules)
+ContestFolder *venue_open(uint32_t rules)
 {
     static Venue venues[G_N_ELEMENTS(settings)];
     Venue *venue = &venues[rules % G_N_ELEMENTS(settings)];
-    if (!venue->premises)
+    if (!venue->contest_folder)
         *venue = venue_make(settings[rules % G_N_ELEMENTS(settings)]);
-    close_store(venue->premises);
+    close_store(venue->contest_folder);
     restore(venue->store_path, venue->store);
-    restore(venue->premises->passwords_path, venue->passwords);
-    venue->premises->store = store_open(venue->store_path, STORE_WRITE, NULL);
-    g_assert_nonnull(venue->premises->store);
-    venue->premises->supply = supply_new(venue->premises->path, venue->premises->store);
-    return venue->premises;
+    restore(venue->contest_folder->passwords_path, venue->passwords);
+    venue->contest_folder->store = store_open(venue->store_path, STORE_WRITE, NULL);
+    g_assert_nonnull(venue->contest_folder->store);
+    venue->contest_folder->replication =
+        replication_new(venue->contest_folder->path, venue->contest_folder->store);
+    return venue->contest_folder;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "broker/store/store.h"
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 
 #include <jansson.h>
 
@@ -23,29 +23,29 @@ typedef struct {
 } ProblemRecord;
 
 typedef struct {
-    ContestFolder *folder; /* Its accounts include those that every contest has. */
-    GHashTable *records;   /* ProblemRecord, by the problem's id. */
-} Edition;
+    ContestFiles *files; /* Its accounts include those that every contest has. */
+    GHashTable *records; /* ProblemRecord, by the problem's id. */
+} Config;
 
-Edition *edition_new(ContestFolder *folder); /* Takes the folder, once its files have digests. */
-void edition_free(Edition *edition);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edition, edition_free)
+Config *config_new(ContestFiles *files); /* Takes the folder, once its files have digests. */
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
-ProblemRecord *edition_record(const Edition *edition, const char *problem_id); /* Or NULL. */
-const Problem *edition_problem(const Edition *edition, const char *id);        /* Or NULL. */
+ProblemRecord *config_record(const Config *config, const char *problem_id); /* Or NULL. */
+const Problem *config_problem(const Config *config, const char *id);        /* Or NULL. */
 
 /* Gives each problem the label that it has in the store, and a new problem one that no other has
  * there. Appends a line for each that the files would label otherwise. */
-void edition_keep_labels(Edition *edition, Store *store, GString *lines);
+void config_keep_labels(Config *config, Store *store, GString *lines);
 /* Frees the labels of problems that have left, for use before teams have seen any. */
-void edition_forget_other_labels(const Edition *edition, Store *store);
+void config_forget_other_labels(const Config *config, Store *store);
 
 /* As the store keeps it: {settings, accounts, languages, problems}, with no password. */
-json_t *edition_to_json(const Edition *edition);
+json_t *config_to_json(const Config *config);
 
 /* Adds it to the store, unless the latest version there is the same. The author may be NULL. */
-void edition_store(const Edition *edition, Store *store, const char *author, int64_t now_unix_ms);
+void config_store(const Config *config, Store *store, const char *author, int64_t now_unix_ms);
 
 /* The latest version, whose files lie in files_dir. NULL with no error if the store has none, as
  * one of format 1 does not. Its accounts have no passwords. */
-Edition *edition_load(Store *store, const char *files_dir, GError **error);
+Config *config_load(Store *store, const char *files_dir, GError **error);

@@ -6,24 +6,24 @@
 
 typedef struct {
     Settings *settings;
-    GPtrArray *accounts;  /* Account, as teams.csv lists them. */
-    GPtrArray *languages; /* Language: all of them, since jury programs may use any. */
-    GPtrArray *problems;  /* Problem, in the contest's order, each with tests. */
+    GPtrArray *accounts;   /* Account, as teams.csv lists them. */
+    GPtrArray *languages;  /* Language: all of them, since jury programs may use any. */
+    GPtrArray *problems;   /* Problem, in the contest's order, each with tests. */
     unsigned defect_count; /* Of the mistakes found, those that are in these problems. */
-} ContestFolder;
+} ContestFiles;
 
-bool contest_folder_is_at(const char *path); /* Whether it looks like one, sound or not. */
+bool contest_files_are_at(const char *path); /* Whether it looks like one, sound or not. */
 
 /* Never NULL: it holds all that was sound. Use it only if no error was found. */
-ContestFolder *contest_folder_load(const char *path, Findings *findings);
+ContestFiles *contest_files_load(const char *path, Findings *findings);
 /* The same, but a problem with a mistake is in it too, with its `defect`. */
-ContestFolder *contest_folder_load_with_defects(const char *path, Findings *findings);
-void contest_folder_free(ContestFolder *folder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ContestFolder, contest_folder_free)
+ContestFiles *contest_files_load_with_defects(const char *path, Findings *findings);
+void contest_files_free(ContestFiles *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ContestFiles, contest_files_free)
 
 /* The built-in languages, changed by the languages.yaml of the contest that the path is or, as
  * problems/ or problems/ID, lies in. */
-GPtrArray *contest_folder_languages(const char *path, Findings *findings);
+GPtrArray *contest_files_languages(const char *path, Findings *findings);
 
 /* A problem that is still to be read, with what problems.yaml says of it. */
 typedef struct {

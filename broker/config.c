@@ -1,4 +1,4 @@
-#include "broker/edition.h"
+#include "broker/config.h"
 
 #include "shared/base/error.h"
 #include "shared/base/print.h"
@@ -35,33 +35,33 @@ static ProblemRecord *record_new(const Problem *problem)
     return record;
 }
 
-Edition *edition_new(ContestFolder *folder)
+Config *config_new(ContestFiles *files)
 {
-    Edition *edition = g_new(Edition, 1);
-    *edition = (Edition){folder, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, record_free)};
-    for (guint i = 0; i < folder->problems->len; i++) {
-        const Problem *problem = folder->problems->pdata[i];
-        g_hash_table_insert(edition->records, problem->id, record_new(problem));
+    Config *config = g_new(Config, 1);
+    *config = (Config){files, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, record_free)};
+    for (guint i = 0; i < files->problems->len; i++) {
+        const Problem *problem = files->problems->pdata[i];
+        g_hash_table_insert(config->records, problem->id, record_new(problem));
     }
-    return edition;
+    return config;
 }
 
-void edition_free(Edition *edition)
+void config_free(Config *config)
 {
-    g_hash_table_unref(edition->records);
-    contest_folder_free(edition->folder);
-    g_free(edition);
+    g_hash_table_unref(config->records);
+    contest_files_free(config->files);
+    g_free(config);
 }
 
-ProblemRecord *edition_record(const Edition *edition, const char *problem_id)
+ProblemRecord *config_record(const Config *config, const char *problem_id)
 {
-    return g_hash_table_lookup(edition->records, problem_id);
+    return g_hash_table_lookup(config->records, problem_id);
 }
 
-const Problem *edition_problem(const Edition *edition, const char *id)
+const Problem *config_problem(const Config *config, const char *id)
 {
-    for (guint i = 0; i < edition->folder->problems->len; i++) {
-        const Problem *problem = edition->folder->problems->pdata[i];
+    for (guint i = 0; i < config->files->problems->len; i++) {
+        const Problem *problem = config->files->problems->pdata[i];
         if (g_str_equal(problem->id, id))
             return problem;
     }
@@ -112,9 +112,9 @@ static int compare_labels(const void *first, const void *second)
     return longer ? longer : text_compare_naturally(a, b);
 }
 
-void edition_keep_labels(Edition *edition, Store *store, GString *lines)
+void config_keep_labels(Config *config, Store *store, GString *lines)
 {
-    GPtrArray *problems = edition->folder->problems;
+    GPtrArray *problems = config->files->problems;
     g_autoptr(GHashTable) claimed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t earlier_length = lines->len;
     for (guint i = 0; i < problems->len; i++) {
@@ -122,21 +122,23 @@ void edition_keep_labels(Edition *edition, Store *store, GString *lines)
         g_autofree char *in_files = problem->label;
         problem->label = choose_label(problem, store, claimed);
         if (!g_str_equal(problem->label, in_files))
-            g_string_append_printf(lines, "%s is problem %s, not %s: teams have seen the letters.\n",
+            g_string_append_printf(lines,
+                                   "%s is problem %s, not %s: teams have seen the letters.\n",
                                    problem->id, problem->label, in_files);
     }
     if (lines->len > earlier_length)
         g_ptr_array_sort(problems, compare_labels);
 }
 
-void edition_forget_other_labels(const Edition *edition, Store *store)
+void config_forget_other_labels(const Config *config, Store *store)
 {
     json_auto_t *ids = json_array();
-    for (guint i = 0; i < edition->folder->problems->len; i++)
+    for (guint i = 0; i < config->files->problems->len; i++)
         json_array_append_new(
-            ids, json_string(((const Problem *)edition->folder->problems->pdata[i])->id));
+            ids, json_string(((const Problem *)config->files->problems->pdata[i])->id));
     g_autofree char *list = json_dumps(ids, 0);
-    store_write(store, "UPDATE problems SET label = '' WHERE id NOT IN (SELECT value FROM json_each(?))",
+    store_write(store,
+                "UPDATE problems SET label = '' WHERE id NOT IN (SELECT value FROM json_each(?))",
                 TEXT(list));
 }
 
@@ -168,12 +170,12 @@ static json_t *problem_to_json(const Problem *problem, const ProblemRecord *reco
                      record->memory_limit_since_ruling);
 }
 
-json_t *edition_to_json(const Edition *edition)
+json_t *config_to_json(const Config *config)
 {
-    const ContestFolder *folder = edition->folder;
+    const ContestFiles *files = config->files;
     json_t *accounts = json_array();
-    for (guint i = 0; i < folder->accounts->len; i++) {
-        const Account *account = folder->accounts->pdata[i];
+    for (guint i = 0; i < files->accounts->len; i++) {
+        const Account *account = files->accounts->pdata[i];
         json_array_append_new(
             accounts, json_pack(ACCOUNT_FORMAT,
                                 ACCOUNT_FIELDS(account->login, account->name, account->organization,
@@ -181,18 +183,18 @@ json_t *edition_to_json(const Edition *edition)
                                                role_names[account->role], account->is_ranked)));
     }
     json_t *languages = json_object();
-    for (guint i = 0; i < folder->languages->len; i++) {
-        const Language *language = folder->languages->pdata[i];
+    for (guint i = 0; i < files->languages->len; i++) {
+        const Language *language = files->languages->pdata[i];
         g_autoptr(GBytes) part = pack_language(language);
         json_object_set_new(languages, language->id, json_string(digest_of_part(part).hex));
     }
     json_t *problems = json_array();
-    for (guint i = 0; i < folder->problems->len; i++) {
-        const Problem *problem = folder->problems->pdata[i];
+    for (guint i = 0; i < files->problems->len; i++) {
+        const Problem *problem = files->problems->pdata[i];
         json_array_append_new(problems,
-                              problem_to_json(problem, edition_record(edition, problem->id)));
+                              problem_to_json(problem, config_record(config, problem->id)));
     }
-    return json_pack("{so so so so}", "settings", settings_to_json(folder->settings), "accounts",
+    return json_pack("{so so so so}", "settings", settings_to_json(files->settings), "accounts",
                      accounts, "languages", languages, "problems", problems);
 }
 
@@ -209,22 +211,23 @@ static char *latest_content(Store *store)
     return rows_next(rows) ? g_strdup(rows_text(rows, 0)) : NULL;
 }
 
-void edition_store(const Edition *edition, Store *store, const char *author, int64_t now_unix_ms)
+void config_store(const Config *config, Store *store, const char *author, int64_t now_unix_ms)
 {
-    json_auto_t *json = edition_to_json(edition);
+    json_auto_t *json = config_to_json(config);
     g_autofree char *content = json_dumps(json, JSON_COMPACT);
     g_autofree char *latest = latest_content(store);
     if (g_strcmp0(content, latest) == 0)
         return;
-    store_write(store, "INSERT INTO configurations (taken_unix_ms, author, content) VALUES (?, ?, ?)",
+    store_write(store,
+                "INSERT INTO configurations (taken_unix_ms, author, content) VALUES (?, ?, ?)",
                 NUMBER(now_unix_ms), TEXT(author), TEXT(content));
-    for (guint i = 0; i < edition->folder->languages->len; i++) {
-        g_autoptr(GBytes) part = pack_language(edition->folder->languages->pdata[i]);
+    for (guint i = 0; i < config->files->languages->len; i++) {
+        g_autoptr(GBytes) part = pack_language(config->files->languages->pdata[i]);
         store_part(store, part);
     }
-    for (guint i = 0; i < edition->folder->problems->len; i++) {
-        const Problem *problem = edition->folder->problems->pdata[i];
-        const ProblemRecord *record = edition_record(edition, problem->id);
+    for (guint i = 0; i < config->files->problems->len; i++) {
+        const Problem *problem = config->files->problems->pdata[i];
+        const ProblemRecord *record = config_record(config, problem->id);
         store_part(store, record->packed);
         store_write(store,
                     "INSERT INTO problems (id, label, name, version) VALUES (?1, ?2, ?3, ?4)"
@@ -277,7 +280,8 @@ static bool load_accounts(json_t *list, GPtrArray *accounts)
 static bool load_languages(Store *store, json_t *digests, GPtrArray *languages)
 {
     g_autoptr(Arena) arena = arena_new();
-    for (void *each = json_object_iter(digests); each; each = json_object_iter_next(digests, each)) {
+    for (void *each = json_object_iter(digests); each;
+         each = json_object_iter_next(digests, each)) {
         const Wire__Language *part =
             load_part(store, arena, json_string_value(json_object_iter_value(each)),
                       &wire__language__descriptor);
@@ -307,11 +311,11 @@ static bool load_problems(Store *store, const json_t *list, const char *files_di
     return true;
 }
 
-static void load_records(const json_t *list, Edition *edition)
+static void load_records(const json_t *list, Config *config)
 {
-    for (guint i = 0; i < edition->folder->problems->len; i++) {
-        const Problem *problem = edition->folder->problems->pdata[i];
-        ProblemRecord *record = edition_record(edition, problem->id);
+    for (guint i = 0; i < config->files->problems->len; i++) {
+        const Problem *problem = config->files->problems->pdata[i];
+        ProblemRecord *record = config_record(config, problem->id);
         json_unpack(json_array_get(list, i), "{si si si}", "version_since_ruling",
                     &record->version_since_ruling, "time_limit_since_ruling",
                     &record->time_limit_since_ruling, "memory_limit_since_ruling",
@@ -319,7 +323,7 @@ static void load_records(const json_t *list, Edition *edition)
     }
 }
 
-Edition *edition_load(Store *store, const char *files_dir, GError **error)
+Config *config_load(Store *store, const char *files_dir, GError **error)
 {
     g_autofree char *content = latest_content(store);
     if (!content)
@@ -327,22 +331,22 @@ Edition *edition_load(Store *store, const char *files_dir, GError **error)
     json_auto_t *json = json_loads(content, 0, NULL);
     const json_t *problems = json_object_get(json, "problems");
     g_autoptr(Findings) findings = findings_new();
-    g_autoptr(ContestFolder) folder = g_new(ContestFolder, 1);
-    *folder = (ContestFolder){
+    g_autoptr(ContestFiles) files = g_new(ContestFiles, 1);
+    *files = (ContestFiles){
         .settings = settings_from_json(json_object_get(json, "settings"), findings),
         .accounts = g_ptr_array_new_with_free_func((GDestroyNotify)account_free),
         .languages = language_list_new(),
         .problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free),
     };
     if (findings->error_count ||
-        !load_accounts(json_object_get(json, "accounts"), folder->accounts) ||
-        !load_languages(store, json_object_get(json, "languages"), folder->languages) ||
-        !load_problems(store, problems, files_dir, folder->problems)) {
+        !load_accounts(json_object_get(json, "accounts"), files->accounts) ||
+        !load_languages(store, json_object_get(json, "languages"), files->languages) ||
+        !load_problems(store, problems, files_dir, files->problems)) {
         error_set(error, ERROR_UNAVAILABLE,
                   "the configuration in the store is damaged; restore a backup of the contest");
         return NULL;
     }
-    Edition *edition = edition_new(g_steal_pointer(&folder));
-    load_records(problems, edition);
-    return edition;
+    Config *config = config_new(g_steal_pointer(&files));
+    load_records(problems, config);
+    return config;
 }

@@ -6,10 +6,10 @@
 
 #include "broker/server.h"
 
-typedef struct Noticeboard Noticeboard;
+typedef struct Publisher Publisher;
 
 /* Either path may be NULL. Fails at once if it cannot write there. Free it before the server. */
-Noticeboard *noticeboard_start(const Server *server, const char *scoreboard_folder,
-                               const char *metrics_path, GError **error);
-void noticeboard_free(Noticeboard *board);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Noticeboard, noticeboard_free)
+Publisher *publisher_start(const Server *server, const char *scoreboard_folder,
+                           const char *metrics_path, GError **error);
+void publisher_free(Publisher *board);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Publisher, publisher_free)

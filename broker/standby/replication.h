@@ -8,18 +8,18 @@
 
 #include "broker/standby/baseline.h"
 
-typedef struct Supply Supply;
+typedef struct Replication Replication;
 typedef struct Follower Follower; /* What is kept for one standby's account. */
 
-Supply *supply_new(const char *contest_path, Store *store);
-void supply_free(Supply *supply); /* Waits for a baseline that is under way. */
+Replication *replication_new(const char *contest_path, Store *store);
+void replication_free(Replication *replication); /* Waits for a baseline that is under way. */
 
-Follower *supply_follower(Supply *supply, const char *login); /* A loan. */
-void supply_start_over(Supply *supply);                       /* The organiser's files changed. */
+Follower *replication_follower(Replication *replication, const char *login); /* A loan. */
+void replication_start_over(Replication *replication); /* The organiser's files changed. */
 
 /* The age of the oldest commit that the standby lacks; 0 if it lacks none. */
-int64_t supply_lag_ms(const Supply *supply, const char *login);
-bool supply_has_followers(const Supply *supply);
+int64_t replication_lag_ms(const Replication *replication, const char *login);
+bool replication_has_followers(const Replication *replication);
 
 /* Whether the making of the baseline with this id has ended. If it has not begun, it does. */
 bool follower_is_baseline_made(Follower *follower, uint64_t id);

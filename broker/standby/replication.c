@@ -1,4 +1,4 @@
-#include "broker/standby/supply.h"
+#include "broker/standby/replication.h"
 
 #include "shared/base/disk.h"
 #include "shared/base/error.h"
@@ -14,7 +14,7 @@ typedef struct {
 } Commit;
 
 struct Follower {
-    Supply *supply;
+    Replication *replication;
     char *snapshot_path;
     uint64_t baseline_id;
     bool is_fed; /* The queue has every commit since the baseline that it has not confirmed. */
@@ -30,7 +30,7 @@ struct Follower {
     GError *error;
 };
 
-struct Supply {
+struct Replication {
     char *contest_path;
     char *store_path;
     char *passwords_path;
@@ -73,10 +73,10 @@ static void follower_free(void *data)
     g_free(follower);
 }
 
-Supply *supply_new(const char *contest_path, Store *store)
+Replication *replication_new(const char *contest_path, Store *store)
 {
-    Supply *supply = g_new(Supply, 1);
-    *supply = (Supply){
+    Replication *replication = g_new(Replication, 1);
+    *replication = (Replication){
         .contest_path = g_strdup(contest_path),
         .store_path = g_build_filename(contest_path, STORE_IN_FOLDER, NULL),
         .passwords_path = g_build_filename(contest_path, PASSWORDS_IN_FOLDER, NULL),
@@ -84,70 +84,71 @@ Supply *supply_new(const char *contest_path, Store *store)
         .store = store,
         .followers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, follower_free),
     };
-    folder_remove(supply->snapshots_dir);
-    return supply;
+    folder_remove(replication->snapshots_dir);
+    return replication;
 }
 
-void supply_free(Supply *supply)
+void replication_free(Replication *replication)
 {
-    store_record(supply->store, NULL, NULL);
-    g_hash_table_unref(supply->followers);
-    g_free(supply->contest_path);
-    g_free(supply->store_path);
-    g_free(supply->passwords_path);
-    g_free(supply->snapshots_dir);
-    g_free(supply);
+    store_record(replication->store, NULL, NULL);
+    g_hash_table_unref(replication->followers);
+    g_free(replication->contest_path);
+    g_free(replication->store_path);
+    g_free(replication->passwords_path);
+    g_free(replication->snapshots_dir);
+    g_free(replication);
 }
 
-Follower *supply_follower(Supply *supply, const char *login)
+Follower *replication_follower(Replication *replication, const char *login)
 {
-    Follower *follower = g_hash_table_lookup(supply->followers, login);
+    Follower *follower = g_hash_table_lookup(replication->followers, login);
     if (follower)
         return follower;
     follower = g_new(Follower, 1);
-    *follower = (Follower){.supply = supply,
-                           .snapshot_path = g_strdup_printf("%s/%u.db", supply->snapshots_dir,
-                                                            g_hash_table_size(supply->followers))};
-    g_hash_table_insert(supply->followers, g_strdup(login), follower);
+    *follower =
+        (Follower){.replication = replication,
+                   .snapshot_path = g_strdup_printf("%s/%u.db", replication->snapshots_dir,
+                                                    g_hash_table_size(replication->followers))};
+    g_hash_table_insert(replication->followers, g_strdup(login), follower);
     return follower;
 }
 
-void supply_start_over(Supply *supply)
+void replication_start_over(Replication *replication)
 {
-    g_autoptr(GList) followers = g_hash_table_get_values(supply->followers);
+    g_autoptr(GList) followers = g_hash_table_get_values(replication->followers);
     for (const GList *each = followers; each; each = each->next)
         stop_feeding(each->data);
 }
 
-int64_t supply_lag_ms(const Supply *supply, const char *login)
+int64_t replication_lag_ms(const Replication *replication, const char *login)
 {
-    const Follower *follower = g_hash_table_lookup(supply->followers, login);
+    const Follower *follower = g_hash_table_lookup(replication->followers, login);
     return follower && follower->lacks_since_mono_ms ? now_mono_ms() - follower->lacks_since_mono_ms
                                                      : 0;
 }
 
-bool supply_has_followers(const Supply *supply)
+bool replication_has_followers(const Replication *replication)
 {
-    return g_hash_table_size(supply->followers) > 0;
+    return g_hash_table_size(replication->followers) > 0;
 }
 
 /* The file is replaced in the turn of the commit that needs it, so they travel together. */
-static GBytes *read_new_passwords(Supply *supply)
+static GBytes *read_new_passwords(Replication *replication)
 {
     struct stat now;
-    const struct stat *then = &supply->passwords_status;
-    if (stat(supply->passwords_path, &now) != 0 ||
+    const struct stat *then = &replication->passwords_status;
+    if (stat(replication->passwords_path, &now) != 0 ||
         (now.st_ino == then->st_ino && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
          now.st_mtim.tv_nsec == then->st_mtim.tv_nsec))
         return NULL;
-    supply->passwords_status = now;
-    return file_read(supply->passwords_path, MOST_QUEUED_BYTES, NULL);
+    replication->passwords_status = now;
+    return file_read(replication->passwords_path, MOST_QUEUED_BYTES, NULL);
 }
 
-static GBytes *pack_change(Supply *supply, GBytes *changeset)
+static GBytes *pack_change(Replication *replication, GBytes *changeset)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GBytes) passwords = read_new_passwords(supply);
+    g_autoptr(GBytes) passwords = read_new_passwords(replication);
     Wire__Change *change = wire_new(arena, change);
     change->changeset = arena_bytes(arena, changeset);
     if (passwords)
@@ -167,13 +168,13 @@ static void enqueue(Follower *follower, GBytes *packed)
 
 static void on_commit(GBytes *changeset, void *data)
 {
-    Supply *supply = data;
+    Replication *replication = data;
     if (!changeset) {
-        supply_start_over(supply);
+        replication_start_over(replication);
         return;
     }
-    g_autoptr(GBytes) packed = pack_change(supply, changeset);
-    g_autoptr(GList) followers = g_hash_table_get_values(supply->followers);
+    g_autoptr(GBytes) packed = pack_change(replication, changeset);
+    g_autoptr(GList) followers = g_hash_table_get_values(replication->followers);
     bool is_wanted = false;
     for (const GList *each = followers; each; each = each->next) {
         Follower *follower = each->data;
@@ -182,18 +183,18 @@ static void on_commit(GBytes *changeset, void *data)
             enqueue(follower, packed);
     }
     if (!is_wanted)
-        store_record(supply->store, NULL, NULL);
+        store_record(replication->store, NULL, NULL);
 }
 
 /* A snapshot must never take the room that the next run needs. */
-static bool check_room(const Supply *supply, GError **error)
+static bool check_room(const Replication *replication, GError **error)
 {
     struct stat store;
     Disk disk;
-    if (stat(supply->store_path, &store) != 0)
-        return error_from_errno(error, ERROR_UNAVAILABLE, supply->store_path);
+    if (stat(replication->store_path, &store) != 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, replication->store_path);
     int64_t needed_bytes = 2 * store.st_size + 16 * MIB;
-    if (!disk_survey(supply->store_path, &disk, error))
+    if (!disk_survey(replication->store_path, &disk, error))
         return false;
     return disk.free_bytes >= needed_bytes ||
            error_set(error, ERROR_UNAVAILABLE, "the broker's disk needs %s free for a snapshot",
@@ -204,7 +205,7 @@ static void *make_baseline(void *data)
 {
     Follower *follower = data;
     follower->baseline =
-        baseline_make(follower->supply->contest_path, g_steal_pointer(&follower->reader),
+        baseline_make(follower->replication->contest_path, g_steal_pointer(&follower->reader),
                       follower->snapshot_path, &follower->error);
     g_atomic_int_set(&follower->has_thread_ended, true);
     return NULL;
@@ -212,17 +213,17 @@ static void *make_baseline(void *data)
 
 static void begin_baseline(Follower *follower, uint64_t id)
 {
-    Supply *supply = follower->supply;
+    Replication *replication = follower->replication;
     stop_feeding(follower);
     g_clear_error(&follower->error);
     follower->baseline_id = id;
     follower->confirmed_count = 0;
-    if (check_room(supply, &follower->error) &&
-        folder_make(supply->snapshots_dir, &follower->error))
-        follower->reader = store_open(supply->store_path, STORE_READ, &follower->error);
+    if (check_room(replication, &follower->error) &&
+        folder_make(replication->snapshots_dir, &follower->error))
+        follower->reader = store_open(replication->store_path, STORE_READ, &follower->error);
     if (!follower->reader)
         return;
-    store_record(supply->store, on_commit, supply);
+    store_record(replication->store, on_commit, replication);
     follower->is_fed = true;
     follower->has_thread_ended = false;
     follower->thread = g_thread_new("baseline", make_baseline, follower);
@@ -236,7 +237,7 @@ bool follower_is_baseline_made(Follower *follower, uint64_t id)
     if (follower->baseline_id == id && (follower->error || follower->is_fed))
         return true;
     /* Writes that are under way would be neither in the snapshot nor on record. */
-    if (!store_is_writing(follower->supply->store))
+    if (!store_is_writing(follower->replication->store))
         begin_baseline(follower, id);
     return false;
 }

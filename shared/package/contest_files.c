@@ -1,4 +1,4 @@
-#include "shared/package/contest_folder.h"
+#include "shared/package/contest_files.h"
 
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -18,7 +18,7 @@ static bool has_file(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-bool contest_folder_is_at(const char *path)
+bool contest_files_are_at(const char *path)
 {
     return has_file(path, "contest.yaml") || has_file(path, "problems.yaml") ||
            has_file(path, "problems");
@@ -40,7 +40,7 @@ static char *folder_of_problems(const char *contest)
 /* The contest that the path is, or whose folder of problems it is or lies in. Else NULL. */
 static char *find_contest(const char *path)
 {
-    if (contest_folder_is_at(path))
+    if (contest_files_are_at(path))
         return g_strdup(path);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
@@ -48,7 +48,8 @@ static char *find_contest(const char *path)
         return g_steal_pointer(&parent);
     if (strcmp(name_base(parent), "problems") == 0)
         return g_path_get_dirname(parent);
-    return contest_folder_is_at(parent) && !has_file(parent, "problems") ? g_steal_pointer(&parent) : NULL;
+    return contest_files_are_at(parent) && !has_file(parent, "problems") ? g_steal_pointer(&parent)
+                                                                         : NULL;
 }
 
 /* Those tools have a file of the same name, whose languages have priorities. */
@@ -62,7 +63,7 @@ static bool is_for_problemtools(const char *path)
            value_find(first, "files");
 }
 
-GPtrArray *contest_folder_languages(const char *path, Findings *findings)
+GPtrArray *contest_files_languages(const char *path, Findings *findings)
 {
     GPtrArray *languages = language_list_new();
     g_autofree char *built_in = installed_data("languages.yaml");
@@ -144,7 +145,7 @@ static GPtrArray *find_one(const char *path, const char *contest, Findings *find
 
 GPtrArray *problem_entries_find(const char *path, Findings *findings)
 {
-    if (contest_folder_is_at(path))
+    if (contest_files_are_at(path))
         return find_in_contest(path, findings);
     g_autofree char *contest = find_contest(path);
     if (package_is_at(path))
@@ -251,7 +252,7 @@ Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *language
     return problem_entry_load_vetted(entry, languages, NULL, findings);
 }
 
-static void check_allowed_languages(const ContestFolder *folder, const char *settings_path,
+static void check_allowed_languages(const ContestFiles *folder, const char *settings_path,
                                     Findings *findings)
 {
     g_autoptr(GPtrArray) offered = g_ptr_array_new();
@@ -273,7 +274,7 @@ static void check_allowed_languages(const ContestFolder *folder, const char *set
     }
 }
 
-static void load_problems(const char *contest, ContestFolder *folder, Findings *findings)
+static void load_problems(const char *contest, ContestFiles *folder, Findings *findings)
 {
     folder->problems = g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
     g_autoptr(GPtrArray) entries = find_in_contest(contest, findings);
@@ -298,29 +299,29 @@ static void refuse_other_endings(const char *contest, Findings *findings)
     }
 }
 
-ContestFolder *contest_folder_load_with_defects(const char *path, Findings *findings)
+ContestFiles *contest_files_load_with_defects(const char *path, Findings *findings)
 {
-    ContestFolder *folder = g_new0(ContestFolder, 1);
+    ContestFiles *folder = g_new0(ContestFiles, 1);
     g_autofree char *settings_path = g_build_filename(path, "contest.yaml", NULL);
     refuse_other_endings(path, findings);
     folder->settings = settings_load(settings_path, findings);
-    folder->languages = contest_folder_languages(path, findings);
+    folder->languages = contest_files_languages(path, findings);
     check_allowed_languages(folder, settings_path, findings);
     folder->accounts = roster_load_folder(path, folder->settings->encoding, findings);
     load_problems(path, folder, findings);
     return folder;
 }
 
-ContestFolder *contest_folder_load(const char *path, Findings *findings)
+ContestFiles *contest_files_load(const char *path, Findings *findings)
 {
-    ContestFolder *folder = contest_folder_load_with_defects(path, findings);
+    ContestFiles *folder = contest_files_load_with_defects(path, findings);
     for (guint i = folder->problems->len; i-- > 0;)
         if (((const Problem *)folder->problems->pdata[i])->defect)
             g_ptr_array_remove_index(folder->problems, i);
     return folder;
 }
 
-void contest_folder_free(ContestFolder *folder)
+void contest_files_free(ContestFiles *folder)
 {
     settings_free(folder->settings);
     g_ptr_array_unref(folder->accounts);

@@ -1,4 +1,4 @@
-#include "broker/export/noticeboard.h"
+#include "broker/export/publisher.h"
 
 #include "broker/export/metrics.h"
 #include "broker/export/output.h"
@@ -31,7 +31,7 @@ typedef struct {
     bool is_failing;
 } Notice;
 
-struct Noticeboard {
+struct Publisher {
     const Server *server;
     Notice page;
     Notice metrics;
@@ -95,7 +95,7 @@ static void write_metrics(Notice *notice, const Draft *draft)
 
 static void write_draft(void *draft, void *data)
 {
-    Noticeboard *board = data;
+    Publisher *board = data;
     if (board->metrics.path)
         write_metrics(&board->metrics, draft);
     if (board->page.path)
@@ -118,7 +118,7 @@ static Draft *draft_start(const Server *server)
 }
 
 /* True once the draft is whole. */
-static bool gather_slice(const Noticeboard *board, Draft *draft)
+static bool gather_slice(const Publisher *board, Draft *draft)
 {
     const Audience public =
         server_audience(board->server, audience_reader(STANDINGS_PUBLIC), draft->arena);
@@ -140,7 +140,7 @@ static bool gather_slice(const Noticeboard *board, Draft *draft)
 
 static gboolean on_timer(void *data)
 {
-    Noticeboard *board = data;
+    Publisher *board = data;
     if (board->draft && board->draft->load_count != server_load_count(board->server))
         g_clear_pointer(&board->draft, draft_free);
     /* While the writer is behind, more drafts would only pile up. */
@@ -161,16 +161,16 @@ static bool can_write(const char *path, GError **error)
     return trial || !path;
 }
 
-Noticeboard *noticeboard_start(const Server *server, const char *scoreboard_folder,
-                               const char *metrics_path, GError **error)
+Publisher *publisher_start(const Server *server, const char *scoreboard_folder,
+                           const char *metrics_path, GError **error)
 {
-    g_autoptr(Noticeboard) board = g_new(Noticeboard, 1);
-    *board = (Noticeboard){
-        .server = server,
-        .page.path =
-            scoreboard_folder ? g_build_filename(scoreboard_folder, "index.html", NULL) : NULL,
-        .metrics.path = g_strdup(metrics_path)};
-    const char *contest = server_ledger(server)->premises->path;
+    g_autoptr(Publisher) board = g_new(Publisher, 1);
+    *board = (Publisher){.server = server,
+                         .page.path = scoreboard_folder
+                                          ? g_build_filename(scoreboard_folder, "index.html", NULL)
+                                          : NULL,
+                         .metrics.path = g_strdup(metrics_path)};
+    const char *contest = server_ledger(server)->contest_folder->path;
     if ((board->page.path && !own_files_check_output(contest, board->page.path, error)) ||
         (metrics_path && !own_files_check_output(contest, metrics_path, error)))
         return NULL;
@@ -185,7 +185,7 @@ Noticeboard *noticeboard_start(const Server *server, const char *scoreboard_fold
     return board->writer ? g_steal_pointer(&board) : NULL;
 }
 
-void noticeboard_free(Noticeboard *board)
+void publisher_free(Publisher *board)
 {
     g_clear_handle_id(&board->timer, g_source_remove);
     g_clear_pointer(&board->draft, draft_free);

@@ -39,7 +39,7 @@ static bool handle_review(Call *call, GError **error)
     Run *run = find_in_review(call, call->request->review->run, error);
     if (!run || !request_check_claim(call, run, error))
         return false;
-    log_add(call->ledger, (Deed){.author = call->session->member, .run = run->id},
+    log_add(call->ledger, (LogEntry){.author = call->session->member, .run = run->id},
             "run %u is confirmed as %s", run->id, verdict_code(run->result.outcome.verdict));
     judgings_end_review(call->ledger, run, call->session->member);
     return true;
@@ -61,8 +61,8 @@ static bool handle_dismiss_alert(Call *call, GError **error)
         if (!g_str_equal(alert->key, call->request->dismiss_alert->name))
             continue;
         store_write(call->ledger->store, "INSERT INTO dismissals VALUES (?)", TEXT(alert->key));
-        log_add(call->ledger, (Deed){.author = call->session->member}, "an alert is dismissed: %s",
-                alert->text);
+        log_add(call->ledger, (LogEntry){.author = call->session->member},
+                "an alert is dismissed: %s", alert->text);
         call->ledger->news.has_health = true;
         return true;
     }
@@ -77,7 +77,7 @@ static bool handle_get_problem_report(Call *call, GError **error)
     return problem >= 0;
 }
 
-const RequestSpec desk_requests[] = {
+const RequestSpec jury_work_requests[] = {
     {WIRE__REQUEST__BODY_CLAIM, ROLES_JURY, .handle = handle_claim},
     {WIRE__REQUEST__BODY_REVIEW, ROLES_JURY, .adds_facts = true, .handle = handle_review,
      .complete = show_reviewed},
