@@ -10,7 +10,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -317,9 +317,9 @@ static Config *view_started_config(const ContestFolder *contest_folder, GError *
     g_autoptr(ContestFiles) files = load_started_files(contest_folder, error);
     if (!files || !contest_folder_keep_every_run(contest_folder->store, files->problems, error))
         return NULL;
-    g_autofree char *shelf = shelf_of_contest(contest_folder->path);
+    g_autofree char *prepared_dir = prepared_dir_of_contest(contest_folder->path);
     for (guint i = 0; i < files->problems->len; i++)
-        shelf_fold(shelf, files->problems->pdata[i], NULL);
+        prepared_apply(prepared_dir, files->problems->pdata[i], NULL);
     return finish_started_config(contest_folder, g_steal_pointer(&files));
 }
 

@@ -4,7 +4,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -24,12 +24,12 @@ static void note_defect(Problem *problem, const char *defect)
 static void fold_all(const char *contest_path, const GPtrArray *problems)
 {
     g_autoptr(Findings) findings = findings_new();
-    g_autofree char *shelf = shelf_of_contest(contest_path);
+    g_autofree char *prepared_dir = prepared_dir_of_contest(contest_path);
     for (guint i = 0; i < problems->len; i++) {
         Problem *problem = problems->pdata[i];
         bool had_limit = problem->limits.time_ms > 0;
         g_autoptr(GError) error = NULL;
-        if (!shelf_fold(shelf, problem, &error)) {
+        if (!prepared_apply(prepared_dir, problem, &error)) {
             g_prefix_error(&error, "%s: ", problem->id);
             note_defect(problem, error->message);
         }

@@ -72,11 +72,11 @@ static bool is_symbol_of(const char *header, char **literals)
 
 /* A source can forge a line marker, and can have its macros expanded amid a header's code. So
  * assembly that seems to come from a system header counts as such only if that file spells it. */
-static bool is_spelled_in_header(const Workshop *workshop, const Lexer *lexer, Token file)
+static bool is_spelled_in_header(const SlotPool *pool, const Lexer *lexer, Token file)
 {
     g_autofree char *path = g_strndup(file.text, file.length);
     g_autoptr(GBytes) content =
-        workshop_shows(workshop, path) ? file_read(path, MOST_HEADER_BYTES, NULL) : NULL;
+        slot_pool_shows(pool, path) ? file_read(path, MOST_HEADER_BYTES, NULL) : NULL;
     g_auto(GStrv) literals = content ? read_template(*lexer) : NULL;
     if (!literals)
         return false;
@@ -97,7 +97,7 @@ bool assembly_may_be_in(Syntax syntax, const char *name, GBytes *content)
              g_str_has_prefix(g_bytes_get_data(content, NULL), "\177ELF"));
 }
 
-char *assembly_find(const Workshop *workshop, Syntax syntax, const char *name, GBytes *content)
+char *assembly_find(const SlotPool *pool, Syntax syntax, const char *name, GBytes *content)
 {
     Lexer lexer = lexer_start(syntax, content);
     Origin origin = {.file = {name, strlen(name)}};
@@ -105,7 +105,7 @@ char *assembly_find(const Workshop *workshop, Syntax syntax, const char *name, G
         if (syntax == SYNTAX_C && *token.text == '#')
             read_marker(&lexer, token, &origin);
         else if (is_keyword(&lexer, token) &&
-                 !(origin.is_system && is_spelled_in_header(workshop, &lexer, origin.file)))
+                 !(origin.is_system && is_spelled_in_header(pool, &lexer, origin.file)))
             return g_strdup_printf("%.*s:%u", (int)origin.file.length, origin.file.text,
                                    lexer.line);
     }

@@ -13,7 +13,7 @@ typedef struct {
 } Task;
 
 struct Batch {
-    Workshop *workshop;
+    SlotPool *pool;
     GPtrArray *tasks;
     GPtrArray *threads;
     GMutex lock; /* Held except while a slot works. */
@@ -76,7 +76,7 @@ static void *work(void *data)
 {
     Batch *batch = data;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
-    Slot *slot = batch->workshop->slots->pdata[batch->next_slot++];
+    Slot *slot = batch->pool->slots->pdata[batch->next_slot++];
     while (!batch->is_stopping) {
         Task *task = choose_task(batch);
         if (!task) {
@@ -93,10 +93,10 @@ static void *work(void *data)
     return NULL;
 }
 
-Batch *batch_new(Workshop *workshop)
+Batch *batch_new(SlotPool *pool)
 {
     Batch *batch = g_new0(Batch, 1);
-    batch->workshop = workshop;
+    batch->pool = pool;
     batch->tasks = g_ptr_array_new_with_free_func(task_free);
     batch->threads = g_ptr_array_new();
     g_mutex_init(&batch->lock);
@@ -110,10 +110,10 @@ void batch_free(Batch *batch)
     batch->is_stopping = true;
     g_cond_broadcast(&batch->progress);
     g_mutex_unlock(&batch->lock);
-    workshop_stop(batch->workshop);
+    slot_pool_stop(batch->pool);
     for (guint i = 0; i < batch->threads->len; i++)
         g_thread_join(batch->threads->pdata[i]);
-    eventfd_read(batch->workshop->stop_fd, &(eventfd_t){0});
+    eventfd_read(batch->pool->stop_fd, &(eventfd_t){0});
     g_ptr_array_unref(batch->threads);
     g_ptr_array_unref(batch->tasks);
     g_cond_clear(&batch->progress);
@@ -138,7 +138,7 @@ static gboolean is_task_of(const void *task, const void *program)
 const Judging *batch_await(Batch *batch, const Program *program)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
-    while (batch->threads->len < batch->workshop->slots->len)
+    while (batch->threads->len < batch->pool->slots->len)
         g_ptr_array_add(batch->threads, g_thread_new("slot", work, batch));
     guint index = 0;
     if (!g_ptr_array_find_with_equal_func(batch->tasks, program, is_task_of, &index))

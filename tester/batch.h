@@ -1,12 +1,12 @@
-/* Judges programs on this machine alone, with every slot of a workshop. */
+/* Judges programs on this machine alone, with every slot of a slot pool. */
 #pragma once
 
 #include "shared/problem/plan.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 typedef struct Batch Batch;
 
-Batch *batch_new(Workshop *workshop);
+Batch *batch_new(SlotPool *pool);
 void batch_free(Batch *batch); /* Ends the jobs that still run. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 

@@ -28,7 +28,7 @@ void build_free(Build *build)
 static Build *build_new(const Slot *slot, const Language *language)
 {
     Build *build = g_new(Build, 1);
-    *build = (Build){.language = language, .toolchain = toolchain_of(slot->workshop, language)};
+    *build = (Build){.language = language, .toolchain = toolchain_of(slot->pool, language)};
     return build;
 }
 
@@ -64,7 +64,7 @@ static char *locate(Slot *slot, const Language *language, const Compilation *com
         hasher_add_text(&hasher, file->name);
         hasher_add_text(&hasher, content.hex);
     }
-    return g_build_filename(slot->workshop->cache->programs_dir, hasher_finish(&hasher).hex, NULL);
+    return g_build_filename(slot->pool->cache->programs_dir, hasher_finish(&hasher).hex, NULL);
 }
 
 static int64_t measure_bytes(const char *folder)
@@ -217,7 +217,7 @@ static bool compile_quickly(Slot *slot, Compilation compilation, Build *build, G
     compilation.speed_up_dir = shortcut.folder;
     if (!compiler_run(slot, &compilation, build, error))
         return false;
-    Precompiler *precompiler = g_atomic_pointer_get(&slot->workshop->precompiler);
+    Precompiler *precompiler = g_atomic_pointer_get(&slot->pool->precompiler);
     if (precompiler && build->has_succeeded && shortcut.opening && !shortcut.quick_path)
         precompiler_note(precompiler, language, shortcut.opening);
     return true;
@@ -226,7 +226,7 @@ static bool compile_quickly(Slot *slot, Compilation compilation, Build *build, G
 static Build *compile_into_cache(Slot *slot, const Language *language, Compilation compilation,
                                  const char *entry_dir, GError **error)
 {
-    const Cache *cache = slot->workshop->cache;
+    const Cache *cache = slot->pool->cache;
     cache_trim_programs(cache);
     g_autoptr(TemporaryFolder) draft = temporary_folder_new(cache->scratch_dir, error);
     g_autoptr(TemporaryFolder) scratch =
@@ -247,14 +247,14 @@ static Build *obtain(Slot *slot, const Language *language, Compilation compilati
     g_autofree char *entry_dir = locate(slot, language, &compilation, error);
     if (!entry_dir)
         return NULL;
-    g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, entry_dir);
+    g_autoptr(SlotPoolKey) held = slot_pool_key_hold(slot->pool, entry_dir);
     Build *build = take_from_cache(slot, language, entry_dir);
     return build ? build : compile_into_cache(slot, language, compilation, entry_dir, error);
 }
 
 static const Language *language_of(const Slot *slot, const Program *program, GError **error)
 {
-    const Language *language = language_find(slot->workshop->languages, program->language);
+    const Language *language = language_find(slot->pool->languages, program->language);
     if (!language)
         error_set(error, ERROR_UNAVAILABLE, "%s is in no language that is known", program->name);
     return language;
@@ -285,9 +285,9 @@ Build *build_solution(Slot *slot, const Program *program, const Program *include
 
 bool build_speed_up(Slot *slot, const Language *language, GError **error)
 {
-    Workshop *workshop = slot->workshop;
-    if (!workshop->precompiler)
-        g_atomic_pointer_set(&workshop->precompiler, precompiler_new(workshop));
+    SlotPool *pool = slot->pool;
+    if (!pool->precompiler)
+        g_atomic_pointer_set(&pool->precompiler, precompiler_new(pool));
     return !language->speed_up_prepare[0] || build_speed_up_of(slot, language, NULL, error);
 }
 
@@ -295,7 +295,7 @@ bool build_speed_up_of(Slot *slot, const Language *language, const Opening *open
 {
     Language maker = language_of_speed_up(language);
     g_autoptr(TemporaryFolder) scratch =
-        temporary_folder_new(slot->workshop->cache->scratch_dir, error);
+        temporary_folder_new(slot->pool->cache->scratch_dir, error);
     g_autoptr(Program) kit = scratch ? speed_up_kit(opening, scratch, error) : NULL;
     g_autoptr(Build) build =
         kit ? obtain(slot, &maker, (Compilation){.program = kit}, error) : NULL;

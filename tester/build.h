@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 GStrv build_command(const Build *build, int64_t memory_kib, char *const *arguments);
 
 /* Makes the language's speed-up, unless it has none or the cache holds it. Builds use it from then
- * on, in any process. It takes seconds. From the first call on, the workshop also makes speed-ups
+ * on, in any process. It takes seconds. From the first call on, the slot pool also makes speed-ups
  * of the openings that it meets. For one thread only. */
 bool build_speed_up(Slot *slot, const Language *language, GError **error);
 

@@ -177,8 +177,7 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
         return compile(slot, compilation, sources, build, error);
     }
     build->has_succeeded = has_succeeded;
-    build->team_output =
-        diagnostics_for_team(build->output, sources, slot->workshop->languages, error);
+    build->team_output = diagnostics_for_team(build->output, sources, slot->pool->languages, error);
     if (!build->team_output)
         return false;
     /* The sandbox does not see that signal end a compiler's child, but the compiler tells. */
@@ -192,7 +191,7 @@ static bool compile(Slot *slot, Compilation compilation, const Sources *sources,
     return true;
 }
 
-static bool refuse_assembly(const Workshop *workshop, const Sources *sources, Build *build,
+static bool refuse_assembly(const SlotPool *pool, const Sources *sources, Build *build,
                             const GPtrArray *paths, GError **error)
 {
     Syntax syntax = build->language->syntax;
@@ -205,7 +204,7 @@ static bool refuse_assembly(const Workshop *workshop, const Sources *sources, Bu
         if (!assembly_may_be_in(syntax, name, content))
             continue;
         has_looked = true;
-        g_autofree char *place = assembly_find(workshop, syntax, name, content);
+        g_autofree char *place = assembly_find(pool, syntax, name, content);
         g_autofree char *true_place = place ? sources_unveil(sources, place) : NULL;
         if (place)
             reject(build, "%s: inline assembly is not allowed in this contest.", true_place);
@@ -275,15 +274,14 @@ bool compiler_run(Slot *slot, const Compilation *compilation, Build *build, GErr
     if (language->entry == ENTRY_FILE)
         find_entry(build, sources);
     if (compilation->include && language->syntax == SYNTAX_C && !build->entry &&
-        !sources_veil(sources, compilation->include, language, slot->workshop->languages, error))
+        !sources_veil(sources, compilation->include, language, slot->pool->languages, error))
         return false;
     if (build->has_succeeded && !compile(slot, *compilation, sources, build, error))
         return false;
     if (build->has_succeeded && language->entry != ENTRY_FILE)
         find_entry(build, sources);
     g_autoptr(GPtrArray) paths = cache_list_files(build->folder);
-    if (compilation->refuses_assembly &&
-        !refuse_assembly(slot->workshop, sources, build, paths, error))
+    if (compilation->refuses_assembly && !refuse_assembly(slot->pool, sources, build, paths, error))
         return false;
     return !build->has_succeeded || !language->keep[0] ||
            drop_unneeded(compilation, build, paths, error);

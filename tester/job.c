@@ -47,7 +47,7 @@ SandboxFile *job_files(const GPtrArray *assets)
 bool job_await(const Slot *slot, int other_fd, int timeout_ms, bool *out_is_other_ready)
 {
     struct pollfd waits[] = {{.fd = sandbox_fd(slot->sandbox), .events = POLLIN},
-                             {.fd = slot->workshop->stop_fd, .events = POLLIN},
+                             {.fd = slot->pool->stop_fd, .events = POLLIN},
                              {.fd = other_fd, .events = POLLIN}};
     slot_poll(slot, waits, G_N_ELEMENTS(waits), timeout_ms);
     *out_is_other_ready = waits[2].revents != 0;

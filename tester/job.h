@@ -3,7 +3,7 @@
 
 #include "shared/problem/judging.h"
 #include "shared/problem/problem.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 /* For compilers and checkers. */
 extern const SandboxLimits tool_limits;

@@ -22,23 +22,23 @@ struct Precompiler {
 typedef struct {
     const Language *language;
     Opening *opening;
-} Errand;
+} HeaderRequest;
 
 /* A failure only leaves such sources to be compiled plainly. */
-static void run_errand(void *data, void *workshop)
+static void run_request(void *data, void *pool)
 {
-    g_autofree Errand *errand = data;
-    g_autoptr(Opening) opening = errand->opening;
+    g_autofree HeaderRequest *request = data;
+    g_autoptr(Opening) opening = request->opening;
     setpriority(PRIO_PROCESS, gettid(), MAX(getpriority(PRIO_PROCESS, 0), NICENESS));
-    g_autoptr(Slot) slot = slot_new(workshop, -1);
-    if (!cache_has_less_room_than(slot->workshop->cache, LEAST_FREE_BYTES))
-        build_speed_up_of(slot, errand->language, opening, NULL);
+    g_autoptr(Slot) slot = slot_new(pool, -1);
+    if (!cache_has_less_room_than(slot->pool->cache, LEAST_FREE_BYTES))
+        build_speed_up_of(slot, request->language, opening, NULL);
 }
 
-Precompiler *precompiler_new(Workshop *workshop)
+Precompiler *precompiler_new(SlotPool *pool)
 {
     Precompiler *precompiler = g_new0(Precompiler, 1);
-    precompiler->thread = g_thread_pool_new(run_errand, workshop, 1, true, NULL);
+    precompiler->thread = g_thread_pool_new(run_request, pool, 1, true, NULL);
     precompiler->sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_mutex_init(&precompiler->lock);
     return precompiler;
@@ -65,7 +65,7 @@ void precompiler_note(Precompiler *precompiler, const Language *language, const 
     if (++*count != (opening->has_whole_library ? 1 : SIGHTINGS_OF_A_LIST))
         return;
     precompiler->taken_count++;
-    Errand *errand = g_new(Errand, 1);
-    *errand = (Errand){language, opening_find(opening->directives)};
-    g_thread_pool_push(precompiler->thread, errand, NULL);
+    HeaderRequest *request = g_new(HeaderRequest, 1);
+    *request = (HeaderRequest){language, opening_find(opening->directives)};
+    g_thread_pool_push(precompiler->thread, request, NULL);
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "tester/opening.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
-Precompiler *precompiler_new(Workshop *workshop);
-void precompiler_free(Precompiler *precompiler); /* Waits, so stop the workshop first. */
+Precompiler *precompiler_new(SlotPool *pool);
+void precompiler_free(Precompiler *precompiler); /* Waits, so stop the slot pool first. */
 
 /* A source with this opening has been compiled without its speed-up. For any thread. */
 void precompiler_note(Precompiler *precompiler, const Language *language, const Opening *opening);

@@ -57,8 +57,7 @@ static bool judge_probe(Slot *slot, const Problem *problem, const Program *progr
 
 static bool try_probe(Slot *slot, const Language *language, int64_t memory_mib, GError **error)
 {
-    g_autoptr(TemporaryFolder) folder =
-        temporary_folder_new(slot->workshop->cache->scratch_dir, error);
+    g_autoptr(TemporaryFolder) folder = temporary_folder_new(slot->pool->cache->scratch_dir, error);
     if (!folder)
         return false;
     g_autofree char *input = g_build_filename(folder, "input", NULL);
@@ -103,8 +102,7 @@ static uint32_t run_benchmark(Slot *slot, const Build *build)
 
 uint32_t probe_speed(Slot *slot)
 {
-    g_autoptr(TemporaryFolder) folder =
-        temporary_folder_new(slot->workshop->cache->scratch_dir, NULL);
+    g_autoptr(TemporaryFolder) folder = temporary_folder_new(slot->pool->cache->scratch_dir, NULL);
     g_autoptr(Program) program =
         folder ? write_program(folder, "c", "speed.c", benchmark_source, NULL) : NULL;
     g_autoptr(Build) build = program ? build_program(slot, program, NULL) : NULL;

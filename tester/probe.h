@@ -1,7 +1,7 @@
 /* Proves a language on this machine, by judging its probe program as if a team had sent it. */
 #pragma once
 
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 /* Gives the toolchain's version, with a remark if small memory limits are too small for it. NULL if
  * the language does not work here. Caller frees. */

@@ -114,9 +114,9 @@ void toolchain_free(Toolchain *toolchain)
     g_free(toolchain);
 }
 
-Toolchain *toolchain_of(const Workshop *workshop, const Language *language)
+Toolchain *toolchain_of(const SlotPool *pool, const Language *language)
 {
-    return g_hash_table_lookup(workshop->toolchains, language->id);
+    return g_hash_table_lookup(pool->toolchains, language->id);
 }
 
 /* {memory_mib}, or {memory_mib+32}. */
@@ -194,8 +194,8 @@ static char *ask_version(Slot *slot, const Toolchain *toolchain, char *const *co
 
 const char *toolchain_version(Slot *slot, const Language *language, GError **error)
 {
-    Toolchain *toolchain = toolchain_of(slot->workshop, language);
-    g_autoptr(WorkshopKey) key = workshop_key_hold(slot->workshop, language->id);
+    Toolchain *toolchain = toolchain_of(slot->pool, language);
+    g_autoptr(SlotPoolKey) key = slot_pool_key_hold(slot->pool, language->id);
     if (!toolchain->version)
         toolchain->version = ask_version(slot, toolchain, language->version, error);
     if (!toolchain->version)

@@ -1,7 +1,7 @@
 /* A language's programs on this machine: where they are, and what a job must see to run them. */
 #pragma once
 
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 typedef struct {
     char *search_path; /* Folders, as in PATH. */
@@ -15,7 +15,7 @@ typedef struct {
 Toolchain *toolchain_find(const Language *language);
 void toolchain_free(Toolchain *toolchain);
 
-Toolchain *toolchain_of(const Workshop *workshop, const Language *language); /* A loan. */
+Toolchain *toolchain_of(const SlotPool *pool, const Language *language); /* A loan. */
 
 /* The first line that the language's version command prints, on loan. NULL if it is not here. */
 const char *toolchain_version(Slot *slot, const Language *language, GError **error);

@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "tester/check/grader.h"
 #include "tester/job.h"
-#include "tester/kinds/berth.h"
+#include "tester/kinds/core_set.h"
 #include "tester/kinds/kinds.h"
 
 static const KindOps *const kinds[KIND_COUNT] = {
@@ -33,7 +33,7 @@ static bool build_tools(Trial *trial, Slot *slot, GError **error)
 Trial *trial_prepare(Slot *slot, const Problem *problem, const Program *program, GError **error)
 {
     /* The core may be on loan to a test that is being timed. */
-    g_autoptr(Berth) berth = berth_take(slot, 1);
+    g_autoptr(CoreSet) core_set = core_set_take(slot, 1);
     g_autoptr(Trial) trial = g_new(Trial, 1);
     *trial = (Trial){
         .problem = problem,
@@ -64,7 +64,7 @@ void trial_free(Trial *trial)
 
 static bool run_passes(Attempt *attempt, GError **error)
 {
-    const KindOps *kind = kinds[attempt->matter.problem->kind];
+    const KindOps *kind = kinds[attempt->subject.problem->kind];
     do {
         if (!kind->run(attempt, error))
             return false;
@@ -78,7 +78,7 @@ static bool run_passes(Attempt *attempt, GError **error)
 /* One unlucky moment on a tester must not cost a team its verdict. The second run stands. */
 static TestResult *run_again(const Attempt *first, GError **error)
 {
-    g_autoptr(Attempt) second = attempt_new(first->trial, first->slot, first->matter.test, error);
+    g_autoptr(Attempt) second = attempt_new(first->trial, first->slot, first->subject.test, error);
     if (!second)
         return NULL;
     second->extra_wall_ms = first->missed_wall_ms;
@@ -93,8 +93,8 @@ static TestResult *run_again(const Attempt *first, GError **error)
 
 TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError **error)
 {
-    g_autoptr(Berth) berth = berth_take(slot, trial->problem->limits.cores);
-    g_autoptr(Attempt) attempt = attempt_new(trial, berth_slot(berth), test, error);
+    g_autoptr(CoreSet) core_set = core_set_take(slot, trial->problem->limits.cores);
+    g_autoptr(Attempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
     if (!attempt || !run_passes(attempt, error))
         return NULL;
     Verdict verdict = attempt->result->verdict;
@@ -129,8 +129,8 @@ TestResult *trial_check_output(const Trial *trial, Slot *slot, uint32_t test,
 bool trial_write_answer(const Trial *trial, Slot *slot, uint32_t test, int answer_fd,
                         GError **error)
 {
-    g_autoptr(Berth) berth = berth_take(slot, trial->problem->limits.cores);
-    g_autoptr(Attempt) attempt = attempt_new(trial, berth_slot(berth), test, error);
+    g_autoptr(CoreSet) core_set = core_set_take(slot, trial->problem->limits.cores);
+    g_autoptr(Attempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
     if (!attempt)
         return false;
     do {

@@ -5,7 +5,7 @@
 #include "shared/contest/account.h"
 #include "shared/package/contest_files.h"
 #include "shared/package/package.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 
 static json_t *teams_to_json(const GPtrArray *accounts)
 {
@@ -124,12 +124,12 @@ static void print_contest(const ContestFiles *files)
 /* What the broker would find ready, in state/ or left by agon verify. */
 static void fold_results(const char *path, const GPtrArray *problems, Findings *findings)
 {
-    g_autofree char *contests_shelf = shelf_of_contest(path);
-    g_autofree char *users_shelf = shelf_of_user();
+    g_autofree char *contests_dir = prepared_dir_of_contest(path);
+    g_autofree char *users_dir = prepared_dir_of_user();
     for (guint i = 0; i < problems->len; i++) {
         g_autoptr(GError) error = NULL;
-        if (!shelf_fold(contests_shelf, problems->pdata[i], &error) ||
-            !shelf_fold(users_shelf, problems->pdata[i], &error))
+        if (!prepared_apply(contests_dir, problems->pdata[i], &error) ||
+            !prepared_apply(users_dir, problems->pdata[i], &error))
             findings_error(findings, NULL, 0, "%s", error->message);
         pending_give_up_statements(problems->pdata[i], findings);
     }

@@ -4,7 +4,7 @@
 #include "broker/credentials.h"
 #include "shared/base/error.h"
 #include "shared/base/units.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 
 /* Each takes a few of this process's descriptors. */
 #define MOST_CAST 100
@@ -24,8 +24,8 @@ static bool link_files(const char *path, const char *scratch, GError **error)
 /* So the derived time limits are the contest's own. */
 static bool copy_shelf(const char *path, const char *scratch, GError **error)
 {
-    g_autofree char *from = shelf_of_contest(path);
-    g_autofree char *to = shelf_of_contest(scratch);
+    g_autofree char *from = prepared_dir_of_contest(path);
+    g_autofree char *to = prepared_dir_of_contest(scratch);
     return !g_file_test(from, G_FILE_TEST_IS_DIR) || folder_copy(from, to, error);
 }
 

@@ -5,9 +5,9 @@
 #include "shared/base/yaml_file.h"
 #include "shared/contest/roster.h"
 #include "shared/package/package.h"
+#include "shared/package/prepared.h"
 #include "shared/package/problem_list.h"
 #include "shared/package/reader.h"
-#include "shared/package/shelf.h"
 #include "shared/problem/language_file.h"
 
 #include <string.h>
@@ -194,7 +194,7 @@ static void settle_pending(Problem *problem, const char *path)
     pending_remove(problem, is_overruled, NULL);
     g_autofree char *contest = find_contest(path);
     if (problem->pending && contest)
-        problem->pending->contest_shelf = shelf_of_contest(contest);
+        problem->pending->contest_prepared_dir = prepared_dir_of_contest(contest);
 }
 
 static void check_limits(Problem *problem, const char *path, Findings *findings)
@@ -211,8 +211,8 @@ static void check_limits(Problem *problem, const char *path, Findings *findings)
 }
 
 /* With its first mistake as its defect. NULL only if nothing of it can be read. */
-static Problem *read_entry(const ProblemEntry *entry, const GPtrArray *languages, Vetting *vetting,
-                           Findings *findings)
+static Problem *read_entry(const ProblemEntry *entry, const GPtrArray *languages,
+                           VerifyData *verify_data, Findings *findings)
 {
     if (entry->listed_in && !g_file_test(entry->path, G_FILE_TEST_EXISTS)) {
         findings_error(findings, entry->listed_in, entry->line,
@@ -222,7 +222,7 @@ static Problem *read_entry(const ProblemEntry *entry, const GPtrArray *languages
     }
     guint first_finding = findings->all->len;
     unsigned earlier_errors = findings->error_count;
-    Problem *problem = package_read(entry->path, languages, vetting, findings);
+    Problem *problem = package_read(entry->path, languages, verify_data, findings);
     if (!problem)
         return NULL;
     apply_entry(problem, entry);
@@ -239,17 +239,17 @@ static Problem *read_entry(const ProblemEntry *entry, const GPtrArray *languages
     return problem;
 }
 
-Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
-                                   Vetting *vetting, Findings *findings)
+Problem *problem_entry_load_for_verify(const ProblemEntry *entry, const GPtrArray *languages,
+                                       VerifyData *verify_data, Findings *findings)
 {
-    g_autoptr(Problem) problem = read_entry(entry, languages, vetting, findings);
+    g_autoptr(Problem) problem = read_entry(entry, languages, verify_data, findings);
     return problem && !problem->defect ? g_steal_pointer(&problem) : NULL;
 }
 
 Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
                             Findings *findings)
 {
-    return problem_entry_load_vetted(entry, languages, NULL, findings);
+    return problem_entry_load_for_verify(entry, languages, NULL, findings);
 }
 
 static void check_allowed_languages(const ContestFiles *folder, const char *settings_path,

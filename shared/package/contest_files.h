@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/contest/settings.h"
-#include "shared/package/vetting.h"
+#include "shared/package/verify_data.h"
 
 typedef struct {
     Settings *settings;
@@ -52,5 +52,5 @@ GPtrArray *problem_entries_find(const char *path, Findings *findings);
 Problem *problem_entry_load(const ProblemEntry *entry, const GPtrArray *languages,
                             Findings *findings);
 /* The same, and fills in what `agon verify` needs. */
-Problem *problem_entry_load_vetted(const ProblemEntry *entry, const GPtrArray *languages,
-                                   Vetting *vetting, Findings *findings);
+Problem *problem_entry_load_for_verify(const ProblemEntry *entry, const GPtrArray *languages,
+                                       VerifyData *verify_data, Findings *findings);

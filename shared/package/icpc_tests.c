@@ -164,7 +164,7 @@ static bool read_folder(const Listing *listing, const char *folder)
 
 static void report_missing_tests(const Reader *reader, bool has_samples, bool has_secrets)
 {
-    bool is_enough = has_secrets || (has_samples && reader->is_vetted);
+    bool is_enough = has_secrets || (has_samples && reader->is_for_verify);
     if (reader_has(reader, GENERATORS))
         reader_report(reader, is_enough ? SEVERITY_WARNING : SEVERITY_ERROR, GENERATORS,
                       "Agon does not run this file; %s all tests with BAPCtools' bt generate",
@@ -213,7 +213,7 @@ static void read_validator_test(const IcpcData *data, const char *input, Validat
     g_autofree char *name = g_utf8_make_valid(stem + strlen(ICPC_DATA "/"), -1);
     g_autoptr(IcpcSettings) settings = icpc_settings_of_test(data, stem);
     Test *test = test_new(name, NULL, NULL);
-    ValidatorTest *added = vetting_add_validator_test(reader->vetting, test, kind);
+    ValidatorTest *added = verify_data_add_validator_test(reader->verify_data, test, kind);
     test_set_file(&test->input, reader_asset(reader, input, "input"));
     g_strfreev(test->arguments);
     test->arguments = g_strdupv(settings->arguments);
@@ -259,7 +259,7 @@ GArray *icpc_tests_read(const IcpcData *data)
     bool has_samples = read_folder(&listing, ICPC_DATA "/sample");
     report_missing_tests(data->reader, has_samples, read_folder(&listing, ICPC_DATA "/secret"));
     check_data_folder(data->reader);
-    if (data->reader->is_vetted)
+    if (data->reader->is_for_verify)
         read_validator_tests(data);
     return listing.places;
 }

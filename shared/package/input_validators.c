@@ -113,8 +113,8 @@ static bool stays_inside(Reader *reader, const char *name)
 static void add_validator(Reader *reader, const Settings *settings, const char *name)
 {
     InputValidator *validator =
-        vetting_add_validator(reader->vetting, programs_read(reader, name), VALID_STATUS);
-    g_autoptr(GPtrArray) tests = vetting_input_tests(reader->vetting, reader->problem);
+        verify_data_add_validator(reader->verify_data, programs_read(reader, name), VALID_STATUS);
+    g_autoptr(GPtrArray) tests = verify_data_input_tests(reader->verify_data, reader->problem);
     for (guint i = 0; i < tests->len; i++)
         g_ptr_array_add(validator->arguments,
                         list_arguments(settings, validator->program, tests->pdata[i]));
@@ -134,7 +134,8 @@ void input_validators_read(Reader *reader)
             if (!programs_is_litter(reader, names[j]) && stays_inside(reader, names[j]))
                 add_validator(reader, &(Settings){reader, constants, documents}, names[j]);
     }
-    for (guint i = 0; i < reader->vetting->validators->len; i++)
-        constants_fill_program(constants, reader,
-                               ((InputValidator *)reader->vetting->validators->pdata[i])->program);
+    for (guint i = 0; i < reader->verify_data->validators->len; i++)
+        constants_fill_program(
+            constants, reader,
+            ((InputValidator *)reader->verify_data->validators->pdata[i])->program);
 }

@@ -73,7 +73,7 @@ static void demand_score(const Reader *reader, const Solution *solution, const c
     demand->has_score = true;
     demand->least_score = least;
     demand->most_score = most;
-    vetting_add_demand(reader->vetting, solution, demand);
+    verify_data_add_demand(reader->verify_data, solution, demand);
 }
 
 static void label_score(const Reader *reader, Solution *solution, const char *folder)

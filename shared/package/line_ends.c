@@ -52,8 +52,8 @@ void line_ends_convert(const Reader *reader)
     g_autoptr(GPtrArray) assets = problem_assets(reader->problem);
     g_ptr_array_extend(assets, reader->problem->booklet.attachments, NULL, NULL);
     add_generator_files(assets, reader->problem->pending);
-    for (guint i = 0; i < reader->vetting->validators->len; i++) {
-        const InputValidator *validator = reader->vetting->validators->pdata[i];
+    for (guint i = 0; i < reader->verify_data->validators->len; i++) {
+        const InputValidator *validator = reader->verify_data->validators->pdata[i];
         g_ptr_array_extend(assets, validator->program->files, NULL, NULL);
     }
     g_autoptr(GError) error = NULL;

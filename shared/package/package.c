@@ -74,16 +74,16 @@ static void finish(Reader *reader)
     const Program *main_solution = find_main_solution(pending);
     if (main_solution || problem_needs_proof(reader->problem))
         pending_add(pending, PENDING_PROOF, main_solution);
-    reader->vetting->timing = pending->timing;
+    reader->verify_data->timing = pending->timing;
     if (pending->steps->len == 0)
         g_clear_pointer(&reader->problem->pending, pending_free);
-    if (reader->is_vetted)
+    if (reader->is_for_verify)
         input_validators_read(reader);
     line_ends_convert(reader);
 }
 
 static Problem *load_folder(const char *path, const char *id, const GPtrArray *languages,
-                            Vetting *vetting, Findings *findings)
+                            VerifyData *verify_data, Findings *findings)
 {
     const Format *format = find_format(path);
     g_autofree char *fence = realpath(path, NULL);
@@ -92,11 +92,16 @@ static Problem *load_folder(const char *path, const char *id, const GPtrArray *l
         return NULL;
     }
     g_autoptr(Problem) problem = problem_new(id);
-    g_autoptr(Vetting) unwanted = vetting_new();
+    g_autoptr(VerifyData) unwanted = verify_data_new();
     problem->pending = pending_new();
-    Reader reader = {
-        path, fence, languages, findings, problem, vetting ? vetting : unwanted, vetting != NULL,
-        0};
+    Reader reader = {path,
+                     fence,
+                     languages,
+                     findings,
+                     problem,
+                     verify_data ? verify_data : unwanted,
+                     verify_data != NULL,
+                     0};
     format->read(&reader);
     finish(&reader);
     return g_steal_pointer(&problem);
@@ -121,12 +126,12 @@ char *package_id(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&name) : zip_file_stem(name);
 }
 
-Problem *package_read(const char *path, const GPtrArray *languages, Vetting *vetting,
-                             Findings *findings)
+Problem *package_read(const char *path, const GPtrArray *languages, VerifyData *verify_data,
+                      Findings *findings)
 {
     g_autofree char *id = package_id(path);
     if (!zip_file_is_package(path))
-        return load_folder(path, id, languages, vetting, findings);
+        return load_folder(path, id, languages, verify_data, findings);
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = zip_file_unpack(path, &error);
     if (!folder) {
@@ -134,7 +139,7 @@ Problem *package_read(const char *path, const GPtrArray *languages, Vetting *vet
         return NULL;
     }
     guint earlier_count = findings->all->len;
-    Problem *problem = load_folder(folder, id, languages, vetting, findings);
+    Problem *problem = load_folder(folder, id, languages, verify_data, findings);
     rename_in_findings(findings, earlier_count, folder, path);
     return problem;
 }

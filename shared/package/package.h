@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/base/findings.h"
-#include "shared/package/vetting.h"
+#include "shared/package/verify_data.h"
 
 /* Whether the path looks like a package of a known format, sound or not. */
 bool package_is_at(const char *path);
@@ -14,9 +14,9 @@ char *package_id(const char *path);
  * limit may be 0, since a contest or a command line may still give one. */
 Problem *package_load(const char *path, const GPtrArray *languages, Findings *findings);
 /* The same, but it gives all that could be read in spite of mistakes; NULL only if the path is no
- * package. The vetting may be NULL, or is filled in for `agon verify`. */
-Problem *package_read(const char *path, const GPtrArray *languages, Vetting *vetting,
-                             Findings *findings);
+ * package. The verify data may be NULL, or is filled in for `agon verify`. */
+Problem *package_read(const char *path, const GPtrArray *languages, VerifyData *verify_data,
+                      Findings *findings);
 
 /* A program from files and folders of files, with its language guessed. Paths end with NULL. */
 Program *package_load_program(const char *name, const char *const *paths,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shared/base/document.h"
-#include "shared/package/vetting.h"
+#include "shared/package/verify_data.h"
 
 typedef struct {
     const char *path;  /* Of the package, as the organiser gave it. */
@@ -11,8 +11,8 @@ typedef struct {
     const GPtrArray *languages;
     Findings *findings;
     Problem *problem; /* Its `pending` is there to add to. */
-    Vetting *vetting;
-    bool is_vetted;        /* It is read for agon verify, not for a contest. */
+    VerifyData *verify_data;
+    bool is_for_verify;    /* It is read for agon verify, not for a contest. */
     unsigned entries_seen; /* Links to folders can multiply a small package without end. */
 } Reader;
 

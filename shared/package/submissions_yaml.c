@@ -147,7 +147,7 @@ static void add_demand(const Reader *reader, const Solution *solution, const Dem
     copy->source = g_strdup(demand->source);
     copy->message = g_strdup(demand->message);
     copy->scope = demand->scope ? g_regex_ref(demand->scope) : NULL;
-    vetting_add_demand(reader->vetting, solution, copy);
+    verify_data_add_demand(reader->verify_data, solution, copy);
 }
 
 /* What the first failed test may then be. */

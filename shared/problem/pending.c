@@ -37,7 +37,7 @@ void pending_free(Pending *pending)
     g_ptr_array_unref(pending->steps);
     g_ptr_array_unref(pending->programs);
     g_array_unref(pending->timed);
-    g_free(pending->contest_shelf);
+    g_free(pending->contest_prepared_dir);
     g_free(pending);
 }
 

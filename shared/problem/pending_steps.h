@@ -1,5 +1,5 @@
-/* The steps that make a problem ready. The tester does them (tester/prepare/), and a shelf keeps
- * their results and folds them into the problem (shared/package/shelf.h). */
+/* The steps that make a problem ready. The tester does them (tester/prepare/), and a prepared
+ * folder keeps their results and folds them into the problem (shared/package/prepared.h). */
 #pragma once
 
 #include "shared/base/findings.h"
@@ -7,10 +7,10 @@
 
 /* In the order in which they are done: a kind may need the results of those before it. */
 typedef enum {
-    PENDING_LIMITS,     /* `program` is a BOCA limits script for `language`, or for any other. */
-    PENDING_INPUT,      /* `program` with `arguments` prints it, or writes it to `file`. */
-    PENDING_ANSWER,     /* `program` is the main solution. */
-    PENDING_PROOF,      /* See tester/prepare/proof.h. `program` computed the answers, if any did. */
+    PENDING_LIMITS, /* `program` is a BOCA limits script for `language`, or for any other. */
+    PENDING_INPUT,  /* `program` with `arguments` prints it, or writes it to `file`. */
+    PENDING_ANSWER, /* `program` is the main solution. */
+    PENDING_PROOF,  /* See tester/prepare/proof.h. `program` computed the answers, if any did. */
     PENDING_TIME_LIMIT, /* From the timed solutions. */
     PENDING_STATEMENT,  /* `program` holds `file` and what it includes. The problem can do without.
                          */
@@ -49,7 +49,8 @@ struct Pending {
     GPtrArray *programs; /* Program: those that only steps need. */
     GArray *timed;       /* Timed */
     TimingRule timing;
-    char *contest_shelf; /* Where the contest that the problem lies in keeps results, or NULL. */
+    char *contest_prepared_dir; /* Where the contest that the problem lies in keeps results, or
+                                   NULL. */
 };
 
 Pending *pending_new(void);

@@ -16,7 +16,7 @@ const char *const crash_environment[] = {
     NULL,
 };
 
-Asset *crash_hook_write(const Hearing *hearing, GError **error)
+Asset *crash_hook_write(const CheckerRun *checker_run, GError **error)
 {
     static const char hook[] =
         "import os, sys, threading\n"
@@ -26,7 +26,7 @@ Asset *crash_hook_write(const Hearing *hearing, GError **error)
         "    os._exit(3)\n"
         "sys.excepthook = fail\n"
         "threading.excepthook = lambda e: e[0] is SystemExit or fail(e[0], e[1], e[2])\n";
-    g_autofree char *path = g_build_filename(hearing->folder, PYTHON_HOOK, NULL);
+    g_autofree char *path = g_build_filename(checker_run->folder, PYTHON_HOOK, NULL);
     return g_file_set_contents_full(path, hook, -1, G_FILE_SET_CONTENTS_NONE, 0644, error)
                ? asset_new(PYTHON_HOOK, path)
                : NULL;
@@ -62,10 +62,10 @@ static bool may_use(const Language *language, const char *command)
 }
 
 /* A checker that quotes the output may have changed its white space. */
-static bool is_in_output(const Hearing *hearing, const char *text)
+static bool is_in_output(const CheckerRun *checker_run, const char *text)
 {
     g_autoptr(GMappedFile) output =
-        hearing->output_path ? g_mapped_file_new(hearing->output_path, false, NULL) : NULL;
+        checker_run->output_path ? g_mapped_file_new(checker_run->output_path, false, NULL) : NULL;
     if (!output || g_mapped_file_get_length(output) == 0)
         return false;
     g_autofree char *escaped = g_regex_escape_string(text, -1);
@@ -76,22 +76,22 @@ static bool is_in_output(const Hearing *hearing, const char *text)
                               (gssize)g_mapped_file_get_length(output), 0, 0, NULL, NULL);
 }
 
-static bool has_report(const Hearing *hearing, const char *report)
+static bool has_report(const CheckerRun *checker_run, const char *report)
 {
-    g_autofree char *tail = capture_tail(hearing->streams_fd, 256 * KIB);
+    g_autofree char *tail = capture_tail(checker_run->streams_fd, 256 * KIB);
     g_autofree char *pattern = g_strconcat("^(?:" VERDICT_WORDS "|", report, ")", NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *sign =
         g_regex_match(regex, tail, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return sign && *sign && !is_in_output(hearing, sign);
+    return sign && *sign && !is_in_output(checker_run, sign);
 }
 
-bool crash_is_reported(const Hearing *hearing)
+bool crash_is_reported(const CheckerRun *checker_run)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
-        if (may_use(hearing->language, reports[i].command) &&
-            has_report(hearing, reports[i].report))
+        if (may_use(checker_run->language, reports[i].command) &&
+            has_report(checker_run, reports[i].report))
             return true;
     return false;
 }

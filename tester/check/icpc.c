@@ -10,15 +10,15 @@
 
 enum { EXIT_ACCEPTED = 42, EXIT_WRONG_ANSWER = 43 };
 
-static char *read_message(const Hearing *hearing)
+static char *read_message(const CheckerRun *checker_run)
 {
-    g_autofree char *path = hearing_note(hearing, "judgemessage.txt");
+    g_autofree char *path = checker_run_note(checker_run, "judgemessage.txt");
     g_auto(Descriptor) fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     char *message = capture_text(fd, MOST_MESSAGE_BYTES);
     if (*message)
         return message;
     g_free(message);
-    return capture_text(hearing->streams_fd, MOST_MESSAGE_BYTES);
+    return capture_text(checker_run->streams_fd, MOST_MESSAGE_BYTES);
 }
 
 /* The format allows decimals only. */
@@ -36,16 +36,16 @@ typedef struct {
     Score most_points;
 } Worth;
 
-static void find_worth(const Hearing *hearing, const Group *group, Worth *worth)
+static void find_worth(const CheckerRun *checker_run, const Group *group, Worth *worth)
 {
-    const Problem *problem = hearing->matter.problem;
-    const Test *test = problem->tests->pdata[hearing->matter.test];
+    const Problem *problem = checker_run->subject.problem;
+    const Test *test = problem->tests->pdata[checker_run->subject.test];
     bool is_unbounded = test->needs_score && !group->points && !problem->root->points;
     for (guint i = 0; !group->is_ignored && i < group->members->len; i++) {
         const GroupMember *member = &g_array_index(group->members, GroupMember, i);
         if (member->group) {
-            find_worth(hearing, member->group, worth);
-        } else if (member->test == hearing->matter.test) {
+            find_worth(checker_run, member->group, worth);
+        } else if (member->test == checker_run->subject.test) {
             Score points = is_unbounded ? SCORE_UNBOUNDED : member->points;
             worth->least_points = MIN(worth->least_points, points);
             worth->most_points = MAX(worth->most_points, points);
@@ -55,11 +55,11 @@ static void find_worth(const Hearing *hearing, const Group *group, Worth *worth)
     }
 }
 
-static bool check_credit(const Hearing *hearing, Credit credit, GError **error)
+static bool check_credit(const CheckerRun *checker_run, Credit credit, GError **error)
 {
-    const Problem *problem = hearing->matter.problem;
+    const Problem *problem = checker_run->subject.problem;
     Worth worth = {.least_points = SCORE_UNBOUNDED};
-    find_worth(hearing, problem->root, &worth);
+    find_worth(checker_run, problem->root, &worth);
     if (worth.pass_fail)
         return error_set(error, ERROR_UNAVAILABLE,
                          "left a score for a test of %s, which is a pass-fail group; write "
@@ -78,12 +78,12 @@ static bool check_credit(const Hearing *hearing, Credit credit, GError **error)
                      score_to_points(credit.value), score_to_points(most));
 }
 
-static bool read_credit(const Hearing *hearing, TestResult *result, GError **error)
+static bool read_credit(const CheckerRun *checker_run, TestResult *result, GError **error)
 {
-    const Problem *problem = hearing->matter.problem;
-    const Test *test = problem->tests->pdata[hearing->matter.test];
-    g_autofree char *points = hearing_note(hearing, "score.txt");
-    g_autofree char *fraction = hearing_note(hearing, "score_multiplier.txt");
+    const Problem *problem = checker_run->subject.problem;
+    const Test *test = problem->tests->pdata[checker_run->subject.test];
+    g_autofree char *points = checker_run_note(checker_run, "score.txt");
+    g_autofree char *fraction = checker_run_note(checker_run, "score_multiplier.txt");
     if (result->verdict != VERDICT_AC)
         return !problem->has_strict_scores || !(points || fraction) ||
                error_set(error, ERROR_UNAVAILABLE, "rejected the output but left %s",
@@ -102,36 +102,37 @@ static bool read_credit(const Hearing *hearing, TestResult *result, GError **err
         return error_set(error, ERROR_UNAVAILABLE,
                          "left no number from 0 to 1 in score_multiplier.txt");
     credit->kind = points ? CREDIT_POINTS : CREDIT_FRACTION;
-    return check_credit(hearing, *credit, error);
+    return check_credit(checker_run, *credit, error);
 }
 
 /* The file moves out of the notes, which the next pass starts with. */
-static bool take_next_input(Hearing *hearing, const char *path, Verdict verdict, GError **error)
+static bool take_next_input(CheckerRun *checker_run, const char *path, Verdict verdict,
+                            GError **error)
 {
     if (verdict != VERDICT_AC)
         return error_set(error, ERROR_UNAVAILABLE, "rejected the output but left nextpass.in");
-    if (hearing->matter.problem->passes <= 1)
+    if (checker_run->subject.problem->passes <= 1)
         return error_set(error, ERROR_UNAVAILABLE,
                          "left nextpass.in; write type: multi-pass in problem.yaml");
-    if (hearing->matter.pass == hearing->matter.problem->passes)
+    if (checker_run->subject.pass == checker_run->subject.problem->passes)
         return error_set(error, ERROR_UNAVAILABLE, "asked for more than %u passes",
-                         hearing->matter.pass);
-    hearing->next_input_path = g_build_filename(hearing->folder, "next", NULL);
-    return rename(path, hearing->next_input_path) == 0 ||
+                         checker_run->subject.pass);
+    checker_run->next_input_path = g_build_filename(checker_run->folder, "next", NULL);
+    return rename(path, checker_run->next_input_path) == 0 ||
            error_from_errno(error, ERROR_UNAVAILABLE, "left a nextpass.in that cannot be moved");
 }
 
-static bool read_verdict(Hearing *hearing, int status, TestResult *result, GError **error)
+static bool read_verdict(CheckerRun *checker_run, int status, TestResult *result, GError **error)
 {
     if (status != EXIT_ACCEPTED && status != EXIT_WRONG_ANSWER)
         return false;
-    const Problem *problem = hearing->matter.problem;
+    const Problem *problem = checker_run->subject.problem;
     result->verdict = status == EXIT_ACCEPTED ? VERDICT_AC : VERDICT_WA;
-    g_autofree char *next_input = hearing_note(hearing, "nextpass.in");
+    g_autofree char *next_input = checker_run_note(checker_run, "nextpass.in");
     if (next_input)
-        return take_next_input(hearing, next_input, result->verdict, error);
-    return !problem->is_scored || hearing_is_of_free_sample(hearing) ||
-           read_credit(hearing, result, error);
+        return take_next_input(checker_run, next_input, result->verdict, error);
+    return !problem->is_scored || checker_run_is_of_free_sample(checker_run) ||
+           read_credit(checker_run, result, error);
 }
 
 static const char *const arguments[] = {INPUT_ARGUMENT, ANSWER_ARGUMENT, FEEDBACK_ARGUMENT, NULL};

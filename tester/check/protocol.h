@@ -1,7 +1,7 @@
 /* The ways of calling a checker and of reading its answer, each in a file of its own. */
 #pragma once
 
-#include "tester/check/hearing.h"
+#include "tester/check/checker_run.h"
 
 #define INPUT_ARGUMENT SANDBOX_INPUT_DIR "/input"
 #define ANSWER_ARGUMENT SANDBOX_INPUT_DIR "/answer"
@@ -18,17 +18,18 @@ typedef struct {
     const char *const *checker_arguments; /* Without OUTPUT_ARGUMENT, it reads standard input. */
     const char *const *interactor_arguments;
     const char *const *environment; /* Or NULL. */
-    /* NULL, or adds to the hearing's own_files. */
-    bool (*add_files)(Hearing *hearing, GError **error);
+    /* NULL, or adds to the checker run's own_files. */
+    bool (*add_files)(CheckerRun *checker_run, GError **error);
     /* What it wrote for the jury. Caller frees. */
-    char *(*read_message)(const Hearing *hearing);
+    char *(*read_message)(const CheckerRun *checker_run);
     /* Sets the verdict and the credit from how it exited, with the message already in place. The
      * error says how it broke the protocol, as in "left two scores"; with no error, false means
      * that the status is no verdict. */
-    bool (*read_verdict)(Hearing *hearing, int status, TestResult *result, GError **error);
+    bool (*read_verdict)(CheckerRun *checker_run, int status, TestResult *result, GError **error);
 } ProtocolOps;
 
 /* Refuses points above the test's worth, if it has one: they would make up for other tests. */
-bool hearing_check_points(const Hearing *hearing, Score points, const char *cure, GError **error);
+bool checker_run_check_points(const CheckerRun *checker_run, Score points, const char *cure,
+                              GError **error);
 
 extern const ProtocolOps icpc_protocol, testlib_protocol, boca_protocol;

@@ -27,34 +27,34 @@ static const Verdict verdicts[EXIT_COUNT] = {
     [EXIT_DIRT] = VERDICT_PE, [EXIT_EOF] = VERDICT_PE,
 };
 
-static bool add_files(Hearing *hearing, GError **error)
+static bool add_files(CheckerRun *checker_run, GError **error)
 {
-    const Language *language = hearing->language;
-    g_autoptr(GPtrArray) programs = problem_programs(hearing->matter.problem);
+    const Language *language = checker_run->language;
+    g_autoptr(GPtrArray) programs = problem_programs(checker_run->subject.problem);
     for (guint i = 0; i < programs->len; i++) {
         const Program *program = programs->pdata[i];
         if (g_strcmp0(program->language, language->id) == 0)
-            seeds_add_data(hearing->own_files, program, language);
+            seeds_add_data(checker_run->own_files, program, language);
     }
     /* Only a script needs the hook, and a work folder with no files is the fastest. */
     if (language->keep[0])
         return true;
-    Asset *hook = crash_hook_write(hearing, error);
+    Asset *hook = crash_hook_write(checker_run, error);
     if (hook)
-        g_ptr_array_add(hearing->own_files, hook);
+        g_ptr_array_add(checker_run->own_files, hook);
     return hook != NULL;
 }
 
-static char *read_message(const Hearing *hearing)
+static char *read_message(const CheckerRun *checker_run)
 {
-    return capture_text(hearing->streams_fd, MOST_MESSAGE_BYTES);
+    return capture_text(checker_run->streams_fd, MOST_MESSAGE_BYTES);
 }
 
 /* What follows the words at the start of a line, up to a space; or NULL. testlib's own line comes
  * after whatever the checker printed. Caller frees. */
-static char *word_after(const Hearing *hearing, const char *words)
+static char *word_after(const CheckerRun *checker_run, const char *words)
 {
-    g_autofree char *tail = capture_tail(hearing->streams_fd, 64 * KIB);
+    g_autofree char *tail = capture_tail(checker_run->streams_fd, 64 * KIB);
     g_autofree char *lines = g_strconcat("\n", tail, NULL);
     g_autofree char *start = g_strconcat("\n", words, " ", NULL);
     const char *found = g_strrstr(lines, start);
@@ -65,9 +65,9 @@ static char *word_after(const Hearing *hearing, const char *words)
 }
 
 /* The N of _pc(N), or NULL. Its exit status could pass for any verdict, but its message cannot. */
-static char *find_partial(const Hearing *hearing, int status)
+static char *find_partial(const CheckerRun *checker_run, int status)
 {
-    g_autofree char *word = word_after(hearing, "partially correct");
+    g_autofree char *word = word_after(checker_run, "partially correct");
     if (!word || *word != '(')
         return NULL;
     char *end = NULL;
@@ -91,10 +91,10 @@ static Score points_at_stake(const Group *group, uint32_t test)
     return most;
 }
 
-static bool read_points(const Hearing *hearing, const char *number, TestResult *result,
+static bool read_points(const CheckerRun *checker_run, const char *number, TestResult *result,
                         GError **error)
 {
-    const Problem *problem = hearing->matter.problem;
+    const Problem *problem = checker_run->subject.problem;
     Score points = 0;
     if (!number || !score_parse(number, &points) || points < 0)
         return error_set(error, ERROR_UNAVAILABLE,
@@ -106,8 +106,8 @@ static bool read_points(const Hearing *hearing, const char *number, TestResult *
     if (!full && !problem->is_scored)
         return error_set(error, ERROR_UNAVAILABLE, "gave points, but the problem has none");
     if (!full &&
-        !hearing_check_points(
-            hearing, points,
+        !checker_run_check_points(
+            checker_run, points,
             "write what it gives for a perfect output as checker_full_points in problem.yaml",
             error))
         return false;
@@ -115,27 +115,28 @@ static bool read_points(const Hearing *hearing, const char *number, TestResult *
         full ? (Credit){CREDIT_FRACTION, (Score)((long double)points * SCORE_PER_POINT / full)}
              : (Credit){CREDIT_POINTS, points};
     if (!full)
-        full = group_test_points(problem->root, hearing->matter.test);
+        full = group_test_points(problem->root, checker_run->subject.test);
     if (!full)
-        full = points_at_stake(problem->root, hearing->matter.test);
+        full = points_at_stake(problem->root, checker_run->subject.test);
     result->verdict = points > 0 && points >= full ? VERDICT_AC : VERDICT_WA;
     return true;
 }
 
-static bool read_verdict(Hearing *hearing, int status, TestResult *result, GError **error)
+static bool read_verdict(CheckerRun *checker_run, int status, TestResult *result, GError **error)
 {
-    if (crash_is_reported(hearing))
+    if (crash_is_reported(checker_run))
         return error_set(error, ERROR_UNAVAILABLE, "crashed");
-    g_autofree char *points = find_partial(hearing, status);
+    g_autofree char *points = find_partial(checker_run, status);
     if (!points && status == EXIT_POINTS)
-        points = word_after(hearing, "points");
+        points = word_after(checker_run, "points");
     if (points || status == EXIT_POINTS)
-        return read_points(hearing, points, result, error);
+        return read_points(checker_run, points, result, error);
     result->verdict = status < EXIT_COUNT ? verdicts[status] : VERDICT_NONE;
-    if (result->verdict != VERDICT_AC || hearing->matter.pass == hearing->matter.problem->passes)
+    if (result->verdict != VERDICT_AC ||
+        checker_run->subject.pass == checker_run->subject.problem->passes)
         return result->verdict != VERDICT_NONE;
-    hearing->next_input_path = hearing_note(hearing, INTERACTOR_OUTPUT);
-    return hearing->next_input_path ||
+    checker_run->next_input_path = checker_run_note(checker_run, INTERACTOR_OUTPUT);
+    return checker_run->next_input_path ||
            error_set(error, ERROR_UNAVAILABLE, "left no input for the next pass");
 }
 

@@ -54,21 +54,21 @@ static void examine_language(Checkup *checkup, Slot *slot, const Language *langu
     checkup_ails(checkup, AILMENT_FAULT, language->name, cure, "%s", error->message);
 }
 
-static void examine_workshop(Checkup *checkup, GPtrArray *languages, const Settings *settings)
+static void examine_slot_pool(Checkup *checkup, GPtrArray *languages, const Settings *settings)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Workshop) workshop = workshop_open(languages, NULL, 1, &error);
-    if (!workshop) {
+    g_autoptr(SlotPool) pool = slot_pool_open(languages, NULL, 1, &error);
+    if (!pool) {
         checkup_ails(checkup, AILMENT_FAULT, "Sandbox",
                      "see that agon-sandbox lies beside agon, can be run and may use ptrace, "
                      "and " LANDLOCK_CURE,
                      "%s", error->message);
         return;
     }
-    examine_layers(checkup, workshop->layers);
+    examine_layers(checkup, pool->layers);
     for (guint i = 0; i < languages->len; i++)
         if (language_is_expected(languages->pdata[i], settings->languages))
-            examine_language(checkup, workshop->slots->pdata[0], languages->pdata[i]);
+            examine_language(checkup, pool->slots->pdata[0], languages->pdata[i]);
 }
 
 static bool run_examine(Invocation *invocation, GError **error)
@@ -84,7 +84,7 @@ static bool run_examine(Invocation *invocation, GError **error)
         return findings_report(findings, error);
     json_auto_t *checkup = json_array();
     if (examine_cache(checkup))
-        examine_workshop(checkup, languages, settings);
+        examine_slot_pool(checkup, languages, settings);
     json_object_set(invocation->json, "checks", checkup);
     return true;
 }

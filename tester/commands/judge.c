@@ -195,12 +195,12 @@ static bool run_judge(Invocation *invocation, GError **error)
     g_autoptr(Problem) problem = load_problem(invocation, languages, findings, error);
     g_autoptr(Program) program =
         problem ? load_solution(invocation, problem, languages, error) : NULL;
-    g_autoptr(Workshop) workshop =
-        program ? workshop_open(languages, invocation->arguments[0], slot_count, error) : NULL;
-    if (!workshop || !prepare_problem(workshop, problem, NULL, error))
+    g_autoptr(SlotPool) pool =
+        program ? slot_pool_open(languages, invocation->arguments[0], slot_count, error) : NULL;
+    if (!pool || !prepare_problem(pool, problem, NULL, error))
         return false;
 
-    g_autoptr(Batch) batch = batch_new(workshop);
+    g_autoptr(Batch) batch = batch_new(pool);
     batch_add(batch, problem, program);
     const Judging *judging = batch_await(batch, program);
     if (invocation->json)

@@ -2,19 +2,19 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/package/contest_files.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 #include "tester/commands/commands.h"
 
 /* Goes on after a failure, so that all show at once. */
-static json_t *prepare_all(const char *path, Workshop *workshop, const GPtrArray *problems)
+static json_t *prepare_all(const char *path, SlotPool *pool, const GPtrArray *problems)
 {
     json_t *failures = json_object();
-    g_autofree char *shelf = shelf_of_contest(path);
+    g_autofree char *prepared_dir = prepared_dir_of_contest(path);
     for (guint i = 0; i < problems->len; i++) {
         Problem *problem = problems->pdata[i];
         g_autoptr(GError) error = NULL;
-        prepare_problem(workshop, problem, shelf, &error);
-        prepare_statements(workshop, problem, shelf, error ? NULL : &error);
+        prepare_problem(pool, problem, prepared_dir, &error);
+        prepare_statements(pool, problem, prepared_dir, error ? NULL : &error);
         if (error)
             json_object_set_new(failures, problem->id,
                                 json_pack("{si so}", "status", error_kind(error), "message",
@@ -31,11 +31,11 @@ static bool run_prepare(Invocation *invocation, GError **error)
     /* The broker has reported them. */
     g_autoptr(Findings) unheard = findings_new();
     g_autoptr(ContestFiles) folder = contest_files_load(path, unheard);
-    g_autoptr(Workshop) workshop = workshop_open(folder->languages, path, cores_count(), error);
-    if (workshop)
+    g_autoptr(SlotPool) pool = slot_pool_open(folder->languages, path, cores_count(), error);
+    if (pool)
         json_object_set_new(invocation->json, "failures",
-                            prepare_all(path, workshop, folder->problems));
-    return workshop != NULL;
+                            prepare_all(path, pool, folder->problems));
+    return pool != NULL;
 }
 
 const Command prepare_command = {

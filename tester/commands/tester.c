@@ -4,13 +4,13 @@
 #include "shared/contest/account.h"
 #include "tester/commands/commands.h"
 #include "tester/cores.h"
-#include "tester/node/shift.h"
+#include "tester/node/tester_session.h"
 
 typedef struct {
     const Identity *identity;
-    ShiftConfig config;
+    TesterSessionConfig config;
     Link *link;
-    Shift *shift;
+    TesterSession *session;
     bool has_been_online;
     GError *error; /* Ends the tester. */
 } Node;
@@ -21,16 +21,18 @@ static void on_update(Wire__Update *update, void *data)
     Node *node = data;
     if (!update->is_snapshot)
         return;
-    if (node->shift && !shift_fits(node->shift, update->contest)) {
-        /* The broker would lease work to the old shift's pulls, which nobody reads any more. */
-        g_clear_pointer(&node->shift, shift_free);
+    if (node->session && !tester_session_fits(node->session, update->contest)) {
+        /* The broker would lease work to the old tester session's pulls, which nobody reads any
+         * more. */
+        g_clear_pointer(&node->session, tester_session_free);
         link_restart(node->link);
         return;
     }
-    if (!node->shift && !node->error)
-        node->shift = shift_start(node->link, update->contest, node->config, &node->error);
-    if (node->shift)
-        shift_offer(node->shift, update->contest);
+    if (!node->session && !node->error)
+        node->session =
+            tester_session_start(node->link, update->contest, node->config, &node->error);
+    if (node->session)
+        tester_session_offer(node->session, update->contest);
 }
 
 static void on_first_snapshot(Wire__Reply *reply, const GError *error, void *node)
@@ -83,7 +85,7 @@ static gboolean explain_waiting(void *data)
 
 static bool run_tester(Invocation *invocation, GError **error)
 {
-    ShiftConfig config = {cores_count(), invocation_option(invocation, "hide")};
+    TesterSessionConfig config = {cores_count(), invocation_option(invocation, "hide")};
     if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &config.slot_count, error))
         return false;
     g_autoptr(Identity) identity = identity_require(IDENTITY_TESTER, error);
@@ -96,7 +98,7 @@ static bool run_tester(Invocation *invocation, GError **error)
     node.link = link_new(identity, (LinkHandlers){on_state, on_update}, &node);
     while (!*is_told_to_stop && !node.error)
         g_main_context_iteration(NULL, true);
-    g_clear_pointer(&node.shift, shift_free);
+    g_clear_pointer(&node.session, tester_session_free);
     link_free(node.link);
     if (node.error)
         g_propagate_error(error, node.error);

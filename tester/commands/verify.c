@@ -61,12 +61,12 @@ static void print_totals(const Totals *totals)
                      text_plural(totals->broken_problems));
 }
 
-static void verify_all(Invocation *invocation, Workshop *workshop, const GPtrArray *entries)
+static void verify_all(Invocation *invocation, SlotPool *pool, const GPtrArray *entries)
 {
     json_t *problems = invocation->json ? json_array() : NULL;
     Totals totals = {0};
     for (guint i = 0; i < entries->len; i++) {
-        g_autoptr(Review) review = review_problem(workshop, entries->pdata[i]);
+        g_autoptr(Review) review = review_problem(pool, entries->pdata[i]);
         count(&totals, review);
         if (problems)
             json_array_append_new(problems, report_to_json(review));
@@ -93,10 +93,10 @@ static bool run_verify(Invocation *invocation, GError **error)
         return false;
     if (entries->len == 0)
         return error_set(error, ERROR_INPUT, "%s holds no problems", path);
-    g_autoptr(Workshop) workshop = workshop_open(languages, path, slot_count, error);
-    if (workshop)
-        verify_all(invocation, workshop, entries);
-    return workshop != NULL;
+    g_autoptr(SlotPool) pool = slot_pool_open(languages, path, slot_count, error);
+    if (pool)
+        verify_all(invocation, pool, entries);
+    return pool != NULL;
 }
 
 const Command verify_command = {

@@ -19,11 +19,11 @@ Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **err
         .trial = trial,
         .slot = slot,
         .test = files,
-        .matter = {.problem = trial->problem,
-                   .submission = trial->submission,
-                   .test = test,
-                   .pass = 1,
-                   .input_path = files->input->path},
+        .subject = {.problem = trial->problem,
+                    .submission = trial->submission,
+                    .test = test,
+                    .pass = 1,
+                    .input_path = files->input->path},
         .result = test_result_new(test, VERDICT_NONE),
         .output_fd = g_steal_fd(&output),
         .errors_fd = g_steal_fd(&errors),
@@ -36,8 +36,8 @@ void attempt_free(Attempt *attempt)
     g_clear_pointer(&attempt->result, test_result_free);
     close(attempt->output_fd);
     close(attempt->errors_fd);
-    g_clear_pointer(&attempt->hearing, hearing_free);
-    g_clear_pointer(&attempt->last_hearing, hearing_free);
+    g_clear_pointer(&attempt->checker_run, checker_run_free);
+    g_clear_pointer(&attempt->last_checker_run, checker_run_free);
     g_free(attempt);
 }
 
@@ -71,19 +71,20 @@ static bool compare_with_answer(Attempt *attempt, GError **error)
 
 static bool hear_checker(Attempt *attempt, const Program *checker, GError **error)
 {
-    g_clear_pointer(&attempt->hearing, hearing_free);
-    attempt->hearing = hearing_of_checker(attempt->slot, attempt_tool(attempt, checker),
-                                          attempt->matter, attempt->output_fd, error);
+    g_clear_pointer(&attempt->checker_run, checker_run_free);
+    attempt->checker_run = checker_run_of_checker(attempt->slot, attempt_tool(attempt, checker),
+                                                  attempt->subject, attempt->output_fd, error);
     SandboxResult ending;
-    if (!attempt->hearing || !slot_run(attempt->slot, &attempt->hearing->job, &ending, error))
+    if (!attempt->checker_run ||
+        !slot_run(attempt->slot, &attempt->checker_run->job, &ending, error))
         return false;
-    hearing_conclude(attempt->hearing, &ending, attempt->result);
+    checker_run_conclude(attempt->checker_run, &ending, attempt->result);
     return true;
 }
 
 bool attempt_check_output(Attempt *attempt, GError **error)
 {
-    const GPtrArray *validators = attempt->matter.problem->validators;
+    const GPtrArray *validators = attempt->subject.problem->validators;
     if (validators->len == 0)
         return compare_with_answer(attempt, error);
     for (guint i = 0; i < validators->len && attempt->result->verdict == VERDICT_AC; i++)
@@ -94,14 +95,14 @@ bool attempt_check_output(Attempt *attempt, GError **error)
 
 bool attempt_begin_next_pass(Attempt *attempt)
 {
-    if (attempt->result->verdict != VERDICT_AC || !attempt->hearing ||
-        !attempt->hearing->next_input_path)
+    if (attempt->result->verdict != VERDICT_AC || !attempt->checker_run ||
+        !attempt->checker_run->next_input_path)
         return false;
-    g_clear_pointer(&attempt->last_hearing, hearing_free);
-    attempt->last_hearing = g_steal_pointer(&attempt->hearing);
-    attempt->matter.pass++;
-    attempt->matter.input_path = attempt->last_hearing->next_input_path;
-    attempt->matter.notes_dir = attempt->last_hearing->notes_dir;
+    g_clear_pointer(&attempt->last_checker_run, checker_run_free);
+    attempt->last_checker_run = g_steal_pointer(&attempt->checker_run);
+    attempt->subject.pass++;
+    attempt->subject.input_path = attempt->last_checker_run->next_input_path;
+    attempt->subject.notes_dir = attempt->last_checker_run->notes_dir;
     attempt->awaits_check = false;
     capture_clear(attempt->output_fd);
     capture_clear(attempt->errors_fd);
@@ -113,7 +114,7 @@ bool attempt_begin_next_pass(Attempt *attempt)
 static void show_difference(const Attempt *attempt, TestResult *result)
 {
     static char *const no_flags[] = {NULL};
-    bool is_built_in = attempt->matter.problem->validators->len == 0;
+    bool is_built_in = attempt->subject.problem->validators->len == 0;
     Comparison comparison;
     g_auto(Descriptor) answer_fd = open(attempt->test->answer->path, O_RDONLY | O_CLOEXEC);
     if (answer_fd >= 0 &&
@@ -131,8 +132,8 @@ TestResult *attempt_take_result(Attempt *attempt)
     result->errors = capture_excerpt(attempt->errors_fd, MOST_EXCERPT_BYTES);
     if (attempt->awaits_check && (result->verdict == VERDICT_WA || result->verdict == VERDICT_PE))
         show_difference(attempt, result);
-    if (attempt->matter.problem->passes > 1 && result->verdict != VERDICT_AC)
-        test_result_say(result, "pass %u%s%s", attempt->matter.pass, result->message ? ": " : "",
+    if (attempt->subject.problem->passes > 1 && result->verdict != VERDICT_AC)
+        test_result_say(result, "pass %u%s%s", attempt->subject.pass, result->message ? ": " : "",
                         result->message ? result->message : "");
     return result;
 }

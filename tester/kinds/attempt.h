@@ -1,14 +1,14 @@
 /* One try of one test, through all of its passes. */
 #pragma once
 
-#include "tester/check/hearing.h"
+#include "tester/check/checker_run.h"
 #include "tester/trial.h"
 
 typedef struct {
     const Trial *trial;
     Slot *slot;
     const Test *test;
-    Matter matter;
+    CheckSubject subject;
     int64_t extra_wall_ms;
 
     TestResult *result; /* Its times and memory are the most of any pass. */
@@ -20,8 +20,8 @@ typedef struct {
     bool is_narrow_miss;    /* A TLE deserves a second try. */
     int64_t missed_wall_ms; /* The extra_wall_ms for that try. */
 
-    Hearing *hearing;      /* The latest of this pass, or NULL. */
-    Hearing *last_hearing; /* Of the pass before, whose files this one reads. */
+    CheckerRun *checker_run;      /* The latest of this pass, or NULL. */
+    CheckerRun *last_checker_run; /* Of the pass before, whose files this one reads. */
 } Attempt;
 
 Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error);

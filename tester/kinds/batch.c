@@ -7,7 +7,7 @@
 /* The sandbox hands out only folders and regular files, so no link or pipe gets this far. */
 static bool take_output_file(Attempt *attempt, const char *folder, GError **error)
 {
-    const char *name = attempt->matter.problem->output_file;
+    const char *name = attempt->subject.problem->output_file;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return attempt_read_output(attempt, path, error);
@@ -18,13 +18,13 @@ static bool take_output_file(Attempt *attempt, const char *folder, GError **erro
 
 static bool run_batch(Attempt *attempt, GError **error)
 {
-    const Problem *problem = attempt->matter.problem;
+    const Problem *problem = attempt->subject.problem;
     g_autoptr(TemporaryFolder) folder = NULL;
     if (problem->output_file &&
-        !(folder = temporary_folder_new(attempt->slot->workshop->cache->scratch_dir, error)))
+        !(folder = temporary_folder_new(attempt->slot->pool->cache->scratch_dir, error)))
         return false;
     g_auto(SolutionRun) run = solution_run_new(attempt);
-    run.job.stdin_path = problem->input_file ? NULL : attempt->matter.input_path;
+    run.job.stdin_path = problem->input_file ? NULL : attempt->subject.input_path;
     run.job.stdout_fd = attempt->output_fd;
     run.job.collect_dir = folder;
     SandboxResult ending;

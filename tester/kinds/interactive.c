@@ -130,7 +130,7 @@ static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *a
                                   GError **error)
 {
     TestResult *result = attempt->result;
-    hearing_conclude(attempt->hearing, &talk->interactor.ending, result);
+    checker_run_conclude(attempt->checker_run, &talk->interactor.ending, result);
     /* testlib has one status for a malformed reply and for a missing one. */
     Verdict said = result->verdict == VERDICT_PE ? VERDICT_WA : result->verdict;
     g_autofree char *message = g_steal_pointer(&result->message);
@@ -175,19 +175,19 @@ static void excuse_slow_interactor(const Talk *talk, Attempt *attempt)
         talk->interactor.ending.cpu_us < talk->program_wall_ms * US_PER_MS / 4)
         return;
     attempt->is_narrow_miss = true;
-    attempt->missed_wall_ms = attempt->matter.problem->checker_limits.time_ms;
+    attempt->missed_wall_ms = attempt->subject.problem->checker_limits.time_ms;
 }
 
 static bool converse(Talk *talk, Attempt *attempt, GError **error)
 {
     g_auto(SolutionRun) run = solution_run_new(attempt);
-    attempt->hearing->job.limits.wall_ms += run.job.limits.wall_ms;
-    attempt->hearing->job.may_close_stdout = true;
+    attempt->checker_run->job.limits.wall_ms += run.job.limits.wall_ms;
+    attempt->checker_run->job.may_close_stdout = true;
     talk->program_wall_ms = run.job.limits.wall_ms;
     talk->flood_bytes = run.job.limits.output_bytes;
     if (!join(&talk->program, &talk->interactor, error) ||
         !join(&talk->interactor, &talk->program, error) ||
-        !side_start(&talk->interactor, &attempt->hearing->job, error) ||
+        !side_start(&talk->interactor, &attempt->checker_run->job, error) ||
         !side_start(&talk->program, &run.job, error))
         return false;
     close_end(&talk->interactor.output_fd);
@@ -204,26 +204,27 @@ static bool converse(Talk *talk, Attempt *attempt, GError **error)
 static bool pass_on_output(Attempt *attempt, GError **error)
 {
     const TestResult *result = attempt->result;
-    if (attempt->matter.problem->validators->len == 0 || result->verdict != VERDICT_AC ||
-        result->credit.kind != CREDIT_BY_VERDICT || attempt->hearing->next_input_path)
+    if (attempt->subject.problem->validators->len == 0 || result->verdict != VERDICT_AC ||
+        result->credit.kind != CREDIT_BY_VERDICT || attempt->checker_run->next_input_path)
         return true;
     attempt->awaits_check = true;
-    g_autofree char *path = hearing_note(attempt->hearing, INTERACTOR_OUTPUT);
+    g_autofree char *path = checker_run_note(attempt->checker_run, INTERACTOR_OUTPUT);
     return !path || attempt_read_output(attempt, path, error);
 }
 
 static bool run_interactive(Attempt *attempt, GError **error)
 {
-    const Matter *matter = &attempt->matter;
-    if (matter->problem->is_last_pass_batch && matter->pass == matter->problem->passes)
+    const CheckSubject *subject = &attempt->subject;
+    if (subject->problem->is_last_pass_batch && subject->pass == subject->problem->passes)
         return batch_kind.run(attempt, error);
-    const Build *interactor = attempt_tool(attempt, attempt->matter.problem->interactor);
-    attempt->hearing = hearing_of_interactor(attempt->slot, interactor, attempt->matter, error);
+    const Build *interactor = attempt_tool(attempt, attempt->subject.problem->interactor);
+    attempt->checker_run =
+        checker_run_of_interactor(attempt->slot, interactor, attempt->subject, error);
     g_auto(Talk) talk = {
         .program = {.slot = attempt->slot, .input_fd = -1, .output_fd = -1},
         .interactor = {.slot = slot_partner(attempt->slot), .input_fd = -1, .output_fd = -1},
     };
-    if (!attempt->hearing || !converse(&talk, attempt, error))
+    if (!attempt->checker_run || !converse(&talk, attempt, error))
         return false;
     excuse_slow_interactor(&talk, attempt);
     return pass_on_output(attempt, error);

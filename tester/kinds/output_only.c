@@ -85,7 +85,7 @@ static bool read_output(Attempt *attempt, const Asset *file, GError **error)
 static bool take_output(Attempt *attempt, GError **error)
 {
     const Asset *file =
-        find_output(attempt->matter.problem, attempt->trial->submission, attempt->test);
+        find_output(attempt->subject.problem, attempt->trial->submission, attempt->test);
     attempt->awaits_check = file != NULL;
     attempt->result->verdict = file ? VERDICT_AC : VERDICT_WA;
     if (!file)

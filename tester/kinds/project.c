@@ -171,7 +171,7 @@ static void write_outcome(const Call *call, const SandboxJob *job, const Sandbox
 
 static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError **error)
 {
-    const Limits *limits = &attempt->matter.problem->limits;
+    const Limits *limits = &attempt->subject.problem->limits;
     g_auto(Descriptor) errors = capture_open(error);
     g_autofree SandboxFile *seeds = job_files(call->seeds);
     SandboxJob job = solution_job_within(limits);
@@ -207,7 +207,7 @@ static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError *
 bool project_serve_call(Attempt *attempt, int line_fd, GError **error)
 {
     g_auto(Call) call = {
-        .folder = temporary_folder_new(attempt->slot->workshop->cache->scratch_dir, error),
+        .folder = temporary_folder_new(attempt->slot->pool->cache->scratch_dir, error),
         .command = g_ptr_array_new_with_free_func(free),
         .variables = g_ptr_array_new_with_free_func(free),
         .seeds = asset_list_new(),
@@ -217,7 +217,7 @@ bool project_serve_call(Attempt *attempt, int line_fd, GError **error)
     call.input_path = g_build_filename(call.folder, "input", NULL);
     call.collect_dir = g_build_filename(call.folder, "left", NULL);
     g_ptr_array_add(call.command, g_build_filename(SANDBOX_PROGRAM_DIR,
-                                                   attempt->matter.problem->runner->target, NULL));
+                                                   attempt->subject.problem->runner->target, NULL));
     if (!folder_make(call.collect_dir, error))
         return false;
     if (read_call(&call, line_fd))

@@ -77,9 +77,9 @@ static void discount_delay(Attempt *attempt, int64_t calls_wall_ms)
     if (attempt->delay_ms * 100 <= calls_wall_ms * NOTABLE_DELAY_PERCENT)
         return;
     result->wall_ms -= result->wall_ms * attempt->delay_ms / calls_wall_ms;
-    bool may_have_timed_out =
-        result->verdict == VERDICT_TLE ||
-        (result->verdict != VERDICT_AC && calls_wall_ms >= attempt->matter.problem->limits.time_ms);
+    bool may_have_timed_out = result->verdict == VERDICT_TLE ||
+                              (result->verdict != VERDICT_AC &&
+                               calls_wall_ms >= attempt->subject.problem->limits.time_ms);
     if (may_have_timed_out) {
         result->verdict = VERDICT_JE;
         test_result_say(result, MACHINE_TOO_BUSY);
@@ -94,7 +94,7 @@ static GStrv host_command(const Attempt *attempt, const Build *runner, int64_t m
         build_command(runner, memory_kib, arguments + !attempt->trial->is_rerun);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, SANDBOX_INPUT_DIR "/" SHIM_HOST_NAME,
-                            attempt->matter.problem->runner->target, NULL);
+                            attempt->subject.problem->runner->target, NULL);
     g_strv_builder_addv(words, (const char **)command);
     return g_strv_builder_end(words);
 }
@@ -138,10 +138,10 @@ static bool run_job(Attempt *attempt, SandboxJob *job, GError **error)
 
 static bool run_case(Attempt *attempt, GError **error)
 {
-    const Problem *problem = attempt->matter.problem;
+    const Problem *problem = attempt->subject.problem;
     const Build *runner = attempt_tool(attempt, problem->runner->program);
     g_autoptr(TemporaryFolder) folder =
-        temporary_folder_new(attempt->slot->workshop->cache->scratch_dir, error);
+        temporary_folder_new(attempt->slot->pool->cache->scratch_dir, error);
     g_auto(Descriptor) report = folder ? capture_open(error) : -1;
     g_autofree char *shim = g_build_filename(folder, SHIM_HOST_NAME, NULL);
     if (report < 0 || !g_file_set_contents_full(shim, shim_image, shim_image_end - shim_image,

@@ -34,19 +34,19 @@ static bool is_seed(const Attempt *attempt, const Asset *included)
     const Language *language = attempt->trial->solution->language;
     return !asset_list_find(attempt->test->files, included->name) &&
            !(language->keep[0] &&
-             sources_is_secret(attempt->slot->workshop->languages, included->name));
+             sources_is_secret(attempt->slot->pool->languages, included->name));
 }
 
 static SandboxFile *list_seeds(const Attempt *attempt)
 {
-    const Problem *problem = attempt->matter.problem;
+    const Problem *problem = attempt->subject.problem;
     const Program *include = problem_include(problem, attempt->trial->submission->language);
     g_autoptr(GPtrArray) seeds = g_ptr_array_new();
     for (guint i = 0; include && i < include->files->len; i++)
         if (is_seed(attempt, include->files->pdata[i]))
             g_ptr_array_add(seeds, include->files->pdata[i]);
     g_ptr_array_extend(seeds, attempt->test->files, NULL, NULL);
-    Asset input = {.name = problem->input_file, .path = (char *)attempt->matter.input_path};
+    Asset input = {.name = problem->input_file, .path = (char *)attempt->subject.input_path};
     if (problem->input_file)
         g_ptr_array_add(seeds, &input);
     if (problem->shows_submitted_files)
@@ -57,7 +57,7 @@ static SandboxFile *list_seeds(const Attempt *attempt)
 SolutionRun solution_run_new(const Attempt *attempt)
 {
     const Build *build = attempt->trial->solution;
-    Limits limits = problem_limits_for(attempt->matter.problem, build->language);
+    Limits limits = problem_limits_for(attempt->subject.problem, build->language);
     SolutionRun run = {
         .job = solution_job_within(&limits),
         .cpu_limit_ms = limits.time_ms,
@@ -67,7 +67,7 @@ SolutionRun solution_run_new(const Attempt *attempt)
     run.job.limits.cpu_ms += limits.time_ms * NARROW_MISS_PERCENT / 100;
     run.job.limits.wall_ms += attempt->extra_wall_ms;
     run.job.limits.memory_kib += build->language->extra_memory_kib;
-    if (attempt->matter.problem->has_joint_output_limit)
+    if (attempt->subject.problem->has_joint_output_limit)
         run.job.output_rule = SANDBOX_OUTPUT_TOGETHER;
     run.job.argv = (const char *const *)run.command;
     run.job.program_dir = build->folder;

@@ -13,10 +13,10 @@ void relay_free(Relay *relay);
 
 /* For other threads. Requests leave in the order in which they were given. */
 Wire__Reply *relay_call(Relay *relay, const Wire__Request *request, GError **error);
-/* The two halves of relay_call. Each errand must be awaited. */
-typedef struct RelayErrand RelayErrand;
-RelayErrand *relay_send(Relay *relay, const Wire__Request *request);
-Wire__Reply *relay_await(RelayErrand *errand, GError **error);
+/* The two halves of relay_call. Each request must be awaited. */
+typedef struct RelayRequest RelayRequest;
+RelayRequest *relay_send(Relay *relay, const Wire__Request *request);
+Wire__Reply *relay_await(RelayRequest *relayed, GError **error);
 
 void relay_post(Relay *relay, const Wire__Request *request);
 bool relay_is_closed(Relay *relay);

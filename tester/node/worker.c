@@ -15,7 +15,7 @@
 typedef struct {
     Slot *slot;
     Relay *relay;
-    Stock *stock;
+    Fetcher *fetcher;
 } Worker;
 
 static bool senseless(GError **error)
@@ -25,14 +25,15 @@ static bool senseless(GError **error)
 
 static Trial *prepare(const Worker *worker, const Wire__Lease *lease, GError **error)
 {
-    const Problem *problem = stock_proved_problem(worker->stock, worker->slot, lease->problem_version, error);
+    const Problem *problem =
+        fetcher_get_proved_problem(worker->fetcher, worker->slot, lease->problem_version, error);
     if (!problem)
         return NULL;
     g_autoptr(Program) program =
-        program_from_wire(lease->program, worker->slot->workshop->cache->files_dir);
+        program_from_wire(lease->program, worker->slot->pool->cache->files_dir);
     g_autoptr(GPtrArray) common = problem_common_assets(problem);
-    bool is_here = program ? stock_files(worker->stock, program->files, error) &&
-                                 stock_files(worker->stock, common, error)
+    bool is_here = program ? fetcher_get_files(worker->fetcher, program->files, error) &&
+                                 fetcher_get_files(worker->fetcher, common, error)
                            : senseless(error);
     return is_here ? trial_prepare(worker->slot, problem, program, error) : NULL;
 }
@@ -64,7 +65,7 @@ static TestResult *run_step(const Worker *worker, const Trial *trial, const Wire
     }
     if (!step->is_grading) {
         g_autoptr(GPtrArray) files = test_assets(problem->tests->pdata[step->number]);
-        return stock_files(worker->stock, files, error)
+        return fetcher_get_files(worker->fetcher, files, error)
                    ? trial_run_test(trial, worker->slot, step->number, error)
                    : NULL;
     }
@@ -78,10 +79,10 @@ static TestResult *run_step(const Worker *worker, const Trial *trial, const Wire
 static TestResult *run_own_input(const Worker *worker, const Trial *trial, const Wire__Asset *input,
                                  GError **error)
 {
-    g_autoptr(Asset) file = asset_from_wire(input, worker->slot->workshop->cache->files_dir);
+    g_autoptr(Asset) file = asset_from_wire(input, worker->slot->pool->cache->files_dir);
     if (!file)
         senseless(error);
-    if (!file || !stock_file(worker->stock, file, error))
+    if (!file || !fetcher_get_file(worker->fetcher, file, error))
         return NULL;
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_free);
     g_ptr_array_add(tests, test_new("input", file->path, file->path));
@@ -141,14 +142,14 @@ static void withdraw_until_well(const Worker *worker)
     bool has_withdrawn = false;
     while (!relay_is_closed(worker->relay)) {
         g_autoptr(GError) trouble = NULL;
-        if (cache_check_room(worker->slot->workshop->cache, &trouble) &&
+        if (cache_check_room(worker->slot->pool->cache, &trouble) &&
             job_check_sandbox(worker->slot, &trouble))
             break;
         if (!has_withdrawn)
             print_log("taking no work until this is mended: %s", trouble->message);
         has_withdrawn = true;
         report_health(worker, trouble->message);
-        cache_trim_files(worker->slot->workshop->cache);
+        cache_trim_files(worker->slot->pool->cache);
         g_usleep(500 * US_PER_MS);
     }
     if (has_withdrawn)
@@ -176,9 +177,9 @@ static void pull_and_serve(const Worker *worker)
     g_usleep(200 * US_PER_MS);
 }
 
-void worker_run(Slot *slot, Relay *relay, Stock *stock)
+void worker_run(Slot *slot, Relay *relay, Fetcher *fetcher)
 {
-    Worker worker = {slot, relay, stock};
+    Worker worker = {slot, relay, fetcher};
     while (!relay_is_closed(relay))
         pull_and_serve(&worker);
 }

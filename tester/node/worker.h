@@ -1,7 +1,7 @@
 /* A slot's life in a contest: pull a lease, fetch what it needs, judge, report, and again. */
 #pragma once
 
-#include "tester/node/stock.h"
+#include "tester/node/fetcher.h"
 
 /* Returns when the relay is closed. */
-void worker_run(Slot *slot, Relay *relay, Stock *stock);
+void worker_run(Slot *slot, Relay *relay, Fetcher *fetcher);

@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 #include "tester/job.h"
 #include "tester/prepare/sweep.h"
 #include "tester/prepare/tool.h"
@@ -17,7 +17,7 @@
 
 static bool write_limits(const Order *order, Limits limits, GError **error)
 {
-    g_autofree char *text = shelf_format_limits(limits);
+    g_autofree char *text = prepared_format_limits(limits);
     return file_write_all(order->fd, text, strlen(text)) ||
            error_from_errno(error, ERROR_UNAVAILABLE, "writing the limits");
 }
@@ -68,16 +68,16 @@ typedef struct {
     bool has_crashed;
 } Timing;
 
-static bool measure(Workshop *workshop, Problem problem, const Program *program,
-                    const GRegex *scope, int64_t limit_ms, Timing *out, GError **error)
+static bool measure(SlotPool *pool, Problem problem, const Program *program, const GRegex *scope,
+                    int64_t limit_ms, Timing *out, GError **error)
 {
-    const Language *language = program_usable_language(workshop, program);
+    const Language *language = program_usable_language(pool, program);
     *out = (Timing){.obstacle = "is in no language that is installed"};
     if (!language)
         return true;
     problem.limits.time_ms = limit_ms;
     SweepExtent extent = {scope, .stops_when_too_slow = true};
-    g_autoptr(GPtrArray) results = sweep_run(workshop, &problem, program, extent, error);
+    g_autoptr(GPtrArray) results = sweep_run(pool, &problem, program, extent, error);
     if (!results)
         return false;
     const TestResult *slowest = results_slowest(results);
@@ -90,17 +90,17 @@ static bool measure(Workshop *workshop, Problem problem, const Program *program,
 }
 
 /* Leaves an obstacle if neither CPython is quick nor PyPy able. */
-static bool measure_python(Workshop *workshop, const Problem *problem, const Timed *timed,
-                           Timing *out, GError **error)
+static bool measure_python(SlotPool *pool, const Problem *problem, const Timed *timed, Timing *out,
+                           GError **error)
 {
     Program program = *timed->solution->program;
-    if (!measure(workshop, *problem, &program, timed->scope, CPYTHON_LIMIT_MS, out, error))
+    if (!measure(pool, *problem, &program, timed->scope, CPYTHON_LIMIT_MS, out, error))
         return false;
     if (!out->obstacle)
         return true;
     Timing quicker;
     program.language = (char *)PYPY;
-    if (!measure(workshop, *problem, &program, timed->scope, TIMING_LIMIT_MS, &quicker, error))
+    if (!measure(pool, *problem, &program, timed->scope, TIMING_LIMIT_MS, &quicker, error))
         return false;
     if (!quicker.obstacle && !quicker.has_crashed) {
         print_note("warning: %s: the time limit is derived from %s under PyPy, since it is slow "
@@ -112,16 +112,16 @@ static bool measure_python(Workshop *workshop, const Problem *problem, const Tim
 }
 
 /* Raises *slowest_ms to the solution's time. */
-static bool time_solution(Workshop *workshop, const Problem *problem, const Timed *timed,
+static bool time_solution(SlotPool *pool, const Problem *problem, const Timed *timed,
                           int64_t *slowest_ms, GError **error)
 {
     const Program *program = timed->solution->program;
     Timing timing = {.obstacle = "was not run"};
-    if (problem->pending->timing.expects_pypy && program_may_use_pypy(workshop, problem, program) &&
-        !measure_python(workshop, problem, timed, &timing, error))
+    if (problem->pending->timing.expects_pypy && program_may_use_pypy(pool, problem, program) &&
+        !measure_python(pool, problem, timed, &timing, error))
         return false;
     if (timing.obstacle &&
-        !measure(workshop, *problem, program, timed->scope, TIMING_LIMIT_MS, &timing, error))
+        !measure(pool, *problem, program, timed->scope, TIMING_LIMIT_MS, &timing, error))
         return false;
     if (timing.obstacle)
         print_note("warning: %s: the time limit is derived without %s, which %s", problem->id,
@@ -139,7 +139,7 @@ bool make_time_limit(Slot *slot, const Order *order, GError **error)
     for (guint i = 0; i < pending->timed->len; i++) {
         const Timed *timed = &g_array_index(pending->timed, Timed, i);
         bool is_accepted = timed->solution->expected & VERDICT_BIT(VERDICT_AC);
-        if (!time_solution(slot->workshop, order->problem, timed,
+        if (!time_solution(slot->pool, order->problem, timed,
                            is_accepted ? &accepted_ms : &others_ms, error))
             return false;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/problem/pending_steps.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 typedef struct {
     const Problem *problem;
@@ -15,9 +15,9 @@ typedef struct {
 typedef bool Maker(Slot *slot, const Order *order, GError **error);
 
 Maker make_input, make_answer; /* test_data.c */
-Maker make_limits;                             /* limits.c */
-Maker make_proof; /* proof.c */
-Maker make_statement;                          /* conversion.c */
+Maker make_limits;             /* limits.c */
+Maker make_proof;              /* proof.c */
+Maker make_statement;          /* conversion.c */
 
-/* This one needs every slot, so it is for the thread that owns the workshop. */
+/* This one needs every slot, so it is for the thread that owns the slot pool. */
 Maker make_time_limit;

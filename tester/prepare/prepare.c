@@ -3,10 +3,10 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"
-#include "shared/package/shelf.h"
-#include "tester/prepare/crew.h"
+#include "shared/package/prepared.h"
 #include "tester/prepare/makers.h"
 #include "tester/prepare/progress.h"
+#include "tester/prepare/thread_pool.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -28,14 +28,15 @@ static const struct {
 typedef struct {
     const Problem *problem;
     GPtrArray *steps;
-    const char *shelf;
-    const char *scratch_dir; /* On the shelf, so that a finished result is renamed into place. */
+    const char *prepared_dir;
+    const char
+        *scratch_dir; /* In the prepared folder, so that a finished result is renamed into place. */
 } Round;
 
 static bool write_result(Slot *slot, const Order *order, const char *path, GError **error)
 {
-    g_autofree char *users_shelf = shelf_of_user();
-    g_autofree char *known = shelf_path(users_shelf, order->step);
+    g_autofree char *users_dir = prepared_dir_of_user();
+    g_autofree char *known = prepared_path(users_dir, order->step);
     if (g_file_test(known, G_FILE_TEST_IS_REGULAR))
         return file_copy(known, path, error);
     return kinds[order->step->kind].make(slot, order, error);
@@ -44,7 +45,7 @@ static bool write_result(Slot *slot, const Order *order, const char *path, GErro
 static bool shelve(Slot *slot, const Round *round, const PendingStep *step, GError **error)
 {
     g_autofree char *draft = g_build_filename(round->scratch_dir, "XXXXXX", NULL);
-    g_autofree char *path = shelf_path(round->shelf, step);
+    g_autofree char *path = prepared_path(round->prepared_dir, step);
     g_auto(Descriptor) fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0600);
     if (fd < 0)
         return error_from_errno(error, ERROR_UNAVAILABLE, draft);
@@ -86,49 +87,51 @@ static GPtrArray *find_steps(const Pending *pending, PendingKind kind)
     return steps;
 }
 
-static bool do_round(Workshop *workshop, const Problem *problem, PendingKind kind,
-                     const char *shelf, GError **error)
+static bool do_round(SlotPool *pool, const Problem *problem, PendingKind kind,
+                     const char *prepared_dir, GError **error)
 {
     g_autoptr(GPtrArray) steps = find_steps(problem->pending, kind);
     if (steps->len == 0)
         return true;
     g_autoptr(TemporaryFolder) scratch_dir =
-        folder_make(shelf, error) ? temporary_folder_new(shelf, error) : NULL;
+        folder_make(prepared_dir, error) ? temporary_folder_new(prepared_dir, error) : NULL;
     if (!scratch_dir)
         return false;
-    Round round = {problem, steps, shelf, scratch_dir};
+    Round round = {problem, steps, prepared_dir, scratch_dir};
     if (kind == PENDING_TIME_LIMIT)
-        return do_step(workshop->slots->pdata[0], 0, &round, error);
+        return do_step(pool->slots->pdata[0], 0, &round, error);
     g_autofree char *title = g_strdup_printf("%s: %s", problem->id, kinds[kind].doing);
-    return crew_run(workshop, title, steps->len, do_step, &round, error);
+    return thread_pool_run(pool, title, steps->len, do_step, &round, error);
 }
 
-static bool fold_known(Problem *problem, const char *shelf, GError **error)
+static bool fold_known(Problem *problem, const char *prepared_dir, GError **error)
 {
     /* A copy, since the last fold frees what is pending. */
-    g_autofree char *contests = problem->pending ? g_strdup(problem->pending->contest_shelf) : NULL;
-    return (!contests || shelf_fold(contests, problem, error)) && shelf_fold(shelf, problem, error);
+    g_autofree char *contests =
+        problem->pending ? g_strdup(problem->pending->contest_prepared_dir) : NULL;
+    return (!contests || prepared_apply(contests, problem, error)) &&
+           prepared_apply(prepared_dir, problem, error);
 }
 
-static bool prepare_kinds(Workshop *workshop, Problem *problem, const char *named_shelf,
+static bool prepare_kinds(SlotPool *pool, Problem *problem, const char *named_shelf,
                           PendingKind first, PendingKind last, GError **error)
 {
-    g_autofree char *shelf = named_shelf ? g_strdup(named_shelf) : shelf_of_user();
-    bool is_fine = fold_known(problem, shelf, error);
+    g_autofree char *prepared_dir = named_shelf ? g_strdup(named_shelf) : prepared_dir_of_user();
+    bool is_fine = fold_known(problem, prepared_dir, error);
     for (PendingKind kind = first; is_fine && kind <= last; kind++)
-        is_fine =
-            do_round(workshop, problem, kind, shelf, error) && fold_known(problem, shelf, error);
+        is_fine = do_round(pool, problem, kind, prepared_dir, error) &&
+                  fold_known(problem, prepared_dir, error);
     if (!is_fine)
         g_prefix_error(error, "%s: ", problem->id);
     return is_fine;
 }
 
-bool prepare_problem(Workshop *workshop, Problem *problem, const char *shelf, GError **error)
+bool prepare_problem(SlotPool *pool, Problem *problem, const char *prepared_dir, GError **error)
 {
-    return prepare_kinds(workshop, problem, shelf, PENDING_LIMITS, PENDING_TIME_LIMIT, error);
+    return prepare_kinds(pool, problem, prepared_dir, PENDING_LIMITS, PENDING_TIME_LIMIT, error);
 }
 
-bool prepare_statements(Workshop *workshop, Problem *problem, const char *shelf, GError **error)
+bool prepare_statements(SlotPool *pool, Problem *problem, const char *prepared_dir, GError **error)
 {
-    return prepare_kinds(workshop, problem, shelf, PENDING_STATEMENT, PENDING_STATEMENT, error);
+    return prepare_kinds(pool, problem, prepared_dir, PENDING_STATEMENT, PENDING_STATEMENT, error);
 }

@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/problem/pending_steps.h"
-#include "tester/check/hearing.h"
+#include "tester/check/checker_run.h"
 #include "tester/job.h"
 #include "tester/kinds/submission.h"
 #include "tester/prepare/makers.h"
@@ -37,8 +37,7 @@ static const Test *test_at(const Problem *problem, uint32_t test)
 
 static bool can_run(Slot *slot, const Solution *solution)
 {
-    const Language *language =
-        language_find(slot->workshop->languages, solution->program->language);
+    const Language *language = language_find(slot->pool->languages, solution->program->language);
     return language && toolchain_version(slot, language, NULL);
 }
 
@@ -187,26 +186,27 @@ static TestResult *try_interactor(const Proof *proof, uint32_t test, const char 
                                   bool *out_has_talked, GError **error)
 {
     const Problem *problem = proof->problem;
-    Matter matter = {.problem = problem,
-                     .test = test,
-                     .pass = 1,
-                     .input_path = test_at(problem, test)->input->path};
+    CheckSubject subject = {.problem = problem,
+                            .test = test,
+                            .pass = 1,
+                            .input_path = test_at(problem, test)->input->path};
     const Build *build = g_hash_table_lookup(proof->tools->tools, problem->interactor);
-    g_autoptr(Hearing) hearing = hearing_of_interactor(proof->slot, build, matter, error);
-    g_auto(Descriptor) output = hearing ? capture_open(error) : -1;
+    g_autoptr(CheckerRun) checker_run =
+        checker_run_of_interactor(proof->slot, build, subject, error);
+    g_auto(Descriptor) output = checker_run ? capture_open(error) : -1;
     g_auto(Descriptor) input = open(path, O_RDONLY | O_CLOEXEC);
     if (output < 0)
         return NULL;
-    hearing->job.stdin_fd = input;
-    hearing->job.stdout_fd = output;
-    hearing->job.limits.cpu_ms = MIN(hearing->job.limits.cpu_ms, INTERACTOR_CPU_MS);
+    checker_run->job.stdin_fd = input;
+    checker_run->job.stdout_fd = output;
+    checker_run->job.limits.cpu_ms = MIN(checker_run->job.limits.cpu_ms, INTERACTOR_CPU_MS);
     SandboxResult ending;
-    if (!slot_run(proof->slot, &hearing->job, &ending, error))
+    if (!slot_run(proof->slot, &checker_run->job, &ending, error))
         return NULL;
     *out_has_talked |= ending.ending == SANDBOX_CPU_LIMIT || lseek(input, 0, SEEK_CUR) > 0 ||
                        lseek(output, 0, SEEK_END) > 0;
     TestResult *result = test_result_new(test, VERDICT_NONE);
-    hearing_conclude(hearing, &ending, result);
+    checker_run_conclude(checker_run, &ending, result);
     return result;
 }
 
@@ -264,7 +264,7 @@ static bool prove_grader(Slot *slot, const Problem *problem, const Program *grad
 static bool prove_judges(Proof *proof, GError **error)
 {
     g_autoptr(TemporaryFolder) folder =
-        temporary_folder_new(proof->slot->workshop->cache->scratch_dir, error);
+        temporary_folder_new(proof->slot->pool->cache->scratch_dir, error);
     if (!folder)
         return false;
     g_autofree char *rubbish = g_build_filename(folder, "rubbish", NULL);

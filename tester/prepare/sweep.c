@@ -1,7 +1,7 @@
 #include "tester/prepare/sweep.h"
 
-#include "tester/prepare/crew.h"
 #include "tester/prepare/progress.h"
+#include "tester/prepare/thread_pool.h"
 #include "tester/toolchain.h"
 #include "tester/trial.h"
 
@@ -34,19 +34,19 @@ static bool run_test(Slot *slot, unsigned test, void *data, GError **error)
     return result != NULL;
 }
 
-GPtrArray *sweep_run(Workshop *workshop, const Problem *problem, const Program *program,
+GPtrArray *sweep_run(SlotPool *pool, const Problem *problem, const Program *program,
                      SweepExtent extent, GError **error)
 {
     g_autofree char *title = g_strdup_printf("%s: %s", problem->id, program->name);
     progress_show(title, 0, problem->tests->len);
-    g_autoptr(Trial) trial = trial_prepare(workshop->slots->pdata[0], problem, program, error);
+    g_autoptr(Trial) trial = trial_prepare(pool->slots->pdata[0], problem, program, error);
     progress_clear();
     if (!trial)
         return NULL;
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(result_free);
     g_ptr_array_set_size(results, (gint)problem->tests->len);
     Sweep sweep = {trial, extent, results, !trial->solution->has_succeeded};
-    bool is_done = crew_run(workshop, title, results->len, run_test, &sweep, error);
+    bool is_done = thread_pool_run(pool, title, results->len, run_test, &sweep, error);
     return is_done ? g_steal_pointer(&results) : NULL;
 }
 
@@ -71,15 +71,14 @@ bool results_have(const GPtrArray *results, Verdict verdict)
     return false;
 }
 
-const Language *program_usable_language(Workshop *workshop, const Program *program)
+const Language *program_usable_language(SlotPool *pool, const Program *program)
 {
-    const Language *language = language_find(workshop->languages, program->language);
-    return language && toolchain_version(workshop->slots->pdata[0], language, NULL) ? language
-                                                                                    : NULL;
+    const Language *language = language_find(pool->languages, program->language);
+    return language && toolchain_version(pool->slots->pdata[0], language, NULL) ? language : NULL;
 }
 
-bool program_may_use_pypy(Workshop *workshop, const Problem *problem, const Program *program)
+bool program_may_use_pypy(SlotPool *pool, const Problem *problem, const Program *program)
 {
     return g_strcmp0(program->language, CPYTHON) == 0 && problem_allows_language(problem, PYPY) &&
-           program_usable_language(workshop, &(Program){.language = (char *)PYPY});
+           program_usable_language(pool, &(Program){.language = (char *)PYPY});
 }

@@ -3,7 +3,7 @@
 
 #include "shared/problem/judging.h"
 #include "shared/problem/problem.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 typedef struct {
     const GRegex *scope; /* Of the tests' names; NULL for all. */
@@ -12,7 +12,7 @@ typedef struct {
 
 /* A TestResult for each test, or NULL for one that was not run, as none is of a program that does
  * not compile. Caller frees. */
-GPtrArray *sweep_run(Workshop *workshop, const Problem *problem, const Program *program,
+GPtrArray *sweep_run(SlotPool *pool, const Problem *problem, const Program *program,
                      SweepExtent extent, GError **error);
 
 /* The result that took longest, or NULL. The array may hold NULL. */
@@ -20,10 +20,10 @@ const TestResult *results_slowest(const GPtrArray *results);
 bool results_have(const GPtrArray *results, Verdict verdict);
 
 /* The program's language, if it is installed here. */
-const Language *program_usable_language(Workshop *workshop, const Program *program);
+const Language *program_usable_language(SlotPool *pool, const Program *program);
 
 #define CPYTHON "python3"
 #define PYPY "pypy3"
 
 /* Whether it is a Python program for which PyPy is installed, and allowed by the problem. */
-bool program_may_use_pypy(Workshop *workshop, const Problem *problem, const Program *program);
+bool program_may_use_pypy(SlotPool *pool, const Problem *problem, const Program *program);

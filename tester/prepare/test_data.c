@@ -49,7 +49,7 @@ static bool take_generated_file(Slot *slot, const Order *order, GError **error)
         hasher_add_text(&hasher, *word);
     g_autofree char *folder =
         g_build_filename(order->scratch_dir, hasher_finish(&hasher).hex, NULL);
-    g_autoptr(WorkshopKey) held = workshop_key_hold(slot->workshop, folder);
+    g_autoptr(SlotPoolKey) held = slot_pool_key_hold(slot->pool, folder);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !generate_files(slot, order, folder, error))
         return false;
     g_autofree char *path = g_build_filename(folder, step->file, NULL);

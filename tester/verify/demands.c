@@ -62,11 +62,11 @@ static char *check_tests(const Problem *problem, const Demand *demand, const GPt
     return NULL;
 }
 
-bool review_demands(const Review *review, Workshop *workshop, Check *check,
+bool review_demands(const Review *review, SlotPool *pool, Check *check,
                     const GArray *subtask_scores, GError **error)
 {
     const Problem *problem = review->problem;
-    const GPtrArray *demands = g_hash_table_lookup(review->vetting->demands, check->solution);
+    const GPtrArray *demands = g_hash_table_lookup(review->verify_data->demands, check->solution);
     /* Judging stops at a failure, but these demands are about every test. */
     g_autoptr(GPtrArray) results = NULL;
     for (guint i = 0; demands && !check->complaint && i < demands->len; i++) {
@@ -76,8 +76,7 @@ bool review_demands(const Review *review, Workshop *workshop, Check *check,
         if (check->complaint || !(demand->permitted || demand->required || demand->message))
             continue;
         if (!results)
-            results =
-                sweep_run(workshop, problem, check->solution->program, (SweepExtent){0}, error);
+            results = sweep_run(pool, problem, check->solution->program, (SweepExtent){0}, error);
         if (!results)
             return false;
         check->complaint = check_tests(problem, demand, results);

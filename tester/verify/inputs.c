@@ -2,8 +2,8 @@
 
 #include "shared/base/error.h"
 #include "tester/job.h"
-#include "tester/prepare/crew.h"
 #include "tester/prepare/sweep.h"
+#include "tester/prepare/thread_pool.h"
 #include "tester/prepare/tool.h"
 
 typedef struct {
@@ -36,16 +36,16 @@ static bool validate(Slot *slot, unsigned number, void *data, GError **error)
     return true;
 }
 
-static bool run_validator(Review *review, Workshop *workshop, const InputValidator *validator,
+static bool run_validator(Review *review, SlotPool *pool, const InputValidator *validator,
                           const GPtrArray *tests, char **complaints, GError **error)
 {
-    if (!program_usable_language(workshop, validator->program)) {
+    if (!program_usable_language(pool, validator->program)) {
         review_warn(review, "%s was not run, since it is in no language that is installed",
                     validator->program->name);
         return true;
     }
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Build) build = tool_build(workshop->slots->pdata[0], validator->program, &cause);
+    g_autoptr(Build) build = tool_build(pool->slots->pdata[0], validator->program, &cause);
     if (!build) {
         review_warn(review, "a validator was not run: %s", cause->message);
         return true;
@@ -53,7 +53,7 @@ static bool run_validator(Review *review, Workshop *workshop, const InputValidat
     review->validators_run++;
     Validation validation = {tests, validator, build, complaints};
     g_autofree char *title = g_strdup_printf("%s: validating tests", review->problem->id);
-    return crew_run(workshop, title, tests->len, validate, &validation, error);
+    return thread_pool_run(pool, title, tests->len, validate, &validation, error);
 }
 
 /* `rejection` is what an input validator said against the input, or NULL. */
@@ -63,29 +63,29 @@ static void add_validator_check(Review *review, const ValidatorTest *test, const
     const char *name = test->test->name;
     if (test->kind != VALIDATOR_TEST_INVALID_INPUT)
         check.complaint = g_strdup(rejection);
-    else if (review->vetting->validators->len == 0)
+    else if (review->verify_data->validators->len == 0)
         check.skip_reason = "the package has no input validator";
-    else if (!rejection && review->validators_run < review->vetting->validators->len)
+    else if (!rejection && review->validators_run < review->verify_data->validators->len)
         check.skip_reason = "not every input validator was run";
     else if (!rejection)
         check.complaint = g_strdup_printf("%s: no input validator rejects it", name);
     g_array_append_val(review->validator_checks, check);
 }
 
-bool review_inputs(Review *review, Workshop *workshop, GError **error)
+bool review_inputs(Review *review, SlotPool *pool, GError **error)
 {
-    const Vetting *vetting = review->vetting;
-    g_autoptr(GPtrArray) tests = vetting_input_tests(vetting, review->problem);
+    const VerifyData *verify_data = review->verify_data;
+    g_autoptr(GPtrArray) tests = verify_data_input_tests(verify_data, review->problem);
     g_autofree char **complaints = g_new0(char *, tests->len);
     bool is_done = true;
-    for (guint i = 0; is_done && i < vetting->validators->len; i++)
-        is_done = run_validator(review, workshop, vetting->validators->pdata[i], tests, complaints,
+    for (guint i = 0; is_done && i < verify_data->validators->len; i++)
+        is_done = run_validator(review, pool, verify_data->validators->pdata[i], tests, complaints,
                                 error);
     guint judged_count = review->problem->tests->len;
     for (guint i = 0; i < tests->len; i++) {
         g_autofree char *complaint = complaints[i];
         if (i >= judged_count)
-            add_validator_check(review, vetting->validator_tests->pdata[i - judged_count],
+            add_validator_check(review, verify_data->validator_tests->pdata[i - judged_count],
                                 complaint);
         else if (complaint)
             g_ptr_array_add(review->invalid_inputs, g_steal_pointer(&complaint));

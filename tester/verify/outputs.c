@@ -1,7 +1,7 @@
 /* The outputs that a package's checker must reject, or must accept. */
 #include "tester/verify/review.h"
 
-#include "tester/prepare/crew.h"
+#include "tester/prepare/thread_pool.h"
 #include "tester/trial.h"
 
 typedef struct {
@@ -34,7 +34,7 @@ static bool check_output(Slot *slot, unsigned number, void *data, GError **error
     return true;
 }
 
-bool review_outputs(Review *review, Workshop *workshop, GError **error)
+bool review_outputs(Review *review, SlotPool *pool, GError **error)
 {
     Problem problem = *review->problem;
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
@@ -52,8 +52,8 @@ bool review_outputs(Review *review, Workshop *workshop, GError **error)
     problem.tests = tests;
     problem.root = NULL;
     problem.is_scored = false;
-    g_autoptr(Trial) trial = trial_prepare_tools(workshop->slots->pdata[0], &problem, error);
+    g_autoptr(Trial) trial = trial_prepare_tools(pool->slots->pdata[0], &problem, error);
     g_autofree char *title = g_strdup_printf("%s: trying the checker", problem.id);
-    return trial && crew_run(workshop, title, tests->len, check_output,
-                             &(OutputChecks){trial, review->validator_checks}, error);
+    return trial && thread_pool_run(pool, title, tests->len, check_output,
+                                    &(OutputChecks){trial, review->validator_checks}, error);
 }

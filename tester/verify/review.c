@@ -25,7 +25,7 @@ void review_free(Review *review)
 {
     g_clear_pointer(&review->problem, problem_free);
     g_clear_error(&review->error);
-    vetting_free(review->vetting);
+    verify_data_free(review->verify_data);
     g_ptr_array_unref(review->invalid_inputs);
     g_ptr_array_unref(review->warnings);
     g_array_unref(review->checks);
@@ -49,15 +49,15 @@ char *verdicts_describe(VerdictSet verdicts)
     return text_list_choices(codes, count);
 }
 
-static char *reason_to_skip(Workshop *workshop, const Problem *problem, const Solution *solution)
+static char *reason_to_skip(SlotPool *pool, const Problem *problem, const Solution *solution)
 {
-    const Language *language = language_find(workshop->languages, solution->program->language);
+    const Language *language = language_find(pool->languages, solution->program->language);
     bool needs_language = !problem_fixed_language(problem);
     if (needs_language && !language)
         return g_strdup("in no known language");
     if (!solution->expected)
         return g_strdup("its label names no verdict");
-    if (needs_language && !toolchain_version(workshop->slots->pdata[0], language, NULL))
+    if (needs_language && !toolchain_version(pool->slots->pdata[0], language, NULL))
         return g_strdup_printf("%s is not installed", language->name);
     return NULL;
 }
@@ -102,18 +102,18 @@ static GArray *check_list_new(void)
     return checks;
 }
 
-static void add_check(GArray *checks, Workshop *workshop, const Problem *problem,
+static void add_check(GArray *checks, SlotPool *pool, const Problem *problem,
                       const Solution *solution)
 {
-    Check check = {solution, .skip_reason = reason_to_skip(workshop, problem, solution)};
-    check.limit_ms = limit_for(problem, workshop->languages, solution->program);
+    Check check = {solution, .skip_reason = reason_to_skip(pool, problem, solution)};
+    check.limit_ms = limit_for(problem, pool->languages, solution->program);
     g_array_append_val(checks, check);
 }
 
 /* Gives the subtasks' scores of each, or an empty array for one that was skipped. */
-static GPtrArray *judge_all(const Problem *problem, Workshop *workshop, GArray *checks)
+static GPtrArray *judge_all(const Problem *problem, SlotPool *pool, GArray *checks)
 {
-    g_autoptr(Batch) batch = batch_new(workshop);
+    g_autoptr(Batch) batch = batch_new(pool);
     for (guint i = 0; i < checks->len; i++) {
         const Check *check = &g_array_index(checks, Check, i);
         if (!check->skip_reason)
@@ -135,13 +135,13 @@ static GPtrArray *judge_all(const Problem *problem, Workshop *workshop, GArray *
     return scores;
 }
 
-static bool run_checks(const Review *review, Workshop *workshop, GArray *checks, GError **error)
+static bool run_checks(const Review *review, SlotPool *pool, GArray *checks, GError **error)
 {
-    g_autoptr(GPtrArray) scores = judge_all(review->problem, workshop, checks);
+    g_autoptr(GPtrArray) scores = judge_all(review->problem, pool, checks);
     for (guint i = 0; i < checks->len; i++) {
         Check *check = &g_array_index(checks, Check, i);
         if (!check->skip_reason && !check->complaint &&
-            !review_demands(review, workshop, check, scores->pdata[i], error))
+            !review_demands(review, pool, check, scores->pdata[i], error))
             return false;
     }
     return true;
@@ -154,13 +154,13 @@ static void set_language(Program *program, const char *language)
 }
 
 /* The second check takes the first one's place only if it is as labelled. */
-static bool retry_with_pypy(Review *review, Workshop *workshop, Check *check, GError **error)
+static bool retry_with_pypy(Review *review, SlotPool *pool, Check *check, GError **error)
 {
     Program *program = check->solution->program;
     g_autoptr(GArray) retry = check_list_new();
     set_language(program, PYPY);
-    add_check(retry, workshop, review->problem, check->solution);
-    bool is_done = run_checks(review, workshop, retry, error);
+    add_check(retry, pool, review->problem, check->solution);
+    bool is_done = run_checks(review, pool, retry, error);
     Check second = g_array_index(retry, Check, 0);
     if (!is_done || second.complaint) {
         set_language(program, CPYTHON);
@@ -173,18 +173,18 @@ static bool retry_with_pypy(Review *review, Workshop *workshop, Check *check, GE
     return true;
 }
 
-static bool review_solutions(Review *review, Workshop *workshop, GError **error)
+static bool review_solutions(Review *review, SlotPool *pool, GError **error)
 {
     const Problem *problem = review->problem;
     for (guint i = 0; i < problem->solutions->len; i++)
-        add_check(review->checks, workshop, problem, problem->solutions->pdata[i]);
-    bool is_done = run_checks(review, workshop, review->checks, error);
-    for (guint i = 0; is_done && review->vetting->timing.expects_pypy && i < review->checks->len;
-         i++) {
+        add_check(review->checks, pool, problem, problem->solutions->pdata[i]);
+    bool is_done = run_checks(review, pool, review->checks, error);
+    for (guint i = 0;
+         is_done && review->verify_data->timing.expects_pypy && i < review->checks->len; i++) {
         Check *check = &g_array_index(review->checks, Check, i);
         if (check->complaint && check->outcome.verdict != VERDICT_JE &&
-            program_may_use_pypy(workshop, problem, check->solution->program))
-            is_done = retry_with_pypy(review, workshop, check, error);
+            program_may_use_pypy(pool, problem, check->solution->program))
+            is_done = retry_with_pypy(review, pool, check, error);
     }
     return is_done;
 }
@@ -193,7 +193,7 @@ static bool load(Review *review, const GPtrArray *languages, GError **error)
 {
     g_autoptr(Findings) findings = findings_new();
     review->problem =
-        problem_entry_load_vetted(review->entry, languages, review->vetting, findings);
+        problem_entry_load_for_verify(review->entry, languages, review->verify_data, findings);
     findings_report(findings, NULL);
     for (guint i = 0; !review->problem && i < findings->all->len; i++) {
         const Finding *finding = findings->all->pdata[i];
@@ -204,12 +204,12 @@ static bool load(Review *review, const GPtrArray *languages, GError **error)
     return true;
 }
 
-Review *review_problem(Workshop *workshop, const ProblemEntry *entry)
+Review *review_problem(SlotPool *pool, const ProblemEntry *entry)
 {
     Review *review = g_new(Review, 1);
     *review = (Review){
         .entry = entry,
-        .vetting = vetting_new(),
+        .verify_data = verify_data_new(),
         .invalid_inputs = g_ptr_array_new_with_free_func(g_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .checks = check_list_new(),
@@ -217,11 +217,11 @@ Review *review_problem(Workshop *workshop, const ProblemEntry *entry)
     };
     g_array_set_clear_func(review->validator_checks, validator_check_clear);
     GError **error = &review->error;
-    if (load(review, workshop->languages, error) &&
-        prepare_problem(workshop, review->problem, NULL, error) &&
-        prepare_statements(workshop, review->problem, NULL, error) &&
-        review_inputs(review, workshop, error) && review_outputs(review, workshop, error) &&
-        review_solutions(review, workshop, error) && review_timing(review, workshop, error))
+    if (load(review, pool->languages, error) &&
+        prepare_problem(pool, review->problem, NULL, error) &&
+        prepare_statements(pool, review->problem, NULL, error) &&
+        review_inputs(review, pool, error) && review_outputs(review, pool, error) &&
+        review_solutions(review, pool, error) && review_timing(review, pool, error))
         return review;
     g_array_set_size(review->checks, 0);
     g_array_set_size(review->validator_checks, 0);

@@ -3,7 +3,7 @@
 
 #include "shared/package/contest_files.h"
 #include "shared/problem/judging.h"
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 /* What became of one of the jury's solutions. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     const ProblemEntry *entry;
     Problem *problem; /* NULL if it cannot be judged; then `error` says why. */
     GError *error;
-    Vetting *vetting;
+    VerifyData *verify_data;
     bool has_derived_limit;
     unsigned validators_run;
     GPtrArray *invalid_inputs; /* A text for each. */
@@ -37,18 +37,18 @@ typedef struct {
 
 /* Loads and prepares the problem, validates its tests and judges its solutions. Prints the mistakes
  * in its package. */
-Review *review_problem(Workshop *workshop, const ProblemEntry *entry);
+Review *review_problem(SlotPool *pool, const ProblemEntry *entry);
 void review_free(Review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 
 #define review_warn(review, ...) g_ptr_array_add((review)->warnings, g_strdup_printf(__VA_ARGS__))
 
 /* The stages, each in a file of its own. False is a fault of this machine. */
-bool review_inputs(Review *review, Workshop *workshop, GError **error);
-bool review_outputs(Review *review, Workshop *workshop, GError **error); /* After the inputs. */
-bool review_timing(Review *review, Workshop *workshop, GError **error);
+bool review_inputs(Review *review, SlotPool *pool, GError **error);
+bool review_outputs(Review *review, SlotPool *pool, GError **error); /* After the inputs. */
+bool review_timing(Review *review, SlotPool *pool, GError **error);
 /* Sets the complaint unless the package's demands on the solution are met. */
-bool review_demands(const Review *review, Workshop *workshop, Check *check,
+bool review_demands(const Review *review, SlotPool *pool, Check *check,
                     const GArray *subtask_scores, GError **error);
 
 /* As in "WA or TLE", where a label's family of verdicts goes by one name. Caller frees. */

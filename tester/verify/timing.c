@@ -45,7 +45,7 @@ static void weigh_accepted(Review *review, const Check *slowest)
     const Program *program = slowest->solution->program;
     int64_t limit_ms = slowest->limit_ms;
     int64_t cpu_ms = slowest->outcome.cpu_ms;
-    uint32_t room_percent = MIN(review->vetting->timing.accepted_percent, MOST_ROOM_PERCENT);
+    uint32_t room_percent = MIN(review->verify_data->timing.accepted_percent, MOST_ROOM_PERCENT);
     if (cpu_ms * room_percent > limit_ms * 100)
         review_warn(review,
                     "the time limit is tight: %s takes %s of %s; a limit should be at least "
@@ -68,17 +68,17 @@ static bool is_slow_again(Slot *slot, const Problem *problem, const Check *check
     return result && result->verdict == VERDICT_TLE;
 }
 
-static bool weigh_slow(Review *review, Workshop *workshop, const Check *check, GError **error)
+static bool weigh_slow(Review *review, SlotPool *pool, const Check *check, GError **error)
 {
     const Program *program = check->solution->program;
-    uint32_t margin_percent = review->vetting->timing.too_slow_percent;
+    uint32_t margin_percent = review->verify_data->timing.too_slow_percent;
     Problem longer = *review->problem;
     longer.limits.time_ms = longer.limits.time_ms * margin_percent / 100;
     if (problem_language_limits(&longer, program->language) ||
-        is_slow_again(workshop->slots->pdata[0], &longer, check))
+        is_slow_again(pool->slots->pdata[0], &longer, check))
         return true;
     g_autoptr(GPtrArray) results =
-        sweep_run(workshop, &longer, program, (SweepExtent){.stops_when_too_slow = true}, error);
+        sweep_run(pool, &longer, program, (SweepExtent){.stops_when_too_slow = true}, error);
     const TestResult *slowest = results ? results_slowest(results) : NULL;
     if (slowest && slowest->verdict != VERDICT_TLE)
         review_warn(review,
@@ -88,7 +88,7 @@ static bool weigh_slow(Review *review, Workshop *workshop, const Check *check, G
     return results != NULL;
 }
 
-bool review_timing(Review *review, Workshop *workshop, GError **error)
+bool review_timing(Review *review, SlotPool *pool, GError **error)
 {
     const Check *slowest = find_slowest_accepted(review->checks);
     if (slowest && !problem_fixed_language(review->problem))
@@ -100,8 +100,7 @@ bool review_timing(Review *review, Workshop *workshop, GError **error)
         if (check->outcome.verdict == VERDICT_AC)
             review_warn(review, "the time limit is loose: %s passes in %s",
                         check->solution->program->name, format_seconds(check->outcome.cpu_ms).text);
-        else if (check->outcome.verdict == VERDICT_TLE &&
-                 !weigh_slow(review, workshop, check, error))
+        else if (check->outcome.verdict == VERDICT_TLE && !weigh_slow(review, pool, check, error))
             return false;
     }
     return true;

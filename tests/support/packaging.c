@@ -11,17 +11,17 @@ int use_scratch_cache(void **state)
     return !g_setenv("XDG_CACHE_HOME", scratch_folder(), true);
 }
 
-static Problem *try_loading(const char *path, Vetting *vetting, Findings *findings)
+static Problem *try_loading(const char *path, VerifyData *verify_data, Findings *findings)
 {
     g_autoptr(GPtrArray) languages = contest_files_languages(path, findings);
-    g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
+    g_autoptr(Problem) problem = package_read(path, languages, verify_data, findings);
     return findings->error_count ? NULL : g_steal_pointer(&problem);
 }
 
-Problem *load_package(const char *path, Vetting *vetting)
+Problem *load_package(const char *path, VerifyData *verify_data)
 {
     g_autoptr(Findings) findings = findings_new();
-    Problem *problem = try_loading(path, vetting, findings);
+    Problem *problem = try_loading(path, verify_data, findings);
     assert_lacks(findings_text(findings), "error: ");
     assert_non_null(problem);
     return problem;

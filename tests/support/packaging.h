@@ -7,8 +7,8 @@
 /* A group set-up that keeps what readers unpack out of the user's cache. */
 int use_scratch_cache(void **state);
 
-/* Fails if the package has an error. The vetting may be NULL. */
-Problem *load_package(const char *path, Vetting *vetting);
+/* Fails if the package has an error. The verify data may be NULL. */
+Problem *load_package(const char *path, VerifyData *verify_data);
 
 /* Fails unless it has one; gives all findings, as a loan. */
 const char *package_refusal(const char *path);

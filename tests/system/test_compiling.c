@@ -254,7 +254,7 @@ static void pascal_assembly_is_refused_too(void **state)
     assert_verdict(judge(*state, "\n", rig_source(*state, "a.pas", innocent)), "AC");
 }
 
-static Workshop *open_workshop(Rig *rig, const char *languages_text)
+static SlotPool *open_slot_pool(Rig *rig, const char *languages_text)
 {
     rig_write(rig, "languages.yaml", languages_text);
     g_autoptr(Findings) findings = findings_new();
@@ -262,54 +262,53 @@ static Workshop *open_workshop(Rig *rig, const char *languages_text)
     g_autoptr(GError) error = NULL;
     findings_report(findings, &error);
     assert_no_error(error);
-    Workshop *workshop = workshop_open(languages, NULL, 1, &error);
+    SlotPool *pool = slot_pool_open(languages, NULL, 1, &error);
     assert_no_error(error);
-    return workshop;
+    return pool;
 }
 
-static Build *build_text(Workshop *workshop, const char *language, const char *name,
-                         const char *text)
+static Build *build_text(SlotPool *pool, const char *language, const char *name, const char *text)
 {
     g_autoptr(Program) program = program_new(name);
     program->language = g_strdup(language);
     g_ptr_array_add(program->files, asset_new(name, scratch_file(scratch_folder(), name, text)));
     g_autoptr(GError) error = NULL;
-    Build *build = build_program(workshop->slots->pdata[0], program, &error);
+    Build *build = build_program(pool->slots->pdata[0], program, &error);
     assert_no_error(error);
     return build;
 }
 
-static void speed_up(Workshop *workshop, const char *language)
+static void speed_up(SlotPool *pool, const char *language)
 {
     g_autoptr(GError) error = NULL;
-    build_speed_up(workshop->slots->pdata[0], language_find(workshop->languages, language), &error);
+    build_speed_up(pool->slots->pdata[0], language_find(pool->languages, language), &error);
     assert_no_error(error);
 }
 
 static void a_checker_may_use_assembly(void **state)
 {
-    g_autoptr(Workshop) workshop = open_workshop(*state, "c: {refuse_assembly: true}");
-    g_autoptr(Build) build = build_text(workshop, "c", "check.c", "asm(\"\");\n" C_ANSWER);
+    g_autoptr(SlotPool) pool = open_slot_pool(*state, "c: {refuse_assembly: true}");
+    g_autoptr(Build) build = build_text(pool, "c", "check.c", "asm(\"\");\n" C_ANSWER);
     assert_true(build->has_succeeded);
 }
 
 static void a_broken_speed_up_is_no_compile_error(void **state)
 {
-    g_autoptr(Workshop) workshop =
-        open_workshop(*state, "c: {speed_up: {prepare: touch made, flags: --no-such-flag}}");
-    speed_up(workshop, "c");
-    g_autoptr(Build) build = build_text(workshop, "c", "a.c", C_ANSWER);
+    g_autoptr(SlotPool) pool =
+        open_slot_pool(*state, "c: {speed_up: {prepare: touch made, flags: --no-such-flag}}");
+    speed_up(pool, "c");
+    g_autoptr(Build) build = build_text(pool, "c", "a.c", C_ANSWER);
     assert_true(build->has_succeeded);
     assert_string_equal(build->output, "");
 }
 
 static void a_speed_up_that_needs_too_much_memory_is_no_compile_error(void **state)
 {
-    g_autoptr(Workshop) workshop = open_workshop(
+    g_autoptr(SlotPool) pool = open_slot_pool(
         *state,
         "c: {compile_memory: 128 MiB, speed_up: {prepare: touch made, flags: -include /dev/zero}}");
-    speed_up(workshop, "c");
-    g_autoptr(Build) build = build_text(workshop, "c", "a.c", C_ANSWER);
+    speed_up(pool, "c");
+    g_autoptr(Build) build = build_text(pool, "c", "a.c", C_ANSWER);
     assert_string_equal(build->output, "");
     assert_true(build->has_succeeded);
 }
@@ -317,7 +316,7 @@ static void a_speed_up_that_needs_too_much_memory_is_no_compile_error(void **sta
 /* Its digest finds it in the cache, and a compiler would miss the file. */
 static void a_program_that_was_built_is_not_compiled_again(void **state)
 {
-    g_autoptr(Workshop) first = open_workshop(*state, "");
+    g_autoptr(SlotPool) first = open_slot_pool(*state, "");
     g_autoptr(Build) built = build_text(first, "c", "a.c", C_ANSWER);
     g_autoptr(Program) program = program_new("a.c");
     program->language = g_strdup("c");
@@ -325,21 +324,21 @@ static void a_program_that_was_built_is_not_compiled_again(void **state)
     file->digest = digest_of(C_ANSWER, strlen(C_ANSWER));
     g_ptr_array_add(program->files, file);
 
-    g_autoptr(Workshop) second = open_workshop(*state, "");
+    g_autoptr(SlotPool) second = open_slot_pool(*state, "");
     g_autoptr(Build) again = build_program(second->slots->pdata[0], program, NULL);
 
     assert_string_equal(again && again->has_succeeded ? again->folder : "", built->folder);
 }
 
 /* A comment at the end makes each a new source to the cache. */
-static Digest digest_of_cpp(Workshop *workshop, const char *opening, const char *comment)
+static Digest digest_of_cpp(SlotPool *pool, const char *opening, const char *comment)
 {
     g_autofree char *source =
         g_strconcat(opening, "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\n",
                     "int main(int n, char **) { std::vector<int> v(n); assert(n);\n"
                     "    std::sort(v.begin(), v.end()); return v[0]; } // ",
                     comment, NULL);
-    g_autoptr(Build) build = build_text(workshop, "cpp", "a.cpp", source);
+    g_autoptr(Build) build = build_text(pool, "cpp", "a.cpp", source);
     assert_string_equal(build->output, "");
     Digest digest;
     assert_true(digest_of_file(scratch_path(build->folder, "main"), &digest, NULL));
@@ -352,28 +351,27 @@ static void the_precompiled_header_gives_the_same_program(void **state)
     static const char *const openings[] = {"", "#define NDEBUG\n",
                                            "#pragma GCC optimize(\"O3\")\n"};
     /* With the same linker, the same code is the same file. */
-    g_autoptr(Workshop) workshop =
-        open_workshop(*state, "cpp: {speed_up: {flags: '-isystem {program}'}}");
+    g_autoptr(SlotPool) pool =
+        open_slot_pool(*state, "cpp: {speed_up: {flags: '-isystem {program}'}}");
     Digest plain[G_N_ELEMENTS(openings)];
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
-        plain[i] = digest_of_cpp(workshop, openings[i], "plain");
-    speed_up(workshop, "cpp");
+        plain[i] = digest_of_cpp(pool, openings[i], "plain");
+    speed_up(pool, "cpp");
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
-        Digest quick = digest_of_cpp(workshop, openings[i], "quick");
+        Digest quick = digest_of_cpp(pool, openings[i], "quick");
         assert_string_equal(quick.hex, plain[i].hex);
     }
-    g_autoptr(Build) lacking =
-        build_text(workshop, "cpp", "a.cpp", "std::set<int> s; int main() {}");
+    g_autoptr(Build) lacking = build_text(pool, "cpp", "a.cpp", "std::set<int> s; int main() {}");
     assert_false(lacking->has_succeeded);
 }
 
 static void the_quick_linker_makes_a_program_that_works(void **state)
 {
     skip_unless(is_full_test_run(), "precompiling a header needs ./run test --all");
-    g_autoptr(Workshop) workshop = open_workshop(*state, "");
-    speed_up(workshop, "cpp");
+    g_autoptr(SlotPool) pool = open_slot_pool(*state, "");
+    speed_up(pool, "cpp");
     g_autoptr(Build) build = build_text(
-        workshop, "cpp", "a.cpp",
+        pool, "cpp", "a.cpp",
         "#include <bits/stdc++.h>\n"
         "char zeroes[1 << 30]; thread_local int own = 40; std::string early(2, 'x');\n"
         "int main() { std::thread([] { own = 0; }).join();\n"
@@ -385,7 +383,7 @@ static void the_quick_linker_makes_a_program_that_works(void **state)
         g_spawn_command_line_sync(scratch_path(build->folder, "main"), &output, NULL, NULL, NULL));
     assert_string_equal(output, "42");
     g_autoptr(Build) borrowing =
-        build_text(workshop, "cpp", "a.cpp", "#include <all.h>\nint main() {}");
+        build_text(pool, "cpp", "a.cpp", "#include <all.h>\nint main() {}");
     assert_false(borrowing->has_succeeded);
 }
 
@@ -394,29 +392,29 @@ static void the_quick_linker_makes_a_program_that_works(void **state)
     "#include <cassert>\n#include <cstdio>\n#include <vector>\n"
 
 /* The comment at the top makes each a new source to the cache. */
-static Build *build_opened(Workshop *workshop, int number, const char *body)
+static Build *build_opened(SlotPool *pool, int number, const char *body)
 {
     g_autofree char *source = g_strdup_printf("// %d\n" USUAL_OPENING "%s", number, body);
-    return build_text(workshop, "cpp", "a.cpp", source);
+    return build_text(pool, "cpp", "a.cpp", source);
 }
 
 static void an_opening_that_was_seen_is_precompiled_and_gives_the_same_program(void **state)
 {
     /* The flag makes gcc list a precompiled header that it takes, after an exclamation mark. */
-    g_autoptr(Workshop) workshop =
-        open_workshop(*state, "cpp: {speed_up: {flags: '-isystem {program} -H'}}");
-    skip_unless(!cache_has_less_room_than(workshop->cache, 5 * GIB), "precompiling needs room");
-    workshop->precompiler = precompiler_new(workshop);
+    g_autoptr(SlotPool) pool =
+        open_slot_pool(*state, "cpp: {speed_up: {flags: '-isystem {program} -H'}}");
+    skip_unless(!cache_has_less_room_than(pool->cache, 5 * GIB), "precompiling needs room");
+    pool->precompiler = precompiler_new(pool);
     static const char body[] =
         "#ifdef __FAST_MATH__\nint is_fast = 1;\n#endif\n"
         "int main(int n, char **) { std::vector<double> v(n, n); double s = 0; assert(n);\n"
         "    for (double x : v) s += x / 3; printf(\"%f %d\", s, __LINE__); }\n";
-    g_autoptr(Build) plain = build_opened(workshop, 0, body);
-    g_autoptr(Build) quick = build_opened(workshop, 1, body);
+    g_autoptr(Build) plain = build_opened(pool, 0, body);
+    g_autoptr(Build) quick = build_opened(pool, 1, body);
     for (int i = 2; i < 200 && !strstr(quick->output, "! ../program/opening.h.gch"); i++) {
         g_usleep(300 * US_PER_MS);
         build_free(quick);
-        quick = build_opened(workshop, i, body);
+        quick = build_opened(pool, i, body);
     }
     assert_contains(quick->output, "! ../program/opening.h.gch");
 
@@ -424,7 +422,7 @@ static void an_opening_that_was_seen_is_precompiled_and_gives_the_same_program(v
     assert_true(digest_of_file(scratch_path(plain->folder, "main"), &digests[0], NULL));
     assert_true(digest_of_file(scratch_path(quick->folder, "main"), &digests[1], NULL));
     assert_string_equal(digests[0].hex, digests[1].hex);
-    g_autoptr(Build) lacking = build_opened(workshop, 0, "std::set<int> s; int main() {}");
+    g_autoptr(Build) lacking = build_opened(pool, 0, "std::set<int> s; int main() {}");
     assert_contains(lacking->output, "a.cpp:7:");
     assert_lacks(lacking->output, "opening.h");
 }
@@ -432,10 +430,10 @@ static void an_opening_that_was_seen_is_precompiled_and_gives_the_same_program(v
 static void a_graders_opening_is_never_put_where_a_submission_can_read_it(void **state)
 {
     static const char grader[] = "#define KEY 7391\n#include <limits.h>\nint main() {}\n";
-    g_autoptr(Workshop) workshop = open_workshop(*state, "");
-    Slot *slot = workshop->slots->pdata[0];
+    g_autoptr(SlotPool) pool = open_slot_pool(*state, "");
+    Slot *slot = pool->slots->pdata[0];
     g_autoptr(Opening) opening = opening_find(grader);
-    assert_true(build_speed_up_of(slot, language_find(workshop->languages, "cpp"), opening, NULL));
+    assert_true(build_speed_up_of(slot, language_find(pool->languages, "cpp"), opening, NULL));
 
     const char *folder = scratch_folder();
     g_autoptr(Program) include = program_new("include");
@@ -452,17 +450,17 @@ static void a_graders_opening_is_never_put_where_a_submission_can_read_it(void *
 
 static void a_probe_tells_of_a_runtime_too_large_for_small_limits(void **state)
 {
-    g_autoptr(Workshop) workshop = open_workshop(
+    g_autoptr(SlotPool) pool = open_slot_pool(
         *state, "python3: {probe: {source: 'ballast = b\"x\" * 50000000; print(42)'}}");
-    g_autofree char *version = probe_language(workshop->slots->pdata[0],
-                                              language_find(workshop->languages, "python3"), NULL);
+    g_autofree char *version =
+        probe_language(pool->slots->pdata[0], language_find(pool->languages, "python3"), NULL);
     assert_contains(version, "(cannot start under a limit of 32 MiB)");
 }
 
 static void the_benchmark_gives_a_speed(void **state)
 {
-    g_autoptr(Workshop) workshop = open_workshop(*state, "");
-    assert_int_not_equal(probe_speed(workshop->slots->pdata[0]), 0);
+    g_autoptr(SlotPool) pool = open_slot_pool(*state, "");
+    assert_int_not_equal(probe_speed(pool->slots->pdata[0]), 0);
 }
 
 static void a_slow_probe_does_not_delay_judging(void **state)
@@ -486,9 +484,9 @@ static void a_killed_child_of_gcc_is_a_fault_but_a_source_that_says_so_is_not(vo
 
 static void the_health_check_fails_where_no_sandbox_opens(void **state)
 {
-    g_autoptr(Workshop) workshop = open_workshop(*state, "");
-    assert_true(job_check_sandbox(workshop->slots->pdata[0], NULL));
-    Slot *on_absent_core = slot_new(workshop, CPU_SETSIZE - 1);
+    g_autoptr(SlotPool) pool = open_slot_pool(*state, "");
+    assert_true(job_check_sandbox(pool->slots->pdata[0], NULL));
+    Slot *on_absent_core = slot_new(pool, CPU_SETSIZE - 1);
     assert_false(job_check_sandbox(on_absent_core, NULL));
     slot_free(on_absent_core);
 }
@@ -505,8 +503,8 @@ static void *open_without_ptrace(void *languages)
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){G_N_ELEMENTS(rules), rules});
     GError *error = NULL;
-    Workshop *workshop = workshop_open(languages, NULL, 1, &error);
-    g_clear_pointer(&workshop, workshop_free);
+    SlotPool *pool = slot_pool_open(languages, NULL, 1, &error);
+    g_clear_pointer(&pool, slot_pool_free);
     return error;
 }
 
@@ -531,7 +529,7 @@ int main(int argc, char **argv)
 {
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     g_setenv("XDG_CACHE_HOME", scratch_folder(), true);
-    /* A workshop looks for the sandbox beside the program that opens it. */
+    /* A slot pool looks for the sandbox beside the program that opens it. */
     g_autofree char *sandbox = installed_program("agon-sandbox");
     if (symlink(AGON_BIN_DIR "/agon-sandbox", sandbox) != 0 && errno != EEXIST)
         return 1;

@@ -70,7 +70,7 @@ static void any_text_is_read_to_its_end_and_no_further(void **state)
                                         "*)", "{", "}",   "/*",     "//",     "#", "# 1 ",
                                         "\n", "1", "asm", "$mode ", "$define"};
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    const Workshop bare = {.toolchain_paths = (char *[]){NULL}, .hidden_paths = (char *[]){NULL}};
+    const SlotPool bare = {.toolchain_paths = (char *[]){NULL}, .hidden_paths = (char *[]){NULL}};
     for (int round = 0; round < 6000; round++) {
         GString *text = g_string_new("");
         for (int count = g_rand_int_range(random, 0, 9); count > 0; count--)

@@ -308,8 +308,8 @@ void polygon_read_validators(const Polygon *polygon, const Value *testset)
     const GPtrArray *tests = polygon->test_elements;
     g_autoptr(GPtrArray) elements = xml_find_all(polygon->root, "assets/validators/validator");
     for (guint i = 0; i < elements->len; i++) {
-        InputValidator *validator = vetting_add_validator(
-            polygon->reader->vetting, read_tool(polygon, elements->pdata[i]), 0);
+        InputValidator *validator = verify_data_add_validator(
+            polygon->reader->verify_data, read_tool(polygon, elements->pdata[i]), 0);
         for (guint j = 0; j < tests->len; j++)
             g_ptr_array_add(validator->arguments, group_arguments(testset, tests->pdata[j]));
     }

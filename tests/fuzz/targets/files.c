@@ -111,8 +111,8 @@ static void load_package_at(const char *path, Findings *findings)
     static GPtrArray *languages;
     if (!languages)
         languages = contest_files_languages(".", findings);
-    g_autoptr(Vetting) vetting = vetting_new();
-    g_autoptr(Problem) problem = package_read(path, languages, vetting, findings);
+    g_autoptr(VerifyData) verify_data = verify_data_new();
+    g_autoptr(Problem) problem = package_read(path, languages, verify_data, findings);
     g_assert_true(problem || findings->error_count > 0);
     if (findings->error_count == 0 && !problem->pending)
         plan_free(plan_new(problem));

@@ -6,10 +6,10 @@
 #include "shared/wire/convert.h"
 #include "shared/wire/convert_language.h"
 #include "tester/assembly.h"
+#include "tester/check/checker_run.h"
 #include "tester/check/compare.h"
 #include "tester/check/difference.h"
 #include "tester/check/grader.h"
-#include "tester/check/hearing.h"
 #include "tester/class_file.h"
 #include "tester/job.h"
 #include "tester/kinds/kinds.h"
@@ -79,9 +79,9 @@ static void read_source(Wire__Source *source)
     if (opening)
         g_free(opening_replace(opening, text));
     char *no_paths[] = {NULL};
-    const Workshop workshop = {.toolchain_paths = no_paths, .hidden_paths = no_paths};
-    g_free(assembly_find(&workshop, SYNTAX_C, source->name, content));
-    g_free(assembly_find(&workshop, SYNTAX_PASCAL, source->name, content));
+    const SlotPool pool = {.toolchain_paths = no_paths, .hidden_paths = no_paths};
+    g_free(assembly_find(&pool, SYNTAX_C, source->name, content));
+    g_free(assembly_find(&pool, SYNTAX_PASCAL, source->name, content));
     fuzz_lay_out(FOLDER, &source, 1);
     for (Syntax syntax = 0; asset_name_is_safe(source->name) && syntax <= SYNTAX_PASCAL; syntax++)
         prepare_source(source, syntax);
@@ -95,16 +95,16 @@ static void hear_checker(const Fuzz__Checker *checker, int printed_fd)
         return;
     fuzz_lay_out(FOLDER "/notes", checker->notes, checker->n_notes);
     Language *language = language_new("any");
-    Hearing hearing = {{.problem = problem, .pass = 1},
-                       .language = language,
-                       .folder = (char *)FOLDER,
-                       .notes_dir = (char *)FOLDER "/notes",
-                       .streams_fd = printed_fd};
+    CheckerRun checker_run = {{.problem = problem, .pass = 1},
+                              .language = language,
+                              .folder = (char *)FOLDER,
+                              .notes_dir = (char *)FOLDER "/notes",
+                              .streams_fd = printed_fd};
     SandboxResult ending = {SANDBOX_EXITED, .exit_code = (uint8_t)checker->status};
     g_autoptr(TestResult) result = test_result_new(0, VERDICT_NONE);
-    hearing_conclude(&hearing, &ending, result);
+    checker_run_conclude(&checker_run, &ending, result);
     g_assert_cmpint(result->verdict, !=, VERDICT_NONE);
-    g_free(hearing.next_input_path);
+    g_free(checker_run.next_input_path);
     language_free(language);
 }
 

@@ -13,10 +13,10 @@ typedef struct {
     uint32_t pass;          /* From 1. */
     const char *input_path; /* Of this pass. */
     const char *notes_dir;  /* NULL, or what the checker left in the pass before. */
-} Matter;
+} CheckSubject;
 
 typedef struct {
-    Matter matter;
+    CheckSubject subject;
     const Language *language; /* Of the checker or the interactor. */
     SandboxJob job;
     TemporaryFolder *folder;
@@ -30,20 +30,21 @@ typedef struct {
     GPtrArray *seeds;     /* Asset */
     GPtrArray *own_files; /* Asset: more seeds, which the protocol adds. */
     SandboxFile *seed_files;
-} Hearing;
+} CheckerRun;
 
-Hearing *hearing_of_checker(Slot *slot, const Build *checker, Matter matter, int output_fd,
-                            GError **error);
+CheckerRun *checker_run_of_checker(Slot *slot, const Build *checker, CheckSubject subject,
+                                   int output_fd, GError **error);
 /* The caller gives the job its standard input and output. */
-Hearing *hearing_of_interactor(Slot *slot, const Build *interactor, Matter matter, GError **error);
-void hearing_free(Hearing *hearing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hearing, hearing_free)
+CheckerRun *checker_run_of_interactor(Slot *slot, const Build *interactor, CheckSubject subject,
+                                      GError **error);
+void checker_run_free(CheckerRun *checker_run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckerRun, checker_run_free)
 
 /* Sets the verdict, the credit and the message. A job that broke its protocol gives JE. */
-void hearing_conclude(Hearing *hearing, const SandboxResult *ending, TestResult *result);
+void checker_run_conclude(CheckerRun *checker_run, const SandboxResult *ending, TestResult *result);
 
 /* Whether the test is worth nothing, whatever a checker would give for it. */
-bool hearing_is_of_free_sample(const Hearing *hearing);
+bool checker_run_is_of_free_sample(const CheckerRun *checker_run);
 
 /* The path of a regular file that the job left in its feedback folder, or NULL. Caller frees. */
-char *hearing_note(const Hearing *hearing, const char *name);
+char *checker_run_note(const CheckerRun *checker_run, const char *name);

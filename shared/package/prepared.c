@@ -1,4 +1,4 @@
-#include "shared/package/shelf.h"
+#include "shared/package/prepared.h"
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
@@ -9,25 +9,25 @@
 
 #define LARGEST_TEXT_BYTES MIB
 
-char *shelf_of_contest(const char *contest_path)
+char *prepared_dir_of_contest(const char *contest_path)
 {
     g_autofree char *path = g_build_filename(contest_path, "state", "prepared", NULL);
     return g_canonicalize_filename(path, NULL);
 }
 
-char *shelf_of_user(void)
+char *prepared_dir_of_user(void)
 {
     g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "agon", "prepared", NULL);
     return g_canonicalize_filename(path, NULL);
 }
 
-char *shelf_path(const char *shelf, const PendingStep *step)
+char *prepared_path(const char *prepared_dir, const PendingStep *step)
 {
-    return g_build_filename(shelf, step->key.hex, NULL);
+    return g_build_filename(prepared_dir, step->key.hex, NULL);
 }
 
 typedef struct {
-    const char *shelf;
+    const char *prepared_dir;
     PendingKind kind;
     GError **error; /* The first failure; never NULL. */
 } Fold;
@@ -126,7 +126,7 @@ static Digest make_key(const Problem *problem, const PendingStep *step, GError *
     return hasher_finish(&hasher);
 }
 
-char *shelf_format_limits(Limits limits)
+char *prepared_format_limits(Limits limits)
 {
     return g_strdup_printf("%" PRId64 " ms, %" PRId64 " KiB, %" PRId64 " bytes\n", limits.time_ms,
                            limits.memory_kib, limits.output_bytes);
@@ -190,7 +190,7 @@ static bool fold_step(Problem *problem, PendingStep *step, const void *data)
         return false;
     if (!*step->key.hex)
         step->key = make_key(problem, step, fold->error);
-    g_autofree char *path = shelf_path(fold->shelf, step);
+    g_autofree char *path = prepared_path(fold->prepared_dir, step);
     struct stat status;
     if (*fold->error || must_wait(problem, step) || stat(path, &status) != 0)
         return false;
@@ -203,13 +203,13 @@ static bool fold_step(Problem *problem, PendingStep *step, const void *data)
     return !*fold->error;
 }
 
-bool shelf_fold(const char *shelf, Problem *problem, GError **error)
+bool prepared_apply(const char *prepared_dir, Problem *problem, GError **error)
 {
     GError *failure = NULL;
     bool is_held_up = false;
     for (PendingKind kind = 0; kind < PENDING_KIND_COUNT; kind++) {
         if (!is_held_up || kind == PENDING_STATEMENT)
-            pending_remove(problem, fold_step, &(Fold){shelf, kind, &failure});
+            pending_remove(problem, fold_step, &(Fold){prepared_dir, kind, &failure});
         /* A proof has no result that a later step could need, and may be left to a tester. */
         is_held_up |= kind != PENDING_PROOF && pending_count(problem->pending, kind) > 0;
     }

@@ -11,12 +11,12 @@
 /* A sandbox that is killed at a bad moment must not cost the contest a tester, or a language. */
 #define MOST_SANDBOX_TRIES 3
 
-typedef struct Workshop Workshop;
+typedef struct SlotPool SlotPool;
 typedef struct Slot Slot;
 typedef struct Precompiler Precompiler;
 
 struct Slot {
-    Workshop *workshop;
+    SlotPool *pool;
     SandboxSlot *sandbox; /* NULL after a fault, until the next job. */
     uint32_t loss_count;  /* Of sandboxes that failed or were killed. */
     CoreClaim core;
@@ -24,7 +24,7 @@ struct Slot {
     int delay_fd; /* Shared with its partner, or -1. */
 };
 
-struct Workshop {
+struct SlotPool {
     Cache *cache;
     GPtrArray *languages;
     GPtrArray *slots;
@@ -43,26 +43,26 @@ struct Workshop {
 };
 
 /* No job can read the cache or the secret path, which may be NULL. Fails if there is no sandbox. */
-Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
-                        GError **error);
-void workshop_free(Workshop *workshop);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
+SlotPool *slot_pool_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
+                         GError **error);
+void slot_pool_free(SlotPool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SlotPool, slot_pool_free)
 
 /* Whether every job may read this file, as a part of a toolchain. */
-bool workshop_shows(const Workshop *workshop, const char *path);
+bool slot_pool_shows(const SlotPool *pool, const char *path);
 
 /* Makes every job, running or to come, fail at once. For any thread. */
-void workshop_stop(Workshop *workshop);
+void slot_pool_stop(SlotPool *pool);
 
 /* One thread at a time holds a key, so that two slots never do the same work. */
-typedef struct WorkshopKey WorkshopKey;
-WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name);
-void workshop_key_release(WorkshopKey *key);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkshopKey, workshop_key_release)
+typedef struct SlotPoolKey SlotPoolKey;
+SlotPoolKey *slot_pool_key_hold(SlotPool *pool, const char *name);
+void slot_pool_key_release(SlotPoolKey *key);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SlotPoolKey, slot_pool_key_release)
 
 /* One more slot, which claims no core; a cpu of -1 is any. Its sandbox starts with its first job,
  * and so has the priority of that thread. */
-Slot *slot_new(Workshop *workshop, int cpu);
+Slot *slot_new(SlotPool *pool, int cpu);
 void slot_free(Slot *slot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)
 

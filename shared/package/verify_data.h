@@ -46,16 +46,18 @@ typedef struct {
     GPtrArray *validator_tests; /* ValidatorTest */
     GHashTable *demands;        /* An array of Demand, by Solution. */
     TimingRule timing;
-} Vetting;
+} VerifyData;
 
-Vetting *vetting_new(void);
-void vetting_free(Vetting *vetting);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vetting, vetting_free)
+VerifyData *verify_data_new(void);
+void verify_data_free(VerifyData *verify_data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VerifyData, verify_data_free)
 
 /* Each takes what it is given, and lends what it returns. The validator has no arguments yet. */
-ValidatorTest *vetting_add_validator_test(Vetting *vetting, Test *test, ValidatorTestKind kind);
-InputValidator *vetting_add_validator(Vetting *vetting, Program *program, int valid_status);
-void vetting_add_demand(Vetting *vetting, const Solution *solution, Demand *demand);
+ValidatorTest *verify_data_add_validator_test(VerifyData *verify_data, Test *test,
+                                              ValidatorTestKind kind);
+InputValidator *verify_data_add_validator(VerifyData *verify_data, Program *program,
+                                          int valid_status);
+void verify_data_add_demand(VerifyData *verify_data, const Solution *solution, Demand *demand);
 
 /* The tests whose inputs the validators read, on loan: the problem's, then the validators' own. */
-GPtrArray *vetting_input_tests(const Vetting *vetting, const Problem *problem);
+GPtrArray *verify_data_input_tests(const VerifyData *verify_data, const Problem *problem);

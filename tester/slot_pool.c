@@ -1,4 +1,4 @@
-#include "tester/workshop.h"
+#include "tester/slot_pool.h"
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
@@ -20,8 +20,8 @@ static bool open_sandbox(Slot *slot, GError **error)
     g_autofree char *helper_path = installed_program("agon-sandbox");
     SandboxConfig config = {
         .helper_path = helper_path,
-        .toolchain_paths = (const char *const *)slot->workshop->toolchain_paths,
-        .hidden_paths = (const char *const *)slot->workshop->hidden_paths,
+        .toolchain_paths = (const char *const *)slot->pool->toolchain_paths,
+        .hidden_paths = (const char *const *)slot->pool->hidden_paths,
         .layers = SANDBOX_LAYERS_ALL,
         .cpu = slot->core.cpu,
     };
@@ -31,10 +31,10 @@ static bool open_sandbox(Slot *slot, GError **error)
     return slot->sandbox || error_set(error, ERROR_UNAVAILABLE, CANNOT_JUDGE "%s", cause.message);
 }
 
-Slot *slot_new(Workshop *workshop, int cpu)
+Slot *slot_new(SlotPool *pool, int cpu)
 {
     Slot *slot = g_new(Slot, 1);
-    *slot = (Slot){.workshop = workshop, .core = {.cpu = cpu, .fd = -1}, .delay_fd = -1};
+    *slot = (Slot){.pool = pool, .core = {.cpu = cpu, .fd = -1}, .delay_fd = -1};
     return slot;
 }
 
@@ -42,7 +42,7 @@ Slot *slot_partner(Slot *slot)
 {
     if (slot->partner)
         return slot->partner;
-    slot->partner = slot_new(slot->workshop, slot->core.cpu);
+    slot->partner = slot_new(slot->pool, slot->core.cpu);
     slot->delay_fd = capture_open(NULL);
     slot->partner->delay_fd = fcntl(slot->delay_fd, F_DUPFD_CLOEXEC, 0);
     return slot->partner;
@@ -72,7 +72,7 @@ void slot_poll(const Slot *slot, struct pollfd *waits, size_t count, int timeout
 
 static bool await_result(const Slot *slot)
 {
-    struct pollfd waits[] = {{.fd = slot->workshop->stop_fd, .events = POLLIN},
+    struct pollfd waits[] = {{.fd = slot->pool->stop_fd, .events = POLLIN},
                              {.fd = sandbox_fd(slot->sandbox), .events = POLLIN}};
     slot_poll(slot, waits, G_N_ELEMENTS(waits), -1);
     return waits[0].revents == 0;
@@ -111,16 +111,16 @@ bool slot_run(Slot *slot, const SandboxJob *job, SandboxResult *result, GError *
     return slot_start(slot, job, error) && slot_wait(slot, result, error);
 }
 
-static void find_toolchains(Workshop *workshop)
+static void find_toolchains(SlotPool *pool)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (guint i = 0; i < workshop->languages->len; i++) {
-        const Language *language = workshop->languages->pdata[i];
+    for (guint i = 0; i < pool->languages->len; i++) {
+        const Language *language = pool->languages->pdata[i];
         Toolchain *toolchain = toolchain_find(language);
-        g_hash_table_insert(workshop->toolchains, language->id, toolchain);
+        g_hash_table_insert(pool->toolchains, language->id, toolchain);
         g_strv_builder_addv(paths, (const char **)toolchain->paths);
     }
-    workshop->toolchain_paths = g_strv_builder_end(paths);
+    pool->toolchain_paths = g_strv_builder_end(paths);
 }
 
 static GStrv list_hidden_paths(const Cache *cache, const char *secret_path)
@@ -140,14 +140,14 @@ static bool prove_sandbox(Slot *slot, GError **error)
     return false;
 }
 
-Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
-                        GError **error)
+SlotPool *slot_pool_open(GPtrArray *languages, const char *secret_path, uint32_t slot_count,
+                         GError **error)
 {
     Cache *cache = cache_open(error);
     if (!cache)
         return NULL;
-    g_autoptr(Workshop) workshop = g_new(Workshop, 1);
-    *workshop = (Workshop){
+    g_autoptr(SlotPool) pool = g_new(SlotPool, 1);
+    *pool = (SlotPool){
         .cache = cache,
         .languages = g_ptr_array_ref(languages),
         .slots = g_ptr_array_new_with_free_func((GDestroyNotify)slot_free),
@@ -157,36 +157,36 @@ Workshop *workshop_open(GPtrArray *languages, const char *secret_path, uint32_t 
         .stop_fd = eventfd(0, EFD_CLOEXEC),
         .held_keys = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    find_toolchains(workshop);
-    g_mutex_init(&workshop->lock);
-    g_cond_init(&workshop->key_released);
+    find_toolchains(pool);
+    g_mutex_init(&pool->lock);
+    g_cond_init(&pool->key_released);
     for (uint32_t i = 0; i < slot_count; i++) {
         Slot *slot = g_new(Slot, 1);
-        *slot = (Slot){.workshop = workshop, .core = core_claim(), .delay_fd = -1};
-        g_ptr_array_add(workshop->slots, slot);
+        *slot = (Slot){.pool = pool, .core = core_claim(), .delay_fd = -1};
+        g_ptr_array_add(pool->slots, slot);
         if (!open_sandbox(slot, error) || (i == 0 && !prove_sandbox(slot, error)))
             return NULL;
-        workshop->layers = sandbox_layers(slot->sandbox);
-        workshop->shows_sizes = sandbox_shows_sizes(slot->sandbox);
+        pool->layers = sandbox_layers(slot->sandbox);
+        pool->shows_sizes = sandbox_shows_sizes(slot->sandbox);
     }
-    return g_steal_pointer(&workshop);
+    return g_steal_pointer(&pool);
 }
 
-void workshop_free(Workshop *workshop)
+void slot_pool_free(SlotPool *pool)
 {
-    workshop_stop(workshop);
-    g_clear_pointer(&workshop->precompiler, precompiler_free);
-    g_ptr_array_unref(workshop->slots);
-    g_ptr_array_unref(workshop->languages);
-    cache_free(workshop->cache);
-    g_strfreev(workshop->toolchain_paths);
-    g_strfreev(workshop->hidden_paths);
-    close(workshop->stop_fd);
-    g_hash_table_unref(workshop->held_keys);
-    g_hash_table_unref(workshop->toolchains);
-    g_cond_clear(&workshop->key_released);
-    g_mutex_clear(&workshop->lock);
-    g_free(workshop);
+    slot_pool_stop(pool);
+    g_clear_pointer(&pool->precompiler, precompiler_free);
+    g_ptr_array_unref(pool->slots);
+    g_ptr_array_unref(pool->languages);
+    cache_free(pool->cache);
+    g_strfreev(pool->toolchain_paths);
+    g_strfreev(pool->hidden_paths);
+    close(pool->stop_fd);
+    g_hash_table_unref(pool->held_keys);
+    g_hash_table_unref(pool->toolchains);
+    g_cond_clear(&pool->key_released);
+    g_mutex_clear(&pool->lock);
+    g_free(pool);
 }
 
 static bool lies_under_any(const char *real_path, char *const *folders)
@@ -200,40 +200,40 @@ static bool lies_under_any(const char *real_path, char *const *folders)
     return false;
 }
 
-bool workshop_shows(const Workshop *workshop, const char *path)
+bool slot_pool_shows(const SlotPool *pool, const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
     return real && g_file_test(real, G_FILE_TEST_IS_REGULAR) &&
-           (g_str_has_prefix(real, "/usr/") || lies_under_any(real, workshop->toolchain_paths)) &&
-           !lies_under_any(real, workshop->hidden_paths);
+           (g_str_has_prefix(real, "/usr/") || lies_under_any(real, pool->toolchain_paths)) &&
+           !lies_under_any(real, pool->hidden_paths);
 }
 
-void workshop_stop(Workshop *workshop)
+void slot_pool_stop(SlotPool *pool)
 {
-    eventfd_write(workshop->stop_fd, 1);
+    eventfd_write(pool->stop_fd, 1);
 }
 
-struct WorkshopKey {
-    Workshop *workshop;
+struct SlotPoolKey {
+    SlotPool *pool;
     char *name;
 };
 
-WorkshopKey *workshop_key_hold(Workshop *workshop, const char *name)
+SlotPoolKey *slot_pool_key_hold(SlotPool *pool, const char *name)
 {
-    WorkshopKey *key = g_new(WorkshopKey, 1);
-    *key = (WorkshopKey){workshop, g_strdup(name)};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workshop->lock);
-    while (g_hash_table_contains(workshop->held_keys, name))
-        g_cond_wait(&workshop->key_released, &workshop->lock);
-    g_hash_table_add(workshop->held_keys, key->name);
+    SlotPoolKey *key = g_new(SlotPoolKey, 1);
+    *key = (SlotPoolKey){pool, g_strdup(name)};
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    while (g_hash_table_contains(pool->held_keys, name))
+        g_cond_wait(&pool->key_released, &pool->lock);
+    g_hash_table_add(pool->held_keys, key->name);
     return key;
 }
 
-void workshop_key_release(WorkshopKey *key)
+void slot_pool_key_release(SlotPoolKey *key)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&key->workshop->lock);
-    g_hash_table_remove(key->workshop->held_keys, key->name);
-    g_cond_broadcast(&key->workshop->key_released);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&key->pool->lock);
+    g_hash_table_remove(key->pool->held_keys, key->name);
+    g_cond_broadcast(&key->pool->key_released);
     g_free(key->name);
     g_free(key);
 }
