@@ -1,7 +1,7 @@
 #include "console/client.h"
 
-#include "console/locker.h"
 #include "console/spool.h"
+#include "console/state_dir.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
@@ -16,13 +16,13 @@ Client *client_open_as(const Identity *identity, GError **error)
 static Spool *open_spool(const Client *client)
 {
     const Wire__Welcome *me = link_welcome(client->link);
-    g_autofree char *root = lockers_default_root();
+    g_autofree char *root = state_dir_default_root();
     return me->role == ROLE_TEAM ? spool_open(root, me) : NULL;
 }
 
-static void confirm(Parcel *parcel, const Wire__Reply *reply)
+static void confirm(SpooledRun *spooled, const Wire__Reply *reply)
 {
-    g_autofree char *warning = parcel_confirm(parcel, reply);
+    g_autofree char *warning = spooled_run_confirm(spooled, reply);
     if (warning)
         print_note(_("warning: %s"), warning);
 }
@@ -32,14 +32,15 @@ static void confirm(Parcel *parcel, const Wire__Reply *reply)
 static void hand_in(Client *client)
 {
     g_autoptr(Spool) spool = open_spool(client);
-    for (guint i = spool ? spool->parcels->len : 0; i-- > 0;) {
-        Parcel *parcel = spool->parcels->pdata[i];
-        const Wire__Submit *submit = parcel->request->submit;
-        g_autoptr(Wire__Reply) reply =
-            parcel_has_voucher(parcel) ? link_call(client->link, parcel->request, NULL) : NULL;
+    for (guint i = spool ? spool->spooled_runs->len : 0; i-- > 0;) {
+        SpooledRun *spooled = spool->spooled_runs->pdata[i];
+        const Wire__Submit *submit = spooled->request->submit;
+        g_autoptr(Wire__Reply) reply = spooled_run_has_voucher(spooled)
+                                           ? link_call(client->link, spooled->request, NULL)
+                                           : NULL;
         if (reply)
-            confirm(parcel, reply);
-        else if (!parcel->refusal)
+            confirm(spooled, reply);
+        else if (!spooled->refusal)
             print_note(_("warning: %s for problem %s is not received yet; open agon to send it"),
                        submit->sources[0]->name, submit->problem);
     }

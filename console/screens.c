@@ -1,11 +1,11 @@
-/* Joins the terminal, the links and the desks. Whatever happens only changes a desk and asks for a
- * painting, which then shows the desk as it is. */
+/* Joins the terminal, the links and the apps. Whatever happens only changes an app and asks for a
+ * painting, which then shows the app as it is. */
 #include "console/screens.h"
 
 #include "console/actions.h"
 #include "console/contestant/contestant.h"
 #include "console/jury/jury.h"
-#include "console/locker.h"
+#include "console/state_dir.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
 #include "console/ui/frame/login.h"
@@ -27,10 +27,10 @@ typedef struct Screens Screens;
 typedef struct {
     Screens *screens;
     Seat seat;
-    Desk *desk;
+    App *app;
     Link *link;              /* NULL while nobody is logged in. */
     int64_t recalled_age_ms; /* Of a contest that came from the disk, until the link is up. */
-    char *locker;            /* Once it has been seen on the disk. */
+    char *state_dir;         /* Once it has been seen on the disk. */
 } Station;
 
 struct Screens {
@@ -38,7 +38,7 @@ struct Screens {
     size_t count;
     size_t shown;
     Terminal *terminal;
-    const char *lockers;
+    const char *state_root;
     char *headline; /* The last news that rang the bell, until a key is pressed. */
     int64_t kept_mono_ms;
     GMainLoop *loop;
@@ -70,33 +70,33 @@ static void paint_within(Screens *screens, int64_t delay_ms)
 static void on_change(void *data)
 {
     Station *station = data;
-    station->desk->now_mono_ms = now_mono_ms();
+    station->app->now_mono_ms = now_mono_ms();
     paint_within(station->screens, PAINT_DELAY_MS);
 }
 
-/* By `agon logout`, or in another window. The demo's seats share their lockers, but not a login. */
+/* By `agon logout`, or in another window. The demo's seats share their state folders, but not a
+ * login. */
 static bool is_logged_out_elsewhere(const Station *station)
 {
-    return station->locker && station->screens->count == 1 &&
-           !g_file_test(station->locker, G_FILE_TEST_EXISTS) && outbox_is_safe(station->desk);
+    return station->state_dir && station->screens->count == 1 &&
+           !g_file_test(station->state_dir, G_FILE_TEST_EXISTS) && outbox_is_safe(station->app);
 }
 
 static void keep_contest(Station *station)
 {
     if (is_logged_out_elsewhere(station))
         return;
-    memory_keep_contest(station->desk, &station->seat.identity->keys.public);
-    const Spool *spool = station->desk->spool;
+    memory_keep_contest(station->app, &station->seat.identity->keys.public);
+    const Spool *spool = station->app->spool;
     if (spool && g_file_test(spool->folder, G_FILE_TEST_EXISTS))
-        wire_read_text(&station->locker, spool->folder);
+        wire_read_text(&station->state_dir, spool->folder);
 }
 
 /* The jury's screens are in English. */
 static void choose_language(const Station *station)
 {
-    if (station->desk->me)
-        translation_switch(!desk_is_jury(station->desk) &&
-                           station->desk->me->role != ROLE_VOLUNTEER);
+    if (station->app->me)
+        translation_switch(!app_is_jury(station->app) && station->app->me->role != ROLE_VOLUNTEER);
 }
 
 static int64_t paint_delay_ms(const Model *model, const Wire__Update *update)
@@ -110,10 +110,10 @@ static void on_update(Wire__Update *update, void *data)
 {
     Station *station = data;
     bool has_contest = update->contest != NULL;
-    station->desk->now_mono_ms = now_mono_ms();
-    paint_within(station->screens, paint_delay_ms(station->desk->model, update));
+    station->app->now_mono_ms = now_mono_ms();
+    paint_within(station->screens, paint_delay_ms(station->app->model, update));
     choose_language(station);
-    desk_take_update(station->desk, update);
+    app_take_update(station->app, update);
     if (has_contest)
         keep_contest(station);
 }
@@ -124,27 +124,27 @@ static void on_snapshot(Wire__Reply *given, const GError *error, void *data)
     if (reply && reply->body_case == WIRE__REPLY__BODY_UPDATE)
         on_update(reply->update, data);
     else if (error)
-        desk_tell(((Station *)data)->desk, TONE_BAD, "%s", error->message);
+        app_tell(((Station *)data)->app, TONE_BAD, "%s", error->message);
 }
 
 static void on_link_state(Link *link, LinkState state, void *data)
 {
     Station *station = data;
     on_change(station);
-    if (station->desk->link_state == LINK_ONLINE)
+    if (station->app->link_state == LINK_ONLINE)
         keep_contest(station);
-    station->desk->link_state = state;
-    outbox_pause(station->desk);
+    station->app->link_state = state;
+    outbox_pause(station->app);
     if (state != LINK_ONLINE || link_welcome(link)->role == ROLE_TESTER)
         return;
     station->recalled_age_ms = 0;
     const Wire__Welcome *welcome = link_welcome(link);
     g_autoptr(GError) unsaved = NULL;
-    if (!station->desk->me)
+    if (!station->app->me)
         identity_remember(station->seat.identity, welcome->role, &unsaved);
-    desk_admit(station->desk, welcome, screens_suite(welcome->role));
+    app_admit(station->app, welcome, screens_suite(welcome->role));
     if (unsaved)
-        desk_tell(station->desk, TONE_ODD, "%s", unsaved->message);
+        app_tell(station->app, TONE_ODD, "%s", unsaved->message);
     g_autoptr(Arena) arena = arena_new();
     link_cancel(link, station);
     link_send(link, action_watch(arena), on_snapshot, station);
@@ -180,25 +180,25 @@ static void log_in(const char *login, const char *password, void *data)
 
 static void open_station(Station *station)
 {
-    station->desk = desk_new((DeskHost){send_request, log_in, on_change, station, forget_request,
-                                        station->screens->lockers});
-    station->desk->hint = station->seat.hint;
-    station->desk->broker_key = station->seat.identity->connect->broker_key;
+    station->app = app_new((AppHost){send_request, log_in, on_change, station, forget_request,
+                                     station->screens->state_root});
+    station->app->hint = station->seat.hint;
+    station->app->broker_key = station->seat.identity->connect->broker_key;
     if (station->seat.identity->has_keys)
         connect_station(station);
     else
-        login_ask(station->desk, station->seat.identity->login);
+        login_ask(station->app, station->seat.identity->login);
 }
 
 static void close_station(Station *station)
 {
-    if (station->desk->link_state == LINK_ONLINE)
+    if (station->app->link_state == LINK_ONLINE)
         keep_contest(station);
     if (is_logged_out_elsewhere(station))
-        g_clear_pointer(&station->desk->notes, g_key_file_unref);
+        g_clear_pointer(&station->app->notes, g_key_file_unref);
     g_clear_pointer(&station->link, link_free);
-    g_clear_pointer(&station->desk, desk_free);
-    g_clear_pointer(&station->locker, g_free);
+    g_clear_pointer(&station->app, app_free);
+    g_clear_pointer(&station->state_dir, g_free);
 }
 
 static void log_out(Station *station)
@@ -207,7 +207,7 @@ static void log_out(Station *station)
     bool is_done = is_logged_out_elsewhere(station);
     close_station(station);
     if (!is_done)
-        lockers_log_out(station->screens->lockers);
+        state_dir_log_out(station->screens->state_root);
     station->recalled_age_ms = 0;
     station->seat.identity->has_keys = false;
     g_clear_pointer(&station->seat.identity->login, g_free);
@@ -217,66 +217,66 @@ static void log_out(Station *station)
 static void recall_contest(Station *station)
 {
     const Identity *identity = station->seat.identity;
-    Desk *desk = station->desk;
-    if (desk->me || desk->link_state != LINK_OFFLINE || !desk->trouble || identity->is_typed)
+    App *app = station->app;
+    if (app->me || app->link_state != LINK_OFFLINE || !app->trouble || identity->is_typed)
         return;
-    int64_t age_ms = memory_recall_contest(desk, &identity->keys.public, &contestant_suite);
-    station->recalled_age_ms = MAX(age_ms - desk->offline_ms, 0);
+    int64_t age_ms = memory_recall_contest(app, &identity->keys.public, &contestant_suite);
+    station->recalled_age_ms = MAX(age_ms - app->offline_ms, 0);
     if (age_ms >= 0)
-        desk_tell(desk, TONE_PLAIN, "%s", desk->trouble);
+        app_tell(app, TONE_PLAIN, "%s", app->trouble);
 }
 
 static void read_link(Station *station)
 {
-    Desk *desk = station->desk;
-    desk->link_state = link_state(station->link);
-    desk->offline_ms = MAX(link_offline_ms(station->link), 1);
-    bool is_troubled = desk->link_state == LINK_REFUSED || desk->offline_ms >= CONNECTING_MS;
+    App *app = station->app;
+    app->link_state = link_state(station->link);
+    app->offline_ms = MAX(link_offline_ms(station->link), 1);
+    bool is_troubled = app->link_state == LINK_REFUSED || app->offline_ms >= CONNECTING_MS;
     g_autoptr(GError) trouble = is_troubled ? link_trouble(station->link) : NULL;
-    desk_set_trouble(desk, trouble ? trouble->message : NULL);
+    app_set_trouble(app, trouble ? trouble->message : NULL);
     recall_contest(station);
-    desk->offline_ms += station->recalled_age_ms;
-    if (desk->link_state == LINK_ONLINE && link_welcome(station->link)->role == ROLE_TESTER) {
-        desk->link_state = LINK_REFUSED;
-        desk_set_trouble(desk, "this is a tester's account, which has no screens; to judge on "
-                               "this machine, run `agon tester`");
+    app->offline_ms += station->recalled_age_ms;
+    if (app->link_state == LINK_ONLINE && link_welcome(station->link)->role == ROLE_TESTER) {
+        app->link_state = LINK_REFUSED;
+        app_set_trouble(app, "this is a tester's account, which has no screens; to judge on "
+                             "this machine, run `agon tester`");
     }
-    if (desk->link_state == LINK_REFUSED && !desk->me) {
+    if (app->link_state == LINK_REFUSED && !app->me) {
         g_clear_pointer(&station->link, link_free);
-        login_ask(desk, station->seat.identity->login);
+        login_ask(app, station->seat.identity->login);
     }
 }
 
 static Canvas *paint(Screens *screens)
 {
     Station *station = &screens->stations[screens->shown];
-    const Desk *other = screens->stations[(screens->shown + 1) % screens->count].desk;
+    const App *other = screens->stations[(screens->shown + 1) % screens->count].app;
     choose_language(station);
-    if (other != station->desk)
-        station->desk->other_seat = other->me && desk_is_jury(other) ? _("Jury") : _("Team");
-    station->desk->now_mono_ms = now_mono_ms();
+    if (other != station->app)
+        station->app->other_seat = other->me && app_is_jury(other) ? _("Jury") : _("Team");
+    station->app->now_mono_ms = now_mono_ms();
     if (station->link)
         read_link(station);
     Canvas *canvas = terminal_new_canvas(screens->terminal);
-    frame_paint(station->desk, canvas);
+    frame_paint(station->app, canvas);
     return canvas;
 }
 
-static int64_t until_next_second_ms(const Desk *desk)
+static int64_t until_next_second_ms(const App *app)
 {
-    int64_t contest_ms = desk->model->contest ? desk_contest_ms(desk) : 0;
+    int64_t contest_ms = app->model->contest ? app_contest_ms(app) : 0;
     return MS_PER_S - (contest_ms % MS_PER_S + MS_PER_S) % MS_PER_S;
 }
 
 /* The bell and the title reach someone who is in another window. */
-static void announce(Screens *screens, const Desk *desk)
+static void announce(Screens *screens, const App *app)
 {
-    if (desk->wants_bell && desk->news) {
+    if (app->wants_bell && app->news) {
         terminal_ring(screens->terminal);
         g_free(screens->headline);
-        screens->headline = g_strdup(desk->news);
+        screens->headline = g_strdup(app->news);
     }
-    g_autofree char *name = g_strjoin(" · ", "Agon", desk->me ? desk->me->name : NULL, NULL);
+    g_autofree char *name = g_strjoin(" · ", "Agon", app->me ? app->me->name : NULL, NULL);
     terminal_set_title(screens->terminal, screens->headline ? screens->headline : name);
 }
 
@@ -286,30 +286,30 @@ static gboolean on_paint_timer(void *data)
     screens->paint_timer = 0;
     if (is_logged_out_elsewhere(&screens->stations[screens->shown]))
         log_out(&screens->stations[screens->shown]);
-    Desk *desk = screens->stations[screens->shown].desk;
+    App *app = screens->stations[screens->shown].app;
     g_autoptr(Canvas) canvas = paint(screens);
     terminal_show(screens->terminal, canvas);
-    announce(screens, desk);
-    if (desk->now_mono_ms - screens->kept_mono_ms >= KEEPING_MS) {
-        screens->kept_mono_ms = desk->now_mono_ms;
-        memory_keep_notes(desk);
+    announce(screens, app);
+    if (app->now_mono_ms - screens->kept_mono_ms >= KEEPING_MS) {
+        screens->kept_mono_ms = app->now_mono_ms;
+        memory_keep_notes(app);
     }
     for (size_t i = 0; i < screens->count; i++) {
-        Desk *each = screens->stations[i].desk;
+        App *each = screens->stations[i].app;
         each->wants_bell = false;
-        each->now_mono_ms = desk->now_mono_ms;
+        each->now_mono_ms = app->now_mono_ms;
         outbox_send_due(each);
     }
-    paint_within(screens, until_next_second_ms(desk));
+    paint_within(screens, until_next_second_ms(app));
     return G_SOURCE_REMOVE;
 }
 
-/* Input acts on the desk as it is now, even if the terminal has yet to show that. */
-static Desk *prepare_for_input(Screens *screens)
+/* Input acts on the app as it is now, even if the terminal has yet to show that. */
+static App *prepare_for_input(Screens *screens)
 {
     canvas_free(paint(screens));
     paint_within(screens, 0);
-    return screens->stations[screens->shown].desk;
+    return screens->stations[screens->shown].app;
 }
 
 static void on_press(Press press, void *data)
@@ -317,16 +317,16 @@ static void on_press(Press press, void *data)
     Screens *screens = data;
     if (!g_main_loop_is_running(screens->loop))
         return;
-    Desk *desk = prepare_for_input(screens);
+    App *app = prepare_for_input(screens);
     g_clear_pointer(&screens->headline, g_free);
-    keymap_press(desk, press);
-    Wish wish = desk->wish;
-    desk->wish = WISH_NONE;
-    if (wish == WISH_QUIT)
+    keymap_press(app, press);
+    ExitRequest exit_request = app->exit_request;
+    app->exit_request = EXIT_NONE;
+    if (exit_request == EXIT_QUIT)
         g_main_loop_quit(screens->loop);
-    else if (wish == WISH_SWITCH_SEAT)
+    else if (exit_request == EXIT_SWITCH_SEAT)
         screens->shown = (screens->shown + 1) % screens->count;
-    else if (wish == WISH_LOG_OUT)
+    else if (exit_request == EXIT_LOG_OUT)
         log_out(&screens->stations[screens->shown]);
 }
 
@@ -345,11 +345,12 @@ static void on_end(void *data)
     g_main_loop_quit(((Screens *)data)->loop);
 }
 
-bool screens_run(const Seat *seats, size_t count, const char *lockers, GError **error)
+bool screens_run(const Seat *seats, size_t count, const char *state_root, GError **error)
 {
     g_autofree Station *stations = g_new(Station, count);
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, false);
-    Screens screens = {.stations = stations, .count = count, .lockers = lockers, .loop = loop};
+    Screens screens = {
+        .stations = stations, .count = count, .state_root = state_root, .loop = loop};
     TerminalHandlers handlers = {on_press, on_paste, on_resize, on_end};
     g_autoptr(Terminal) terminal = terminal_open(handlers, &screens, error);
     if (!terminal)

@@ -1,7 +1,7 @@
 /* The full-screen console and dashboard, as the commands start them. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "shared/contest/account.h"
 #include "shared/wire/identity.h"
 
@@ -14,6 +14,6 @@ typedef struct {
 
 /* Takes the terminal and runs GLib's default main loop, until the user quits or SIGTERM, SIGINT or
  * SIGHUP arrives. With two seats, both stay connected and one key switches between them. */
-bool screens_run(const Seat *seats, size_t count, const char *lockers, GError **error);
+bool screens_run(const Seat *seats, size_t count, const char *state_root, GError **error);
 
 const Suite *screens_suite(Role role);

@@ -1,6 +1,6 @@
 #include "console/spool.h"
 
-#include "console/locker.h"
+#include "console/state_dir.h"
 #include "shared/base/files.h"
 #include "shared/base/translation.h"
 
@@ -20,26 +20,26 @@ static uint64_t new_id(void)
     return id;
 }
 
-static void parcel_free(void *data)
+static void spooled_run_free(void *data)
 {
-    Parcel *parcel = data;
-    g_free(parcel->name);
-    wire_free(parcel->request);
-    g_free(parcel->refusal);
-    g_free(parcel->hitch);
-    g_free(parcel);
+    SpooledRun *spooled = data;
+    g_free(spooled->name);
+    wire_free(spooled->request);
+    g_free(spooled->refusal);
+    g_free(spooled->hitch);
+    g_free(spooled);
 }
 
 /* Takes the request. */
-static Parcel *append(Spool *spool, const char *name, Wire__Request *request)
+static SpooledRun *append(Spool *spool, const char *name, Wire__Request *request)
 {
-    Parcel *parcel = g_new(Parcel, 1);
-    *parcel = (Parcel){spool, ++spool->last_number, g_strdup(name), .request = request};
-    g_ptr_array_add(spool->parcels, parcel);
-    return parcel;
+    SpooledRun *spooled = g_new(SpooledRun, 1);
+    *spooled = (SpooledRun){spool, ++spool->last_number, g_strdup(name), .request = request};
+    g_ptr_array_add(spool->spooled_runs, spooled);
+    return spooled;
 }
 
-/* Of the requests in a locker, the oldest first. */
+/* Of the requests in a state folder, the oldest first. */
 static GPtrArray *list_names(const char *folder)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
@@ -53,7 +53,7 @@ static GPtrArray *list_names(const char *folder)
 static Wire__Request *read_request(const char *folder, const char *name)
 {
     g_autofree char *file = g_strconcat(name, REQUEST, NULL);
-    g_autoptr(Wire__Request) request = locker_get(folder, file, &wire__request__descriptor);
+    g_autoptr(Wire__Request) request = state_dir_get(folder, file, &wire__request__descriptor);
     bool is_sound = request && request->body_case == WIRE__REQUEST__BODY_SUBMIT &&
                     request->submit->n_sources > 0;
     return is_sound ? g_steal_pointer(&request) : NULL;
@@ -62,7 +62,7 @@ static Wire__Request *read_request(const char *folder, const char *name)
 static Wire__Reply *read_reply(const char *folder, const char *name)
 {
     g_autofree char *file = g_strconcat(name, REPLY, NULL);
-    return locker_get(folder, file, &wire__reply__descriptor);
+    return state_dir_get(folder, file, &wire__reply__descriptor);
 }
 
 /* An older receipt has it in the voucher alone. */
@@ -95,7 +95,7 @@ static bool is_owed_to_broker(const Spool *spool, const char *name, const Wire__
     if (spool->owner->runs && is_missing(spool->owner->runs, reply->receipt))
         return true;
     g_autofree char *file = g_strconcat(name, WELCOME, NULL);
-    Wire__Welcome *then = locker_get(spool->folder, file, &wire__welcome__descriptor);
+    Wire__Welcome *then = state_dir_get(spool->folder, file, &wire__welcome__descriptor);
     bool is_earlier = !then || then->epoch < spool->owner->epoch;
     wire_free(then);
     return is_earlier;
@@ -115,20 +115,20 @@ static void load(Spool *spool, const char *name)
         request->submit->voucher = reply->receipt->voucher;
         reply->receipt->voucher = (ProtobufCBinaryData){0};
     }
-    Parcel *parcel = append(spool, name, request);
-    parcel->refusal = is_refused ? g_strdup(reply->failure->message) : NULL;
-    parcel->former_run = is_owed && reply->receipt->run ? reply->receipt->run->id : 0;
-    parcel->is_on_disk = true;
-    parcel->may_have_arrived = !is_refused;
+    SpooledRun *spooled = append(spool, name, request);
+    spooled->refusal = is_refused ? g_strdup(reply->failure->message) : NULL;
+    spooled->former_run = is_owed && reply->receipt->run ? reply->receipt->run->id : 0;
+    spooled->is_on_disk = true;
+    spooled->may_have_arrived = !is_refused;
 }
 
 void spool_reload(Spool *spool, const Wire__Welcome *owner)
 {
     wire_free(spool->owner);
     spool->owner = wire_clone(owner);
-    for (guint i = spool->parcels->len; i-- > 0;)
-        if (((const Parcel *)spool->parcels->pdata[i])->is_on_disk)
-            g_ptr_array_remove_index(spool->parcels, i);
+    for (guint i = spool->spooled_runs->len; i-- > 0;)
+        if (((const SpooledRun *)spool->spooled_runs->pdata[i])->is_on_disk)
+            g_ptr_array_remove_index(spool->spooled_runs, i);
     g_autoptr(GPtrArray) names = list_names(spool->folder);
     for (guint i = 0; i < names->len; i++)
         load(spool, names->pdata[i]);
@@ -137,8 +137,8 @@ void spool_reload(Spool *spool, const Wire__Welcome *owner)
 Spool *spool_open(const char *root, const Wire__Welcome *owner)
 {
     Spool *spool = g_new(Spool, 1);
-    *spool =
-        (Spool){locker_folder(root, owner), .parcels = g_ptr_array_new_with_free_func(parcel_free)};
+    *spool = (Spool){state_dir_path(root, owner),
+                     .spooled_runs = g_ptr_array_new_with_free_func(spooled_run_free)};
     spool_reload(spool, owner);
     return spool;
 }
@@ -147,7 +147,7 @@ void spool_free(Spool *spool)
 {
     g_free(spool->folder);
     wire_free(spool->owner);
-    g_ptr_array_unref(spool->parcels);
+    g_ptr_array_unref(spool->spooled_runs);
     g_free(spool);
 }
 
@@ -157,96 +157,97 @@ void spool_address(const Spool *spool, Wire__Request *request)
     request->id = new_id();
 }
 
-static bool keep_file(const Parcel *parcel, const char *ending, const void *message, GError **error)
+static bool keep_file(const SpooledRun *spooled, const char *ending, const void *message,
+                      GError **error)
 {
-    g_autofree char *file = g_strconcat(parcel->name, ending, NULL);
-    return locker_put(parcel->spool->folder, file, message, error);
+    g_autofree char *file = g_strconcat(spooled->name, ending, NULL);
+    return state_dir_put(spooled->spool->folder, file, message, error);
 }
 
-Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error)
+SpooledRun *spool_add(Spool *spool, const Wire__Request *request, GError **error)
 {
     g_autofree char *name =
         g_strdup_printf("%" PRId64 "-%016" PRIx64, g_get_real_time(), request->id);
-    Parcel *parcel = append(spool, name, wire_clone(request));
-    parcel->is_on_disk = keep_file(parcel, REQUEST, request, error);
-    return parcel;
+    SpooledRun *spooled = append(spool, name, wire_clone(request));
+    spooled->is_on_disk = keep_file(spooled, REQUEST, request, error);
+    return spooled;
 }
 
-bool parcel_has_voucher(const Parcel *parcel)
+bool spooled_run_has_voucher(const SpooledRun *spooled)
 {
-    return parcel->request->submit->voucher.len > 0;
+    return spooled->request->submit->voucher.len > 0;
 }
 
-static bool keep_receipt(const Parcel *parcel, const Wire__Reply *reply, GError **error)
+static bool keep_receipt(const SpooledRun *spooled, const Wire__Reply *reply, GError **error)
 {
-    Wire__Welcome giver = *parcel->spool->owner;
+    Wire__Welcome giver = *spooled->spool->owner;
     giver.runs = NULL;
-    if (!(parcel->is_on_disk || keep_file(parcel, REQUEST, parcel->request, error)) ||
-        !keep_file(parcel, REPLY, reply, error))
+    if (!(spooled->is_on_disk || keep_file(spooled, REQUEST, spooled->request, error)) ||
+        !keep_file(spooled, REPLY, reply, error))
         return false;
-    keep_file(parcel, WELCOME, &giver, NULL); /* Without it the run is only handed in once more. */
+    keep_file(spooled, WELCOME, &giver, NULL); /* Without it the run is only handed in once more. */
     return true;
 }
 
-char *parcel_confirm(Parcel *parcel, const Wire__Reply *reply)
+char *spooled_run_confirm(SpooledRun *spooled, const Wire__Reply *reply)
 {
     bool has_run = reply->body_case == WIRE__REPLY__BODY_RECEIPT && reply->receipt->run;
     uint32_t run = has_run ? reply->receipt->run->id : 0;
     g_autoptr(GError) error = NULL;
     char *warning = NULL;
-    keep_receipt(parcel, reply, &error);
-    if (parcel->former_run && parcel->former_run != run)
+    keep_receipt(spooled, reply, &error);
+    if (spooled->former_run && spooled->former_run != run)
         warning = g_strdup_printf(_("your run %u is now run %u, since the jury has changed its "
                                     "server; it counts as before"),
-                                  parcel->former_run, run);
-    else if (error && !parcel_has_voucher(parcel))
+                                  spooled->former_run, run);
+    else if (error && !spooled_run_has_voucher(spooled))
         warning = g_strdup_printf(_("run %u is received, but this machine cannot keep its receipt; "
                                     "tell the jury (%s)"),
                                   run, error->message);
-    g_ptr_array_remove(parcel->spool->parcels, parcel);
+    g_ptr_array_remove(spooled->spool->spooled_runs, spooled);
     return warning;
 }
 
-void parcel_refuse(Parcel *parcel, const char *reason)
+void spooled_run_refuse(SpooledRun *spooled, const char *reason)
 {
-    parcel->refusal = g_strdup(reason);
-    parcel->may_have_arrived = false;
+    spooled->refusal = g_strdup(reason);
+    spooled->may_have_arrived = false;
     Wire__Failure failure = WIRE__FAILURE__INIT;
-    failure.message = parcel->refusal;
+    failure.message = spooled->refusal;
     Wire__Reply reply = WIRE__REPLY__INIT;
     reply.body_case = WIRE__REPLY__BODY_FAILURE;
     reply.failure = &failure;
-    if (!parcel_has_voucher(parcel))
-        keep_file(parcel, REPLY, &reply, NULL); /* Or it is sent again, and refused again. */
+    if (!spooled_run_has_voucher(spooled))
+        keep_file(spooled, REPLY, &reply, NULL); /* Or it is sent again, and refused again. */
 }
 
-void parcel_cancel(Parcel *parcel)
+void spooled_run_cancel(SpooledRun *spooled)
 {
     const char *const endings[] = {REQUEST, REPLY};
-    for (size_t i = 0; !parcel_has_voucher(parcel) && i < G_N_ELEMENTS(endings); i++) {
+    for (size_t i = 0; !spooled_run_has_voucher(spooled) && i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *path =
-            g_strconcat(parcel->spool->folder, "/", parcel->name, endings[i], NULL);
+            g_strconcat(spooled->spool->folder, "/", spooled->name, endings[i], NULL);
         unlink(path);
     }
-    g_ptr_array_remove(parcel->spool->parcels, parcel);
+    g_ptr_array_remove(spooled->spool->spooled_runs, spooled);
 }
 
-Parcel *spool_parcel(const Spool *spool, uint32_t number)
+SpooledRun *spool_spooled_run(const Spool *spool, uint32_t number)
 {
-    for (guint i = 0; i < spool->parcels->len; i++)
-        if (((const Parcel *)spool->parcels->pdata[i])->number == number)
-            return spool->parcels->pdata[i];
+    for (guint i = 0; i < spool->spooled_runs->len; i++)
+        if (((const SpooledRun *)spool->spooled_runs->pdata[i])->number == number)
+            return spool->spooled_runs->pdata[i];
     return NULL;
 }
 
-const Parcel *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit)
+const SpooledRun *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit)
 {
     g_autoptr(GBytes) wanted = wire_pack(submit);
-    for (guint i = 0; i < spool->parcels->len; i++) {
-        const Parcel *parcel = spool->parcels->pdata[i];
-        g_autoptr(GBytes) packed = wire_pack(parcel->request->submit);
-        if (!parcel->refusal && g_bytes_equal(packed, wanted))
-            return parcel;
+    for (guint i = 0; i < spool->spooled_runs->len; i++) {
+        const SpooledRun *spooled = spool->spooled_runs->pdata[i];
+        g_autoptr(GBytes) packed = wire_pack(spooled->request->submit);
+        if (!spooled->refusal && g_bytes_equal(packed, wanted))
+            return spooled;
     }
     return NULL;
 }
@@ -254,9 +255,9 @@ const Parcel *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit)
 unsigned spools_count_waiting(const char *root)
 {
     unsigned count = 0;
-    g_auto(GStrv) lockers = folder_list(root, NULL);
-    for (size_t i = 0; lockers && lockers[i]; i++) {
-        g_autofree char *folder = g_build_filename(root, lockers[i], NULL);
+    g_auto(GStrv) state_root = folder_list(root, NULL);
+    for (size_t i = 0; state_root && state_root[i]; i++) {
+        g_autofree char *folder = g_build_filename(root, state_root[i], NULL);
         g_autoptr(GPtrArray) names = list_names(folder);
         for (guint j = 0; j < names->len; j++) {
             g_autoptr(Wire__Reply) reply = read_reply(folder, names->pdata[j]);

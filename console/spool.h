@@ -1,7 +1,7 @@
 /* A team's submissions on this machine's disk, from before they are sent until it logs out.
  *
- * Each is a file NAME.request in the locker. Its request has its id and its contest's from the
- * start, so it counts once however often, and by whichever console, it is sent. The broker's
+ * Each is a file NAME.request in the state folder. Its request has its id and its contest's from
+ * the start, so it counts once however often, and by whichever console, it is sent. The broker's
  * answer joins it as NAME.reply: a receipt or a refusal. One with no reply is waiting.
  *
  * NAME.welcome tells which broker gave the receipt. Once a later one has taken over, or a welcome
@@ -24,12 +24,12 @@ typedef struct {
     bool is_on_disk;     /* If not, it is lost with this program. */
     bool is_under_way;
     bool may_have_arrived;
-} Parcel;
+} SpooledRun;
 
 struct Spool {
     char *folder;
-    Wire__Welcome *owner; /* The latest. */
-    GPtrArray *parcels;   /* Those with no receipt, the oldest first. */
+    Wire__Welcome *owner;    /* The latest. */
+    GPtrArray *spooled_runs; /* Those with no receipt, the oldest first. */
     uint32_t last_number;
     void *user_data;
 };
@@ -45,15 +45,15 @@ void spool_reload(Spool *spool, const Wire__Welcome *owner);
 void spool_address(const Spool *spool, Wire__Request *request);
 
 /* Copies an addressed request. It is added even if the disk fails, which the error then says. */
-Parcel *spool_add(Spool *spool, const Wire__Request *request, GError **error);
+SpooledRun *spool_add(Spool *spool, const Wire__Request *request, GError **error);
 
-bool parcel_has_voucher(const Parcel *parcel);
+bool spooled_run_has_voucher(const SpooledRun *spooled);
 /* It stays on disk alone. Gives NULL, or what the team must be told, which the caller frees. */
-char *parcel_confirm(Parcel *parcel, const Wire__Reply *reply);
-void parcel_refuse(Parcel *parcel, const char *reason);
-void parcel_cancel(Parcel *parcel); /* Leaves nothing of it, unless it has a voucher. */
+char *spooled_run_confirm(SpooledRun *spooled, const Wire__Reply *reply);
+void spooled_run_refuse(SpooledRun *spooled, const char *reason);
+void spooled_run_cancel(SpooledRun *spooled); /* Leaves nothing of it, unless it has a voucher. */
 
-Parcel *spool_parcel(const Spool *spool, uint32_t number);                        /* Or NULL. */
-const Parcel *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit); /* Or NULL. */
+SpooledRun *spool_spooled_run(const Spool *spool, uint32_t number);                   /* Or NULL. */
+const SpooledRun *spool_waiting_twin(const Spool *spool, const Wire__Submit *submit); /* Or NULL. */
 
-unsigned spools_count_waiting(const char *root); /* In all the lockers. */
+unsigned spools_count_waiting(const char *root); /* In all the state folders. */

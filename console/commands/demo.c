@@ -42,12 +42,12 @@ static bool hand_out(const Stage *stage, const Wire__ProblemSummary *problem, So
     return file_copy(path, name, error);
 }
 
-static bool furnish_desk(const Stage *stage, const char *desk_dir, GError **error)
+static bool furnish_app(const Stage *stage, const char *app_dir, GError **error)
 {
-    if (!folder_make(desk_dir, error))
+    if (!folder_make(app_dir, error))
         return false;
-    if (chdir(desk_dir) != 0)
-        return error_from_errno(error, ERROR_UNAVAILABLE, desk_dir);
+    if (chdir(app_dir) != 0)
+        return error_from_errno(error, ERROR_UNAVAILABLE, app_dir);
     const Wire__Contest *contest = stage->jury->model->contest;
     /* The right ones last, since the console offers a problem's newest file. */
     for (size_t i = 0; i < contest->n_problems; i++)
@@ -62,10 +62,10 @@ static bool furnish_desk(const Stage *stage, const char *desk_dir, GError **erro
 
 static bool play_on_screen(const Stage *stage, GError **error)
 {
-    g_autofree char *desk_dir = g_build_filename(stage->root, "desk", NULL);
+    g_autofree char *app_dir = g_build_filename(stage->root, "desk", NULL);
     g_autoptr(Identity) team = stage_identity(stage, PLAYER_LOGIN, error);
     g_autoptr(Identity) jury = team ? stage_identity(stage, "admin", error) : NULL;
-    if (!jury || !furnish_desk(stage, desk_dir, error))
+    if (!jury || !furnish_app(stage, app_dir, error))
         return false;
     g_autoptr(GPtrArray) rivals =
         start_rivals(stage, (RivalStyle){.pause_ms = LIVE_PAUSE_MS}, error);
@@ -76,14 +76,14 @@ static bool play_on_screen(const Stage *stage, GError **error)
         _("Press Enter to read A, then s and Enter to submit the sample solution A.c.\n"
           "Each problem has a right and a wrong sample, such as A-wrong.c. Your own\n"
           "files can go beside them, until you quit: %s"),
-        desk_dir);
+        app_dir);
     g_autofree char *jury_hint =
         g_strdup_printf("You are the jury now. Answer the question under 4, or open a run under 2\n"
                         "and press r to rejudge it. For an override, your password is %s",
                         account_find(stage->accounts, "admin")->password);
     Seat seats[] = {{team, hint}, {jury, jury_hint}};
-    g_autofree char *lockers = g_build_filename(stage->root, "lockers", NULL);
-    return screens_run(seats, G_N_ELEMENTS(seats), lockers, error);
+    g_autofree char *state_root = g_build_filename(stage->root, "lockers", NULL);
+    return screens_run(seats, G_N_ELEMENTS(seats), state_root, error);
 }
 
 static void print_verdict(const Wire__Run *run)

@@ -1,8 +1,8 @@
 /* The commands that open a screen, or end a login. */
 #include "console/screens.h"
 #include "console/commands/commands.h"
-#include "console/locker.h"
 #include "console/spool.h"
+#include "console/state_dir.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
@@ -11,8 +11,8 @@ static bool run_screens(Invocation *invocation, GError **error)
 {
     IdentityKind kind = *invocation->name ? IDENTITY_JURY : IDENTITY_CONTESTANT;
     g_autoptr(Identity) identity = identity_find(kind, error);
-    g_autofree char *lockers = lockers_default_root();
-    return identity && screens_run(&(Seat){.identity = identity}, 1, lockers, error);
+    g_autofree char *state_root = state_dir_default_root();
+    return identity && screens_run(&(Seat){.identity = identity}, 1, state_root, error);
 }
 
 const Command console_command = {
@@ -34,8 +34,8 @@ const Command dashboard_command = {
 
 static bool run_logout(Invocation *invocation, GError **error)
 {
-    g_autofree char *lockers = lockers_default_root();
-    unsigned waiting = spools_count_waiting(lockers);
+    g_autofree char *state_root = state_dir_default_root();
+    unsigned waiting = spools_count_waiting(state_root);
     if (waiting && !invocation_has(invocation, "force"))
         return error_set(
             error, ERROR_REFUSED,
@@ -44,7 +44,7 @@ static bool run_logout(Invocation *invocation, GError **error)
                 "%u runs are not received yet; open agon to send them, or add --force to drop them",
                 waiting),
             waiting);
-    lockers_log_out(lockers);
+    state_dir_log_out(state_root);
     print_note(_("Logged out."));
     return true;
 }

@@ -1,8 +1,8 @@
 #include "console/contestant/ask.h"
 
 #include "console/actions.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 #define TEXT_ROWS 4
 
@@ -25,11 +25,11 @@ static void send_question(View *view)
     Wire__Request *request =
         action_ask(arena, is_problem ? subject : "", field_text(question->text));
     request->ask->category = arena_text(arena, is_problem ? "" : subject);
-    errand_send(
+    request_send(
         view, request,
-        (Sequel){.draft = question->text,
-                 .news =
-                     _("The jury has your question. Its answer will come under Clarifications.")});
+        (FollowUp){
+            .draft = question->text,
+            .news = _("The jury has your question. Its answer will come under Clarifications.")});
 }
 
 static int index_of_category(const Wire__Contest *contest, const char *category)
@@ -79,16 +79,16 @@ static void compose(View *view, Form *form)
         form, STYLE_FAINT,
         _("Only the jury sees who asked. It may show the question, with its answer, to all."));
     form_button(form, send_question, _("Send"));
-    form_button(form, desk_close, _("Keep as draft"));
+    form_button(form, app_close, _("Keep as draft"));
 }
 
 void ask_open(View *view)
 {
     static const ViewKind dialog = {
         .title = N_("Ask the jury"), .state_bytes = sizeof(Question), .compose = compose};
-    Field *text = desk_draft(view->desk, FIELD_PROSE, "question");
-    Field *subject = desk_draft(view->desk, FIELD_LINE, "question's subject");
+    Field *text = app_draft(view->app, FIELD_PROSE, "question");
+    Field *subject = app_draft(view->app, FIELD_LINE, "question's subject");
     const char *name = field_is_blank(text) ? view_problem(view) : field_text(subject);
     int choice = name ? choice_of(view->model, name) : 0;
-    *(Question *)desk_open(view->desk, &dialog, 0)->state = (Question){text, subject, choice};
+    *(Question *)app_open(view->app, &dialog, 0)->state = (Question){text, subject, choice};
 }

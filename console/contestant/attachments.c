@@ -26,13 +26,13 @@ static void leave_terminal(void *data)
     setsid();
 }
 
-static void open_viewer(Desk *desk, char *path)
+static void open_viewer(App *app, char *path)
 {
     GSpawnFlags flags =
         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
     if (!g_spawn_async(NULL, (char *[]){(char[]){"xdg-open"}, path, NULL}, NULL, flags,
                        leave_terminal, NULL, NULL, NULL))
-        desk_tell(desk, TONE_PLAIN, _("Saved as %s. Without xdg-open, open it yourself."), path);
+        app_tell(app, TONE_PLAIN, _("Saved as %s. Without xdg-open, open it yourself."), path);
 }
 
 static Download *begin_file(View *view, ItemId id, GError **error)
@@ -45,9 +45,9 @@ static void finish_file(View *view, const Download *download, bool is_last)
 {
     const Shelf *shelf = view->state;
     if (is_last)
-        desk_tell(view->desk, TONE_PLAIN, _("Saved in the folder %s."), shelf->folder);
+        app_tell(view->app, TONE_PLAIN, _("Saved in the folder %s."), shelf->folder);
     if (shelf->wants_viewer && can_be_shown(download->path))
-        open_viewer(view->desk, download->path);
+        open_viewer(view->app, download->path);
 }
 
 static void fill(View *view)
@@ -133,7 +133,7 @@ const ViewKind attachments_view = {
 void attachments_open(View *view, const Wire__Statement *statement)
 {
     g_autofree char *label = download_safe_name(statement->problem);
-    *(Shelf *)desk_open(view->desk, &attachments_view, 0)->state = (Shelf){
+    *(Shelf *)app_open(view->app, &attachments_view, 0)->state = (Shelf){
         .statement = wire_clone(statement),
         .folder = g_strconcat(label, "-files", NULL),
         .transfer = {.begin = begin_file, .finish = finish_file},
@@ -155,7 +155,7 @@ ItemId attachments_find_pdf(const Wire__Statement *statement)
 void attachments_open_pdf(View *view, const Wire__Statement *statement)
 {
     attachments_open(view, statement);
-    View *shelf = desk_top(view->desk);
+    View *shelf = app_top(view->app);
     view_refresh_list(shelf);
     list_select(shelf->list, attachments_find_pdf(statement));
     save_selected(shelf);

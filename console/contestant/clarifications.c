@@ -12,14 +12,14 @@ static void fill(View *view)
 
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
-    const Desk *desk = context;
-    const Wire__Clarification *thread = model_clarification(desk->model, id);
-    bool is_unread = thread_is_unread(desk, thread);
+    const App *app = context;
+    const Wire__Clarification *thread = model_clarification(app->model, id);
+    bool is_unread = thread_is_unread(app, thread);
     grid_add(grid, STYLE_PLAIN, "%s",
              format_clock_minutes(MAX(thread_latest_contest_ms(thread), 0)).text);
     grid_add(grid, STYLE_PLAIN, "%s", thread_about(thread));
     grid_add(grid, is_unread ? STYLE_STRONG : STYLE_PLAIN, "%s", thread_subject(thread));
-    grid_add_phrase(grid, thread_state(desk, thread));
+    grid_add_phrase(grid, thread_state(app, thread));
     grid_add(grid, STYLE_WAITING | STYLE_STRONG, is_unread ? _("new") : " ");
 }
 
@@ -41,15 +41,15 @@ static void draw(View *view, Area body)
         view_draw_no_match(view, body, view->model->clarifications->len, N_("clarification"));
     } else {
         thread_pane_draw(view, view_take_pane(&body));
-        list_draw(view->list, body, columns, add_row, view->desk);
+        list_draw(view->list, body, columns, add_row, view->app);
     }
 }
 
-static Badge count_unread(const Desk *desk)
+static Badge count_unread(const App *app)
 {
     unsigned count = 0;
-    for (guint i = 0; i < desk->model->clarifications->len; i++)
-        count += thread_is_unread(desk, desk->model->clarifications->pdata[i]);
+    for (guint i = 0; i < app->model->clarifications->len; i++)
+        count += thread_is_unread(app, app->model->clarifications->pdata[i]);
     return badge_of_count(count);
 }
 

@@ -10,9 +10,9 @@
 
 #include <string.h>
 
-static void report_answer(Desk *desk, const Wire__Clarification *thread)
+static void report_answer(App *app, const Wire__Clarification *thread)
 {
-    const Wire__Clarification *before = model_clarification(desk->model, thread->id);
+    const Wire__Clarification *before = model_clarification(app->model, thread->id);
     if (thread_is_waiting(thread) || (before && strcmp(before->answer, thread->answer) == 0))
         return;
     const char *entry = _("The jury has made an announcement");
@@ -20,47 +20,47 @@ static void report_answer(Desk *desk, const Wire__Clarification *thread)
         entry = *thread->team ? _("The jury has answered your question")
                               : _("The jury has answered a question");
     if (*thread->problem)
-        desk_alert(desk, TONE_WAITING, _("%s on %s. Press 4 to read it."), entry, thread->problem);
+        app_alert(app, TONE_WAITING, _("%s on %s. Press 4 to read it."), entry, thread->problem);
     else
-        desk_alert(desk, TONE_WAITING, _("%s. Press 4 to read it."), entry);
+        app_alert(app, TONE_WAITING, _("%s. Press 4 to read it."), entry);
 }
 
-static void report_task(Desk *desk, const Wire__Task *task)
+static void report_task(App *app, const Wire__Task *task)
 {
     if (task->state == WIRE__TASK_STATE__TAKEN)
-        desk_tell(desk, TONE_GOOD, "%s.", words_for_own_task(task).text);
+        app_tell(app, TONE_GOOD, "%s.", words_for_own_task(task).text);
 }
 
-static void report(Desk *desk, const Wire__Update *update)
+static void report(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; !update->is_snapshot && i < update->n_tasks; i++)
-        report_task(desk, update->tasks[i]);
-    news_of_phase(desk, update);
+        report_task(app, update->tasks[i]);
+    news_of_phase(app, update);
     for (size_t i = 0; i < update->n_clarifications; i++)
-        report_answer(desk, update->clarifications[i]);
-    news_of_own_runs(desk, update);
+        report_answer(app, update->clarifications[i]);
+    news_of_own_runs(app, update);
 }
 
-static void remind(Desk *desk)
+static void remind(App *app)
 {
     static const int marks_min[] = {1, 5, 15, 30};
-    const Wire__Contest *contest = desk->model->contest;
-    int64_t before_ms = desk->reminded_left_ms;
-    int64_t left_ms = desk->reminded_left_ms = contest->duration_ms - desk_contest_ms(desk);
+    const Wire__Contest *contest = app->model->contest;
+    int64_t before_ms = app->reminded_left_ms;
+    int64_t left_ms = app->reminded_left_ms = contest->duration_ms - app_contest_ms(app);
     bool is_running = contest->phase > PHASE_BEFORE && contest->phase < PHASE_ENDED && left_ms > 0;
     int left_min = (int)((left_ms + MS_PER_MIN - 1) / MS_PER_MIN);
     for (size_t i = 0; is_running && i < G_N_ELEMENTS(marks_min); i++)
         if (left_min == marks_min[i] && before_ms > left_min * MS_PER_MIN)
-            desk_alert(desk, TONE_WAITING,
-                       ngettext("%d minute is left. Submit what you have.",
-                                "%d minutes are left. Submit what you have.", left_min),
-                       left_min);
+            app_alert(app, TONE_WAITING,
+                      ngettext("%d minute is left. Submit what you have.",
+                               "%d minutes are left. Submit what you have.", left_min),
+                      left_min);
 }
 
 static void open_once(View *view, const ViewKind *kind)
 {
     if (view->kind != kind)
-        desk_open(view->desk, kind, 0);
+        app_open(view->app, kind, 0);
 }
 
 static void restore(View *view)

@@ -1,7 +1,7 @@
 /* The contestant's console. The jury's dashboard borrows its problems and its way of submitting. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 
 extern const Suite contestant_suite;
 

@@ -28,13 +28,13 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", _(binding->help));
 }
 
-static void write_whereabouts(Page *page, const Desk *desk)
+static void write_whereabouts(Page *page, const App *app)
 {
-    const Wire__Welcome *me = desk->me;
+    const Wire__Welcome *me = app->me;
     page_write(page, STYLE_PLAIN, "%s (%s)%s%s%s%s\n", me->name, me->login,
                *me->room ? _(", room ") : "", me->room, *me->seat ? _(", seat ") : "", me->seat);
-    if (desk->link_state != LINK_ONLINE && desk->trouble)
-        page_write(page, STYLE_BAD, _("Still trying: %s."), desk->trouble);
+    if (app->link_state != LINK_ONLINE && app->trouble)
+        page_write(page, STYLE_BAD, _("Still trying: %s."), app->trouble);
     page_gap(page);
 }
 
@@ -59,7 +59,7 @@ static void draw(View *view, Area body)
     area_rule(&body, STYLE_PLAIN, _("Your team"));
     body = area_inset(body, 2);
     g_autoptr(Page) page = page_new(body.width);
-    write_whereabouts(page, view->desk);
+    write_whereabouts(page, view->app);
     write_tasks(page, view->model->tasks);
     page_draw(page, 0, body);
     view_note(view, _("These keys work on the other screens too."));

@@ -1,13 +1,13 @@
 /* The team's runs, the newest first. */
 #include "console/contestant/contestant.h"
 
-#include "console/contestant/parcels.h"
+#include "console/contestant/spooled_runs.h"
 #include "console/ui/panes/run_detail.h"
 #include "console/ui/panes/run_pane.h"
 
 static void fill(View *view)
 {
-    parcels_list(view);
+    spooled_runs_list(view);
     for (guint i = view->model->runs->len; i-- > 0;) {
         const Wire__Run *run = view->model->runs->pdata[i];
         const Wire__ProblemSummary *problem = model_problem(view->model, run->problem);
@@ -20,22 +20,22 @@ static void fill(View *view)
     }
 }
 
-static void add_parcel(const Model *model, const Parcel *parcel, Grid *grid)
+static void add_spooled_run(const Model *model, const SpooledRun *spooled, Grid *grid)
 {
     grid_add(grid, STYLE_FAINT, "-");
     grid_skip(grid);
-    run_add_problem(grid, model, parcel->request->submit->problem);
+    run_add_problem(grid, model, spooled->request->submit->problem);
     grid_add(grid, STYLE_PLAIN, "%s",
-             model_language_name(model, parcel->request->submit->language));
-    grid_add_phrase(grid, parcel_state(parcel));
+             model_language_name(model, spooled->request->submit->language));
+    grid_add_phrase(grid, spooled_run_state(spooled));
     grid_skip(grid);
 }
 
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
-    const Model *model = ((const Desk *)context)->model;
-    if (parcel_of_item(context, id)) {
-        add_parcel(model, parcel_of_item(context, id), grid);
+    const Model *model = ((const App *)context)->model;
+    if (spooled_run_of_item(context, id)) {
+        add_spooled_run(model, spooled_run_of_item(context, id), grid);
         return;
     }
     const Wire__Run *run = model_run(model, id);
@@ -65,33 +65,33 @@ static void draw(View *view, Area body)
     } else if (list_length(view->list) == 0) {
         view_draw_no_match(view, body, view->model->runs->len, N_("run"));
     } else {
-        if (parcel_selected(view))
-            parcel_pane_draw(parcel_selected(view), view_take_pane(&body));
+        if (spooled_run_selected(view))
+            spooled_run_pane_draw(spooled_run_selected(view), view_take_pane(&body));
         else
             run_pane_draw(view, view->state, view_take_pane(&body));
-        list_draw(view->list, body, columns, add_row, view->desk);
+        list_draw(view->list, body, columns, add_row, view->app);
     }
 }
 
 static void open_run(View *view)
 {
-    if (parcel_selected(view))
-        parcel_send_again(view);
+    if (spooled_run_selected(view))
+        spooled_run_send_again(view);
     else
         view_open_selected(view, &run_detail_view, N_("run"));
 }
 
 static const char *label_for_enter(const View *view)
 {
-    if (!parcel_selected(view))
+    if (!spooled_run_selected(view))
         return _("Open");
-    return parcel_selected(view)->refusal ? _("Send again") : NULL;
+    return spooled_run_selected(view)->refusal ? _("Send again") : NULL;
 }
 
 static const char *selected_problem(const View *view)
 {
-    const Parcel *parcel = parcel_selected(view);
-    return parcel ? parcel->request->submit->problem : run_selected_problem(view);
+    const SpooledRun *spooled = spooled_run_selected(view);
+    return spooled ? spooled->request->submit->problem : run_selected_problem(view);
 }
 
 static void close_runs(View *view)
@@ -102,8 +102,8 @@ static void close_runs(View *view)
 static const Binding keys[] = {
     {PRESS_ENTER, .label_now = label_for_enter,
      .help = N_("See the source, the compiler's message and the tests"), .act = open_run},
-    {'x', .label_now = parcel_label_for_cancel, .help = N_("Cancel a run that is not received yet"),
-     .act = parcel_ask_to_cancel},
+    {'x', .label_now = spooled_run_label_for_cancel,
+     .help = N_("Cancel a run that is not received yet"), .act = spooled_run_ask_to_cancel},
     {'/', N_("Filter"), N_("Show only the runs on one problem, or with these words"),
      .act = view_edit_filter},
     {0},

@@ -1,7 +1,7 @@
 #include "console/contestant/picker.h"
 
 #include "console/contestant/sources.h"
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 
 typedef struct {
     PickFunc on_pick;
@@ -126,7 +126,7 @@ static void choose(View *view)
     if (picker->marks->len == 0)
         return;
     picker->on_pick(view->below, (char **)picker->marks->pdata);
-    desk_close(view);
+    app_close(view);
 }
 
 static void close_picker(View *view)
@@ -157,7 +157,7 @@ const ViewKind picker_view = {
 
 void picker_open(View *asker, PickFunc on_pick)
 {
-    View *view = desk_open(asker->desk, &picker_view, 0);
+    View *view = app_open(asker->app, &picker_view, 0);
     *(Picker *)view->state =
         (Picker){on_pick, .marks = g_ptr_array_new_null_terminated(0, g_free, true)};
     enter_folder(view, ".");

@@ -1,9 +1,9 @@
 /* The first tab: what to work on next, and whether anything needs attention. */
 #include "console/contestant/contestant.h"
 
-#include "console/contestant/parcels.h"
 #include "console/contestant/progress.h"
 #include "console/contestant/sources.h"
+#include "console/contestant/spooled_runs.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/panes/thread.h"
 
@@ -47,22 +47,22 @@ static void add_score(Grid *grid, const Model *model, const Wire__ProblemSummary
                  tone_sign(tone), score.text, progress.used);
 }
 
-static void add_status(Grid *grid, const Desk *desk, const Wire__ProblemSummary *problem)
+static void add_status(Grid *grid, const App *app, const Wire__ProblemSummary *problem)
 {
-    Progress progress = progress_on(desk, problem);
-    bool has_kept_run = desk->model->contest->scoring == SCORING_OLYMPIAD && progress.cell.pending;
+    Progress progress = progress_on(app, problem);
+    bool has_kept_run = app->model->contest->scoring == SCORING_OLYMPIAD && progress.cell.pending;
     if (problem->is_withdrawn)
         grid_add(grid, STYLE_ODD, _("! Withdrawn from scoring"));
-    else if (parcel_on(desk, problem->label))
-        grid_add_phrase(grid, parcel_state(parcel_on(desk, problem->label)));
+    else if (spooled_run_on(app, problem->label))
+        grid_add_phrase(grid, spooled_run_state(spooled_run_on(app, problem->label)));
     else if (!progress.latest)
         grid_skip(grid);
-    else if (progress.cell.has_score && model_counts_points(desk->model, problem))
-        add_score(grid, desk->model, problem, progress);
+    else if (progress.cell.has_score && model_counts_points(app->model, problem))
+        add_score(grid, app->model, problem, progress);
     else if (has_kept_run && words_for_run(progress.latest).tone != TONE_WAITING)
         grid_add(grid, STYLE_WAITING, _("? An earlier run counts"));
     else
-        add_verdict(grid, desk->model, progress);
+        add_verdict(grid, app->model, progress);
 }
 
 static unsigned count_solvers(const Model *model, size_t problem)
@@ -84,13 +84,13 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, STYLE_PLAIN, "%s", problem->name);
     grid_add(grid, STYLE_PLAIN, "%s", format_limit(limits.time_ms).text);
     grid_add(grid, STYLE_PLAIN, "%s", format_size(limits.memory_kib * KIB).text);
-    add_status(grid, view->desk, problem);
+    add_status(grid, view->app, problem);
     grid_add(grid, STYLE_PLAIN, "%u", count_solvers(view->model, id - 1));
 }
 
-static void draw_team(const Desk *desk, Area *body)
+static void draw_team(const App *app, Area *body)
 {
-    const Placing *placing = model_placing(desk->model, desk->me->login);
+    const Placing *placing = model_placing(app->model, app->me->login);
     if (!placing || body->height < SECTION_ROWS)
         return;
     const Wire__Row *row = placing->item;
@@ -99,17 +99,17 @@ static void draw_team(const Desk *desk, Area *body)
     Area line = area_inset(area_take_top(body, 1), 2);
     if (placing->rank)
         area_put(&line, STYLE_STRONG, _("Rank %u of %u"), placing->rank,
-                 desk->model->standings->len);
+                 app->model->standings->len);
     else
         area_put(&line, STYLE_STRONG, row->is_disqualified ? _("Disqualified") : _("Unranked"));
-    Totals totals = words_for_row(desk->model, row);
+    Totals totals = words_for_row(app->model, row);
     for (size_t i = 0; i < totals.count; i++)
         area_put(&line, STYLE_PLAIN, " · %s %s", totals.at[i].value.text, totals.at[i].unit);
-    if (model_has_results(desk->model) && *words_for_awards(placing).text)
+    if (model_has_results(app->model) && *words_for_awards(placing).text)
         area_put(&line, STYLE_GOOD | STYLE_STRONG, " · %s", words_for_awards(placing).text);
     else if (placing->group_rank)
         area_put(&line, STYLE_PLAIN, _(" · rank %u in %s"), placing->group_rank, row->group);
-    if (desk->model->contest->are_rows_frozen)
+    if (app->model->contest->are_rows_frozen)
         area_put(&line, STYLE_WAITING, _(" · as of the freeze"));
 }
 
@@ -121,11 +121,11 @@ static void write_run(Page *page, const Model *model, const Wire__Run *run)
     page_write_cut(page, (Style)result.tone, "%s", result.text);
 }
 
-static void write_answer(Page *page, const Desk *desk, const Wire__Clarification *thread)
+static void write_answer(Page *page, const App *app, const Wire__Clarification *thread)
 {
     page_label(page, STYLE_FAINT, format_clock_minutes(MAX(thread->answered_contest_ms, 0)).text,
                TIME_COLUMNS);
-    if (thread_is_unread(desk, thread))
+    if (thread_is_unread(app, thread))
         page_write(page, STYLE_WAITING | STYLE_STRONG, _("(new) "));
     page_write_cut(page, STYLE_PLAIN, _("Jury%s%s: %s"), *thread->problem ? _(", on ") : "",
                    thread->problem, words_for_answer(thread));
@@ -144,7 +144,7 @@ static void write_latest(Page *page, const View *view, int most_rows)
             runs_left--;
         } else if (thread) {
             if (!thread_is_waiting(thread))
-                write_answer(page, view->desk, thread);
+                write_answer(page, view->app, thread);
             next++;
         } else {
             break;
@@ -163,10 +163,10 @@ static void draw_latest(const View *view, Area body)
     page_draw(page, 0, area_inset(body, 2));
 }
 
-static void draw_wait(const Desk *desk, Area area)
+static void draw_wait(const App *app, Area area)
 {
-    const Wire__Welcome *me = desk->me;
-    g_autofree char *wait = frame_describe_wait(desk);
+    const Wire__Welcome *me = app->me;
+    g_autofree char *wait = frame_describe_wait(app);
     g_autofree char *folder = folder_for_display(".");
     g_autofree char *advice = g_strdup_printf(
         _("Write your solutions in any editor, in another window. Save them as A.cpp, B.py and so "
@@ -175,7 +175,7 @@ static void draw_wait(const Desk *desk, Area area)
     view_draw_message(area, _("Welcome, %s%s%s%s%s.\n\n%s Problems will appear here.\n\n%s"),
                       me->name, *me->room ? _(", room ") : "", me->room,
                       *me->seat ? _(", seat ") : "", me->seat, wait,
-                      desk_is_jury(desk) ? "" : advice);
+                      app_is_jury(app) ? "" : advice);
 }
 
 static void draw(View *view, Area body)
@@ -191,13 +191,13 @@ static void draw(View *view, Area body)
     };
     area_plain_rule(&body);
     if (list_length(view->list) == 0) {
-        draw_wait(view->desk, area_take_top(&body, 3 * SECTION_ROWS));
+        draw_wait(view->app, area_take_top(&body, 3 * SECTION_ROWS));
     } else {
         list_draw(view->list, area_take_top(&body, list_length(view->list) + 1), columns, add_row,
                   view);
-        draw_team(view->desk, &body);
+        draw_team(view->app, &body);
     }
-    if (!desk_is_jury(view->desk))
+    if (!app_is_jury(view->app))
         draw_latest(view, body);
 }
 

@@ -46,10 +46,10 @@ static Attempt attempt_of(const Wire__Run *run, GPtrArray *parts)
 }
 
 /* Points that the jury gave for a problem belong to no run, so only the standings know them. */
-static Score adjustment_of(const Desk *desk, const Wire__ProblemSummary *problem)
+static Score adjustment_of(const App *app, const Wire__ProblemSummary *problem)
 {
-    const Wire__Contest *contest = desk->model->contest;
-    const Placing *placing = model_placing(desk->model, desk->me->login);
+    const Wire__Contest *contest = app->model->contest;
+    const Placing *placing = model_placing(app->model, app->me->login);
     const Wire__Row *row = placing ? placing->item : NULL;
     for (size_t i = 0; row && i < MIN(row->n_cells, contest->n_problems); i++)
         if (g_str_equal(contest->problems[i]->label, problem->label))
@@ -57,15 +57,15 @@ static Score adjustment_of(const Desk *desk, const Wire__ProblemSummary *problem
     return 0;
 }
 
-Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem)
+Progress progress_on(const App *app, const Wire__ProblemSummary *problem)
 {
-    const Model *model = desk->model;
+    const Model *model = app->model;
     g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(Attempt));
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     Progress progress = {0};
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
-        if (strcmp(run->problem, problem->label) != 0 || strcmp(run->team, desk->me->login) != 0)
+        if (strcmp(run->problem, problem->label) != 0 || strcmp(run->team, app->me->login) != 0)
             continue;
         progress.latest = run;
         if (run->counting != WIRE__COUNTING__COUNTED)
@@ -75,7 +75,7 @@ Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem)
         g_array_append_val(attempts, attempt);
     }
     progress.cell = cell_of(model, problem, attempts);
-    progress.cell.adjustment = adjustment_of(desk, problem);
+    progress.cell.adjustment = adjustment_of(app, problem);
     progress.cell.score += progress.cell.adjustment;
     progress.cell.has_score |= progress.cell.adjustment != 0;
     return progress;

@@ -2,7 +2,7 @@
  * standings hide verdicts during the freeze. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "shared/scoring/rules.h"
 
 typedef struct {
@@ -11,4 +11,4 @@ typedef struct {
     unsigned used;           /* Of the contest's runs for each problem. */
 } Progress;
 
-Progress progress_on(const Desk *desk, const Wire__ProblemSummary *problem);
+Progress progress_on(const App *app, const Wire__ProblemSummary *problem);

@@ -24,7 +24,7 @@ static Transfer *transfer_of(const View *view)
 
 static Download *begin_file(View *view, ItemId id, GError **error)
 {
-    return download_restore(shelf_of(view)->files[id - 1], desk_contest_ms(view->desk), ".", error);
+    return download_restore(shelf_of(view)->files[id - 1], app_contest_ms(view->app), ".", error);
 }
 
 static void fill(View *view)
@@ -72,7 +72,7 @@ static void draw(View *view, Area body)
     view_refresh_list(view);
     area_rule(&body, STYLE_PLAIN, _("Your files on the jury's machine"));
     if (!shelf_of(view))
-        view_draw_message(body, "%s", query_excuse(query, view->desk));
+        view_draw_message(body, "%s", query_excuse(query, view->app));
     else if (list_length(view->list) == 0)
         view_draw_message(body, _("Nothing is there yet. Press b to back up your work. Each file "
                                   "that you submit will be here too."));
@@ -85,7 +85,7 @@ static void restore_range(View *view, ItemId first, ItemId last)
     if (list_length(view->list) > 0)
         transfer_start(transfer_of(view), view, first, last);
     else
-        desk_tell(view->desk, TONE_PLAIN, _("There is nothing to restore."));
+        app_tell(view->app, TONE_PLAIN, _("There is nothing to restore."));
 }
 
 static void restore_selected(View *view)

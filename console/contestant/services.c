@@ -4,8 +4,8 @@
 #include "console/contestant/picker.h"
 #include "console/contestant/sources.h"
 #include "console/submission.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/excerpt.h"
 
 typedef struct {
@@ -54,7 +54,7 @@ static void add_buttons(Form *form, Action send, const char *verb)
     if (send)
         form_button(form, send, "%s", verb);
     form_button(form, pick, _("Other files"));
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 typedef Wire__Request *(*FileAction)(const Submission *files);
@@ -64,7 +64,7 @@ static void send_files(View *view, const char *const *paths, FileAction action, 
     g_autoptr(GError) error = NULL;
     g_autoptr(Submission) files = submission_read(paths, &error);
     if (files)
-        errand_send(view, action(files), (Sequel){.news = news});
+        request_send(view, action(files), (FollowUp){.news = news});
     else
         form_complain(view->form, "%s", error->message);
 }
@@ -99,7 +99,7 @@ void backup_open(View *view)
         .close = close_files,
         .compose = compose_backup,
     };
-    desk_open(view->desk, &dialog, 0);
+    app_open(view->app, &dialog, 0);
 }
 
 static void print(View *view)
@@ -138,23 +138,23 @@ void printout_open(View *view)
         .compose = compose_printout,
     };
     if (view->model->contest->has_printer)
-        desk_open(view->desk, &dialog, 0);
+        app_open(view->app, &dialog, 0);
     else
-        desk_tell(view->desk, TONE_PLAIN, _("This contest has no printer."));
+        app_tell(view->app, TONE_PLAIN, _("This contest has no printer."));
 }
 
 static Field *call_draft(const View *view)
 {
-    return desk_draft(view->desk, FIELD_LINE, "call");
+    return app_draft(view->app, FIELD_LINE, "call");
 }
 
 static void call(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(
+    request_send(
         view, action_call_for_help(arena, field_text(call_draft(view))),
-        (Sequel){.draft = call_draft(view),
-                 .news = _("Your call is received. Stay in your seat; somebody will come.")});
+        (FollowUp){.draft = call_draft(view),
+                   .news = _("Your call is received. Stay in your seat; somebody will come.")});
 }
 
 static void compose_call(View *view, Form *form)
@@ -166,11 +166,11 @@ static void compose_call(View *view, Form *form)
     form_field(form, _("Why"), call_draft(view), 1);
     form_paragraph(form, STYLE_FAINT, _("You may leave this empty."));
     form_button(form, call, _("Call"));
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 void call_open(View *view)
 {
     static const ViewKind dialog = {.title = N_("Call for help"), .compose = compose_call};
-    desk_open(view->desk, &dialog, 0);
+    app_open(view->app, &dialog, 0);
 }

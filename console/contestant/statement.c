@@ -4,7 +4,7 @@
 #include "console/actions.h"
 #include "console/contestant/attachments.h"
 #include "console/contestant/samples.h"
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/booklet.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/thread.h"
@@ -38,8 +38,8 @@ static const Wire__Statement *follow_statement(View *view)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
     Wire__Request *request = action_get_statement(arena, problem->label);
-    if (view->desk->language)
-        request->get_statement->language = arena_text(arena, view->desk->language);
+    if (view->app->language)
+        request->get_statement->language = arena_text(arena, view->app->language);
     /* Every ruling and reload brings the contest anew, and may bring other files with it. */
     const Wire__Reply *reply = query_follow(query_of(view), view, request, view->model->contest);
     return reply && reply->body_case == WIRE__REPLY__BODY_STATEMENT ? reply->statement : NULL;
@@ -61,14 +61,14 @@ static void write_answers(Page *page, const View *view)
 }
 
 /* Changes with any answer, and not with the standings, which change all the time. */
-static uint64_t answers_edition(const Model *model)
+static uint64_t answers_revision(const Model *model)
 {
-    uint64_t edition = 0;
+    uint64_t revision = 0;
     for (guint i = 0; i < model->clarifications->len; i++)
-        edition =
-            edition * 31 +
+        revision =
+            revision * 31 +
             g_str_hash(((const Wire__Clarification *)model->clarifications->pdata[i])->answer);
-    return edition;
+    return revision;
 }
 
 static void write_text(Page *page, const View *view, const Wire__Statement *statement)
@@ -127,7 +127,7 @@ static void find_next(View *view)
     if (count_matches(view))
         show_match(view, ((const Reading *)view->state)->match + 1);
     else
-        desk_tell(view->desk, TONE_PLAIN, _("Press / and type the words to find."));
+        app_tell(view->app, TONE_PLAIN, _("Press / and type the words to find."));
 }
 
 static const char *label_for_next(const View *view)
@@ -157,13 +157,13 @@ static void draw_statement(View *view, Area body)
                   format_limit(model_limits(problem).time_ms).text,
                   format_size(model_limits(problem).memory_kib * KIB).text);
     if (!statement) {
-        view_draw_message(body, "%s", query_excuse(query, view->desk));
+        view_draw_message(body, "%s", query_excuse(query, view->app));
         return;
     }
     view_draw_filter(view, &body);
-    uint64_t edition = query->edition + answers_edition(view->model) +
-                       ((uint64_t)g_str_hash(field_text(view->filter)) << 32);
-    Page *page = pager_rewrite_if_stale(&view->pager, body.width, edition);
+    uint64_t revision = query->revision + answers_revision(view->model) +
+                        ((uint64_t)g_str_hash(field_text(view->filter)) << 32);
+    Page *page = pager_rewrite_if_stale(&view->pager, body.width, revision);
     if (page) {
         write_statement(page, view, statement);
         search(view, page);
@@ -178,9 +178,9 @@ static const Wire__Statement *require_samples(View *view)
     const Wire__Statement *statement = follow_statement(view);
     if (statement && statement->n_samples > 0)
         return statement;
-    desk_tell(view->desk, TONE_PLAIN, "%s",
-              statement ? _("This problem has no samples.")
-                        : query_excuse(query_of(view), view->desk));
+    app_tell(view->app, TONE_PLAIN, "%s",
+             statement ? _("This problem has no samples.")
+                       : query_excuse(query_of(view), view->app));
     return NULL;
 }
 
@@ -191,13 +191,13 @@ static void save_samples(View *view)
     g_autofree char *outcome =
         statement ? samples_save(problem_of(view), statement, ".", &error) : NULL;
     if (statement)
-        desk_tell(view->desk, TONE_PLAIN, "%s", outcome ? outcome : error->message);
+        app_tell(view->app, TONE_PLAIN, "%s", outcome ? outcome : error->message);
 }
 
 static void view_samples(View *view)
 {
     if (require_samples(view))
-        desk_open(view->desk, &samples_view, view->item);
+        app_open(view->app, &samples_view, view->item);
 }
 
 /* As last drawn; an empty one until it has come. */
@@ -217,16 +217,16 @@ static void turn_language(View *view)
 {
     const Wire__Statement *statement = shown_statement(view);
     if (statement->n_languages < 2) {
-        desk_tell(view->desk, TONE_PLAIN, _("There is no other language to show."));
+        app_tell(view->app, TONE_PLAIN, _("There is no other language to show."));
         return;
     }
     size_t next = (text_index_of(statement->language, (const char *const *)statement->languages,
                                  statement->n_languages) +
                    1) %
                   statement->n_languages;
-    view->desk->language = g_intern_string(statement->languages[next]);
-    desk_tell(view->desk, TONE_PLAIN, _("Language %zu of %zu: %s"), next + 1,
-              statement->n_languages, words_for_language(view->desk->language));
+    view->app->language = g_intern_string(statement->languages[next]);
+    app_tell(view->app, TONE_PLAIN, _("Language %zu of %zu: %s"), next + 1, statement->n_languages,
+             words_for_language(view->app->language));
 }
 
 static const char *label_for_attachments(const View *view)
@@ -239,7 +239,7 @@ static void list_attachments(View *view)
     if (label_for_attachments(view))
         attachments_open(view, shown_statement(view));
     else
-        desk_tell(view->desk, TONE_PLAIN, _("There are no attachments to show."));
+        app_tell(view->app, TONE_PLAIN, _("There are no attachments to show."));
 }
 
 static const char *label_for_pdf(const View *view)
@@ -252,7 +252,7 @@ static void open_pdf(View *view)
     if (label_for_pdf(view))
         attachments_open_pdf(view, shown_statement(view));
     else
-        desk_tell(view->desk, TONE_PLAIN, _("This problem has no PDF."));
+        app_tell(view->app, TONE_PLAIN, _("This problem has no PDF."));
 }
 
 static const char *label_of_problem(const View *view)

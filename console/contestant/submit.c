@@ -2,11 +2,11 @@
 
 #include "console/contestant/picker.h"
 #include "console/contestant/sources.h"
-#include "console/contestant/stakes.h"
+#include "console/contestant/submit_hints.h"
 #include "console/contestant/trying.h"
 #include "console/submission.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/outbox.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/excerpt.h"
 #include "console/ui/panes/message.h"
 #include "shared/problem/problem.h"
@@ -149,8 +149,8 @@ static char *find_obstacle(const View *view)
         return g_strdup(_("The file is saved in UTF-16. Save it in UTF-8 first."));
     if (!language_id(view))
         return g_strdup(_("The file's name does not tell the language. Choose it with ←→."));
-    if (view->item == PURPOSE_SUBMIT && view->desk->spool &&
-        spool_waiting_twin(view->desk->spool, draft->submission->request->submit))
+    if (view->item == PURPOSE_SUBMIT && view->app->spool &&
+        spool_waiting_twin(view->app->spool, draft->submission->request->submit))
         return g_strdup(_("This very file is waiting to be sent already; see Runs."));
     int64_t most_bytes = model_limits(chosen_problem(view)).source_bytes;
     if (most_bytes > 0 && total_bytes(draft) > most_bytes)
@@ -159,18 +159,18 @@ static char *find_obstacle(const View *view)
     return NULL;
 }
 
-static void show_run(Desk *desk, const Wire__Reply *reply)
+static void show_run(App *app, const Wire__Reply *reply)
 {
 
     bool has_run = reply->body_case == WIRE__REPLY__BODY_RECEIPT && reply->receipt->run;
-    desk_visit(desk, desk->suite->runs_tab, has_run ? reply->receipt->run->id : 0);
+    app_visit(app, app->suite->runs_tab, has_run ? reply->receipt->run->id : 0);
 }
 
-static void post(Desk *desk, const Wire__Request *request)
+static void post(App *app, const Wire__Request *request)
 {
-    outbox_post(desk, request);
-    desk_close(desk_top(desk));
-    desk_visit(desk, desk->suite->runs_tab, 0);
+    outbox_post(app, request);
+    app_close(app_top(app));
+    app_visit(app, app->suite->runs_tab, 0);
 }
 
 static void submit(View *view)
@@ -179,13 +179,13 @@ static void submit(View *view)
     Draft *draft = view->state;
     const char *const alone[] = {chosen_file(draft)->path, NULL};
     if (obstacle)
-        desk_tell(view->desk, TONE_PLAIN, _("Nothing was sent."));
+        app_tell(view->app, TONE_PLAIN, _("Nothing was sent."));
     else if (view->item == PURPOSE_TRY)
         try_start(view, &draft->input, draft->submission, chosen_paths(draft, alone));
-    else if (view->desk->spool)
-        post(view->desk, draft->submission->request);
+    else if (view->app->spool)
+        post(view->app, draft->submission->request);
     else
-        errand_send(view, draft->submission->request, (Sequel){.go_on = show_run});
+        request_send(view, draft->submission->request, (FollowUp){.go_on = show_run});
 }
 
 static bool take_files(View *view, char **paths)
@@ -283,7 +283,7 @@ static void compose_no_file(Form *form)
                      "problem as in A.cpp, or find it in another folder."),
                    folder);
     form_button(form, pick_file, _("Find a file"));
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
@@ -292,7 +292,7 @@ static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
     form_paragraph(form, STYLE_STRONG, "%s  %s", problem->label, problem->name);
     form_paragraph(form, STYLE_PLAIN, "%s", kind);
     form_button(form, pick_file, _("Choose the files"));
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 /* Those named after the problem in view come first. */
@@ -322,7 +322,7 @@ static const char *conclude(const View *view, Form *form)
     g_autofree char *obstacle = find_obstacle(view);
     const Wire__Run *twin =
         obstacle || is_try ? NULL
-                           : submission_earlier_run(submission, view->model, view->desk->me->login);
+                           : submission_earlier_run(submission, view->model, view->app->me->login);
     if (obstacle)
         form_conclusion(form, STYLE_BAD, "! %s", obstacle);
     else if (takes_language(chosen_problem(view)) && submission_has_binary(submission))
@@ -336,7 +336,7 @@ static const char *conclude(const View *view, Form *form)
         form_conclusion(form, STYLE_WAITING, _("! You sent this very file as run %u: %s."),
                         twin->id, words_for_result(view->model, twin).text);
     else
-        stakes_write(form, view->desk, chosen_problem(view));
+        submit_hints_write(form, view->app, chosen_problem(view));
     return is_try ? _("Try") : twin ? _("Submit again") : _("Submit");
 }
 
@@ -366,7 +366,7 @@ static void compose(View *view, Form *form)
         write_preview(form->page, source_of(draft));
     form_button(form, submit, "%s", conclude(view, form));
     form_button(form, pick_file, _("Other files"));
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 static void open_draft(View *view)
@@ -398,11 +398,11 @@ static const ViewKind submit_dialog = {
 static void open_for(View *view, Purpose purpose)
 {
     if (view->model->contest->n_problems == 0)
-        desk_tell(view->desk, TONE_PLAIN, _("You can submit once the contest has started."));
+        app_tell(view->app, TONE_PLAIN, _("You can submit once the contest has started."));
     else if (view->model->languages->len == 0 && takes_language(problem_in_view(view)))
-        desk_tell(view->desk, TONE_PLAIN, _("No language is on offer yet. Tell the jury."));
+        app_tell(view->app, TONE_PLAIN, _("No language is on offer yet. Tell the jury."));
     else
-        desk_open(view->desk, &submit_dialog, purpose);
+        app_open(view->app, &submit_dialog, purpose);
 }
 
 void submit_open(View *view)

@@ -3,7 +3,7 @@
 void transfer_start(Transfer *transfer, View *view, ItemId first, ItemId last)
 {
     if (transfer->download) {
-        desk_tell(view->desk, TONE_PLAIN, _("Wait for the file that is being saved."));
+        app_tell(view->app, TONE_PLAIN, _("Wait for the file that is being saved."));
         return;
     }
     if (!transfer->paths)
@@ -54,8 +54,8 @@ void transfer_advance(Transfer *transfer, View *view)
         continue;
     if (!error && !transfer->query.failure)
         return;
-    desk_tell(view->desk, TONE_BAD, _("Not saved: %s"),
-              error ? error->message : transfer->query.failure);
+    app_tell(view->app, TONE_BAD, _("Not saved: %s"),
+             error ? error->message : transfer->query.failure);
     stop(transfer);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "console/download.h"
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 
 /* Set the functions, of which the second may be NULL, and leave the rest zeroed. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "console/contestant/trying.h"
 
 #include "console/contestant/sources.h"
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/try_report.h"
 #include "shared/base/files.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 
 static Field *typed_input(const View *view)
 {
-    return desk_draft(view->desk, FIELD_PROSE, "input");
+    return app_draft(view->app, FIELD_PROSE, "input");
 }
 
 static void open_input(TryInput *input, const View *view)
@@ -80,11 +80,11 @@ void try_start(View *dialog, const TryInput *input, Submission *submission,
         form_complain(dialog->form, "%s", error->message);
         return;
     }
-    Desk *desk = dialog->desk;
+    App *app = dialog->app;
     Try try = {g_strdupv((char **)paths), input->choice,
                .request = wire_clone(submission_as_try(submission, own))};
-    desk_close(try_request(dialog->below) ? dialog->below : dialog);
-    *(Try *)desk_open(desk, &try_view, 0)->state = try;
+    app_close(try_request(dialog->below) ? dialog->below : dialog);
+    *(Try *)app_open(app, &try_view, 0)->state = try;
 }
 
 char **try_paths(const View *view)
@@ -121,10 +121,10 @@ static void draw(View *view, Area body)
     const Wire__Reply *reply = query_follow(&try->query, view, try->request, try->request);
     area_rule(&body, STYLE_PLAIN, _("Trying %s on problem %s"), asked->sources[0]->name,
               asked->problem);
-    g_autofree char *excuse = words_as_sentence(query_excuse(&try->query, view->desk));
+    g_autofree char *excuse = words_as_sentence(query_excuse(&try->query, view->app));
     if (reply && reply->body_case == WIRE__REPLY__BODY_RUN && reply->run->run)
         draw_result(view, reply->run, body);
-    else if (try->query.failure || view->desk->link_state != LINK_ONLINE)
+    else if (try->query.failure || view->app->link_state != LINK_ONLINE)
         view_draw_message(body, "%s", excuse);
     else
         view_draw_message(body, _("Running… Submitted solutions go first, so this may take a "

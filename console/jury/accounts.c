@@ -1,19 +1,19 @@
 /* The admin's dialogs: a new account, and a new password. */
 #include "console/jury/jury.h"
 
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
-bool jury_requires_admin(Desk *desk)
+bool jury_requires_admin(App *app)
 {
-    if (desk->me->role != ROLE_ADMIN)
-        desk_tell(desk, TONE_PLAIN, "Only an admin may change accounts.");
-    return desk->me->role == ROLE_ADMIN;
+    if (app->me->role != ROLE_ADMIN)
+        app_tell(app, TONE_PLAIN, "Only an admin may change accounts.");
+    return app->me->role == ROLE_ADMIN;
 }
 
 const char *account_label_for_add(const View *view)
 {
-    return view->desk->me->role == ROLE_ADMIN ? "Add" : NULL;
+    return view->app->me->role == ROLE_ADMIN ? "Add" : NULL;
 }
 
 static void compose_credentials(View *view, Form *form)
@@ -25,7 +25,7 @@ static void compose_credentials(View *view, Form *form)
     page_write(form->page, STYLE_STRONG, "%s", credentials->password);
     form_paragraph(form, STYLE_FAINT,
                    "It is also in state/passwords.csv, on the broker's machine.");
-    form_button(form, desk_close, "Close");
+    form_button(form, app_close, "Close");
 }
 
 static void close_credentials(View *view)
@@ -33,7 +33,7 @@ static void close_credentials(View *view)
     wire_free(*(Wire__Credentials **)view->state);
 }
 
-static void show_credentials(Desk *desk, const Wire__Reply *reply)
+static void show_credentials(App *app, const Wire__Reply *reply)
 {
     static const ViewKind credentials_dialog = {
         .title = "Hand these over",
@@ -42,7 +42,7 @@ static void show_credentials(Desk *desk, const Wire__Reply *reply)
         .compose = compose_credentials,
     };
     if (reply->body_case == WIRE__REPLY__BODY_CREDENTIALS)
-        *(Wire__Credentials **)desk_open(desk, &credentials_dialog, 0)->state =
+        *(Wire__Credentials **)app_open(app, &credentials_dialog, 0)->state =
             wire_clone(reply->credentials);
 }
 
@@ -69,8 +69,8 @@ static void add_account(View *view)
     if (!*account.login)
         form_complain(view->form, "Give it a login.");
     else
-        errand_send(view, action_add_account(arena, &account),
-                    (Sequel){.news = "The account is added.", .go_on = show_credentials});
+        request_send(view, action_add_account(arena, &account),
+                     (FollowUp){.news = "The account is added.", .go_on = show_credentials});
 }
 
 static void compose_newcomer(View *view, Form *form)
@@ -83,7 +83,7 @@ static void compose_newcomer(View *view, Form *form)
         form_field(form, labels[i], draft->fields[i], 1);
     form_paragraph(form, STYLE_FAINT, "Only the login is needed. Agon makes the password.");
     form_button(form, add_account, "Add");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_newcomer(View *view)
@@ -92,7 +92,7 @@ static void close_newcomer(View *view)
         field_free(((Newcomer *)view->state)->fields[i]);
 }
 
-void account_open_new(Desk *desk, Role role)
+void account_open_new(App *app, Role role)
 {
     static const ViewKind newcomer_dialog = {
         .title = "Add an account",
@@ -100,9 +100,9 @@ void account_open_new(Desk *desk, Role role)
         .close = close_newcomer,
         .compose = compose_newcomer,
     };
-    if (!jury_requires_admin(desk))
+    if (!jury_requires_admin(app))
         return;
-    Newcomer *draft = desk_open(desk, &newcomer_dialog, 0)->state;
+    Newcomer *draft = app_open(app, &newcomer_dialog, 0)->state;
     draft->role = (int)role;
     for (int i = 0; i < FIELD_COUNT; i++)
         draft->fields[i] = field_new(FIELD_LINE);
@@ -111,8 +111,8 @@ void account_open_new(Desk *desk, Role role)
 static void reset_password(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_reset_password(arena, g_quark_to_string(view->item)),
-                (Sequel){.news = "The password is reset.", .go_on = show_credentials});
+    request_send(view, action_reset_password(arena, g_quark_to_string(view->item)),
+                 (FollowUp){.news = "The password is reset.", .go_on = show_credentials});
 }
 
 static void compose_reset(View *view, Form *form)
@@ -123,12 +123,12 @@ static void compose_reset(View *view, Form *form)
                    g_quark_to_string(view->item));
     form_button(form, reset_password, "Reset the password");
     form_start_here(form);
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 void account_open_reset(View *view)
 {
     static const ViewKind reset_dialog = {.title = "Reset a password", .compose = compose_reset};
-    if (jury_requires_admin(view->desk))
+    if (jury_requires_admin(view->app))
         view_open_selected(view, &reset_dialog, "account");
 }

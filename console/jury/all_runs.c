@@ -39,7 +39,7 @@ static Phrase result_of(const View *view, const Wire__Run *run)
         return words_for_result(view->model, run);
     return phrase_of(TONE_WAITING, "%s advised%s%s", verdict_code(run->advice),
                      *run->claimed_by ? ", with " : "",
-                     claim_holder_words(view->desk, run->claimed_by));
+                     claim_holder_words(view->app, run->claimed_by));
 }
 
 static void add_row(const void *context, ItemId id, Grid *grid)
@@ -168,7 +168,7 @@ void all_runs_rejudge(View *view)
         view->kind == &all_runs_view ? g_hash_table_size(((Runs *)view->state)->marks) : 0;
     const Wire__Run *run = jury_run_in(view);
     if (!marked && !run) {
-        desk_tell(view->desk, TONE_PLAIN, "Choose runs or a problem to rejudge first.");
+        app_tell(view->app, TONE_PLAIN, "Choose runs or a problem to rejudge first.");
         return;
     }
     list_select(view->list, view->list->selected);
@@ -176,10 +176,10 @@ void all_runs_rejudge(View *view)
     rejudge_open(view, filter, MAX(marked, 1));
 }
 
-void all_runs_open(Desk *desk, uint32_t run)
+void all_runs_open(App *app, uint32_t run)
 {
-    desk_visit(desk, &all_runs_view, run);
-    desk_open(desk, &run_detail_view, run);
+    app_visit(app, &all_runs_view, run);
+    app_open(app, &run_detail_view, run);
 }
 
 char *all_runs_filter(const char *key, const char *value, const char *more)
@@ -189,10 +189,10 @@ char *all_runs_filter(const char *key, const char *value, const char *more)
     return g_strconcat(quoted, *more ? " " : "", more, NULL);
 }
 
-void all_runs_visit(Desk *desk, const char *key, const char *value, const char *more)
+void all_runs_visit(App *app, const char *key, const char *value, const char *more)
 {
     g_autofree char *filter = all_runs_filter(key, value, more);
-    View *view = desk_visit(desk, &all_runs_view, 0);
+    View *view = app_visit(app, &all_runs_view, 0);
     field_set(view->filter, filter);
     view_expire_list(view);
 }

@@ -2,8 +2,8 @@
 #include "console/jury/jury.h"
 
 #include "console/ui/frame/confirm.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 #define TEXT_ROWS 4
 
@@ -35,12 +35,12 @@ static void send_announcement(View *view)
     const char *who = field_trimmed(arena, draft->who);
     Readers readers = {draft->audience == TO_ALL, draft->audience == TO_ROOM ? who : NULL,
                        draft->audience == TO_TEAM ? who : NULL};
-    errand_send(view,
-                action_announce(arena, problem_of(view) ? problem_of(view)->label : NULL,
-                                category_of(view), field_text(draft->text), readers),
-                (Sequel){.draft = draft->text,
-                         .news = readers.is_everyone ? "The announcement has gone to all teams."
-                                                     : "The announcement has gone out."});
+    request_send(view,
+                 action_announce(arena, problem_of(view) ? problem_of(view)->label : NULL,
+                                 category_of(view), field_text(draft->text), readers),
+                 (FollowUp){.draft = draft->text,
+                            .news = readers.is_everyone ? "The announcement has gone to all teams."
+                                                        : "The announcement has gone out."});
 }
 
 static void check_and_send(View *view)
@@ -78,7 +78,7 @@ static void compose(View *view, Form *form)
         form_field(form, draft->audience == TO_ROOM ? "Room" : "Login", draft->who, 1);
     form_paragraph(form, STYLE_FAINT, "Their consoles ring and show it at once.");
     form_button(form, check_and_send, "Announce");
-    form_button(form, desk_close, "Keep as draft");
+    form_button(form, app_close, "Keep as draft");
 }
 
 void announce_open(View *view)
@@ -86,9 +86,9 @@ void announce_open(View *view)
     static const ViewKind announce_dialog = {
         .title = "Make an announcement", .state_bytes = sizeof(Announcement), .compose = compose};
     const char *label = view_problem(view);
-    *(Announcement *)desk_open(view->desk, &announce_dialog, 0)->state = (Announcement){
-        .text = desk_draft(view->desk, FIELD_PROSE, "announcement"),
-        .who = desk_draft(view->desk, FIELD_LINE, "announcement's readers"),
+    *(Announcement *)app_open(view->app, &announce_dialog, 0)->state = (Announcement){
+        .text = app_draft(view->app, FIELD_PROSE, "announcement"),
+        .who = app_draft(view->app, FIELD_LINE, "announcement's readers"),
         .topic = label ? model_problem_index(view->model, label) + 1 : 0,
     };
 }

@@ -3,8 +3,8 @@
 
 #include "console/jury/claims.h"
 #include "console/ui/frame/confirm.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/thread.h"
 
 #define TEXT_ROWS 2
@@ -19,9 +19,9 @@ typedef struct {
     AnswerTurn turn;
 } Answer;
 
-Field *answer_draft(Desk *desk, ItemId question)
+Field *answer_draft(App *app, ItemId question)
 {
-    return desk_draft(desk, FIELD_PROSE, "answer %u", question);
+    return app_draft(app, FIELD_PROSE, "answer %u", question);
 }
 
 static const char *stock_of(const View *view)
@@ -51,8 +51,8 @@ static void send_answer(View *view)
                        .room = answer->audience == TO_ROOM ? askers_room(view) : NULL};
     g_autofree char *text = answer_compose(stock_of(view), field_text(answer->text));
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_answer(arena, view->item, text, readers, answer->turn),
-                (Sequel){answer->text, news[answer->audience], inbox_show_next});
+    request_send(view, action_answer(arena, view->item, text, readers, answer->turn),
+                 (FollowUp){answer->text, news[answer->audience], inbox_show_next});
 }
 
 static void check_and_send(View *view)
@@ -121,7 +121,7 @@ static void compose(View *view, Form *form)
         form_title(form, "%s%s%s",
                    answer->turn == ANSWER_CORRECTS ? "Correct an answer" : "Answer a question",
                    *thread->problem ? " on " : "", thread->problem);
-        thread_write(form->page, view->desk, thread);
+        thread_write(form->page, view->app, thread);
         page_gap(form->page);
     }
     form_field(form, "Answer", answer->text, TEXT_ROWS);
@@ -130,7 +130,7 @@ static void compose(View *view, Form *form)
     bool is_taken = thread && claim_write_warning(view, thread->claimed_by);
     if (!is_taken)
         form_button(form, check_and_send, "Send answer");
-    form_button(form, desk_close, "Keep as draft");
+    form_button(form, app_close, "Keep as draft");
     if (is_taken)
         form_button(form, take_over, "Take over");
 }
@@ -142,8 +142,8 @@ void answer_open(View *view, ItemId question)
     const Wire__Clarification *thread = model_clarification(view->model, question);
     if (thread_is_waiting(thread) && !*thread->claimed_by)
         claim_send(view, CLAIM_OF_QUESTION, question, CLAIM_TAKE);
-    *(Answer *)desk_open(view->desk, &answer_dialog, question)->state = (Answer){
-        .text = answer_draft(view->desk, question),
+    *(Answer *)app_open(view->app, &answer_dialog, question)->state = (Answer){
+        .text = answer_draft(view->app, question),
         .audience = thread->is_public ? TO_ALL
                     : *thread->room   ? TO_ROOM
                                       : TO_TEAM,

@@ -1,7 +1,7 @@
 /* What needs a person, the most pressing first. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 
 void attention_fill(View *view);
 void attention_draw(View *view, Area area);

@@ -21,14 +21,14 @@ typedef struct {
     View *inner;
     Model *model; /* What a spectator has. */
     Poll poll;
-    uint64_t taken_edition;
+    uint64_t taken_revision;
 } Public;
 
 static void open_public(View *view)
 {
     Public *public = view->state;
     public->model = model_new();
-    public->inner = view_new(&standings_view, view->desk, NULL, 0);
+    public->inner = view_new(&standings_view, view->app, NULL, 0);
     public->inner->model = public->model;
 }
 
@@ -46,9 +46,9 @@ static void follow_public(View *view)
     g_autoptr(Arena) arena = arena_new();
     const Wire__Reply *reply = poll_follow(&public->poll, view, action_look_as_public(arena), NULL,
                                            WIRE__REPLY__BODY_UPDATE);
-    if (reply && public->taken_edition != public->poll.query.edition)
-        model_apply(public->model, reply->update, view->desk->now_mono_ms);
-    public->taken_edition = public->poll.query.edition;
+    if (reply && public->taken_revision != public->poll.query.revision)
+        model_apply(public->model, reply->update, view->app->now_mono_ms);
+    public->taken_revision = public->poll.query.revision;
 }
 
 static void draw_public(View *view, Area body)
@@ -57,7 +57,7 @@ static void draw_public(View *view, Area body)
     follow_public(view);
     area_rule(&body, STYLE_GOOD | STYLE_STRONG, "PUBLIC STANDINGS · as teams see them now");
     if (!public->model->contest) {
-        view_draw_message(body, "%s", query_excuse(&public->poll.query, view->desk));
+        view_draw_message(body, "%s", query_excuse(&public->poll.query, view->app));
         return;
     }
     view_refresh_list(public->inner);
@@ -98,8 +98,8 @@ typedef struct {
 
 static void open_projector(View *view)
 {
-    *(Projector *)view->state = (Projector){.inner = view_new(&standings_view, view->desk, NULL, 0),
-                                            .turned_mono_ms = view->desk->now_mono_ms};
+    *(Projector *)view->state = (Projector){.inner = view_new(&standings_view, view->app, NULL, 0),
+                                            .turned_mono_ms = view->app->now_mono_ms};
 }
 
 static void close_projector(View *view)
@@ -113,7 +113,7 @@ static void turn_page(View *view, Press press)
     Projector *projector = view->state;
     const List *list = projector->inner->list;
     int length = list_length(list);
-    projector->turned_mono_ms = view->desk->now_mono_ms;
+    projector->turned_mono_ms = view->app->now_mono_ms;
     projector->top = press_move(press == PRESS_UP     ? PRESS_PAGE_UP
                                 : press == PRESS_DOWN ? PRESS_PAGE_DOWN
                                                       : press,
@@ -129,7 +129,7 @@ static void draw_projector(View *view, Area body)
     Projector *projector = view->state;
     List *list = projector->inner->list;
     view_refresh_list(projector->inner);
-    if (!projector->is_stopped && view->desk->now_mono_ms - projector->turned_mono_ms >= PAGE_MS)
+    if (!projector->is_stopped && view->app->now_mono_ms - projector->turned_mono_ms >= PAGE_MS)
         turn_page(view, PRESS_DOWN);
     list->top = list->cursor = projector->top;
     list->selected = 0;
@@ -140,7 +140,7 @@ static void toggle_scrolling(View *view)
 {
     Projector *projector = view->state;
     projector->is_stopped = !projector->is_stopped;
-    projector->turned_mono_ms = view->desk->now_mono_ms;
+    projector->turned_mono_ms = view->app->now_mono_ms;
 }
 
 static const char *label_for_scrolling(const View *view)

@@ -2,7 +2,7 @@
 #include "console/jury/jury.h"
 
 #include "console/actions.h"
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 
 typedef struct {
     Query query;
@@ -26,7 +26,7 @@ static void draw(View *view, Area body)
     body = area_inset(body, 2);
     bool has_come = reply && reply->body_case == WIRE__REPLY__BODY_EXPLANATION;
     page_write(pager_rewrite(&view->pager, body.width), STYLE_PLAIN, "%s",
-               has_come ? reply->explanation : query_excuse(&state->query, view->desk));
+               has_come ? reply->explanation : query_excuse(&state->query, view->app));
     pager_draw(&view->pager, body);
 }
 

@@ -2,7 +2,7 @@
 #include "console/jury/jury.h"
 
 #include "console/jury/claims.h"
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 
 #define PANE_ROWS 4
 
@@ -44,21 +44,21 @@ static void fill(View *view)
     }
 }
 
-static Phrase state_of(const Desk *desk, const Wire__Task *task)
+static Phrase state_of(const App *app, const Wire__Task *task)
 {
     if (task->state == WIRE__TASK_STATE__WAITING)
         return phrase_of(*task->fault ? TONE_ODD : TONE_WAITING, "Waiting %s",
-                         format_age(MAX(desk_contest_ms(desk) - task->contest_ms, 0)).text);
+                         format_age(MAX(app_contest_ms(app) - task->contest_ms, 0)).text);
     if (task->state == WIRE__TASK_STATE__TAKEN)
-        return phrase_of(TONE_PARTLY, "With %s", claim_holder_words(desk, task->taken_by));
+        return phrase_of(TONE_PARTLY, "With %s", claim_holder_words(app, task->taken_by));
     return task->state == WIRE__TASK_STATE__DONE ? phrase_of(TONE_GOOD, "Done")
                                                  : phrase_of(TONE_PLAIN, "Void");
 }
 
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
-    const Desk *desk = context;
-    const Wire__Task *task = model_task(desk->model, id);
+    const App *app = context;
+    const Wire__Task *task = model_task(app->model, id);
     Style style = task_is_open(task) ? STYLE_PLAIN : STYLE_FAINT;
     g_autofree char *what = task_describe(task);
     grid_add(grid, style, "%s", task->room);
@@ -66,7 +66,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     grid_add(grid, style, "%s", task->team_name);
     grid_add(grid, *task->fault ? STYLE_BAD : style, "%s%s%s", task_kind_name(task->kind),
              *what ? ": " : "", what);
-    grid_add_phrase(grid, state_of(desk, task));
+    grid_add_phrase(grid, state_of(app, task));
 }
 
 static void draw_pane(const Wire__Task *task, Area area)
@@ -113,7 +113,7 @@ static void draw(View *view, Area body)
         view_draw_no_match(view, body, model->tasks->len, "task");
     } else {
         draw_pane(model_task(model, view->list->selected), area_take_bottom(&body, PANE_ROWS));
-        list_draw(view->list, body, columns, add_row, view->desk);
+        list_draw(view->list, body, columns, add_row, view->app);
     }
 }
 
@@ -125,7 +125,7 @@ static const Wire__Task *selected_task(const View *view)
 static void change_state(View *view, Wire__TaskState state)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send_aside(view, action_handle_task(arena, view->list->selected, state), NULL);
+    request_send_aside(view, action_handle_task(arena, view->list->selected, state), NULL);
     /* What is done sinks to the end of the list, and the selection must not go with it. */
     if (state != WIRE__TASK_STATE__DONE)
         list_select(view->list, view->list->selected);
@@ -143,7 +143,7 @@ static void finish(View *view)
     if (label_for_done(view))
         change_state(view, WIRE__TASK_STATE__DONE);
     else
-        desk_tell(view->desk, TONE_PLAIN, "There is nothing to do here.");
+        app_tell(view->app, TONE_PLAIN, "There is nothing to do here.");
 }
 
 static const char *label_for_take(const View *view)
@@ -157,7 +157,7 @@ static const char *label_for_take(const View *view)
 static void take_or_give_back(View *view)
 {
     if (!label_for_take(view))
-        desk_tell(view->desk, TONE_PLAIN, "There is nothing to take here.");
+        app_tell(view->app, TONE_PLAIN, "There is nothing to take here.");
     else if (selected_task(view)->state == WIRE__TASK_STATE__WAITING)
         change_state(view, WIRE__TASK_STATE__TAKEN);
     else
@@ -174,22 +174,22 @@ static void print_again(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
     if (label_for_print(view))
-        errand_send_aside(view, action_print_again(arena, view->list->selected),
-                          "It has gone to the printer again.");
+        request_send_aside(view, action_print_again(arena, view->list->selected),
+                           "It has gone to the printer again.");
     else
-        desk_tell(view->desk, TONE_PLAIN, "Choose a printout first.");
+        app_tell(view->app, TONE_PLAIN, "Choose a printout first.");
 }
 
-void floor_report(Desk *desk, const Wire__Update *update)
+void floor_report(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; i < update->n_tasks; i++) {
         const Wire__Task *task = update->tasks[i];
-        bool concerns_me = task->kind == WIRE__TASK_KIND__HELP || !desk_is_jury(desk);
-        if (concerns_me && task_is_open(task) && !model_task(desk->model, task->id))
-            desk_alert(desk, TONE_WAITING, "%s %s.", task->team_name,
-                       task->kind == WIRE__TASK_KIND__HELP       ? "calls for help"
-                       : task->kind == WIRE__TASK_KIND__PRINTOUT ? "has a printout"
-                                                                 : "gets a balloon");
+        bool concerns_me = task->kind == WIRE__TASK_KIND__HELP || !app_is_jury(app);
+        if (concerns_me && task_is_open(task) && !model_task(app->model, task->id))
+            app_alert(app, TONE_WAITING, "%s %s.", task->team_name,
+                      task->kind == WIRE__TASK_KIND__HELP       ? "calls for help"
+                      : task->kind == WIRE__TASK_KIND__PRINTOUT ? "has a printout"
+                                                                : "gets a balloon");
     }
 }
 

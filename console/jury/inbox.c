@@ -30,17 +30,17 @@ static void fill(View *view)
 
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
-    const Desk *desk = context;
-    const Wire__Clarification *thread = model_clarification(desk->model, id);
-    if (thread_is_waiting(thread) && desk->model->contest->has_start)
+    const App *app = context;
+    const Wire__Clarification *thread = model_clarification(app->model, id);
+    if (thread_is_waiting(thread) && app->model->contest->has_start)
         grid_add(grid, STYLE_WAITING, "? Waiting %s",
-                 format_age(desk_contest_ms(desk) - thread->asked_contest_ms).text);
+                 format_age(app_contest_ms(app) - thread->asked_contest_ms).text);
     else
-        grid_add_phrase(grid, thread_state(desk, thread));
+        grid_add_phrase(grid, thread_state(app, thread));
     grid_add(grid, STYLE_PLAIN, "%s", *thread->category ? thread->category : thread_about(thread));
     grid_add(grid, STYLE_PLAIN, "%s", *thread->team_name ? thread->team_name : thread->room);
     grid_add(grid, STYLE_PLAIN, "%s", thread_subject(thread));
-    grid_add(grid, STYLE_STRONG, "%s", claim_holder_words(desk, thread->claimed_by));
+    grid_add(grid, STYLE_STRONG, "%s", claim_holder_words(app, thread->claimed_by));
 }
 
 /* Whoever leaves the dialog with nothing typed is not working on the question. */
@@ -48,16 +48,16 @@ static void release_abandoned(View *view)
 {
     Inbox *inbox = view->state;
     const Wire__Clarification *thread = model_clarification(view->model, inbox->opened);
-    if (thread && thread_is_waiting(thread) && !claim_is_anothers(view->desk, thread->claimed_by) &&
-        field_is_blank(answer_draft(view->desk, thread->id)))
+    if (thread && thread_is_waiting(thread) && !claim_is_anothers(view->app, thread->claimed_by) &&
+        field_is_blank(answer_draft(view->app, thread->id)))
         claim_send(view, CLAIM_OF_QUESTION, thread->id, CLAIM_RELEASE);
     inbox->opened = 0;
 }
 
-void inbox_show_next(Desk *desk, const Wire__Reply *reply)
+void inbox_show_next(App *app, const Wire__Reply *reply)
 {
-    ((Inbox *)desk_top(desk)->state)->opened = 0;
-    list_move(desk_top(desk)->list, PRESS_HOME);
+    ((Inbox *)app_top(app)->state)->opened = 0;
+    list_move(app_top(app)->list, PRESS_HOME);
 }
 
 static void draw(View *view, Area body)
@@ -82,7 +82,7 @@ static void draw(View *view, Area body)
         view_draw_no_match(view, body, count, "clarification");
     } else {
         thread_pane_draw(view, view_take_pane(&body));
-        list_draw(view->list, body, columns, add_row, view->desk);
+        list_draw(view->list, body, columns, add_row, view->app);
     }
 }
 
@@ -99,7 +99,7 @@ static void open_selected(View *view)
         view_open_selected(view, &thread_view, "question");
         return;
     }
-    ((Inbox *)view->state)->opened = claim_is_mine(view->desk, thread->claimed_by) ? 0 : thread->id;
+    ((Inbox *)view->state)->opened = claim_is_mine(view->app, thread->claimed_by) ? 0 : thread->id;
     list_select(view->list, thread->id);
     answer_open(view, thread->id);
 }
@@ -109,7 +109,7 @@ static const char *label_for_claim(const View *view)
     const Wire__Clarification *thread = selected_question(view);
     if (!thread || !thread_is_waiting(thread))
         return NULL;
-    return claim_is_mine(view->desk, thread->claimed_by) ? "Give back" : "Take";
+    return claim_is_mine(view->app, thread->claimed_by) ? "Give back" : "Take";
 }
 
 static void toggle_claim(View *view)
@@ -117,9 +117,9 @@ static void toggle_claim(View *view)
     const Wire__Clarification *thread = selected_question(view);
     if (label_for_claim(view))
         claim_send(view, CLAIM_OF_QUESTION, thread->id,
-                   claim_is_mine(view->desk, thread->claimed_by) ? CLAIM_RELEASE : CLAIM_TAKE);
+                   claim_is_mine(view->app, thread->claimed_by) ? CLAIM_RELEASE : CLAIM_TAKE);
     else
-        desk_tell(view->desk, TONE_PLAIN, "Only a waiting question can be claimed.");
+        app_tell(view->app, TONE_PLAIN, "Only a waiting question can be claimed.");
 }
 
 static const char *label_for_enter(const View *view)
@@ -129,9 +129,9 @@ static const char *label_for_enter(const View *view)
     return thread_is_waiting(selected_question(view)) ? "Answer" : "Correct";
 }
 
-static Badge count_waiting(const Desk *desk)
+static Badge count_waiting(const App *app)
 {
-    return badge_of_count(inbox_count_waiting(desk->model));
+    return badge_of_count(inbox_count_waiting(app->model));
 }
 
 static const Binding keys[] = {

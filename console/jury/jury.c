@@ -16,34 +16,33 @@ char *field_trimmed(Arena *arena, const Field *field)
 
 bool jury_prove(View *dialog, Arena *arena, Wire__Request *request, const Field *password)
 {
-    const Desk *desk = dialog->desk;
+    const App *app = dialog->app;
     if (field_is_blank(password)) {
         form_complain(dialog->form, "Type your password again, to show that it is you.");
         return false;
     }
-    action_prove(arena, request, desk->me->login, field_trimmed(arena, password),
-                 &desk->broker_key);
+    action_prove(arena, request, app->me->login, field_trimmed(arena, password), &app->broker_key);
     return true;
 }
 
-static void report_questions(Desk *desk, const Wire__Update *update)
+static void report_questions(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; i < update->n_clarifications; i++) {
         const Wire__Clarification *thread = update->clarifications[i];
-        if (thread_is_waiting(thread) && !model_clarification(desk->model, thread->id))
-            desk_alert(desk, TONE_WAITING, "%s has a question%s%s. Press 4 to answer it.",
-                       thread->team_name, *thread->problem ? " on " : "", thread->problem);
+        if (thread_is_waiting(thread) && !model_clarification(app->model, thread->id))
+            app_alert(app, TONE_WAITING, "%s has a question%s%s. Press 4 to answer it.",
+                      thread->team_name, *thread->problem ? " on " : "", thread->problem);
     }
 }
 
-static void report_judge_errors(Desk *desk, const Wire__Update *update)
+static void report_judge_errors(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; i < update->n_runs; i++) {
         const Wire__Run *run = update->runs[i];
-        const Wire__Run *before = model_run(desk->model, run->id);
+        const Wire__Run *before = model_run(app->model, run->id);
         if (run->verdict == VERDICT_JE && !(before && before->verdict == VERDICT_JE))
-            desk_alert(desk, TONE_BAD, "Run %u has ended in a judge error. Press 1 to see to it.",
-                       run->id);
+            app_alert(app, TONE_BAD, "Run %u has ended in a judge error. Press 1 to see to it.",
+                      run->id);
     }
 }
 
@@ -56,33 +55,32 @@ static bool has_alert(const Wire__Health *health, const Wire__Alert *alert)
     return false;
 }
 
-static void report_alerts(Desk *desk, const Wire__Update *update)
+static void report_alerts(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; update->health && i < update->health->n_alerts; i++)
-        if (!has_alert(desk->model->health, update->health->alerts[i]))
-            desk_alert(desk, TONE_WAITING, "Press 1: %s", update->health->alerts[i]->text);
+        if (!has_alert(app->model->health, update->health->alerts[i]))
+            app_alert(app, TONE_WAITING, "Press 1: %s", update->health->alerts[i]->text);
 }
 
-static void report_reviews(Desk *desk, const Wire__Update *update)
+static void report_reviews(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; i < update->n_runs; i++) {
         const Wire__Run *run = update->runs[i];
-        const Wire__Run *before = model_run(desk->model, run->id);
+        const Wire__Run *before = model_run(app->model, run->id);
         if (run->stage == WIRE__STAGE__IN_REVIEW && !(before && before->stage == run->stage))
-            desk_alert(desk, TONE_WAITING, "Run %u waits for a judge. Press 1 to take it.",
-                       run->id);
+            app_alert(app, TONE_WAITING, "Run %u waits for a judge. Press 1 to take it.", run->id);
     }
 }
 
-static void report(Desk *desk, const Wire__Update *update)
+static void report(App *app, const Wire__Update *update)
 {
-    news_of_phase(desk, update);
-    news_of_own_runs(desk, update);
-    floor_report(desk, update);
-    report_reviews(desk, update);
-    report_questions(desk, update);
-    report_judge_errors(desk, update);
-    report_alerts(desk, update);
+    news_of_phase(app, update);
+    news_of_own_runs(app, update);
+    floor_report(app, update);
+    report_reviews(app, update);
+    report_questions(app, update);
+    report_judge_errors(app, update);
+    report_alerts(app, update);
 }
 
 static const char *label_for_review(const View *view)
@@ -133,14 +131,14 @@ static const char *label_for_public(const View *view)
 
 static void toggle_public(View *view)
 {
-    Desk *desk = view->desk;
+    App *app = view->app;
     if (view->kind == &public_board_view) {
-        desk_close(view);
+        app_close(view);
         return;
     }
     if (view->kind != &standings_view)
-        desk_visit(desk, &standings_view, 0);
-    desk_open(desk, &public_board_view, 0);
+        app_visit(app, &standings_view, 0);
+    app_open(app, &public_board_view, 0);
 }
 
 static const char *label_for_explain(const View *view)
@@ -153,7 +151,7 @@ static void explain(View *view)
     if (label_for_explain(view))
         view_open_selected(view, &explanation_view, "team");
     else
-        desk_tell(view->desk, TONE_PLAIN, "Choose a team under Standings first.");
+        app_tell(view->app, TONE_PLAIN, "Choose a team under Standings first.");
 }
 
 static const char *label_for_rulings(const View *view)
@@ -166,7 +164,7 @@ static const char *label_for_rulings(const View *view)
 static void list_rulings(View *view)
 {
     if (view->kind != &rulings_view)
-        desk_open(view->desk, &rulings_view, 0);
+        app_open(view->app, &rulings_view, 0);
 }
 
 static const char *label_for_rejudges(const View *view)
@@ -177,7 +175,7 @@ static const char *label_for_rejudges(const View *view)
 static void list_rejudges(View *view)
 {
     if (view->kind != &rejudges_view)
-        desk_open(view->desk, &rejudges_view, 0);
+        app_open(view->app, &rejudges_view, 0);
 }
 
 static const char *label_for_reload(const View *view)

@@ -80,9 +80,9 @@ static const char *label_for_enter(const View *view)
     return entry && (entry->ruling || entry->rejudge || entry->run) ? "Go to" : NULL;
 }
 
-static void open_record(Desk *desk, const ViewKind *kind, ItemId item)
+static void open_record(App *app, const ViewKind *kind, ItemId item)
 {
-    View *record = desk_open(desk, kind, 0);
+    View *record = app_open(app, kind, 0);
     view_refresh_list(record);
     list_select(record->list, item);
 }
@@ -91,13 +91,13 @@ static void go_to_subject(View *view)
 {
     const Wire__LogEntry *entry = entry_at(view->model, view->list->selected);
     if (!label_for_enter(view))
-        desk_tell(view->desk, TONE_PLAIN, "There is no more to this.");
+        app_tell(view->app, TONE_PLAIN, "There is no more to this.");
     else if (entry->ruling)
-        open_record(view->desk, &rulings_view, entry->ruling);
+        open_record(view->app, &rulings_view, entry->ruling);
     else if (entry->rejudge)
-        open_record(view->desk, &rejudges_view, entry->rejudge);
+        open_record(view->app, &rejudges_view, entry->rejudge);
     else
-        all_runs_open(view->desk, entry->run);
+        all_runs_open(view->app, entry->run);
 }
 
 static const Binding keys[] = {

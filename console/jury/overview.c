@@ -58,14 +58,14 @@ static void fill(View *view)
     attention_fill(view);
 }
 
-static void write_clock(Page *page, const Desk *desk)
+static void write_clock(Page *page, const App *app)
 {
-    const Wire__Contest *contest = desk->model->contest;
-    int64_t elapsed_ms = CLAMP(desk_contest_ms(desk), 0, contest->duration_ms);
+    const Wire__Contest *contest = app->model->contest;
+    int64_t elapsed_ms = CLAMP(app_contest_ms(app), 0, contest->duration_ms);
     page_label(page, STYLE_STRONG, contest->is_paused ? "Paused" : phase_words(contest->phase),
                LABEL_COLUMNS);
     if (contest->phase == PHASE_BEFORE) {
-        g_autofree char *wait = frame_describe_wait(desk);
+        g_autofree char *wait = frame_describe_wait(app);
         page_write(page, STYLE_PLAIN, "%s%sPress c to start it now.",
                    contest->has_start ? wait : "", contest->has_start ? " " : "");
         return;
@@ -96,7 +96,7 @@ static void write_contest(Page *page, const View *view)
 {
     const Overview *overview = view->state;
     const Wire__Health *health = view->model->health;
-    write_clock(page, view->desk);
+    write_clock(page, view->app);
     if (health) {
         page_label(page, STYLE_FAINT, "Online", LABEL_COLUMNS);
         page_write(page, STYLE_PLAIN, "%u of %u team%s · %u of %zu tester%s", health->teams_online,
@@ -110,7 +110,7 @@ static void write_contest(Page *page, const View *view)
     for (size_t i = 0; health && i < health->n_standbys; i++)
         write_standby(page, health->standbys[i]);
     if (view->model->contest->phase != PHASE_BEFORE)
-        charts_write(page, &overview->charts, desk_contest_ms(view->desk), LABEL_COLUMNS);
+        charts_write(page, &overview->charts, app_contest_ms(view->app), LABEL_COLUMNS);
 }
 
 static void add_problem(Grid *grid, const Model *model, const char *label, const Tally *tally)

@@ -6,8 +6,8 @@ const Wire__Reply *poll_follow(Poll *poll, View *view, const Wire__Request *requ
                                const void *version, Wire__Reply__BodyCase body)
 {
     if (poll->query.is_waiting || !poll->query.version)
-        poll->asked_mono_ms = view->desk->now_mono_ms;
-    if (view->desk->now_mono_ms - poll->asked_mono_ms >= LIFE_MS)
+        poll->asked_mono_ms = view->app->now_mono_ms;
+    if (view->app->now_mono_ms - poll->asked_mono_ms >= LIFE_MS)
         query_expire(&poll->query);
     const Wire__Reply *reply =
         query_follow(&poll->query, view, request, version ? version : request);
@@ -19,5 +19,5 @@ void poll_write_missing_preview(const Poll *poll, const View *view, Form *form)
     if (poll->query.failure)
         form_paragraph(form, STYLE_BAD, "! It would be refused: %s", poll->query.failure);
     else
-        form_paragraph(form, STYLE_FAINT, "%s", query_excuse(&poll->query, view->desk));
+        form_paragraph(form, STYLE_FAINT, "%s", query_excuse(&poll->query, view->app));
 }

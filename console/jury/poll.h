@@ -1,8 +1,8 @@
 /* A query that is also made again every few seconds, for what changes as other teams go on. */
 #pragma once
 
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 typedef struct {
     Query query;

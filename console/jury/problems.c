@@ -153,10 +153,10 @@ static void draw_report(View *view, Area area)
     const Query *query = &((Problems *)view->state)->poll.query;
     area_rule(&area, STYLE_PLAIN, "%s  %s", problem->label, problem->name);
     area = area_inset(area, 2);
-    Page *page = report ? pager_rewrite_if_stale(&view->pager, area.width, query->edition)
+    Page *page = report ? pager_rewrite_if_stale(&view->pager, area.width, query->revision)
                         : pager_rewrite(&view->pager, area.width);
     if (!report) {
-        page_write(page, STYLE_PLAIN, "%s", query_excuse(query, view->desk));
+        page_write(page, STYLE_PLAIN, "%s", query_excuse(query, view->app));
     } else if (page) {
         write_version(page, problem, report);
         (view->kind->fill ? write_worst_tests : write_all_tests)(page, report);
@@ -221,14 +221,14 @@ static void toggle_hold(View *view)
 {
     const Wire__ProblemSummary *problem = problem_in(view);
     if (problem)
-        ruling_open(view->desk, problem->is_held ? RULING_RESUME_JUDGING : RULING_HOLD_JUDGING,
+        ruling_open(view->app, problem->is_held ? RULING_RESUME_JUDGING : RULING_HOLD_JUDGING,
                     (Subject){.problem = g_quark_from_string(problem->label)});
 }
 
 static void list_outdated(View *view)
 {
     if (label_in(view))
-        all_runs_visit(view->desk, "problem", label_in(view), "version:old");
+        all_runs_visit(view->app, "problem", label_in(view), "version:old");
 }
 
 void jury_problems_rejudge(View *view)

@@ -6,8 +6,8 @@
 #include "console/jury/poll.h"
 #include "console/jury/rulings.h"
 #include "console/submission.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/message.h"
 
 typedef struct {
@@ -17,11 +17,11 @@ typedef struct {
     Submission *submission; /* As it was shown for confirming. */
 } Proxy;
 
-static void tell_receipt(Desk *desk, const Wire__Reply *reply)
+static void tell_receipt(App *app, const Wire__Reply *reply)
 {
     if (reply->body_case == WIRE__REPLY__BODY_RECEIPT)
-        desk_tell(desk, TONE_GOOD, "Run %u is received for %s.", reply->receipt->run->id,
-                  reply->receipt->run->team_name);
+        app_tell(app, TONE_GOOD, "Run %u is received for %s.", reply->receipt->run->id,
+                 reply->receipt->run->team_name);
 }
 
 /* It is sent from the dialog below, where a refusal can be mended. */
@@ -29,9 +29,9 @@ static void send_run(View *view)
 {
     View *typed = view->below;
     const Proxy *proxy = typed->state;
-    desk_close(view);
-    errand_send(typed, proxy->submission->request,
-                (Sequel){.draft = proxy->path, .go_on = tell_receipt});
+    app_close(view);
+    request_send(typed, proxy->submission->request,
+                 (FollowUp){.draft = proxy->path, .go_on = tell_receipt});
 }
 
 static void compose_review(View *view, Form *form)
@@ -55,7 +55,7 @@ static void compose_review(View *view, Form *form)
         poll_write_missing_preview(poll, view, form);
     form_button(form, send_run, "Submit");
     form_start_here(form);
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_review(View *view)
@@ -116,7 +116,7 @@ static void review(View *view)
     if (mistake)
         form_complain(view->form, "%s", mistake);
     else
-        desk_open(view->desk, &review_dialog, 0);
+        app_open(view->app, &review_dialog, 0);
 }
 
 static void take_path(View *view, char **paths)
@@ -143,7 +143,7 @@ static void compose(View *view, Form *form)
                 chosen_language(view) ? chosen_language(view)->name : "by the file's ending");
     form_button(form, review, "Review");
     form_button(form, browse, "Browse");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_proxy(View *view)
@@ -162,15 +162,15 @@ void proxy_open(View *view)
         .close = close_proxy,
         .compose = compose,
     };
-    Desk *desk = view->desk;
+    App *app = view->app;
     GQuark team = ruling_subject_in(view).team;
-    Proxy *proxy = desk_open(desk, &proxy_dialog, 0)->state;
+    Proxy *proxy = app_open(app, &proxy_dialog, 0)->state;
     *proxy = (Proxy){
         .team = field_new(FIELD_LINE),
         .time = field_new(FIELD_LINE),
-        .path = desk_draft(desk, FIELD_LINE, "file for a team"),
-        .reason = desk_draft(desk, FIELD_LINE, "reason to submit for a team"),
+        .path = app_draft(app, FIELD_LINE, "file for a team"),
+        .reason = app_draft(app, FIELD_LINE, "reason to submit for a team"),
     };
     field_set(proxy->team, team ? g_quark_to_string(team) : "");
-    field_set(proxy->time, format_clock(MAX(desk_contest_ms(desk), 0)).text);
+    field_set(proxy->time, format_clock(MAX(app_contest_ms(app), 0)).text);
 }

@@ -48,7 +48,7 @@ static void write_effects(View *view, const Wire__Rejudge *rejudge, Direction di
     Form *form = view->form;
     if (!rejudge) {
         form_paragraph(form, STYLE_PLAIN, "%s",
-                       query_excuse(&((Poll *)view->state)->query, view->desk));
+                       query_excuse(&((Poll *)view->state)->query, view->app));
         return;
     }
     effects_write_changes(form->page, view->model, rejudge, direction, DIALOG_MOST_ROWS);
@@ -63,24 +63,24 @@ static void apply(View *view)
     if (!shown || shown->state == WIRE__REJUDGE_STATE__TRYING)
         form_complain(view->form, "Wait for the trial to end, so that you see what you apply.");
     else
-        errand_send(view, action_apply_rejudge(arena, view->item),
-                    (Sequel){.news = "The rejudge is applied."});
+        request_send(view, action_apply_rejudge(arena, view->item),
+                     (FollowUp){.news = "The rejudge is applied."});
 }
 
 static void discard(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_discard_rejudge(arena, view->item),
-                (Sequel){.news = "The rejudge is discarded. No verdict has changed."});
+    request_send(view, action_discard_rejudge(arena, view->item),
+                 (FollowUp){.news = "The rejudge is discarded. No verdict has changed."});
 }
 
 static void compose_preview(View *view, Form *form)
 {
     const Wire__Rejudge *summary = model_rejudge(view->model, view->item);
-    if (summary && !rejudge_awaits_decision(summary) && !errand_is_awaited(view)) {
+    if (summary && !rejudge_awaits_decision(summary) && !request_is_awaited(view)) {
         form_paragraph(form, STYLE_WAITING, "! Another judge has %s this rejudge meanwhile.",
                        rejudge_state_name(summary->state));
-        form_button(form, desk_close, "Close");
+        form_button(form, app_close, "Close");
         return;
     }
     const Wire__Rejudge *rejudge = follow_rejudge(view);
@@ -94,7 +94,7 @@ static void compose_preview(View *view, Form *form)
                 text_plural(changes));
     form_button(form, discard, "Discard");
     form_start_here(form);
-    form_button(form, desk_close, "Decide later");
+    form_button(form, app_close, "Decide later");
 }
 
 static void close_preview(View *view)
@@ -111,16 +111,16 @@ static const ViewKind preview_dialog = {
 
 static Field *undo_reason(const View *view)
 {
-    return desk_draft(view->desk, FIELD_LINE, "reason to undo a rejudge");
+    return app_draft(view->app, FIELD_LINE, "reason to undo a rejudge");
 }
 
 static void send_undo(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view,
-                action_decide_rejudge(arena, view->item, WIRE__REJUDGE_STATE__UNDONE,
-                                      field_text(undo_reason(view))),
-                (Sequel){.draft = undo_reason(view), .news = "The rejudge is undone."});
+    request_send(view,
+                 action_decide_rejudge(arena, view->item, WIRE__REJUDGE_STATE__UNDONE,
+                                       field_text(undo_reason(view))),
+                 (FollowUp){.draft = undo_reason(view), .news = "The rejudge is undone."});
 }
 
 static void undo(View *view)
@@ -142,10 +142,10 @@ static void compose_undoing(View *view, Form *form)
     form_field(form, "Reason", undo_reason(view), 1);
     write_effects(view, follow_rejudge(view), AS_UNDONE);
     form_button(form, undo, "Undo");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
-void rejudge_take_up(Desk *desk, ItemId id)
+void rejudge_take_up(App *app, ItemId id)
 {
     static const ViewKind undo_dialog = {
         .title = "Undo",
@@ -153,14 +153,14 @@ void rejudge_take_up(Desk *desk, ItemId id)
         .close = close_preview,
         .compose = compose_undoing,
     };
-    const Wire__Rejudge *rejudge = model_rejudge(desk->model, id);
+    const Wire__Rejudge *rejudge = model_rejudge(app->model, id);
     if (rejudge_awaits_decision(rejudge))
-        desk_open(desk, &preview_dialog, id);
+        app_open(app, &preview_dialog, id);
     else if (rejudge->state == WIRE__REJUDGE_STATE__APPLIED)
-        desk_open(desk, &undo_dialog, id);
+        app_open(app, &undo_dialog, id);
     else
-        desk_tell(desk, TONE_PLAIN, "Rejudge %u is %s, so nothing of it stands.", id,
-                  rejudge_state_name(rejudge->state));
+        app_tell(app, TONE_PLAIN, "Rejudge %u is %s, so nothing of it stands.", id,
+                 rejudge_state_name(rejudge->state));
 }
 
 typedef struct {
@@ -170,15 +170,15 @@ typedef struct {
     int spares_accepted;
 } Proposal;
 
-static void show_trial(Desk *desk, const Wire__Reply *reply)
+static void show_trial(App *app, const Wire__Reply *reply)
 {
     if (reply->body_case != WIRE__REPLY__BODY_REJUDGE)
         return;
-    all_runs_unmark(desk_top(desk));
-    desk_open(desk, &preview_dialog, reply->rejudge->id);
+    all_runs_unmark(app_top(app));
+    app_open(app, &preview_dialog, reply->rejudge->id);
     if (reply->rejudge->n_skipped_runs > 0)
-        desk_tell(desk, TONE_WAITING, "Runs left out because they have no verdict yet: %zu.",
-                  reply->rejudge->n_skipped_runs);
+        app_tell(app, TONE_WAITING, "Runs left out because they have no verdict yet: %zu.",
+                 reply->rejudge->n_skipped_runs);
 }
 
 static void start_trial(View *view)
@@ -191,7 +191,7 @@ static void start_trial(View *view)
     if (field_is_blank(proposal->reason))
         form_complain(view->form, "Give a reason. It is kept in each run's history.");
     else
-        errand_send(view, request, (Sequel){.draft = proposal->reason, .go_on = show_trial});
+        request_send(view, request, (FollowUp){.draft = proposal->reason, .go_on = show_trial});
 }
 
 static void compose_proposal(View *view, Form *form)
@@ -207,7 +207,7 @@ static void compose_proposal(View *view, Form *form)
                    "They are judged again on the side. You see what would change, and teams see "
                    "nothing unless you then apply it.");
     form_button(form, start_trial, "Start the trial");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_proposal(View *view)
@@ -224,7 +224,7 @@ static const ViewKind proposal_dialog = {
 
 void rejudge_open(View *view, const char *filter, unsigned run_count)
 {
-    Field *reason = desk_draft(view->desk, FIELD_LINE, "reason");
-    *(Proposal *)desk_open(view->desk, &proposal_dialog, 0)->state =
+    Field *reason = app_draft(view->app, FIELD_LINE, "reason");
+    *(Proposal *)app_open(view->app, &proposal_dialog, 0)->state =
         (Proposal){g_strdup(filter), run_count, .reason = reason};
 }

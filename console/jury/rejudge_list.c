@@ -48,7 +48,7 @@ static const char *label_for_enter(const View *view)
 static void take_up(View *view)
 {
     if (list_select(view->list, view->list->selected))
-        rejudge_take_up(view->desk, view->list->selected);
+        rejudge_take_up(view->app, view->list->selected);
 }
 
 static const Binding keys[] = {

@@ -2,13 +2,13 @@
 #include "console/jury/jury.h"
 
 #include "console/actions.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 static void compose_outcome(View *view, Form *form)
 {
     form_paragraph(form, STYLE_PLAIN, "%s", *(char **)view->state);
-    form_button(form, desk_close, "Close");
+    form_button(form, app_close, "Close");
 }
 
 static void close_outcome(View *view)
@@ -16,7 +16,7 @@ static void close_outcome(View *view)
     g_free(*(char **)view->state);
 }
 
-static void show_outcome(Desk *desk, const Wire__Reply *reply)
+static void show_outcome(App *app, const Wire__Reply *reply)
 {
     static const ViewKind outcome_dialog = {
         .title = "Reloaded",
@@ -25,15 +25,14 @@ static void show_outcome(Desk *desk, const Wire__Reply *reply)
         .compose = compose_outcome,
     };
     if (reply->body_case == WIRE__REPLY__BODY_PREVIEW)
-        *(char **)desk_open(desk, &outcome_dialog, 0)->state =
-            g_strdup(reply->preview->effect);
+        *(char **)app_open(app, &outcome_dialog, 0)->state = g_strdup(reply->preview->effect);
 }
 
 static void reload(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_reload(arena),
-                (Sequel){.news = "The contest's folder is reloaded.", .go_on = show_outcome});
+    request_send(view, action_reload(arena),
+                 (FollowUp){.news = "The contest's folder is reloaded.", .go_on = show_outcome});
 }
 
 static void compose(View *view, Form *form)
@@ -46,10 +45,10 @@ static void compose(View *view, Form *form)
     const Wire__Reply *reply = query_follow(view->state, view, request, request);
     bool has_preview = reply && reply->body_case == WIRE__REPLY__BODY_PREVIEW;
     form_paragraph(form, STYLE_PLAIN, "%s",
-                   has_preview ? reply->preview->effect : query_excuse(view->state, view->desk));
+                   has_preview ? reply->preview->effect : query_excuse(view->state, view->app));
     form_button(form, reload, "Reload");
     form_start_here(form);
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_dialog(View *view)
@@ -65,5 +64,5 @@ void reload_open(View *view)
         .close = close_dialog,
         .compose = compose,
     };
-    desk_open(view->desk, &reload_dialog, 0);
+    app_open(view->app, &reload_dialog, 0);
 }

@@ -3,8 +3,8 @@
 #include "console/jury/jury.h"
 
 #include "console/jury/spread.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 typedef struct {
     Wire__Request *request;
@@ -28,7 +28,7 @@ static void draw_spread(View *view, Area body)
         page_write(page, STYLE_BAD, "! %s", waiting->query.failure);
     else
         page_write(page, STYLE_WAITING, "? Running for %s. You can use other tabs meanwhile.",
-                   format_age(view->desk->now_mono_ms - waiting->asked_mono_ms).text);
+                   format_age(view->app->now_mono_ms - waiting->asked_mono_ms).text);
     pager_draw(&view->pager, body);
 }
 
@@ -53,7 +53,7 @@ typedef struct {
 static void start(View *view)
 {
     const Plan *plan = view->state;
-    Desk *desk = view->desk;
+    App *app = view->app;
     ItemId run = view->item;
     g_autofree char **testers = g_new0(char *, plan->online->len + 1);
     for (int i = 0, count = 0; i < (int)plan->online->len; i++)
@@ -61,9 +61,9 @@ static void start(View *view)
             testers[count++] = plan->online->pdata[i];
     g_autoptr(Arena) arena = arena_new();
     Wire__Request *request = wire_clone(action_rerun(arena, run, plan->times, testers));
-    desk_close(view);
-    *(Waiting *)desk_open(desk, &spread_view, run)->state =
-        (Waiting){.request = request, .asked_mono_ms = desk->now_mono_ms};
+    app_close(view);
+    *(Waiting *)app_open(app, &spread_view, run)->state =
+        (Waiting){.request = request, .asked_mono_ms = app->now_mono_ms};
 }
 
 static void compose(View *view, Form *form)
@@ -77,7 +77,7 @@ static void compose(View *view, Form *form)
                                          : (char *)plan->online->pdata[plan->where - ON_FIRST]);
     form_paragraph(form, STYLE_FAINT, "Nothing is scored, and the team sees nothing.");
     form_button(form, start, "Run");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_plan(View *view)
@@ -92,10 +92,10 @@ void rerun_open(View *view)
     const Wire__Run *run = jury_run_in(view);
     const Wire__Health *health = view->model->health;
     if (!run) {
-        desk_tell(view->desk, TONE_PLAIN, "Choose a run under Runs first.");
+        app_tell(view->app, TONE_PLAIN, "Choose a run under Runs first.");
         return;
     }
-    Plan *plan = desk_open(view->desk, &plan_dialog, run->id)->state;
+    Plan *plan = app_open(view->app, &plan_dialog, run->id)->state;
     *plan = (Plan){.times = USUAL_RERUN_TIMES, .online = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; health && i < health->n_testers; i++)
         if (health->testers[i]->is_online && !health->testers[i]->is_drained)

@@ -4,22 +4,22 @@
 
 #include "console/jury/claims.h"
 #include "console/jury/rulings.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 
 static void confirm_advice(View *view)
 {
     g_autoptr(Arena) arena = arena_new();
-    errand_send(view, action_review(arena, view->item),
-                (Sequel){.news = "The team has its verdict."});
+    request_send(view, action_review(arena, view->item),
+                 (FollowUp){.news = "The team has its verdict."});
 }
 
 static void override_advice(View *view)
 {
-    Desk *desk = view->desk;
+    App *app = view->app;
     Subject subject = {.run = view->item};
-    desk_close(view);
-    ruling_open(desk, RULING_VERDICT, subject);
+    app_close(view);
+    ruling_open(app, RULING_VERDICT, subject);
 }
 
 static void take_over(View *view)
@@ -31,15 +31,15 @@ static void take_over(View *view)
 static void give_back(View *view)
 {
     claim_send(view, CLAIM_OF_RUN, view->item, CLAIM_RELEASE);
-    desk_close(view);
+    app_close(view);
 }
 
 static void compose(View *view, Form *form)
 {
     const Wire__Run *run = model_run(view->model, view->item);
-    if (!run || (run->stage != WIRE__STAGE__IN_REVIEW && !errand_is_awaited(view))) {
+    if (!run || (run->stage != WIRE__STAGE__IN_REVIEW && !request_is_awaited(view))) {
         form_paragraph(form, STYLE_WAITING, "! Another judge has decided this run meanwhile.");
-        form_button(form, desk_close, "Close");
+        form_button(form, app_close, "Close");
         return;
     }
     form_title(form, "Judge run %u · %s · %s", run->id, run->team_name, run->problem);
@@ -52,7 +52,7 @@ static void compose(View *view, Form *form)
         form_button(form, confirm_advice, "Confirm");
         form_button(form, override_advice, "Change");
     }
-    form_button(form, desk_close, "Look again");
+    form_button(form, app_close, "Look again");
     form_button(form, is_taken ? take_over : give_back, is_taken ? "Take over" : "Give back");
 }
 
@@ -61,11 +61,10 @@ void review_open(View *view)
     static const ViewKind review_dialog = {.title = "Judge a run", .compose = compose};
     const Wire__Run *run = jury_run_in(view);
     if (!run || run->stage != WIRE__STAGE__IN_REVIEW) {
-        desk_tell(view->desk, TONE_PLAIN,
-                  "Choose a run that waits for a judge. o overrides others.");
+        app_tell(view->app, TONE_PLAIN, "Choose a run that waits for a judge. o overrides others.");
         return;
     }
     if (!*run->claimed_by)
         claim_send(view, CLAIM_OF_RUN, run->id, CLAIM_TAKE);
-    desk_open(view->desk, &review_dialog, run->id);
+    app_open(view->app, &review_dialog, run->id);
 }

@@ -3,8 +3,8 @@
 #include "console/jury/rulings.h"
 
 #include "console/jury/jury.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
+#include "console/ui/frame/pending_request.h"
 #include "shared/base/error.h"
 
 typedef struct {
@@ -116,7 +116,7 @@ static void review(View *view)
     else if (form_of(view)->needs_reason && field_is_blank(draft->reason))
         form_complain(view->form, "Give a reason. It is kept with the ruling.");
     else if (view->item != RULING_VERDICT || jury_prove(view, arena, request, draft->password))
-        ruling_review_open(view->desk, request, draft->reason);
+        ruling_review_open(view->app, request, draft->reason);
 }
 
 static const char *team_name(const Model *model, const char *login)
@@ -207,7 +207,7 @@ static void compose(View *view, Form *form)
         form_field(form, "Password", draft->password, 1);
     form_paragraph(form, STYLE_FAINT, "%s", ruling_wordings[view->item].consequence);
     form_button(form, review, "Review");
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_draft(View *view)
@@ -227,9 +227,9 @@ static const ViewKind ruling_dialog = {
     .compose = compose,
 };
 
-static Draft *open_draft(Desk *desk, RulingKind kind, Subject subject)
+static Draft *open_draft(App *app, RulingKind kind, Subject subject)
 {
-    Draft *draft = desk_open(desk, &ruling_dialog, kind)->state;
+    Draft *draft = app_open(app, &ruling_dialog, kind)->state;
     *draft = (Draft){
         .subject = subject,
         .who = field_new(FIELD_LINE),
@@ -237,41 +237,41 @@ static Draft *open_draft(Desk *desk, RulingKind kind, Subject subject)
         .to = field_new(FIELD_LINE),
         .amount = field_new(FIELD_LINE),
         .password = field_new(FIELD_SECRET),
-        .reason = desk_draft(desk, FIELD_LINE, "reason to %s", ruling_forms[kind].name),
+        .reason = app_draft(app, FIELD_LINE, "reason to %s", ruling_forms[kind].name),
     };
     field_set(draft->who, subject.team ? g_quark_to_string(subject.team) : "");
     return draft;
 }
 
-static void send_at_once(Desk *desk, const Wire__Request *request)
+static void send_at_once(App *app, const Wire__Request *request)
 {
     const Wire__Ruling *ruling = request->rule;
     g_autofree char *effect = ruling_describe(
         &(Ruling){.kind = ruling->kind, .team = ruling->team, .problem = ruling->problem});
     g_autofree char *news = g_strconcat("Done: ", effect, ".", NULL);
-    errand_send_aside(desk_top(desk), request, news);
+    request_send_aside(app_top(app), request, news);
 }
 
-void ruling_open(Desk *desk, RulingKind kind, Subject subject)
+void ruling_open(App *app, RulingKind kind, Subject subject)
 {
     const RulingForm *form = &ruling_forms[kind];
     g_autoptr(Arena) arena = arena_new();
-    if ((kind == RULING_DISABLE || kind == RULING_ENABLE) && !jury_requires_admin(desk))
+    if ((kind == RULING_DISABLE || kind == RULING_ENABLE) && !jury_requires_admin(app))
         return;
     if (form->needs_reason || form->amount != AMOUNT_NONE)
-        open_draft(desk, kind, subject);
+        open_draft(app, kind, subject);
     else if (form->leaves_standings)
-        send_at_once(desk, request_about(arena, kind, subject, NULL));
+        send_at_once(app, request_about(arena, kind, subject, NULL));
     else
-        ruling_review_open(desk, request_about(arena, kind, subject, NULL), NULL);
+        ruling_review_open(app, request_about(arena, kind, subject, NULL), NULL);
 }
 
-void ruling_open_for_outage(Desk *desk, const Wire__Alert *outage)
+void ruling_open_for_outage(App *app, const Wire__Alert *outage)
 {
-    Draft *draft = open_draft(desk, RULING_EXTRA_TIME, (Subject){0});
+    Draft *draft = open_draft(app, RULING_EXTRA_TIME, (Subject){0});
     draft->is_for_room = true;
     field_set(draft->who, outage->room);
     field_set(draft->amount, format_clock(alert_outage_ms(outage)).text);
     field_set(draft->reason, OUTAGE_REASON);
-    review(desk_top(desk));
+    review(app_top(app));
 }

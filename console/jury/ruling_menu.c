@@ -34,17 +34,17 @@ static bool is_about_clock(Subject subject)
     return !subject.run && !subject.team && !subject.account && !subject.problem;
 }
 
-static bool fits_account(const Desk *desk, GQuark login, RulingKind kind)
+static bool fits_account(const App *app, GQuark login, RulingKind kind)
 {
     const Wire__Account *account =
-        g_hash_table_lookup(desk->model->accounts, g_quark_to_string(login));
+        g_hash_table_lookup(app->model->accounts, g_quark_to_string(login));
     if (!account)
         return false;
     if (kind == RULING_DRAIN || kind == RULING_UNDRAIN)
         return account->role == ROLE_TESTER && account->is_drained == (kind == RULING_UNDRAIN);
     if (kind == RULING_UNBIND || kind == RULING_BIND)
         return account->role == ROLE_TEAM;
-    return desk->me->role == ROLE_ADMIN && account->is_disabled == (kind == RULING_ENABLE);
+    return app->me->role == ROLE_ADMIN && account->is_disabled == (kind == RULING_ENABLE);
 }
 
 static bool fits_problem(const Model *model, GQuark label, RulingKind kind)
@@ -53,9 +53,9 @@ static bool fits_problem(const Model *model, GQuark label, RulingKind kind)
     return problem && kind != (problem->is_held ? RULING_HOLD_JUDGING : RULING_RESUME_JUDGING);
 }
 
-static bool fits(const Desk *desk, Subject subject, RulingKind kind)
+static bool fits(const App *app, Subject subject, RulingKind kind)
 {
-    if (kind == (desk->model->contest->scoring == SCORING_ICPC ? RULING_POINTS : RULING_PENALTY))
+    if (kind == (app->model->contest->scoring == SCORING_ICPC ? RULING_POINTS : RULING_PENALTY))
         return false;
     const bool fits_subject[] = {
         [ABOUT_CLOCK] = is_about_clock(subject),
@@ -63,17 +63,17 @@ static bool fits(const Desk *desk, Subject subject, RulingKind kind)
         [ABOUT_TEAM_OR_ROOM] = is_about_clock(subject) || (subject.team && !subject.run),
         [ABOUT_RUN] = subject.run != 0,
         [ABOUT_TEAM] = subject.team != 0,
-        [ABOUT_PROBLEM] = subject.problem && fits_problem(desk->model, subject.problem, kind),
+        [ABOUT_PROBLEM] = subject.problem && fits_problem(app->model, subject.problem, kind),
         [ABOUT_RULING] = false,
-        [ABOUT_ACCOUNT] = subject.account && fits_account(desk, subject.account, kind),
+        [ABOUT_ACCOUNT] = subject.account && fits_account(app, subject.account, kind),
     };
     return fits_subject[ruling_forms[kind].subject];
 }
 
 /* Asks the broker's own rules, of a clock like its own that started at 0 and never stopped. */
-static bool is_allowed(const Desk *desk, RulingKind kind)
+static bool is_allowed(const App *app, RulingKind kind)
 {
-    const Wire__Contest *contest = desk->model->contest;
+    const Wire__Contest *contest = app->model->contest;
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_autoptr(Clock) clock =
         clock_new(&(Settings){.duration_ms = contest->duration_ms}, none, none);
@@ -95,7 +95,7 @@ static bool is_allowed(const Desk *desk, RulingKind kind)
 static void fill(View *view)
 {
     for (RulingKind kind = 0; kind < RULING_KIND_COUNT; kind++)
-        if (fits(view->desk, *(const Subject *)view->state, kind) && is_allowed(view->desk, kind))
+        if (fits(view->app, *(const Subject *)view->state, kind) && is_allowed(view->app, kind))
             list_add(view->list, kind + 1);
 }
 
@@ -143,12 +143,12 @@ static void draw(View *view, Area body)
 
 static void choose(View *view)
 {
-    Desk *desk = view->desk;
+    App *app = view->app;
     Subject subject = *(const Subject *)view->state;
     ItemId chosen = view->list->selected;
-    desk_close(view);
+    app_close(view);
     if (chosen)
-        ruling_open(desk, chosen - 1, subject);
+        ruling_open(app, chosen - 1, subject);
 }
 
 static const Binding keys[] = {
@@ -166,10 +166,10 @@ const ViewKind ruling_menu_view = {
 
 static void open_menu(View *view, Subject subject)
 {
-    Desk *desk = view->desk;
+    App *app = view->app;
     if (view->kind == &ruling_menu_view)
-        desk_close(view);
-    *(Subject *)desk_open(desk, &ruling_menu_view, 0)->state = subject;
+        app_close(view);
+    *(Subject *)app_open(app, &ruling_menu_view, 0)->state = subject;
 }
 
 void ruling_menu_open_for_clock(View *view)
@@ -187,8 +187,8 @@ void ruling_menu_open_for_selection(View *view)
     Subject subject = ruling_subject_in(view);
     list_select(view->list, view->list->selected);
     if (is_about_clock(subject))
-        desk_tell(view->desk, TONE_PLAIN,
-                  "Choose a run, a team, a tester or a problem to rule on first.");
+        app_tell(view->app, TONE_PLAIN,
+                 "Choose a run, a team, a tester or a problem to rule on first.");
     else
         open_menu(view, subject);
 }

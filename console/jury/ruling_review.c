@@ -27,10 +27,10 @@ static const Wire__Preview *follow_preview(View *view)
     return reply ? reply->preview : NULL;
 }
 
-static void tell_effect(Desk *desk, const Wire__Reply *reply)
+static void tell_effect(App *app, const Wire__Reply *reply)
 {
     if (reply->body_case == WIRE__REPLY__BODY_RULING)
-        desk_tell(desk, TONE_GOOD, "Ruling %u: %s.", reply->ruling->id, reply->ruling->effect);
+        app_tell(app, TONE_GOOD, "Ruling %u: %s.", reply->ruling->id, reply->ruling->effect);
 }
 
 /* What was typed is sent from its own dialog, where a refusal can be mended. Starting or stopping
@@ -38,16 +38,16 @@ static void tell_effect(Desk *desk, const Wire__Reply *reply)
 static void send_ruling(View *view)
 {
     Review *review = view->state;
-    Sequel sequel = {.draft = review->reason, .go_on = tell_effect};
+    FollowUp follow_up = {.draft = review->reason, .go_on = tell_effect};
     if (!review->reason) {
-        errand_send(view, review->request, sequel);
+        request_send(view, review->request, follow_up);
     } else if (!follow_preview(view) && !review->poll.query.failure) {
         form_complain(view->form, "Wait for the preview, so that you see what you do.");
     } else {
         g_autoptr(Wire__Request) request = g_steal_pointer(&review->request);
         View *typed = view->below;
-        desk_close(view);
-        errand_send(typed, request, sequel);
+        app_close(view);
+        request_send(typed, request, follow_up);
     }
 }
 
@@ -114,7 +114,7 @@ static void compose(View *view, Form *form)
         poll_write_missing_preview(&review->poll, view, form);
     form_button(form, send_ruling, "%s", ruling_wordings[kind].verb);
     form_start_here(form);
-    form_button(form, desk_close, "Cancel");
+    form_button(form, app_close, "Cancel");
 }
 
 static void close_review(View *view)
@@ -124,12 +124,12 @@ static void close_review(View *view)
     query_clear(&review->poll.query);
 }
 
-void ruling_review_open(Desk *desk, const Wire__Request *request, Field *reason)
+void ruling_review_open(App *app, const Wire__Request *request, Field *reason)
 {
     static const ViewKind review_dialog = {.title = "Ruling",
                                            .state_bytes = sizeof(Review),
                                            .close = close_review,
                                            .compose = compose};
-    *(Review *)desk_open(desk, &review_dialog, 0)->state =
+    *(Review *)app_open(app, &review_dialog, 0)->state =
         (Review){.request = wire_clone(request), .reason = reason};
 }

@@ -65,10 +65,10 @@ static void undo(View *view)
 {
     const Wire__Ruling *ruling = rulings_find_in(view->model, view->list->selected);
     if (can_be_undone(ruling))
-        ruling_open(view->desk, RULING_UNDO, (Subject){.ruling = ruling->id});
+        ruling_open(view->app, RULING_UNDO, (Subject){.ruling = ruling->id});
     else if (ruling)
-        desk_tell(view->desk, TONE_PLAIN, "Ruling %u %s undone.", ruling->id,
-                  ruling->is_undone ? "has already been" : "cannot be");
+        app_tell(view->app, TONE_PLAIN, "Ruling %u %s undone.", ruling->id,
+                 ruling->is_undone ? "has already been" : "cannot be");
 }
 
 static const Binding keys[] = {

@@ -2,7 +2,7 @@
  * What a kind needs comes from ruling_forms, and how it is put from ruling_wordings. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "shared/contest/ruling.h"
 
 typedef struct {
@@ -26,13 +26,13 @@ Subject ruling_subject_in(const View *view);
 
 /* Asks for what the kind needs, and shows its preview. One that changes no result and needs no
  * typing is made at once. */
-void ruling_open(Desk *desk, RulingKind kind, Subject subject);
+void ruling_open(App *app, RulingKind kind, Subject subject);
 
 /* The preview of extra time for the room, as long as it was out. */
-void ruling_open_for_outage(Desk *desk, const Wire__Alert *outage);
+void ruling_open_for_outage(App *app, const Wire__Alert *outage);
 
 /* `reason` is that of the top dialog, in which the ruling was typed; or else NULL. */
-void ruling_review_open(Desk *desk, const Wire__Request *request, Field *reason);
+void ruling_review_open(App *app, const Wire__Request *request, Field *reason);
 
 void ruling_menu_open_for_clock(View *view);
 void ruling_menu_open_for_selection(View *view);

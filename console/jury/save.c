@@ -57,7 +57,7 @@ static void draw(View *view, Area body)
     if (saving->parts)
         list_draw(view->list, body, columns, add_row, saving);
     else
-        view_draw_message(body, "%s", query_excuse(&saving->own, view->desk));
+        view_draw_message(body, "%s", query_excuse(&saving->own, view->app));
     view_note(view, "They are saved in the folder %s; nothing is overwritten.", saving->folder);
 }
 
@@ -114,7 +114,7 @@ const ViewKind save_view = {
 void save_open(View *view)
 {
     if (jury_run_in(view))
-        desk_open(view->desk, &save_view, jury_run_in(view)->id);
+        app_open(view->app, &save_view, jury_run_in(view)->id);
     else
-        desk_tell(view->desk, TONE_PLAIN, "Choose a run under Runs first.");
+        app_tell(view->app, TONE_PLAIN, "Choose a run under Runs first.");
 }

@@ -114,17 +114,17 @@ static void draw(View *view, Area body)
 static void show_runs(View *view)
 {
     if (view->list->selected)
-        all_runs_visit(view->desk, "team", g_quark_to_string(view->list->selected), "");
+        all_runs_visit(view->app, "team", g_quark_to_string(view->list->selected), "");
 }
 
 static void add_team(View *view)
 {
-    account_open_new(view->desk, ROLE_TEAM);
+    account_open_new(view->app, ROLE_TEAM);
 }
 
 static const char *label_for_reset(const View *view)
 {
-    return view->desk->me->role == ROLE_ADMIN ? "Password" : NULL;
+    return view->app->me->role == ROLE_ADMIN ? "Password" : NULL;
 }
 
 static const Binding keys[] = {

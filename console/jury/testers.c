@@ -214,11 +214,11 @@ static void open_tester(View *view)
     view_open_selected(view, &tester_view, "tester");
 }
 
-static Badge warn_of_trouble(const Desk *desk)
+static Badge warn_of_trouble(const App *app)
 {
-    bool has_trouble = testers_count_online(desk->model) == 0;
-    for (size_t i = 0; i < tester_count(desk->model); i++)
-        has_trouble |= tester_needs_attention(desk->model, desk->model->health->testers[i]);
+    bool has_trouble = testers_count_online(app->model) == 0;
+    for (size_t i = 0; i < tester_count(app->model); i++)
+        has_trouble |= tester_needs_attention(app->model, app->model->health->testers[i]);
     return has_trouble ? (Badge){"(!)"} : (Badge){""};
 }
 
@@ -235,9 +235,9 @@ static bool is_selected_revoked(const View *view)
 static void rule_on_selected(View *view, RulingKind kind)
 {
     if (list_select(view->list, view->list->selected))
-        ruling_open(view->desk, kind, ruling_subject_in(view));
+        ruling_open(view->app, kind, ruling_subject_in(view));
     else
-        desk_tell(view->desk, TONE_PLAIN, "There is no tester here yet.");
+        app_tell(view->app, TONE_PLAIN, "There is no tester here yet.");
 }
 
 static const char *label_for_drain(const View *view)
@@ -252,7 +252,7 @@ static void toggle_drain(View *view)
 
 static const char *label_for_revoke(const View *view)
 {
-    if (view->desk->me->role != ROLE_ADMIN)
+    if (view->app->me->role != ROLE_ADMIN)
         return NULL;
     return is_selected_revoked(view) ? "Let in" : "Revoke";
 }
@@ -264,7 +264,7 @@ static void toggle_revoked(View *view)
 
 static void add_tester(View *view)
 {
-    account_open_new(view->desk, ROLE_TESTER);
+    account_open_new(view->app, ROLE_TESTER);
 }
 
 static const Binding keys[] = {

@@ -13,11 +13,11 @@ Page *pager_rewrite(Pager *pager, int width)
     return pager->page;
 }
 
-Page *pager_rewrite_if_stale(Pager *pager, int width, uint64_t edition)
+Page *pager_rewrite_if_stale(Pager *pager, int width, uint64_t revision)
 {
-    if (pager->page && pager->page->width == width && pager->edition == edition)
+    if (pager->page && pager->page->width == width && pager->revision == revision)
         return NULL;
-    pager->edition = edition;
+    pager->revision = revision;
     return pager_rewrite(pager, width);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     Page *page;
-    uint64_t edition;
+    uint64_t revision;
     int top;
     int height; /* As last drawn. */
 } Pager;
@@ -16,8 +16,8 @@ void pager_clear(Pager *pager); /* Back to the top, with nothing to show. */
 /* A blank page to fill, in place of the last one. The position is kept. */
 Page *pager_rewrite(Pager *pager, int width);
 
-/* The same for a long page, but NULL if the last one had this width and edition. */
-Page *pager_rewrite_if_stale(Pager *pager, int width, uint64_t edition);
+/* The same for a long page, but NULL if the last one had this width and revision. */
+Page *pager_rewrite_if_stale(Pager *pager, int width, uint64_t revision);
 
 int pager_length(const Pager *pager);
 void pager_move(Pager *pager, Press press);

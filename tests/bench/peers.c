@@ -58,14 +58,14 @@ int bare_server_main(void)
     char id[16];
     for (int size_bytes; (size_bytes = zmq_recv(router, id, sizeof id, 0)) > 0;) {
         g_autoptr(GBytes) route = g_bytes_new(id, size_bytes);
-        char wish = '\0';
-        zmq_recv(router, &wish, 1, 0);
-        if (wish == 'j')
+        char exit_request = '\0';
+        zmq_recv(router, &exit_request, 1, 0);
+        if (exit_request == 'j')
             g_ptr_array_add(routes, g_bytes_ref(route));
-        for (guint i = 0; wish == 'a' && i < routes->len; i++)
+        for (guint i = 0; exit_request == 'a' && i < routes->len; i++)
             send_to(router, routes->pdata[i], 200);
-        if (wish != 'a')
-            send_to(router, route, wish == 'c' ? WIRE_CHUNK_BYTES : 1);
+        if (exit_request != 'a')
+            send_to(router, route, exit_request == 'c' ? WIRE_CHUNK_BYTES : 1);
     }
     return 0;
 }

@@ -36,7 +36,7 @@ static void before_the_start_home_counts_down_and_submitting_says_why_not(void *
     assert_int_equal(screen_enter_empty_folder(state), 0);
     g_autoptr(Screen) screen = screen_of_team();
     screen_push_phase(screen, PHASE_BEFORE, -AT(0, 13));
-    screen->desk->now_mono_ms += 20 * MS_PER_S;
+    screen->app->now_mono_ms += 20 * MS_PER_S;
     screen_press(screen, "s");
     assert_screen(screen, "problems-before-start");
 
@@ -95,13 +95,13 @@ static void runs_show_the_tests_going_by_and_ring_for_the_verdict(void **state)
     g_autoptr(Screen) screen = screen_of_team();
     screen_press(screen, "2");
     assert_screen(screen, "runs");
-    assert_false(screen->desk->wants_bell);
+    assert_false(screen->app->wants_bell);
 
     screen_push_run(screen, sample_run(screen, 142, "otters", "D", VERDICT_AC));
 
     assert_shows(screen, "Run 142 on D: Accepted.");
     assert_shows(screen, "20 of 20 passed");
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
 }
 
 static void many_tests_fit_on_one_line_with_the_failure_in_sight(void **state)
@@ -169,7 +169,7 @@ static void frozen_standings_say_so_and_can_show_solve_times(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
     screen_push_phase(screen, PHASE_FROZEN, AT(4, 19));
-    screen->desk->now_mono_ms += 5 * MS_PER_S;
+    screen->app->now_mono_ms += 5 * MS_PER_S;
     screen_press(screen, "3");
     assert_screen(screen, "standings-frozen");
     screen_press(screen, "<Enter>");
@@ -198,7 +198,7 @@ static void large_standings_pin_the_own_row_and_scroll_sideways(void **state)
 static void rows_that_come_one_by_one_take_their_places_and_share_their_cells(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    const Model *model = screen->desk->model;
+    const Model *model = screen->app->model;
     Wire__Update *snapshot = sample_snapshot(screen);
     snapshot->n_rows = 0;
     screen_update(screen, snapshot);
@@ -236,7 +236,7 @@ static void an_answer_is_unread_until_it_has_been_shown(void **state)
 
     assert_shows(screen, "Clarifications(1)");
     assert_shows(screen, "The jury has answered your question on D. Press 4 to read it.");
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
 }
 
 static void a_question_survives_escape_and_a_refusal_until_it_is_received(void **state)
@@ -312,15 +312,15 @@ static void each_reminder_near_the_end_rings_once(void **state)
     g_autoptr(Screen) screen = screen_of_team();
     screen_push_phase(screen, PHASE_FROZEN, AT(4, 44));
     screen_text(screen);
-    screen->desk->wants_bell = false;
-    screen->desk->now_mono_ms += AT(0, 1);
+    screen->app->wants_bell = false;
+    screen->app->now_mono_ms += AT(0, 1);
     assert_shows(screen, "15 minutes are left.");
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
 
-    screen->desk->wants_bell = false;
-    screen->desk->now_mono_ms += MS_PER_S;
+    screen->app->wants_bell = false;
+    screen->app->now_mono_ms += MS_PER_S;
     screen_text(screen);
-    assert_false(screen->desk->wants_bell);
+    assert_false(screen->app->wants_bell);
 }
 
 static void subtasks_come_with_the_best_so_far(void **state)

@@ -19,7 +19,7 @@ static void the_overview_puts_first_what_needs_a_person_and_leads_to_it(void **s
     g_autoptr(Screen) screen = screen_of_jury();
     screen_push_run(screen, sample_run(screen, 150, "bats", "E", VERDICT_JE));
     assert_screen(screen, "overview");
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
 
     screen_press(screen, "j<Enter>");
     assert_shows(screen, "Run 150 · Binary Bats · E Canal Gates");

@@ -10,18 +10,18 @@
 static void logging_in_hides_the_password_and_tells_refusal_from_silence(void **state)
 {
     g_autoptr(Screen) screen = screen_new();
-    login_ask(screen->desk, NULL);
+    login_ask(screen->app, NULL);
     screen_press(screen, "otters<Enter>sesame <Enter>");
     assert_string_equal(screen->typed_login, "otters sesame");
     assert_shows(screen, "> *******_");
 
-    screen->desk->link_state = LINK_REFUSED;
-    desk_set_trouble(screen->desk, "the login or the password is wrong");
-    login_ask(screen->desk, "otters");
+    screen->app->link_state = LINK_REFUSED;
+    app_set_trouble(screen->app, "the login or the password is wrong");
+    login_ask(screen->app, "otters");
     assert_screen(screen, "login");
 
-    screen->desk->link_state = LINK_OFFLINE;
-    desk_set_trouble(screen->desk, "cannot reach the broker");
+    screen->app->link_state = LINK_OFFLINE;
+    app_set_trouble(screen->app, "cannot reach the broker");
     assert_shows(screen, "? Still trying: cannot reach the broker.");
 }
 
@@ -49,41 +49,41 @@ static void escape_never_quits_and_q_asks_first(void **state)
     g_autoptr(Screen) screen = screen_of_team();
     screen_press(screen, "<Esc><Esc>q");
     assert_screen(screen, "quit");
-    assert_int_equal(screen->desk->wish, WISH_NONE);
+    assert_int_equal(screen->app->exit_request, EXIT_NONE);
     screen_press(screen, "<Enter>");
-    assert_int_equal(screen->desk->wish, WISH_QUIT);
+    assert_int_equal(screen->app->exit_request, EXIT_QUIT);
 }
 
 static void the_demo_shows_its_hint_and_switches_seats_but_forgets_no_login(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    screen->desk->other_seat = "Jury";
-    screen->desk->hint = "Press s and then Enter to submit A.cpp.\nB-wrong.py fails a test.\n"
-                         "Press 0 to see what the jury sees.";
+    screen->app->other_seat = "Jury";
+    screen->app->hint = "Press s and then Enter to submit A.cpp.\nB-wrong.py fails a test.\n"
+                        "Press 0 to see what the jury sees.";
     assert_screen(screen, "demo");
     screen_press(screen, "L");
     assert_shows(screen, "There is no login to forget.");
     screen_press(screen, "0");
-    assert_int_equal(screen->desk->wish, WISH_SWITCH_SEAT);
+    assert_int_equal(screen->app->exit_request, EXIT_SWITCH_SEAT);
 }
 
 static void old_data_shows_its_age(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    screen->desk->link_state = LINK_OFFLINE;
-    screen->desk->offline_ms = 14 * MS_PER_S;
+    screen->app->link_state = LINK_OFFLINE;
+    screen->app->offline_ms = 14 * MS_PER_S;
     assert_shows(screen, "2:48:00 left · OFFLINE");
     assert_shows(screen, "Offline for 14 s, retrying. This is the contest as of 2:11.");
 }
 
-static void another_contest_gets_a_clean_desk(void **state)
+static void another_contest_gets_a_clean_app(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
     screen_press(screen, "aFor the practice round<Enter>");
-    Wire__Welcome welcome = *screen->desk->me;
+    Wire__Welcome welcome = *screen->app->me;
     welcome.contest_id = arena_text(screen->arena, "the main round");
 
-    desk_admit(screen->desk, &welcome, screen->desk->suite);
+    app_admit(screen->app, &welcome, screen->app->suite);
     screen_reply(screen, WIRE__REPLY__BODY__NOT_SET, NULL);
 
     assert_shows(screen, "Loading the contest…");
@@ -116,14 +116,14 @@ static void without_utf8_all_is_ascii(void **state)
 static void pasted_text_is_never_taken_for_keys(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    keymap_paste(screen->desk, "q\n");
+    keymap_paste(screen->app, "q\n");
     assert_shows(screen, "There is nowhere to paste here.");
 
     g_autofree char *too_long = g_strnfill(WIRE_MOST_TEXT_BYTES, 'x');
     screen_press(screen, "a");
     screen_text(screen);
-    keymap_paste(screen->desk, "one\ntwo\033");
-    keymap_paste(screen->desk, too_long);
+    keymap_paste(screen->app, "one\ntwo\033");
+    keymap_paste(screen->app, too_long);
     assert_shows(screen, "Nothing was pasted: a text may be 8 KiB at most.");
     screen_press(screen, "<←><Backspace>é<Enter>");
     assert_string_equal(screen_request(screen, WIRE__REQUEST__BODY_ASK)->ask->text, "one\ntéo");
@@ -168,7 +168,7 @@ static void disturb(Screen *screen, GRand *random)
     } else if (event < 9 && screen_count_requests(screen) > 0) {
         screen_refuse(screen, "no");
     } else if (event < 20 && screen_count_requests(screen) > 0) {
-        bool has_run = model_run(screen->desk->model, 131);
+        bool has_run = model_run(screen->app->model, 131);
         screen_reply(screen, has_run ? WIRE__REPLY__BODY_RUN : WIRE__REPLY__BODY__NOT_SET,
                      has_run ? sample_detail(screen, 131) : NULL);
     }
@@ -206,7 +206,7 @@ int main(void)
         cmocka_unit_test(escape_never_quits_and_q_asks_first),
         cmocka_unit_test(the_demo_shows_its_hint_and_switches_seats_but_forgets_no_login),
         cmocka_unit_test(old_data_shows_its_age),
-        cmocka_unit_test(another_contest_gets_a_clean_desk),
+        cmocka_unit_test(another_contest_gets_a_clean_app),
         cmocka_unit_test(a_small_window_drops_columns_and_a_tiny_one_loses_nothing),
         cmocka_unit_test(without_utf8_all_is_ascii),
         cmocka_unit_test(pasted_text_is_never_taken_for_keys),

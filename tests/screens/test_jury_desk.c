@@ -11,7 +11,7 @@ static char *text(Screen *screen, const char *content)
 static Wire__Account *add_account(Screen *screen, Wire__Update *update, const char *login,
                                   const char *room, const char *seat, Wire__Presence presence)
 {
-    const Placing *team = model_placing(screen->desk->model, login);
+    const Placing *team = model_placing(screen->app->model, login);
     Wire__Account *account = wire_new(screen->arena, account);
     account->login = text(screen, login);
     account->name = text(screen, team ? team->name : login);
@@ -122,7 +122,7 @@ static void other_alerts_lead_to_their_subjects_or_are_dismissed(void **state)
     push_alert(screen, (Wire__Alert){.key = text(screen, "moved"),
                                      .kind = WIRE__ALERT_KIND__SECOND_ADDRESS,
                                      .team = text(screen, "otters")});
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
     screen_press(screen, "<Enter>");
     assert_shows(screen, "192.0.2.9, then 192.0.2.30");
     screen_press(screen, "1x");
@@ -371,10 +371,10 @@ static void the_projector_turns_its_pages_by_itself_unless_stopped(void **state)
     static const char *const pages[] = {"1-16", "16-31", "21-36", "1-16"};
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
         assert_shows(screen, pages[i]);
-        screen->desk->now_mono_ms += 8 * MS_PER_S;
+        screen->app->now_mono_ms += 8 * MS_PER_S;
     }
     screen_press(screen, "<Enter>");
-    screen->desk->now_mono_ms += MS_PER_MIN;
+    screen->app->now_mono_ms += MS_PER_MIN;
     assert_shows(screen, "16-31");
 }
 

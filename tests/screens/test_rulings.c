@@ -21,7 +21,7 @@ static void assert_offers(Screen *screen, const char *keys, const char *names)
 {
     screen_press(screen, keys);
     screen_text(screen);
-    const List *list = desk_top(screen->desk)->list;
+    const List *list = app_top(screen->app)->list;
     g_autoptr(GString) offered = g_string_new(NULL);
     for (int i = 0; i < list_length(list); i++)
         g_string_append_printf(offered, "%s%s", i ? " " : "",
@@ -36,7 +36,7 @@ static void the_frame_follows_a_pause_extra_time_and_each_phase_at_once(void **s
     Wire__Update *update = sample_snapshot(screen);
     update->contest->is_paused = true;
     screen_update(screen, update);
-    screen->desk->now_mono_ms += AT(0, 7);
+    screen->app->now_mono_ms += AT(0, 7);
     assert_shows(screen, "PAUSED · 2:48:00 left");
     assert_shows(screen, "The clock is paused.");
 
@@ -110,11 +110,11 @@ static void an_override_may_name_a_subtask_and_points_a_problem(void **state)
     rule(screen, "3oj<Enter>5<Tab><→><→><Tab>Appeal<Enter>");
     assert_string_equal(sent(screen, RULING_POINTS)->problem, "B");
     screen_refuse(screen, "no");
-    ruling_open(screen->desk, RULING_VERDICT, (Subject){.run = 7});
+    ruling_open(screen->app, RULING_VERDICT, (Subject){.run = 7});
     screen_press(screen, "<→><→><Tab>10<Tab><→><→><Tab>Appeal<Tab>secret<Enter>");
 
     assert_string_equal(screen_request(screen, WIRE__REQUEST__BODY_PREVIEW)->preview->subtask,
-                        model_problem(screen->desk->model, "C")->subtasks[1]->name);
+                        model_problem(screen->app->model, "C")->subtasks[1]->name);
 }
 
 static void points_for_no_problem_get_a_column_in_the_standings(void **state)
@@ -178,7 +178,7 @@ static void an_override_needs_a_verdict_and_the_password_and_stays_on_its_run(vo
     screen_press(screen, "<Tab>secret");
     assert_screen(screen, "override");
     rule(screen, "<Enter>");
-    CurveKey proof = password_proof("admin", "secret", &screen->desk->broker_key);
+    CurveKey proof = password_proof("admin", "secret", &screen->app->broker_key);
     ProtobufCBinaryData given = screen_request(screen, WIRE__REQUEST__BODY_RULE)->proof;
     assert_int_equal(given.len, sizeof proof);
     assert_memory_equal(given.data, &proof, sizeof proof);

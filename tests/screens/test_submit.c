@@ -207,12 +207,12 @@ static void a_run_that_left_while_the_question_was_open_is_not_called_cancelled(
 
 static void admit_as(Screen *screen, const char *contest_id, const char *login, uint32_t epoch)
 {
-    Wire__Welcome welcome = *screen->desk->me;
+    Wire__Welcome welcome = *screen->app->me;
     welcome.contest_id = arena_text(screen->arena, contest_id);
     welcome.login = arena_text(screen->arena, login);
     welcome.epoch = epoch;
-    screen->desk->link_state = LINK_ONLINE;
-    desk_admit(screen->desk, &welcome, screen->desk->suite);
+    screen->app->link_state = LINK_ONLINE;
+    app_admit(screen->app, &welcome, screen->app->suite);
 }
 
 static void a_waiting_run_goes_to_no_other_contest_and_under_no_other_login(void **state)
@@ -253,13 +253,13 @@ static void leaving_says_what_becomes_of_a_waiting_run(void **state)
     screen_press(screen, "<Enter>L");
     assert_screen(screen, "logout");
     screen_press(screen, "<Enter>");
-    assert_int_equal(screen->desk->wish, WISH_NONE);
+    assert_int_equal(screen->app->exit_request, EXIT_NONE);
 }
 
 static void without_a_disk_a_run_is_still_sent_and_leaving_asks_first(void **state)
 {
     g_autoptr(Screen) screen = screen_of_team();
-    assert_true(g_file_set_contents(screen->desk->spool->folder, "in the way", -1, NULL));
+    assert_true(g_file_set_contents(screen->app->spool->folder, "in the way", -1, NULL));
     submit_offline(screen);
     assert_shows(screen, "keep this window open");
     screen_press(screen, "<Ctrl-C>");
@@ -275,7 +275,7 @@ static void a_refused_run_stays_in_sight_and_is_sent_again_only_by_hand(void **s
     screen_press(screen, "s<Enter>");
     screen_refuse(screen, "10 runs a minute is the most; wait 12 s");
     assert_screen(screen, "runs-refused");
-    assert_true(screen->desk->wants_bell);
+    assert_true(screen->app->wants_bell);
 
     screen_restart(screen, LINK_ONLINE);
     assert_int_equal(screen_count_requests(screen), 0);
@@ -291,13 +291,13 @@ static void a_run_that_cannot_be_stored_just_now_goes_again_under_its_id(void **
     screen_press(screen, "s<Enter>");
     uint64_t id = screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id;
     screen_put_off(screen, "the disk is full");
-    outbox_send_due(screen->desk);
+    outbox_send_due(screen->app);
     assert_int_equal(screen_count_requests(screen), 0);
     assert_shows(screen, "NOT RECEIVED YET");
     assert_shows(screen, "The disk is full.");
 
-    screen->desk->now_mono_ms += 5 * MS_PER_S;
-    outbox_send_due(screen->desk);
+    screen->app->now_mono_ms += 5 * MS_PER_S;
+    outbox_send_due(screen->app);
     assert_true(screen_request(screen, WIRE__REQUEST__BODY_SUBMIT)->id == id);
     screen_put_off(screen, "too many requests");
     screen_restart(screen, LINK_ONLINE);

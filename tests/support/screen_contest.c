@@ -44,7 +44,7 @@ static char *team_name(const Screen *screen, const char *login)
 
 static bool may_see(const Screen *screen, const char *team)
 {
-    return desk_is_jury(screen->desk) || strcmp(team, screen->desk->me->login) == 0;
+    return app_is_jury(screen->app) || strcmp(team, screen->app->me->login) == 0;
 }
 
 void sample_add_problem(Screen *screen, Wire__Contest *contest, const char *name)
@@ -81,7 +81,7 @@ static Wire__Contest *sample_contest(Screen *screen)
     contest->duration_ms = AT(5, 0);
     contest->freeze_contest_ms = AT(4, 0);
     contest->penalty_min = 20;
-    if (desk_is_jury(screen->desk))
+    if (app_is_jury(screen->app))
         contest->stock_answers =
             arena_texts(screen->arena, (char *[]){text(screen, "Yes."), text(screen, "No."), NULL},
                         &contest->n_stock_answers);
@@ -134,7 +134,7 @@ Wire__Run *sample_run(Screen *screen, uint32_t id, const char *team, const char 
     run->problem = text(screen, problem);
     run->language = text(screen, "cpp");
     run->file_name = text(screen, "main.cpp");
-    run->tester = text(screen, desk_is_jury(screen->desk) ? "lab-1" : "");
+    run->tester = text(screen, app_is_jury(screen->app) ? "lab-1" : "");
     run->contest_ms = AT(2, 12);
     run->verdict = verdict;
     run->stage = verdict == VERDICT_NONE ? WIRE__STAGE__TESTING : WIRE__STAGE__JUDGED;
@@ -218,7 +218,7 @@ Wire__Update *sample_snapshot(Screen *screen)
     Wire__Update *update = wire_new(screen->arena, update);
     update->is_snapshot = true;
     update->contest = sample_contest(screen);
-    update->health = desk_is_jury(screen->desk) ? sample_health(screen) : NULL;
+    update->health = app_is_jury(screen->app) ? sample_health(screen) : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(teams); i++)
         wire_append(screen->arena, update, rows,
                     sample_row(screen, teams[i][0], teams[i][1], teams[i][2]));
@@ -318,7 +318,7 @@ static Wire__TestResult *sample_test(Screen *screen, const Wire__Run *run, uint3
     test->verdict = index < run->tests_passed ? VERDICT_AC : run->verdict;
     test->cpu_ms = test->wall_ms = 10 * (index + 1);
     test->memory_kib = run->memory_kib;
-    if (test->verdict == VERDICT_AC || !desk_is_jury(screen->desk))
+    if (test->verdict == VERDICT_AC || !app_is_jury(screen->app))
         return test;
     test->name = text(screen, "secret/late");
     test->message = text(screen, "line 5: expected \"00:05\", found \"24:05\"");
@@ -332,7 +332,7 @@ static Wire__TestResult *sample_test(Screen *screen, const Wire__Run *run, uint3
 
 Wire__RunDetail *sample_detail(Screen *screen, uint32_t id)
 {
-    const Wire__Run *run = model_run(screen->desk->model, id);
+    const Wire__Run *run = model_run(screen->app->model, id);
     Wire__RunDetail *detail = wire_new(screen->arena, run_detail);
     Wire__Source *source = wire_new(screen->arena, source);
     source->content = sample_excerpt(screen, "int main()\r\n{\r\n\treturn x;\r\n}")->head;
@@ -364,7 +364,7 @@ void screen_push_phase(Screen *screen, Phase phase, int64_t contest_ms)
 {
     Wire__Update *update = sample_snapshot(screen);
     Wire__Contest *contest = update->contest;
-    bool is_team = !desk_is_jury(screen->desk);
+    bool is_team = !app_is_jury(screen->app);
     contest->phase = phase;
     contest->now_contest_ms = contest_ms;
     contest->has_start = contest_ms != -1;

@@ -56,8 +56,8 @@ Screen *screen_new(void)
     assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
     Screen *screen = g_new(Screen, 1);
     *screen = (Screen){
-        .desk = desk_new((DeskHost){take_request, take_login, ignore_change, screen, forget_request,
-                                    scratch_folder()}),
+        .app = app_new((AppHost){take_request, take_login, ignore_change, screen, forget_request,
+                                 scratch_folder()}),
         .arena = arena_new(),
         .width = 80,
         .height = 24,
@@ -68,7 +68,7 @@ Screen *screen_new(void)
 
 void screen_free(Screen *screen)
 {
-    desk_free(screen->desk);
+    app_free(screen->app);
     g_ptr_array_unref(screen->unanswered);
     arena_free(screen->arena);
     g_free(screen->typed_login);
@@ -78,24 +78,24 @@ void screen_free(Screen *screen)
 
 void screen_restart(Screen *screen, LinkState link_state)
 {
-    Desk *old = screen->desk;
+    App *old = screen->app;
     const CurveKey key = {0};
-    DeskHost host = old->host;
+    AppHost host = old->host;
     const Suite *suite = old->suite;
     memory_keep_contest(old, &key);
-    desk_free(old);
+    app_free(old);
     g_ptr_array_set_size(screen->unanswered, 0);
-    screen->desk = desk_new(host);
-    screen->desk->link_state = link_state;
-    assert_true(memory_recall_contest(screen->desk, &key, suite) >= 0);
+    screen->app = app_new(host);
+    screen->app->link_state = link_state;
+    assert_true(memory_recall_contest(screen->app, &key, suite) >= 0);
 }
 
 void screen_set_link(Screen *screen, LinkState link_state)
 {
-    screen->desk->link_state = link_state;
-    outbox_pause(screen->desk);
+    screen->app->link_state = link_state;
+    outbox_pause(screen->app);
     if (link_state == LINK_ONLINE)
-        desk_admit(screen->desk, screen->desk->me, screen->desk->suite);
+        app_admit(screen->app, screen->app->me, screen->app->suite);
 }
 
 void screen_admit(Screen *screen, const char *login, const char *name, Role role)
@@ -104,14 +104,14 @@ void screen_admit(Screen *screen, const char *login, const char *name, Role role
     welcome->login = arena_text(screen->arena, login);
     welcome->name = arena_text(screen->arena, name);
     welcome->role = role;
-    screen->desk->link_state = LINK_ONLINE;
-    desk_admit(screen->desk, welcome, screens_suite(role));
+    screen->app->link_state = LINK_ONLINE;
+    app_admit(screen->app, welcome, screens_suite(role));
 }
 
 void screen_update(Screen *screen, const Wire__Update *update)
 {
     Wire__Update *copy = wire_clone(update);
-    desk_take_update(screen->desk, copy);
+    app_take_update(screen->app, copy);
     wire_free(copy);
 }
 
@@ -133,7 +133,7 @@ void screen_press(Screen *screen, const char *keys)
 {
     while (*keys) {
         screen_text(screen);
-        keymap_press(screen->desk, take_press(&keys));
+        keymap_press(screen->app, take_press(&keys));
     }
 }
 
@@ -161,7 +161,7 @@ char *screen_canvas_text(const Canvas *canvas)
 const char *screen_text(Screen *screen)
 {
     g_autoptr(Canvas) canvas = canvas_new(screen->width, screen->height);
-    frame_paint(screen->desk, canvas);
+    frame_paint(screen->app, canvas);
     g_free(screen->text);
     screen->text = screen_canvas_text(canvas);
     return screen->text;

@@ -1,13 +1,13 @@
-/* A desk with no terminal and no broker: the test presses its keys, reads its canvas as text, and
+/* An app with no terminal and no broker: the test presses its keys, reads its canvas as text, and
  * plays the broker's part. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "shared/contest/account.h"
 #include "tests/support/testing.h"
 
 typedef struct {
-    Desk *desk;
+    App *app;
     Arena *arena; /* For the test's own messages. */
     int width, height;
     GPtrArray *unanswered;

@@ -1,6 +1,6 @@
 #include "console/ui/frame/confirm.h"
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "console/ui/frame/form.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ static void agree(View *view)
 {
     Action act = ((Question *)view->state)->confirmation.act;
     View *asker = view->below;
-    desk_close(view);
+    app_close(view);
     act(asker);
 }
 
@@ -24,7 +24,7 @@ static void compose(View *view, Form *form)
     form_button(form, agree, "%s", question->confirmation.verb);
     if (question->confirmation.starts_on_cancel)
         form_start_here(form);
-    form_button(form, desk_close, _("Cancel"));
+    form_button(form, app_close, _("Cancel"));
 }
 
 static void close_question(View *view)
@@ -42,7 +42,7 @@ static const ViewKind question_dialog = {
 void confirm(View *view, Confirmation confirmation, const char *consequence_format, ...)
 {
     g_autofree char *consequence = FORMATTED(consequence_format);
-    Question *question = desk_open(view->desk, &question_dialog, 0)->state;
+    Question *question = app_open(view->app, &question_dialog, 0)->state;
     *question = (Question){confirmation, g_steal_pointer(&consequence)};
 }
 

@@ -1,6 +1,6 @@
 #include "console/ui/frame/form.h"
 
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 
 #include <string.h>
 
@@ -164,7 +164,7 @@ static const Control *button_for_enter(const Form *form)
 static void press_button(View *view)
 {
     g_clear_pointer(&view->form->report, g_free);
-    if (!errand_is_awaited(view))
+    if (!request_is_awaited(view))
         button_for_enter(view->form)->act(view);
 }
 
@@ -236,7 +236,7 @@ const Binding form_keys[] = {
      .help = N_("Change a value shown as < this >, or choose a button")},
     {PRESS_UP, .label_now = label_for_scroll, .help = N_("Go from field to field, or scroll"),
      .steer = move_or_scroll},
-    {PRESS_ESCAPE, N_("Close"), N_("Close the dialog; what you typed is kept"), .act = desk_close},
+    {PRESS_ESCAPE, N_("Close"), N_("Close the dialog; what you typed is kept"), .act = app_close},
     {0},
 };
 
@@ -257,7 +257,7 @@ static void finish_footer(const View *view, Page *footer)
 {
     if (view->form->complaint)
         page_write(footer, STYLE_BAD, "! %s\n", view->form->complaint);
-    else if (errand_is_awaited(view))
+    else if (request_is_awaited(view))
         page_write(footer, STYLE_WAITING, _("? Sending…\n"));
     g_autoptr(Page) buttons = lay_out_buttons(view->form);
     footer->indent = MAX(footer->width - buttons->column, 0) / 2;

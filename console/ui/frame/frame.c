@@ -1,9 +1,9 @@
 #include "console/ui/frame/frame.h"
 
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/key_bar.h"
 #include "console/ui/frame/outbox.h"
+#include "console/ui/frame/pending_request.h"
 #include "shared/contest/clock.h"
 
 #include <string.h>
@@ -22,12 +22,12 @@ static Figure format_countdown(int64_t ms)
     return format_clock(MAX(ms, 0) + MS_PER_S - 1);
 }
 
-char *frame_describe_wait(const Desk *desk)
+char *frame_describe_wait(const App *app)
 {
-    if (!desk->model->contest->has_start)
+    if (!app->model->contest->has_start)
         return g_strdup(_("The jury has not started the contest yet."));
     return g_strdup_printf(_("The contest starts in %s."),
-                           format_countdown(-desk_contest_ms(desk)).text);
+                           format_countdown(-app_contest_ms(app)).text);
 }
 
 static void draw_time_left(const Wire__Contest *contest, int64_t left_ms, Area *line)
@@ -43,10 +43,10 @@ static void draw_time_left(const Wire__Contest *contest, int64_t left_ms, Area *
         area_put_right(line, STYLE_WAITING, _(" frozen ·"));
 }
 
-static void draw_clock(const Desk *desk, Area *line)
+static void draw_clock(const App *app, Area *line)
 {
-    const Wire__Contest *contest = desk->model->contest;
-    int64_t left_ms = contest->duration_ms - desk_contest_ms(desk);
+    const Wire__Contest *contest = app->model->contest;
+    int64_t left_ms = contest->duration_ms - app_contest_ms(app);
     g_autofree char *afterwards =
         g_utf8_strdown(_(phase_words(MAX(contest->phase, PHASE_ENDED))), -1);
     area_put_right(line, STYLE_FAINT, " · ");
@@ -54,24 +54,24 @@ static void draw_clock(const Desk *desk, Area *line)
         area_put_right(line, STYLE_WAITING, _(" not started"));
     else if (contest->phase == PHASE_BEFORE)
         area_put_right(line, STYLE_WAITING, _(" starts in %s"),
-                       format_countdown(-desk_contest_ms(desk)).text);
+                       format_countdown(-app_contest_ms(app)).text);
     else if (contest->phase >= PHASE_ENDED || left_ms <= 0)
         area_put_right(line, STYLE_STRONG, " %s", afterwards);
     else
         draw_time_left(contest, left_ms, line);
 }
 
-static void draw_heading(const Desk *desk, Area line)
+static void draw_heading(const App *app, Area line)
 {
-    const Wire__Contest *contest = desk->model->contest;
-    bool is_online = desk->link_state == LINK_ONLINE;
-    if (desk->me)
+    const Wire__Contest *contest = app->model->contest;
+    bool is_online = app->link_state == LINK_ONLINE;
+    if (app->me)
         area_put_right(&line, is_online ? STYLE_GOOD : STYLE_BAD | STYLE_STRONG,
                        is_online ? _("online") : _("OFFLINE"));
     if (contest)
-        draw_clock(desk, &line);
-    const char *who = desk->me ? desk->me->name : "";
-    if (desk->me && desk_is_jury(desk))
+        draw_clock(app, &line);
+    const char *who = app->me ? app->me->name : "";
+    if (app->me && app_is_jury(app))
         who = _("Jury");
     /* A long name of the contest must not push out who is logged in. */
     Area title = line;
@@ -82,10 +82,10 @@ static void draw_heading(const Desk *desk, Area line)
         area_put(&line, STYLE_PLAIN, " · %s", who);
 }
 
-static Badge badge_of(const Desk *desk, int tab)
+static Badge badge_of(const App *app, int tab)
 {
-    const ViewKind *kind = desk->suite->tabs[tab];
-    return kind->badge && desk->model->contest ? kind->badge(desk) : (Badge){""};
+    const ViewKind *kind = app->suite->tabs[tab];
+    return kind->badge && app->model->contest ? kind->badge(app) : (Badge){""};
 }
 
 typedef struct {
@@ -94,62 +94,62 @@ typedef struct {
     int most_title_columns; /* For all but the open tab. */
 } TabLayout;
 
-static const char *title_of(const Desk *desk, int tab, TabLayout layout)
+static const char *title_of(const App *app, int tab, TabLayout layout)
 {
-    const ViewKind *kind = desk->suite->tabs[tab];
+    const ViewKind *kind = app->suite->tabs[tab];
     return _(layout.has_short_titles && kind->short_title ? kind->short_title : kind->title);
 }
 
-static int title_width(const Desk *desk, int tab, TabLayout layout)
+static int title_width(const App *app, int tab, TabLayout layout)
 {
-    int width = glyphs_width(title_of(desk, tab, layout));
-    return tab == desk->tab ? width : MIN(width, layout.most_title_columns);
+    int width = glyphs_width(title_of(app, tab, layout));
+    return tab == app->tab ? width : MIN(width, layout.most_title_columns);
 }
 
-static int tabs_width(const Desk *desk, const Badge *badges, TabLayout layout)
+static int tabs_width(const App *app, const Badge *badges, TabLayout layout)
 {
     int width = -layout.gap;
-    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
-        width += title_width(desk, tab, layout) + glyphs_width(badges[tab].text) +
+    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+        width += title_width(app, tab, layout) + glyphs_width(badges[tab].text) +
                  (int)strlen("[1 ]") + layout.gap;
     return width;
 }
 
 /* The tabs close up, then take their short titles, and last are cut to the same length. */
-static TabLayout fit_tabs(const Desk *desk, const Badge *badges, int room)
+static TabLayout fit_tabs(const App *app, const Badge *badges, int room)
 {
     TabLayout layout = {.gap = 1, .most_title_columns = room};
-    while (layout.gap > -1 && tabs_width(desk, badges, layout) > room)
+    while (layout.gap > -1 && tabs_width(app, badges, layout) > room)
         layout.gap--;
-    layout.has_short_titles = tabs_width(desk, badges, layout) > room;
-    while (layout.most_title_columns > 1 && tabs_width(desk, badges, layout) > room)
+    layout.has_short_titles = tabs_width(app, badges, layout) > room;
+    while (layout.most_title_columns > 1 && tabs_width(app, badges, layout) > room)
         layout.most_title_columns--;
     return layout;
 }
 
-static void draw_tab(const Desk *desk, int tab, Badge badge, TabLayout layout, Area *line)
+static void draw_tab(const App *app, int tab, Badge badge, TabLayout layout, Area *line)
 {
-    bool is_open = tab == desk->tab;
+    bool is_open = tab == app->tab;
     Style style = is_open ? STYLE_SELECTED : STYLE_PLAIN;
-    if (layout.gap >= 0 || tab != desk->tab + 1)
+    if (layout.gap >= 0 || tab != app->tab + 1)
         area_put(line, style, is_open ? "[" : " ");
     area_put(line, is_open ? style : STYLE_KEY, "%d ", tab + 1);
-    Area title = area_take_left(line, title_width(desk, tab, layout));
-    area_put(&title, style, "%s", title_of(desk, tab, layout));
+    Area title = area_take_left(line, title_width(app, tab, layout));
+    area_put(&title, style, "%s", title_of(app, tab, layout));
     area_put(line, is_open ? style : STYLE_WAITING | STYLE_STRONG, "%s", badge.text);
     if (is_open)
         area_put(line, style, "]");
     area_take_left(line, MAX(layout.gap + !is_open, 0));
 }
 
-static void draw_tabs(const Desk *desk, Area line)
+static void draw_tabs(const App *app, Area line)
 {
     Badge badges[MOST_TABS] = {0};
-    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
-        badges[tab] = badge_of(desk, tab);
-    TabLayout layout = fit_tabs(desk, badges, line.width);
-    for (int tab = 0; tab < MOST_TABS && desk->tops[tab]; tab++)
-        draw_tab(desk, tab, badges[tab], layout, &line);
+    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+        badges[tab] = badge_of(app, tab);
+    TabLayout layout = fit_tabs(app, badges, line.width);
+    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+        draw_tab(app, tab, badges[tab], layout, &line);
 }
 
 static void draw_hint(const char *hint, Area *body)
@@ -165,16 +165,16 @@ static void draw_hint(const char *hint, Area *body)
 
 static void draw_body(View *view, Area body)
 {
-    const Desk *desk = view->desk;
+    const App *app = view->app;
     g_clear_pointer(&view->note, g_free);
     if (view->form) {
         form_draw(view, body);
-    } else if (desk_is_loading(desk)) {
+    } else if (app_is_loading(app)) {
         area_plain_rule(&body);
         view_draw_message(body, _("Loading the contest…"));
     } else {
-        if (desk->hint && desk->me && desk->tab == 0 && !view->below)
-            draw_hint(desk->hint, &body);
+        if (app->hint && app->me && app->tab == 0 && !view->below)
+            draw_hint(app->hint, &body);
         view_refresh_list(view);
         view->kind->draw(view, body);
     }
@@ -192,56 +192,56 @@ static void draw_position(const View *view, Area *line)
                        length, top + height < length ? " ↓" : "");
 }
 
-static void draw_outage(const Desk *desk, Area line)
+static void draw_outage(const App *app, Area line)
 {
-    if (desk->link_state == LINK_REFUSED) {
-        area_put(&line, STYLE_BAD, _("Not let in: %s. Press L to log in again."), desk->trouble);
+    if (app->link_state == LINK_REFUSED) {
+        area_put(&line, STYLE_BAD, _("Not let in: %s. Press L to log in again."), app->trouble);
         return;
     }
-    area_put(&line, STYLE_BAD, _("Offline for %s, retrying."), format_age(desk->offline_ms).text);
-    unsigned waiting = outbox_count_waiting(desk);
+    area_put(&line, STYLE_BAD, _("Offline for %s, retrying."), format_age(app->offline_ms).text);
+    unsigned waiting = outbox_count_waiting(app);
     if (waiting)
         area_put(
             &line, STYLE_WAITING | STYLE_STRONG,
             ngettext(" %u run is not received yet.", " %u runs are not received yet.", waiting),
             waiting);
-    else if (desk->model->contest && desk->model->contest->phase != PHASE_BEFORE)
+    else if (app->model->contest && app->model->contest->phase != PHASE_BEFORE)
         area_put(&line, STYLE_BAD, _(" This is the contest as of %s."),
-                 format_clock_minutes(desk_contest_ms(desk) - desk->offline_ms).text);
+                 format_clock_minutes(app_contest_ms(app) - app->offline_ms).text);
 }
 
 static void draw_news(const View *view, Area line)
 {
-    const Desk *desk = view->desk;
-    bool is_offline = desk->me && desk->link_state != LINK_ONLINE;
-    bool answers_key = desk->news && desk->news_tone == TONE_PLAIN;
-    int64_t unconfirmed_ms = errands_unconfirmed_ms(desk);
+    const App *app = view->app;
+    bool is_offline = app->me && app->link_state != LINK_ONLINE;
+    bool answers_key = app->news && app->news_tone == TONE_PLAIN;
+    int64_t unconfirmed_ms = pending_requests_unconfirmed_ms(app);
     if (!answers_key && unconfirmed_ms >= (is_offline ? 0 : PATIENCE_MS)) {
         area_put(&line, STYLE_WAITING,
                  _("Not confirmed yet, still trying. It will count only once."));
     } else if (!answers_key && is_offline) {
-        draw_outage(desk, line);
-    } else if (desk->news) {
-        if (glyphs_width(desk->news) + POSITION_COLUMNS <= line.width)
+        draw_outage(app, line);
+    } else if (app->news) {
+        if (glyphs_width(app->news) + POSITION_COLUMNS <= line.width)
             draw_position(view, &line);
-        area_put(&line, (Style)desk->news_tone | STYLE_STRONG, "%s", desk->news);
+        area_put(&line, (Style)app->news_tone | STYLE_STRONG, "%s", app->news);
     } else {
         draw_position(view, &line);
         area_put(&line, STYLE_FAINT, "%s", view->note ? view->note : "");
     }
 }
 
-void frame_paint(Desk *desk, Canvas *canvas)
+void frame_paint(App *app, Canvas *canvas)
 {
     Area area = canvas_area(canvas);
-    if (desk->suite->remind && desk->model->contest)
-        desk->suite->remind(desk);
+    if (app->suite->remind && app->model->contest)
+        app->suite->remind(app);
     if (area.width < LEAST_COLUMNS || area.height < LEAST_ROWS) {
         view_draw_message(area, _("This window is %dx%d. Enlarge it to at least %dx%d."),
                           area.width, area.height, LEAST_COLUMNS, LEAST_ROWS);
         /* Keys go on working, and they act on what was last drawn. */
         g_autoptr(Canvas) unseen = canvas_new(LEAST_COLUMNS, LEAST_ROWS);
-        frame_paint(desk, unseen);
+        frame_paint(app, unseen);
         return;
     }
     Area heading = area_inset(area_take_top(&area, 1), 1);
@@ -249,10 +249,10 @@ void frame_paint(Desk *desk, Canvas *canvas)
     Area keys = area_inset(area_take_bottom(&area, 1), 1);
     Area news = area_inset(area_take_bottom(&area, 1), 1);
     /* The body first, since drawing an answer marks it as read. */
-    draw_body(desk_top(desk), area);
-    draw_heading(desk, heading);
-    if (desk->me)
-        draw_tabs(desk, tabs);
-    draw_news(desk_top(desk), news);
-    key_bar_draw(desk_top(desk), keys);
+    draw_body(app_top(app), area);
+    draw_heading(app, heading);
+    if (app->me)
+        draw_tabs(app, tabs);
+    draw_news(app_top(app), news);
+    key_bar_draw(app_top(app), keys);
 }

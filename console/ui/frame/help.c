@@ -22,7 +22,7 @@ static void compose(View *view, Form *form)
             page_gap(form->page);
         write_keys(form->page, keymap.layers[layer]);
     }
-    form_button(form, desk_close, _("Close"));
+    form_button(form, app_close, _("Close"));
 }
 
 static const ViewKind help_dialog = {.title = N_("Keys"), .compose = compose};
@@ -30,7 +30,7 @@ static const ViewKind help_dialog = {.title = N_("Keys"), .compose = compose};
 void help_toggle(View *view)
 {
     if (view->kind == &help_dialog)
-        desk_close(view);
+        app_close(view);
     else
-        desk_open(view->desk, &help_dialog, 0);
+        app_open(view->app, &help_dialog, 0);
 }

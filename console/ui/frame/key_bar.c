@@ -23,7 +23,7 @@ static int table_width(const Binding *binding, const View *view)
 static int vital_width(const Binding *keys, const View *view)
 {
     int width = 0;
-    size_t count = view->kind->problem ? view->desk->suite->vital_key_count : 0;
+    size_t count = view->kind->problem ? view->app->suite->vital_key_count : 0;
     for (size_t i = 0; i < count && keys[i].press; i++)
         width += key_width(&keys[i], view);
     return width;

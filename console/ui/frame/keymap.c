@@ -1,15 +1,15 @@
 #include "console/ui/frame/keymap.h"
 
 #include "console/ui/frame/confirm.h"
-#include "console/ui/frame/errand.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/help.h"
 #include "console/ui/frame/outbox.h"
+#include "console/ui/frame/pending_request.h"
 
 static Field *field_in_use(const View *view)
 {
     if (view->form)
-        return errand_is_awaited(view) ? NULL : form_focused_field(view->form);
+        return request_is_awaited(view) ? NULL : form_focused_field(view->form);
     return view->is_editing_filter ? view->filter : NULL;
 }
 
@@ -37,7 +37,7 @@ static void go_back(View *view)
     if (!field_is_blank(view->filter))
         clear_filter(view);
     else if (view->below)
-        desk_close(view);
+        app_close(view);
 }
 
 static const char *label_for_escape(const View *view)
@@ -49,23 +49,23 @@ static const char *label_for_escape(const View *view)
 
 static void choose_tab(View *view, Press digit)
 {
-    Desk *desk = view->desk;
+    App *app = view->app;
     int tab = (int)digit - '1';
-    if (tab == desk->tab)
-        while (desk_top(desk)->below)
-            desk_close(desk_top(desk));
-    else if (desk->tops[tab])
-        desk->tab = tab;
+    if (tab == app->tab)
+        while (app_top(app)->below)
+            app_close(app_top(app));
+    else if (app->tops[tab])
+        app->tab = tab;
 }
 
 static void quit(View *view)
 {
-    view->desk->wish = WISH_QUIT;
+    view->app->exit_request = EXIT_QUIT;
 }
 
 static bool has_unconfirmed(const View *view)
 {
-    return errands_unconfirmed_ms(view->desk) >= 0 || !outbox_is_safe(view->desk);
+    return pending_requests_unconfirmed_ms(view->app) >= 0 || !outbox_is_safe(view->app);
 }
 
 static void confirm_leaving(View *view, const char *verb, Action leave, const char *consequence)
@@ -80,16 +80,16 @@ static void confirm_leaving(View *view, const char *verb, Action leave, const ch
 
 static void ask_to_quit(View *view)
 {
-    if (!view->desk->me)
+    if (!view->app->me)
         quit(view);
-    else if (outbox_count_waiting(view->desk) && outbox_is_safe(view->desk))
+    else if (outbox_count_waiting(view->app) && outbox_is_safe(view->app))
         confirm(view, (Confirmation){_("Quit"), _("Quit"), quit, .starts_on_cancel = true},
                 _("A run is not received yet. It stays on this machine, but is sent only while "
                   "agon is open, and counts from when it arrives."));
     else
         confirm_leaving(
             view, _("Quit"), quit,
-            view->desk->other_seat
+            view->app->other_seat
                 ? _("This ends the demo.")
                 : _("The contest goes on, and all that you sent is kept. Run agon again "
                     "to come back."));
@@ -110,14 +110,14 @@ static void interrupt(View *view)
 
 static void log_out(View *view)
 {
-    view->desk->wish = WISH_LOG_OUT;
+    view->app->exit_request = EXIT_LOG_OUT;
 }
 
 static void ask_to_log_out(View *view)
 {
-    unsigned waiting = spools_count_waiting(view->desk->host.lockers);
-    if (view->desk->other_seat || !view->desk->me)
-        desk_tell(view->desk, TONE_PLAIN, _("There is no login to forget."));
+    unsigned waiting = spools_count_waiting(view->app->host.state_root);
+    if (view->app->other_seat || !view->app->me)
+        app_tell(view->app, TONE_PLAIN, _("There is no login to forget."));
     else if (waiting)
         confirm(view, (Confirmation){_("Log out"), _("Log out"), log_out, .starts_on_cancel = true},
                 ngettext("%u run is not received yet. If you log out, it is never sent.",
@@ -144,13 +144,13 @@ const Binding screen_keys[] = {
 
 static void switch_seat(View *view)
 {
-    if (view->desk->other_seat)
-        view->desk->wish = WISH_SWITCH_SEAT;
+    if (view->app->other_seat)
+        view->app->exit_request = EXIT_SWITCH_SEAT;
 }
 
 static const char *label_for_switch(const View *view)
 {
-    return field_in_use(view) ? NULL : view->desk->other_seat;
+    return field_in_use(view) ? NULL : view->app->other_seat;
 }
 
 static const char *label_for_question_mark(const View *view)
@@ -178,10 +178,10 @@ Keymap keymap_of(const View *view)
     static const Binding none[] = {{0}};
     if (view->form || view->is_editing_filter)
         return (Keymap){{view->form ? form_keys : filter_keys, none, none, frame_keys}};
-    bool is_loading = desk_is_loading(view->desk);
+    bool is_loading = app_is_loading(view->app);
     const Binding *own = is_loading ? NULL : view->kind->keys;
     bool serves_dialog = view->below && view->below->form;
-    const Binding *shared = is_loading || serves_dialog ? NULL : view->desk->suite->keys;
+    const Binding *shared = is_loading || serves_dialog ? NULL : view->app->suite->keys;
     return (Keymap){{own ? own : none, shared ? shared : none, screen_keys, frame_keys}};
 }
 
@@ -232,8 +232,8 @@ static void act_on(View *view, Press press)
         press = press == 'j' ? PRESS_DOWN : PRESS_UP;
     const Binding *binding = keymap_find(view, press);
     if (!binding)
-        desk_tell(view->desk, TONE_PLAIN, _("The key %s does nothing here. %s lists the keys."),
-                  press_name(press).text, field_in_use(view) ? "F1" : "?");
+        app_tell(view->app, TONE_PLAIN, _("The key %s does nothing here. %s lists the keys."),
+                 press_name(press).text, field_in_use(view) ? "F1" : "?");
     else if (binding->steer)
         binding->steer(view, press);
     else
@@ -241,10 +241,10 @@ static void act_on(View *view, Press press)
 }
 
 /* Returns the view that gets the input. */
-static View *begin_input(Desk *desk)
+static View *begin_input(App *app)
 {
-    View *view = desk_top(desk);
-    desk_age_news(desk);
+    View *view = app_top(app);
+    app_age_news(app);
     if (view->form)
         form_note_key(view->form);
     if (view->is_editing_filter)
@@ -252,21 +252,21 @@ static View *begin_input(Desk *desk)
     return view;
 }
 
-void keymap_press(Desk *desk, Press press)
+void keymap_press(App *app, Press press)
 {
-    View *view = begin_input(desk);
+    View *view = begin_input(app);
     Field *field = field_in_use(view);
     if (!field || !field_press(field, press))
         act_on(view, press);
 }
 
-void keymap_paste(Desk *desk, const char *text)
+void keymap_paste(App *app, const char *text)
 {
-    Field *field = field_in_use(begin_input(desk));
+    Field *field = field_in_use(begin_input(app));
     if (!field)
-        desk_tell(desk, TONE_PLAIN,
-                  _("There is nowhere to paste here. Solutions are sent as files."));
+        app_tell(app, TONE_PLAIN,
+                 _("There is nowhere to paste here. Solutions are sent as files."));
     else if (!field_insert(field, text))
-        desk_tell(desk, TONE_PLAIN, _("Nothing was pasted: a text may be %s at most."),
-                  format_size(WIRE_MOST_TEXT_BYTES).text);
+        app_tell(app, TONE_PLAIN, _("Nothing was pasted: a text may be %s at most."),
+                 format_size(WIRE_MOST_TEXT_BYTES).text);
 }

@@ -1,8 +1,8 @@
-/* Which keys work now, and what becomes of a key that is pressed. Paint the desk between keys: a
+/* Which keys work now, and what becomes of a key that is pressed. Paint the app between keys: a
  * key acts on what was last drawn. */
 #pragma once
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 
 /* The tables in force, in the order in which a key is looked up. None is NULL. */
 typedef enum { KEYS_OF_VIEW, KEYS_OF_SUITE, KEYS_OF_SCREENS, KEYS_OF_FRAME, KEYS_COUNT } KeyLayer;
@@ -21,5 +21,5 @@ const char *binding_label(const Binding *binding, const View *view); /* NULL: no
 
 const Binding *keymap_find(const View *view, Press press); /* Or NULL. */
 
-void keymap_press(Desk *desk, Press press);
-void keymap_paste(Desk *desk, const char *text); /* Pasted text is never taken for keys. */
+void keymap_press(App *app, Press press);
+void keymap_paste(App *app, const char *text); /* Pasted text is never taken for keys. */

@@ -4,12 +4,12 @@
 
 static Field *login_field(const View *view)
 {
-    return desk_draft(view->desk, FIELD_LINE, "login");
+    return app_draft(view->app, FIELD_LINE, "login");
 }
 
 static Field *password_field(const View *view)
 {
-    return desk_draft(view->desk, FIELD_SECRET, "password");
+    return app_draft(view->app, FIELD_SECRET, "password");
 }
 
 static void log_in(View *view)
@@ -24,27 +24,27 @@ static void log_in(View *view)
                       _("If that fails, check that the keyboard is set to Latin letters."));
     g_autofree char *login = g_strdup(field_text(login_field(view)));
     g_autofree char *password = g_strdup(field_text(password_field(view)));
-    view->desk->host.log_in(g_strstrip(login), g_strstrip(password), view->desk->host.data);
+    view->app->host.log_in(g_strstrip(login), g_strstrip(password), view->app->host.data);
 }
 
-static void write_progress(Page *page, const Desk *desk)
+static void write_progress(Page *page, const App *app)
 {
-    bool is_refused = desk->link_state == LINK_REFUSED;
+    bool is_refused = app->link_state == LINK_REFUSED;
     page_gap(page);
     page_label(page, is_refused ? STYLE_BAD : STYLE_WAITING, is_refused ? "!" : "?", 2);
     if (is_refused)
         page_write(page, STYLE_BAD,
                    _("Not let in: %s.\nCheck your slip letter by letter, or ask the organisers."),
-                   desk->trouble);
-    else if (desk->trouble)
-        page_write(page, STYLE_WAITING, _("Still trying: %s."), desk->trouble);
+                   app->trouble);
+    else if (app->trouble)
+        page_write(page, STYLE_WAITING, _("Still trying: %s."), app->trouble);
     else
         page_write(page, STYLE_WAITING, _("Connecting…"));
 }
 
-static bool has_tried(const Desk *desk)
+static bool has_tried(const App *app)
 {
-    return desk->trouble || desk->offline_ms > 0;
+    return app->trouble || app->offline_ms > 0;
 }
 
 static void compose(View *view, Form *form)
@@ -55,16 +55,16 @@ static void compose(View *view, Form *form)
     if (!field_is_blank(login_field(view)))
         form_start_here(form);
     form_field(form, _("Password"), password_field(view), 1);
-    if (has_tried(view->desk))
-        write_progress(form->page, view->desk);
+    if (has_tried(view->app))
+        write_progress(form->page, view->app);
     form_button(form, log_in, _("Log in"));
 }
 
 static const ViewKind login_dialog = {.title = N_("Log in"), .compose = compose};
 
-void login_ask(Desk *desk, const char *login)
+void login_ask(App *app, const char *login)
 {
-    View *view = desk_top(desk)->below ? desk_top(desk) : desk_open(desk, &login_dialog, 0);
+    View *view = app_top(app)->below ? app_top(app) : app_open(app, &login_dialog, 0);
     /* Nobody can mend a password that is shown as stars. */
     field_set(password_field(view), "");
     if (login)
@@ -74,7 +74,7 @@ void login_ask(Desk *desk, const char *login)
 
 static void open_dialog(View *view)
 {
-    login_ask(view->desk, NULL);
+    login_ask(view->app, NULL);
 }
 
 static void draw_lobby(View *view, Area body)
@@ -83,8 +83,8 @@ static void draw_lobby(View *view, Area body)
     area_take_top(&body, 1);
     body = area_inset(body, 2);
     Page *page = pager_rewrite(&view->pager, body.width);
-    if (has_tried(view->desk))
-        write_progress(page, view->desk);
+    if (has_tried(view->app))
+        write_progress(page, view->app);
     else
         page_write(page, STYLE_PLAIN, _("You are not logged in. Press Enter to log in."));
     pager_draw(&view->pager, body);

@@ -1,6 +1,6 @@
 #include "console/ui/frame/memory.h"
 
-#include "console/locker.h"
+#include "console/state_dir.h"
 #include "shared/contest/account.h"
 #include "shared/wire/board.h"
 
@@ -12,21 +12,21 @@
 #define READ "read"
 #define CONTEST "contest"
 
-void memory_recall_notes(Desk *desk)
+void memory_recall_notes(App *app)
 {
-    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
+    g_autofree char *folder = state_dir_path(app->host.state_root, app->me);
     g_autofree char *path = g_build_filename(folder, NOTES, NULL);
-    desk->notes = g_key_file_new();
-    g_key_file_load_from_file(desk->notes, path, G_KEY_FILE_NONE, NULL);
-    g_auto(GStrv) answers = g_key_file_get_keys(desk->notes, READ, NULL, NULL);
+    app->notes = g_key_file_new();
+    g_key_file_load_from_file(app->notes, path, G_KEY_FILE_NONE, NULL);
+    g_auto(GStrv) answers = g_key_file_get_keys(app->notes, READ, NULL, NULL);
     for (size_t i = 0; answers && answers[i]; i++)
-        g_hash_table_add(desk->read_answers, g_strdup(answers[i]));
+        g_hash_table_add(app->read_answers, g_strdup(answers[i]));
 }
 
-void memory_recall_draft(const Desk *desk, const char *name, Field *draft)
+void memory_recall_draft(const App *app, const char *name, Field *draft)
 {
     g_autofree char *text =
-        desk->notes ? g_key_file_get_string(desk->notes, DRAFTS, name, NULL) : NULL;
+        app->notes ? g_key_file_get_string(app->notes, DRAFTS, name, NULL) : NULL;
     field_set(draft, text ? text : "");
 }
 
@@ -38,25 +38,25 @@ static bool note(GKeyFile *notes, const char *group, const char *key, const char
     return strcmp(before ? before : "", text) != 0;
 }
 
-void memory_keep_notes(Desk *desk)
+void memory_keep_notes(App *app)
 {
-    if (!desk->notes)
+    if (!app->notes)
         return;
     bool has_changed = false;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, desk->drafts);
+    g_hash_table_iter_init(&each, app->drafts);
     for (void *name, *draft; g_hash_table_iter_next(&each, &name, &draft);)
-        has_changed |= note(desk->notes, DRAFTS, name, field_text(draft));
-    g_hash_table_iter_init(&each, desk->read_answers);
+        has_changed |= note(app->notes, DRAFTS, name, field_text(draft));
+    g_hash_table_iter_init(&each, app->read_answers);
     for (void *answer; g_hash_table_iter_next(&each, &answer, NULL);)
-        has_changed |= note(desk->notes, READ, answer, "yes");
+        has_changed |= note(app->notes, READ, answer, "yes");
     if (!has_changed)
         return;
     gsize size_bytes = 0;
-    char *text = g_key_file_to_data(desk->notes, &size_bytes, NULL);
+    char *text = g_key_file_to_data(app->notes, &size_bytes, NULL);
     g_autoptr(GBytes) content = g_bytes_new_take(text, size_bytes);
-    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
-    locker_write(folder, NOTES, content, NULL);
+    g_autofree char *folder = state_dir_path(app->host.state_root, app->me);
+    state_dir_write(folder, NOTES, content, NULL);
 }
 
 static GBytes *pack_with_rows(const Wire__Update *snapshot, const GArray *standings)
@@ -69,13 +69,13 @@ static GBytes *pack_with_rows(const Wire__Update *snapshot, const GArray *standi
     return g_byte_array_free_to_bytes(packed);
 }
 
-void memory_keep_contest(const Desk *desk, const CurveKey *key)
+void memory_keep_contest(const App *app, const CurveKey *key)
 {
-    const Model *model = desk->model;
-    if (!model->contest || desk->me->role != ROLE_TEAM)
+    const Model *model = app->model;
+    if (!model->contest || app->me->role != ROLE_TEAM)
         return;
     Wire__Contest contest = *model->contest;
-    contest.now_contest_ms = desk_contest_ms(desk);
+    contest.now_contest_ms = app_contest_ms(app);
     Wire__Update snapshot = WIRE__UPDATE__INIT;
     snapshot.is_snapshot = true;
     snapshot.contest = &contest;
@@ -83,13 +83,13 @@ void memory_keep_contest(const Desk *desk, const CurveKey *key)
     snapshot.runs = (Wire__Run **)model->runs->pdata;
     snapshot.n_clarifications = model->clarifications->len;
     snapshot.clarifications = (Wire__Clarification **)model->clarifications->pdata;
-    g_autofree char *folder = locker_folder(desk->host.lockers, desk->me);
+    g_autofree char *folder = state_dir_path(app->host.state_root, app->me);
     g_autoptr(GBytes) packed = pack_with_rows(&snapshot, model->standings);
     /* The welcome's list of runs lacks those sent since, which would then seem lost. */
-    Wire__Welcome me = *desk->me;
+    Wire__Welcome me = *app->me;
     me.runs = NULL;
-    if (locker_write(folder, CONTEST, packed, NULL))
-        locker_put(desk->host.lockers, key_format(key).hex, &me, NULL);
+    if (state_dir_write(folder, CONTEST, packed, NULL))
+        state_dir_put(app->host.state_root, key_format(key).hex, &me, NULL);
 }
 
 static int64_t age_of_contest_ms(const char *folder)
@@ -101,16 +101,16 @@ static int64_t age_of_contest_ms(const char *folder)
     return MAX(g_get_real_time() / US_PER_MS - status.st_mtime * MS_PER_S, 0);
 }
 
-int64_t memory_recall_contest(Desk *desk, const CurveKey *key, const Suite *suite)
+int64_t memory_recall_contest(App *app, const CurveKey *key, const Suite *suite)
 {
     Wire__Welcome *me =
-        locker_get(desk->host.lockers, key_format(key).hex, &wire__welcome__descriptor);
-    g_autofree char *folder = me ? locker_folder(desk->host.lockers, me) : NULL;
-    Wire__Update *snapshot = me ? locker_get(folder, CONTEST, &wire__update__descriptor) : NULL;
+        state_dir_get(app->host.state_root, key_format(key).hex, &wire__welcome__descriptor);
+    g_autofree char *folder = me ? state_dir_path(app->host.state_root, me) : NULL;
+    Wire__Update *snapshot = me ? state_dir_get(folder, CONTEST, &wire__update__descriptor) : NULL;
     int64_t age_ms = snapshot && snapshot->contest ? age_of_contest_ms(folder) : -1;
     if (age_ms >= 0) {
-        desk_admit(desk, me, suite);
-        model_apply(desk->model, snapshot, desk->now_mono_ms - age_ms);
+        app_admit(app, me, suite);
+        model_apply(app->model, snapshot, app->now_mono_ms - age_ms);
     }
     wire_free(snapshot);
     wire_free(me);

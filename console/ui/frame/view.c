@@ -1,6 +1,6 @@
 #include "console/ui/frame/view.h"
 
-#include "console/ui/frame/desk.h"
+#include "console/ui/frame/app.h"
 #include "console/ui/frame/form.h"
 
 #include <string.h>
@@ -16,13 +16,13 @@ Badge badge_of_count(unsigned count)
     return badge;
 }
 
-View *view_new(const ViewKind *kind, Desk *desk, View *below, ItemId item)
+View *view_new(const ViewKind *kind, App *app, View *below, ItemId item)
 {
     View *view = g_new(View, 1);
     *view = (View){
         .kind = kind,
-        .desk = desk,
-        .model = desk->model,
+        .app = app,
+        .model = app->model,
         .below = below,
         .item = item,
         .state = g_malloc0(kind->state_bytes),
@@ -67,9 +67,9 @@ void view_expire_list(View *view)
 void view_open_selected(View *view, const ViewKind *kind, const char *noun)
 {
     if (list_select(view->list, view->list->selected))
-        desk_open(view->desk, kind, view->list->selected);
+        app_open(view->app, kind, view->list->selected);
     else
-        desk_tell(view->desk, TONE_PLAIN, _("There is no %s here yet."), _(noun));
+        app_tell(view->app, TONE_PLAIN, _("There is no %s here yet."), _(noun));
 }
 
 void view_move(View *view, Press press)
@@ -87,7 +87,7 @@ void view_step(View *view, Press press)
     ItemId next =
         list_select(list, view->item) ? list_item(list, list->cursor + press_direction(press)) : 0;
     if (next >= ITEM_NOT_OPENED || !list_select(list, next)) {
-        desk_tell(view->desk, TONE_PLAIN, _("The list ends here. Esc goes back to it."));
+        app_tell(view->app, TONE_PLAIN, _("The list ends here. Esc goes back to it."));
         return;
     }
     view->item = next;

@@ -7,7 +7,7 @@
 #include "console/ui/list.h"
 #include "console/ui/pager.h"
 
-typedef struct Desk Desk;
+typedef struct App App;
 typedef struct Form Form;
 typedef struct View View;
 
@@ -49,13 +49,13 @@ typedef struct {
     void (*draw)(View *view, Area body);
     void (*compose)(View *view, Form *form);
 
-    Badge (*badge)(const Desk *desk);         /* For its tab. */
+    Badge (*badge)(const App *app);           /* For its tab. */
     const char *(*problem)(const View *view); /* The label of the problem in view, or NULL. */
 } ViewKind;
 
 struct View {
     const ViewKind *kind;
-    Desk *desk;
+    App *app;
     const Model *model;
     View *below; /* What opened it; NULL for a tab's first screen. */
     ItemId item; /* What it was opened on, or 0. */
@@ -71,7 +71,7 @@ struct View {
     char *note; /* Set while drawing, and shown on the news line when there is no news. */
 };
 
-View *view_new(const ViewKind *kind, Desk *desk, View *below, ItemId item);
+View *view_new(const ViewKind *kind, App *app, View *below, ItemId item);
 void view_free(View *view);
 
 void view_refresh_list(View *view); /* Cheap when nothing has changed. */

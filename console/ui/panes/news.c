@@ -23,22 +23,22 @@ static const char *describe_phase(const Wire__Contest *before, const Wire__Conte
     return now->phase < G_N_ELEMENTS(sentences) ? _(sentences[now->phase]) : "";
 }
 
-void news_of_phase(Desk *desk, const Wire__Update *update)
+void news_of_phase(App *app, const Wire__Update *update)
 {
-    const Wire__Contest *before = desk->model->contest;
+    const Wire__Contest *before = app->model->contest;
     const Wire__Contest *now = update->contest ? update->contest : before;
     int64_t added_ms = now->duration_ms - before->duration_ms;
     if (now->phase != before->phase)
-        desk_alert(desk, TONE_WAITING, "%s", describe_phase(before, now));
+        app_alert(app, TONE_WAITING, "%s", describe_phase(before, now));
     else if (now->is_paused != before->is_paused)
-        desk_alert(desk, TONE_WAITING,
-                   now->is_paused ? _("The clock is paused.") : _("The clock goes on."));
+        app_alert(app, TONE_WAITING,
+                  now->is_paused ? _("The clock is paused.") : _("The clock goes on."));
     else if (added_ms != 0)
-        desk_alert(desk, TONE_WAITING,
-                   added_ms > 0 ? _("The end is now %s later.") : _("The end is now %s sooner."),
-                   format_clock(ABS(added_ms)).text);
+        app_alert(app, TONE_WAITING,
+                  added_ms > 0 ? _("The end is now %s later.") : _("The end is now %s sooner."),
+                  format_clock(ABS(added_ms)).text);
     else if (now->is_thawed && !before->is_thawed)
-        desk_alert(desk, TONE_WAITING, _("The standings are thawed."));
+        app_alert(app, TONE_WAITING, _("The standings are thawed."));
 }
 
 static const char *describe_change(const Wire__Run *before, const Wire__Run *run)
@@ -48,24 +48,24 @@ static const char *describe_change(const Wire__Run *before, const Wire__Run *run
     return is_ruled ? _(" has changed") : _(" was judged again");
 }
 
-static void report_run(Desk *desk, const Wire__Run *run)
+static void report_run(App *app, const Wire__Run *run)
 {
-    const Wire__Run *before = model_run(desk->model, run->id);
+    const Wire__Run *before = model_run(app->model, run->id);
     bool had_verdict = before && before->stage == WIRE__STAGE__JUDGED;
-    Phrase result = words_for_result(desk->model, run);
+    Phrase result = words_for_result(app->model, run);
     bool is_same = had_verdict && before->verdict == run->verdict &&
-                   strcmp(words_for_result(desk->model, before).text, result.text) == 0;
+                   strcmp(words_for_result(app->model, before).text, result.text) == 0;
     if (run->stage == WIRE__STAGE__JUDGED && !is_same)
-        desk_alert(desk, result.tone, _("Run %u on %s%s: %s."), run->id, run->problem,
-                   had_verdict ? describe_change(before, run) : "", result.text);
+        app_alert(app, result.tone, _("Run %u on %s%s: %s."), run->id, run->problem,
+                  had_verdict ? describe_change(before, run) : "", result.text);
     else if (!before)
-        desk_tell(desk, TONE_WAITING, _("Run %u on %s is received. Its verdict will appear here."),
-                  run->id, run->problem);
+        app_tell(app, TONE_WAITING, _("Run %u on %s is received. Its verdict will appear here."),
+                 run->id, run->problem);
 }
 
-void news_of_own_runs(Desk *desk, const Wire__Update *update)
+void news_of_own_runs(App *app, const Wire__Update *update)
 {
     for (size_t i = 0; i < update->n_runs; i++)
-        if (strcmp(update->runs[i]->team, desk->me->login) == 0)
-            report_run(desk, update->runs[i]);
+        if (strcmp(update->runs[i]->team, app->me->login) == 0)
+            report_run(app, update->runs[i]);
 }

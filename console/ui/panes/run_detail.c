@@ -131,7 +131,7 @@ static const struct {
 
 static Pane pane_count(const View *view)
 {
-    if (desk_is_jury(view->desk))
+    if (app_is_jury(view->app))
         return PANE_COUNT;
     return view->model->contest->phase == PHASE_ANALYSIS ? PANE_CHANGES : PANE_OUTPUT;
 }
@@ -141,7 +141,7 @@ static Pane telling_pane(const View *view, const Wire__Run *run)
     Verdict verdict = run->advice ? run->advice : run->verdict;
     if (verdict == VERDICT_CE)
         return PANE_COMPILER;
-    if (!desk_is_jury(view->desk) || !run->failed_test)
+    if (!app_is_jury(view->app) || !run->failed_test)
         return PANE_SOURCE;
     if (verdict == VERDICT_WA || verdict == VERDICT_PE)
         return PANE_OUTPUT;
@@ -185,9 +185,9 @@ static void draw_pane_names(const View *view, Area line)
 }
 
 /* Changes whenever the page must be written again. */
-static uint64_t edition_of(const Detail *state)
+static uint64_t revision_of(const Detail *state)
 {
-    return (state->query.edition + state->previous.edition) * PANE_COUNT + state->pane;
+    return (state->query.revision + state->previous.revision) * PANE_COUNT + state->pane;
 }
 
 /* The one of that number, from 0; or NULL. */
@@ -214,7 +214,7 @@ static void draw_output(View *view, const Wire__TestResult *test, Area body)
     excerpt_write_titles(titles, expected, _("The team's output"));
     page_draw(titles, 0, area_take_top(&body, 1));
     bool is_new = !view->pager.page;
-    Page *page = pager_rewrite_if_stale(&view->pager, body.width, edition_of(state));
+    Page *page = pager_rewrite_if_stale(&view->pager, body.width, revision_of(state));
     if (page)
         excerpt_write_difference(page, test->answer, test->output,
                                  g_array_set_size(state->differences, 0));
@@ -223,7 +223,7 @@ static void draw_output(View *view, const Wire__TestResult *test, Area body)
         reveal_difference(view);
     }
     pager_draw(&view->pager, body);
-    if (desk_is_jury(view->desk) && state->differences->len > 0)
+    if (app_is_jury(view->app) && state->differences->len > 0)
         view_note(view, "Difference %u of %u, marked with !. n goes to the next.",
                   state->difference + 1, state->differences->len);
     else
@@ -253,7 +253,7 @@ static void write_changes(Page *page, View *view, const Wire__RunDetail *detail)
     g_autofree char *diff = before ? source_diff(before, detail) : NULL;
     if (!diff) {
         page_write(page, STYLE_PLAIN, "%s",
-                   previous ? query_excuse(&state->previous, view->desk)
+                   previous ? query_excuse(&state->previous, view->app)
                             : "This is the team's first run on the problem.");
         return;
     }
@@ -294,10 +294,10 @@ static void draw_pane(View *view, const Wire__RunDetail *detail, Area body)
     else
         area_plain_rule(&body);
     body = area_inset(body, 1);
-    /* What it waits for may be another run's by now, which brings no new edition. */
+    /* What it waits for may be another run's by now, which brings no new revision. */
     if (state->pane == PANE_CHANGES && !state->previous.reply)
         pager_clear(&view->pager);
-    Page *page = pager_rewrite_if_stale(&view->pager, body.width, edition_of(state));
+    Page *page = pager_rewrite_if_stale(&view->pager, body.width, revision_of(state));
     if (page)
         write_pane(page, view, detail, failed);
     pager_draw(&view->pager, body);
@@ -307,7 +307,7 @@ void run_detail_next_difference(View *view)
 {
     Detail *state = view->state;
     if (view->kind != &run_detail_view) {
-        desk_tell(view->desk, TONE_PLAIN, "Open a run first.");
+        app_tell(view->app, TONE_PLAIN, "Open a run first.");
     } else if (state->pane == PANE_OUTPUT && state->difference + 1 < state->differences->len) {
         state->difference++;
         reveal_difference(view);
@@ -336,7 +336,7 @@ static void draw(View *view, Area body)
         draw_pane(view, detail, body);
     } else {
         area_plain_rule(&body);
-        view_draw_message(body, "%s", query_excuse(&state->query, view->desk));
+        view_draw_message(body, "%s", query_excuse(&state->query, view->app));
     }
 }
 

@@ -184,12 +184,12 @@ static void write_summary(Page *page, const View *view, const Wire__Run *run,
         page_write(page, STYLE_PLAIN, _(", no penalty"));
     page_write(page, STYLE_PLAIN, "%s", describe_standing(run));
     run_write_subtasks(page, view->model, run);
-    if (!desk_is_jury(view->desk))
+    if (!app_is_jury(view->app))
         write_best_so_far(page, view->model, run);
     run_write_tests(page, run, detail);
     write_usage(page, view->model, run);
     run_write_remarks(page, detail);
-    if (!desk_is_jury(view->desk) && !run->is_overridden && words_for_meaning(run->verdict))
+    if (!app_is_jury(view->app) && !run->is_overridden && words_for_meaning(run->verdict))
         write_remark(page, _("Meaning"), words_for_meaning(run->verdict));
     if (run->verdict == VERDICT_CE && detail) {
         page_break(page);
@@ -201,7 +201,7 @@ static void write_summary(Page *page, const View *view, const Wire__Run *run,
 void run_pane_draw(View *view, Query *query, Area area)
 {
     const Wire__Run *run = model_run(view->model, view->list->selected);
-    bool is_jury = desk_is_jury(view->desk);
+    bool is_jury = app_is_jury(view->app);
     area_rule(&area, STYLE_PLAIN, _("Run %u · %s · received at %s"), run->id,
               is_jury ? run->team_name : run->file_name, format_clock(run->contest_ms).text);
     /* The run itself tells all, unless the judging has left a message or went on after a failure.

@@ -1,7 +1,7 @@
 /* How a run is shown, in a list and below one, on both sides. */
 #pragma once
 
-#include "console/ui/frame/errand.h"
+#include "console/ui/frame/pending_request.h"
 
 /* The run's tests, sources and messages, kept current as it is judged. NULL until they come. */
 const Wire__RunDetail *run_follow(Query *query, View *view, const Wire__Run *run);

@@ -1,7 +1,7 @@
 #include "console/ui/panes/standings.h"
 
-#include "console/ui/frame/desk.h"
-#include "console/ui/panes/lanes.h"
+#include "console/ui/frame/app.h"
+#include "console/ui/panes/result_columns.h"
 #include "shared/contest/clock.h"
 
 #define LEAST_NAME_COLUMNS 16
@@ -10,18 +10,19 @@
 #define LEGEND_ROWS 2
 
 typedef struct {
-    LaneDetail detail;
-    const char *group;    /* Interned; NULL for all teams. */
-    GArray *team_columns; /* Column. Like the lanes, worked out only when the rows change. */
-    GArray *lanes;
+    ColumnDetail detail;
+    const char *group; /* Interned; NULL for all teams. */
+    GArray
+        *team_columns; /* Column. Like the result columns, worked out only when the rows change. */
+    GArray *result_columns;
     uint64_t measured_revision;
-    guint first_lane;
-    guint lane_count; /* As many as fitted when last drawn. */
+    guint first_result_column;
+    guint result_column_count; /* As many as fitted when last drawn. */
 } Board;
 
 static ItemId own_id(const View *view)
 {
-    return g_quark_from_string(view->desk->me->login);
+    return g_quark_from_string(view->app->me->login);
 }
 
 static GArray *team_columns(const Model *model);
@@ -30,17 +31,17 @@ static void close_board(View *view)
 {
     Board *board = view->state;
     g_clear_pointer(&board->team_columns, g_array_unref);
-    g_clear_pointer(&board->lanes, g_array_unref);
+    g_clear_pointer(&board->result_columns, g_array_unref);
 }
 
 static void fill(View *view)
 {
     Board *board = view->state;
     const GArray *standings = view->model->standings;
-    if (!board->lanes || board->measured_revision != view->model->board_revision) {
+    if (!board->result_columns || board->measured_revision != view->model->board_revision) {
         close_board(view);
         board->team_columns = team_columns(view->model);
-        board->lanes = lanes_new(view->model, board->detail);
+        board->result_columns = result_columns_new(view->model, board->detail);
         board->measured_revision = view->model->board_revision;
     }
     for (guint i = 0; i < standings->len; i++) {
@@ -50,15 +51,15 @@ static void fill(View *view)
             list_add(view->list, g_quark_from_string(row->team));
     }
     view->list->pinned = own_id(view);
-    if (!view->list->selected && model_placing(view->model, view->desk->me->login)) {
+    if (!view->list->selected && model_placing(view->model, view->app->me->login)) {
         view->list->selected = own_id(view);
         view->list->is_held = true;
     }
 }
 
-static const Lane *lane_at(const Board *board, guint index)
+static const ResultColumn *result_column_at(const Board *board, guint index)
 {
-    return &g_array_index(board->lanes, Lane, index);
+    return &g_array_index(board->result_columns, ResultColumn, index);
 }
 
 /* What the rank does not say. */
@@ -87,8 +88,9 @@ static void add_row(const void *context, ItemId id, Grid *grid)
     Totals totals = words_for_row(view->model, row);
     for (size_t i = 0; i < totals.count; i++)
         grid_add(grid, style, "%s", totals.at[i].value.text);
-    for (guint i = 0; i < board->lane_count; i++)
-        lane_add_cell(lane_at(board, board->first_lane + i), view->model, row, grid);
+    for (guint i = 0; i < board->result_column_count; i++)
+        result_column_add_cell(result_column_at(board, board->first_result_column + i), view->model,
+                               row, grid);
 }
 
 static void widen(Column *column, const char *text)
@@ -132,37 +134,40 @@ static int room_beside(GArray *columns, int width)
 static guint count_fitting(const Board *board, guint first, int room)
 {
     guint end = first;
-    while (end < board->lanes->len && (room -= lane_at(board, end)->width + GAP_COLUMNS) >= 0)
+    while (end < board->result_columns->len &&
+           (room -= result_column_at(board, end)->width + GAP_COLUMNS) >= 0)
         end++;
     return end - first;
 }
 
-static void fit_lanes(Board *board, int room)
+static void fit_result_columns(Board *board, int room)
 {
-    guint total = board->lanes->len;
-    guint first = MIN(board->first_lane, MAX(total, 1) - 1);
+    guint total = board->result_columns->len;
+    guint first = MIN(board->first_result_column, MAX(total, 1) - 1);
     while (first > 0 && count_fitting(board, first - 1, room) == total - (first - 1))
         first--;
-    board->first_lane = first;
-    board->lane_count = MIN(MAX(count_fitting(board, first, room), 1), total);
+    board->first_result_column = first;
+    board->result_column_count = MIN(MAX(count_fitting(board, first, room), 1), total);
 }
 
 static void draw_rows(View *view, Area area)
 {
     Board *board = view->state;
     g_autoptr(GArray) columns = g_array_copy(board->team_columns);
-    fit_lanes(board, room_beside(columns, area.width));
-    for (guint i = 0; i < board->lane_count; i++) {
-        const Lane *lane = lane_at(board, board->first_lane + i);
-        Column column = {lane->title.text, lane->width, .alignment = ALIGN_RIGHT};
+    fit_result_columns(board, room_beside(columns, area.width));
+    for (guint i = 0; i < board->result_column_count; i++) {
+        const ResultColumn *result_column = result_column_at(board, board->first_result_column + i);
+        Column column = {result_column->title.text, result_column->width, .alignment = ALIGN_RIGHT};
         g_array_append_val(columns, column);
     }
     list_draw(view->list, area, &g_array_index(columns, Column, 0), add_row, view);
-    if (board->lane_count < board->lanes->len)
-        view_note(view, _("Columns %s to %s, of %u. ←→ shows the others."),
-                  lane_at(board, board->first_lane)->title.text,
-                  lane_at(board, board->first_lane + board->lane_count - 1)->title.text,
-                  board->lanes->len);
+    if (board->result_column_count < board->result_columns->len)
+        view_note(
+            view, _("Columns %s to %s, of %u. ←→ shows the others."),
+            result_column_at(board, board->first_result_column)->title.text,
+            result_column_at(board, board->first_result_column + board->result_column_count - 1)
+                ->title.text,
+            board->result_columns->len);
 }
 
 static void draw_banner(View *view, Area *body)
@@ -171,7 +176,7 @@ static void draw_banner(View *view, Area *body)
     Figure freeze = format_clock_minutes(contest->freeze_contest_ms);
     if (contest->are_rows_frozen) {
         area_rule(body, STYLE_WAITING, _("FROZEN at %s"), freeze.text);
-        if (view->desk->me->role == ROLE_TEAM)
+        if (view->app->me->role == ROLE_TEAM)
             view_note(view, _("Your own verdicts still arrive under Runs."));
     } else if (model_is_frozen(view->model)) {
         area_rule(body, STYLE_BAD, _("TRUE STANDINGS · secret: teams see them frozen at %s"),
@@ -200,7 +205,7 @@ static void draw(View *view, Area body)
     view_draw_filter(view, &body);
     Area legend = area_take_bottom(&body, LEGEND_ROWS);
     area_plain_rule(&legend);
-    lanes_draw_legend(view->model, board->detail, area_inset(legend, 2));
+    result_columns_draw_legend(view->model, board->detail, area_inset(legend, 2));
     if (view->model->standings->len == 0)
         view_draw_message(body, _("There are no standings yet. Teams will appear here."));
     else if (list_length(view->list) == 0)
@@ -212,14 +217,14 @@ static void draw(View *view, Area body)
 static void toggle_times(View *view)
 {
     Board *board = view->state;
-    board->detail = board->detail == LANES_PLAIN ? LANES_DETAILED : LANES_PLAIN;
+    board->detail = board->detail == COLUMNS_PLAIN ? COLUMNS_DETAILED : COLUMNS_PLAIN;
     close_board(view);
     view_expire_list(view);
 }
 
 static const char *label_for_times(const View *view)
 {
-    if (((const Board *)view->state)->detail == LANES_DETAILED)
+    if (((const Board *)view->state)->detail == COLUMNS_DETAILED)
         return _("Hide times");
     return view->model->contest->scoring == SCORING_RUNTIME ? _("Case times") : _("Solve times");
 }
@@ -227,28 +232,29 @@ static const char *label_for_times(const View *view)
 static void find_own_team(View *view)
 {
     if (!list_select(view->list, own_id(view)))
-        desk_tell(view->desk, TONE_PLAIN, _("You have no row in this list."));
+        app_tell(view->app, TONE_PLAIN, _("You have no row in this list."));
 }
 
 static const char *label_for_own_team(const View *view)
 {
-    return view->desk->me->role == ROLE_TEAM ? _("My team") : NULL;
+    return view->app->me->role == ROLE_TEAM ? _("My team") : NULL;
 }
 
 static void scroll_sideways(View *view, Press press)
 {
     Board *board = view->state;
     if (press == PRESS_RIGHT)
-        board->first_lane += board->lane_count;
+        board->first_result_column += board->result_column_count;
     else
-        board->first_lane -= MIN(board->first_lane, board->lane_count);
+        board->first_result_column -= MIN(board->first_result_column, board->result_column_count);
 }
 
 void standings_turn_columns(View *view)
 {
     Board *board = view->state;
-    guint next = board->first_lane + board->lane_count;
-    board->first_lane = board->lanes && next < board->lanes->len ? next : 0;
+    guint next = board->first_result_column + board->result_column_count;
+    board->first_result_column =
+        board->result_columns && next < board->result_columns->len ? next : 0;
 }
 
 /* The one that follows in the alphabet, or NULL. */
@@ -273,7 +279,7 @@ static void turn_group(View *view)
 {
     Board *board = view->state;
     if (!label_for_group(view))
-        desk_tell(view->desk, TONE_PLAIN, _("This contest has no groups."));
+        app_tell(view->app, TONE_PLAIN, _("This contest has no groups."));
     board->group = next_group(view->model, board->group);
     view_expire_list(view);
 }

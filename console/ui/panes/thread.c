@@ -14,15 +14,15 @@ static char *reading_key(const Wire__Clarification *thread)
                            digest_of(thread->answer, strlen(thread->answer)).hex);
 }
 
-bool thread_is_unread(const Desk *desk, const Wire__Clarification *thread)
+bool thread_is_unread(const App *app, const Wire__Clarification *thread)
 {
     g_autofree char *key = reading_key(thread);
-    return !thread_is_waiting(thread) && !g_hash_table_contains(desk->read_answers, key);
+    return !thread_is_waiting(thread) && !g_hash_table_contains(app->read_answers, key);
 }
 
-static void mark_read(Desk *desk, const Wire__Clarification *thread)
+static void mark_read(App *app, const Wire__Clarification *thread)
 {
-    g_hash_table_add(desk->read_answers, reading_key(thread));
+    g_hash_table_add(app->read_answers, reading_key(thread));
 }
 
 const char *thread_about(const Wire__Clarification *thread)
@@ -35,7 +35,7 @@ const char *thread_subject(const Wire__Clarification *thread)
     return *thread->question ? thread->question : words_for_answer(thread);
 }
 
-Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
+Phrase thread_state(const App *app, const Wire__Clarification *thread)
 {
     if (thread_is_waiting(thread))
         return phrase_of(TONE_WAITING, _("Waiting"));
@@ -43,7 +43,7 @@ Phrase thread_state(const Desk *desk, const Wire__Clarification *thread)
         return phrase_of(TONE_PLAIN, _("Announcement"));
     if (thread->is_public)
         return phrase_of(TONE_GOOD, _("Answered to all"));
-    return phrase_of(TONE_GOOD, desk_is_jury(desk) ? _("Answered") : _("Answered to you"));
+    return phrase_of(TONE_GOOD, app_is_jury(app) ? _("Answered") : _("Answered to you"));
 }
 
 int64_t thread_latest_contest_ms(const Wire__Clarification *thread)
@@ -88,9 +88,9 @@ static void write_speech(Page *page, const char *who, const char *did, int64_t c
     page->indent = 0;
 }
 
-void thread_write(Page *page, const Desk *desk, const Wire__Clarification *thread)
+void thread_write(Page *page, const App *app, const Wire__Clarification *thread)
 {
-    bool is_own = strcmp(thread->team, desk->me->login) == 0;
+    bool is_own = strcmp(thread->team, app->me->login) == 0;
     const char *asker = *thread->team_name ? thread->team_name : _("A team");
     const char *judge = *thread->answered_by ? thread->answered_by : _("The jury");
     const char *privately = is_own ? _("answered you") : _("answered this team");
@@ -117,9 +117,9 @@ void thread_pane_draw(View *view, Area area)
     const Wire__Clarification *thread = model_clarification(view->model, view->list->selected);
     area = draw_title(view->model, thread, area);
     g_autoptr(Page) page = page_new(area.width);
-    thread_write(page, view->desk, thread);
+    thread_write(page, view->app, thread);
     if (page_height(page) <= area.height)
-        mark_read(view->desk, thread);
+        mark_read(view->app, thread);
     page_draw_start(page, area, _("Enter shows the rest."));
 }
 
@@ -147,8 +147,8 @@ static void draw(View *view, Area body)
         return;
     }
     body = draw_title(view->model, thread, body);
-    thread_write(pager_rewrite(&view->pager, body.width), view->desk, thread);
-    mark_read(view->desk, thread);
+    thread_write(pager_rewrite(&view->pager, body.width), view->app, thread);
+    mark_read(view->app, thread);
     pager_draw(&view->pager, body);
 }
 

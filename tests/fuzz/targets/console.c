@@ -92,7 +92,7 @@ static void play_moments(const Fuzz__ConsoleCase *one)
         }
     }
     settle(screen, one);
-    folder_remove(screen->desk->host.lockers);
+    folder_remove(screen->app->host.state_root);
 }
 
 static void play(const void *message)

@@ -2,8 +2,8 @@
 #include "tests/fuzz/targets/targets.h"
 
 #include "broker/history/history.h"
-#include "console/locker.h"
 #include "console/spool.h"
+#include "console/state_dir.h"
 #include "shared/base/date.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -100,7 +100,7 @@ static void read_spool(const Fuzz__FilesCase *one, Findings *findings)
 {
     Wire__Welcome owner = WIRE__WELCOME__INIT;
     owner.epoch = 2;
-    g_autofree char *folder = locker_folder(FOLDER, &owner);
+    g_autofree char *folder = state_dir_path(FOLDER, &owner);
     fuzz_lay_out(folder, one->files, one->n_files);
     spool_free(spool_open(FOLDER, &owner));
     spools_count_waiting(FOLDER);

@@ -1,4 +1,4 @@
-#include "console/ui/panes/lanes.h"
+#include "console/ui/panes/result_columns.h"
 
 #include "shared/wire/board.h"
 
@@ -22,14 +22,14 @@ static const Wire__Row *row_at(const Model *model, guint index)
     return g_array_index(model->standings, Placing, index).item;
 }
 
-static Entry entry_for_case(const Lane *lane, const Wire__Cell *cell)
+static Entry entry_for_case(const ResultColumn *result_column, const Wire__Cell *cell)
 {
-    if ((size_t)lane->case_index >= cell->n_cases_ms)
+    if ((size_t)result_column->case_index >= cell->n_cases_ms)
         return (Entry){STYLE_FAINT, {"."}};
-    int64_t time_ms = cell->cases_ms[lane->case_index];
+    int64_t time_ms = cell->cases_ms[result_column->case_index];
     if (time_ms == CASE_FAILED)
         return (Entry){STYLE_BAD, {"-"}};
-    bool is_fastest = time_ms == lane->fastest_ms;
+    bool is_fastest = time_ms == result_column->fastest_ms;
     Entry entry = {.style = is_fastest ? STYLE_GOOD | STYLE_STRONG : STYLE_PLAIN};
     g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s", is_fastest ? "*" : "",
                format_seconds(time_ms).text);
@@ -47,29 +47,30 @@ static Style style_of(Scoring scoring, const Wire__Cell *cell)
     return cell->rejected ? STYLE_BAD : STYLE_FAINT;
 }
 
-static Entry entry_for(const Lane *lane, const Model *model, const Wire__Row *row)
+static Entry entry_for(const ResultColumn *result_column, const Model *model, const Wire__Row *row)
 {
-    const Wire__Cell *cell = cell_of(row, lane->problem);
+    const Wire__Cell *cell = cell_of(row, result_column->problem);
     Scoring scoring = model->contest->scoring;
-    if (lane->is_adjustment)
+    if (result_column->is_adjustment)
         return (Entry){board_adjustment(scoring, row) ? STYLE_PLAIN : STYLE_FAINT,
                        board_adjustment_text(scoring, row)};
-    if (model->contest->problems[lane->problem]->is_withdrawn)
+    if (model->contest->problems[result_column->problem]->is_withdrawn)
         return (Entry){STYLE_FAINT, {"x"}};
-    if (lane->case_index >= 0)
-        return entry_for_case(lane, cell);
+    if (result_column->case_index >= 0)
+        return entry_for_case(result_column, cell);
     Figure text = board_cell_text(scoring, cell);
     Entry entry = {style_of(scoring, cell), text};
-    if (lane->detail == LANES_DETAILED && cell->is_solved)
+    if (result_column->detail == COLUMNS_DETAILED && cell->is_solved)
         g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s %s",
                    cell->is_first ? "*" : "", text.text,
                    format_clock_minutes(cell->solved_contest_ms).text);
     return entry;
 }
 
-void lane_add_cell(const Lane *lane, const Model *model, const Wire__Row *row, Grid *grid)
+void result_column_add_cell(const ResultColumn *result_column, const Model *model,
+                            const Wire__Row *row, Grid *grid)
 {
-    Entry entry = entry_for(lane, model, row);
+    Entry entry = entry_for(result_column, model, row);
     grid_add(grid, row->is_disqualified ? STYLE_FAINT : entry.style, "%s", entry.figure.text);
 }
 
@@ -86,27 +87,30 @@ static int64_t find_fastest_ms(const Model *model, size_t problem, size_t case_i
 }
 
 /* Such as "+9". Most cells are, and writing them all out would take long on a large board. */
-static bool is_narrow(const Lane *lane, const Model *model, const Wire__Row *row)
+static bool is_narrow(const ResultColumn *result_column, const Model *model, const Wire__Row *row)
 {
-    const Wire__Cell *cell = cell_of(row, lane->problem);
-    return model->contest->scoring == SCORING_ICPC && lane->detail == LANES_PLAIN &&
-           !lane->is_adjustment && lane->case_index < 0 && cell->rejected < 10 &&
+    const Wire__Cell *cell = cell_of(row, result_column->problem);
+    return model->contest->scoring == SCORING_ICPC && result_column->detail == COLUMNS_PLAIN &&
+           !result_column->is_adjustment && result_column->case_index < 0 && cell->rejected < 10 &&
            cell->pending < 10;
 }
 
-static void add_lane(GArray *lanes, const Model *model, Lane lane)
+static void add_result_column(GArray *result_columns, const Model *model,
+                              ResultColumn result_column)
 {
-    g_snprintf(lane.title.text, sizeof lane.title.text, lane.case_index < 0 ? "%s" : "%s.%d",
-               lane.is_adjustment ? _("Jury") : model->contest->problems[lane.problem]->label,
-               lane.case_index + 1);
-    lane.width = MAX(glyphs_width(lane.title.text), LEAST_COLUMNS);
+    g_snprintf(result_column.title.text, sizeof result_column.title.text,
+               result_column.case_index < 0 ? "%s" : "%s.%d",
+               result_column.is_adjustment ? _("Jury")
+                                           : model->contest->problems[result_column.problem]->label,
+               result_column.case_index + 1);
+    result_column.width = MAX(glyphs_width(result_column.title.text), LEAST_COLUMNS);
     for (guint i = 0; i < model->standings->len; i++) {
-        if (is_narrow(&lane, model, row_at(model, i)))
+        if (is_narrow(&result_column, model, row_at(model, i)))
             continue;
-        int width = (int)strlen(entry_for(&lane, model, row_at(model, i)).figure.text);
-        lane.width = MAX(lane.width, width);
+        int width = (int)strlen(entry_for(&result_column, model, row_at(model, i)).figure.text);
+        result_column.width = MAX(result_column.width, width);
     }
-    g_array_append_val(lanes, lane);
+    g_array_append_val(result_columns, result_column);
 }
 
 static size_t count_cases(const Model *model, size_t problem)
@@ -117,22 +121,25 @@ static size_t count_cases(const Model *model, size_t problem)
     return count;
 }
 
-GArray *lanes_new(const Model *model, LaneDetail detail)
+GArray *result_columns_new(const Model *model, ColumnDetail detail)
 {
-    GArray *lanes = g_array_new(false, false, sizeof(Lane));
+    GArray *result_columns = g_array_new(false, false, sizeof(ResultColumn));
     for (size_t problem = 0; problem < model->contest->n_problems; problem++) {
-        size_t cases = detail == LANES_DETAILED ? count_cases(model, problem) : 0;
+        size_t cases = detail == COLUMNS_DETAILED ? count_cases(model, problem) : 0;
         if (cases == 0)
-            add_lane(lanes, model, (Lane){.detail = detail, .problem = problem, .case_index = -1});
+            add_result_column(
+                result_columns, model,
+                (ResultColumn){.detail = detail, .problem = problem, .case_index = -1});
         for (size_t i = 0; i < cases; i++)
-            add_lane(lanes, model,
-                     (Lane){.problem = problem,
-                            .case_index = (int)i,
-                            .fastest_ms = find_fastest_ms(model, problem, i)});
+            add_result_column(result_columns, model,
+                              (ResultColumn){.problem = problem,
+                                             .case_index = (int)i,
+                                             .fastest_ms = find_fastest_ms(model, problem, i)});
     }
     if (board_has_adjustments(model->contest->scoring, model->standings))
-        add_lane(lanes, model, (Lane){.is_adjustment = true, .case_index = -1});
-    return lanes;
+        add_result_column(result_columns, model,
+                          (ResultColumn){.is_adjustment = true, .case_index = -1});
+    return result_columns;
 }
 
 static void explain(Area *line, Style style, const char *sign, const char *meaning)
@@ -144,7 +151,7 @@ static void explain(Area *line, Style style, const char *sign, const char *meani
     area_take_left(line, 3);
 }
 
-static void explain_tries(const Wire__Contest *contest, LaneDetail detail, Area *line)
+static void explain_tries(const Wire__Contest *contest, ColumnDetail detail, Area *line)
 {
     explain(line, STYLE_GOOD, detail ? "*" : "+", detail ? _("first") : _("solved"));
     explain(line, STYLE_GOOD, "+2", _("solved on try 3"));
@@ -153,7 +160,7 @@ static void explain_tries(const Wire__Contest *contest, LaneDetail detail, Area 
             contest->are_rows_frozen ? _("two tries hidden") : _("two being judged"));
 }
 
-static void explain_scores(const Wire__Contest *contest, LaneDetail detail, Area *line)
+static void explain_scores(const Wire__Contest *contest, ColumnDetail detail, Area *line)
 {
     bool is_runtime = contest->scoring == SCORING_RUNTIME;
     if (detail)
@@ -177,7 +184,7 @@ static void explain_cases(Area *line)
     explain(line, STYLE_FAINT, ".", _("no run"));
 }
 
-void lanes_draw_legend(const Model *model, LaneDetail detail, Area line)
+void result_columns_draw_legend(const Model *model, ColumnDetail detail, Area line)
 {
     const Wire__Contest *contest = model->contest;
     bool has_withdrawn = false;

@@ -3,4 +3,4 @@
 
 #include "console/ui/frame/form.h"
 
-void stakes_write(Form *form, const Desk *desk, const Wire__ProblemSummary *problem);
+void submit_hints_write(Form *form, const App *app, const Wire__ProblemSummary *problem);

@@ -1,16 +1,16 @@
-#include "console/locker.h"
+#include "console/state_dir.h"
 
 #include "shared/base/files.h"
 #include "shared/wire/identity.h"
 
 #define MOST_FILE_BYTES (256 * MIB)
 
-char *lockers_default_root(void)
+char *state_dir_default_root(void)
 {
     return g_build_filename(g_get_user_config_dir(), "agon", "lockers", NULL);
 }
 
-char *locker_folder(const char *root, const Wire__Welcome *owner)
+char *state_dir_path(const char *root, const Wire__Welcome *owner)
 {
     Hasher hasher;
     hasher_start(&hasher);
@@ -19,20 +19,21 @@ char *locker_folder(const char *root, const Wire__Welcome *owner)
     return g_build_filename(root, hasher_finish(&hasher).hex, NULL);
 }
 
-bool locker_write(const char *folder, const char *name, GBytes *content, GError **error)
+bool state_dir_write(const char *folder, const char *name, GBytes *content, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return folder_make(folder, error) && file_write(path, g_bytes_get_data(content, NULL),
                                                     g_bytes_get_size(content), 0600, error);
 }
 
-bool locker_put(const char *folder, const char *name, const void *message, GError **error)
+bool state_dir_put(const char *folder, const char *name, const void *message, GError **error)
 {
     g_autoptr(GBytes) packed = wire_pack(message);
-    return locker_write(folder, name, packed, error);
+    return state_dir_write(folder, name, packed, error);
 }
 
-void *locker_get(const char *folder, const char *name, const ProtobufCMessageDescriptor *descriptor)
+void *state_dir_get(const char *folder, const char *name,
+                    const ProtobufCMessageDescriptor *descriptor)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GBytes) packed = file_read(path, MOST_FILE_BYTES, NULL);
@@ -41,7 +42,7 @@ void *locker_get(const char *folder, const char *name, const ProtobufCMessageDes
                   : NULL;
 }
 
-void lockers_log_out(const char *root)
+void state_dir_log_out(const char *root)
 {
     identity_forget();
     folder_remove(root);

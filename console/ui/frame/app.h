@@ -1,5 +1,5 @@
 /* All that one account has on screen: its model, its tabs with their open views, its drafts and its
- * news. A desk knows no socket, terminal or clock; its host brings those. */
+ * news. An app knows no socket, terminal or clock; its host brings those. */
 #pragma once
 
 #include "console/spool.h"
@@ -15,8 +15,8 @@ typedef struct {
     const Binding *keys;    /* Those that work on all of its screens. */
     size_t vital_key_count; /* So many of them a view about a problem leaves room for on the bar. */
     /* Makes news of an update, before the model takes it in. May be NULL. */
-    void (*report)(Desk *desk, const Wire__Update *update);
-    void (*remind)(Desk *desk); /* Makes news of the time, before each painting. May be NULL. */
+    void (*report)(App *app, const Wire__Update *update);
+    void (*remind)(App *app); /* Makes news of the time, before each painting. May be NULL. */
 } Suite;
 
 typedef struct {
@@ -25,15 +25,15 @@ typedef struct {
     void (*on_change)(void *data); /* A reply has come, so it is time to paint. */
     void *data;
     void (*forget)(const void *reply_data, void *data); /* Takes back what `send` was given. */
-    const char *lockers;                                /* Their root; see locker.h. */
-} DeskHost;
+    const char *state_root;                             /* See state_dir.h. */
+} AppHost;
 
 /* What the user has asked of the host, which sees to it once the key has been handled. */
-typedef enum { WISH_NONE, WISH_QUIT, WISH_SWITCH_SEAT, WISH_LOG_OUT } Wish;
+typedef enum { EXIT_NONE, EXIT_QUIT, EXIT_SWITCH_SEAT, EXIT_LOG_OUT } ExitRequest;
 
-struct Desk {
+struct App {
     /* Kept current by the host. */
-    DeskHost host;
+    AppHost host;
     const char *hint;
     CurveKey broker_key;    /* For proving a password that is typed again. */
     const char *other_seat; /* "Jury" or "Team"; NULL with one seat. */
@@ -43,7 +43,7 @@ struct Desk {
     char *trouble; /* Why the link is not online, with the cure; or NULL. */
 
     /* For the host. */
-    Wish wish;
+    ExitRequest exit_request;
     bool wants_bell;
 
     const Suite *suite;
@@ -51,7 +51,7 @@ struct Desk {
     Model *model;
     View *tops[MOST_TABS]; /* The uppermost view of each tab. */
     int tab;
-    GPtrArray *errands;
+    GPtrArray *pending_requests;
     GHashTable *drafts;
     GHashTable *read_answers;
     GKeyFile *notes; /* Those two, as they are on disk. NULL until the account is admitted. */
@@ -65,31 +65,31 @@ struct Desk {
 };
 
 /* It starts at the login screen. Free it only once no reply can come. */
-Desk *desk_new(DeskHost host);
-void desk_free(Desk *desk);
+App *app_new(AppHost host);
+void app_free(App *app);
 
 /* Call it for each new session, once `link_state` is set. Another contest, or another role, gets a
- * clean desk. */
-void desk_admit(Desk *desk, const Wire__Welcome *welcome, const Suite *suite);
-void desk_take_update(Desk *desk, Wire__Update *update);
-void desk_set_trouble(Desk *desk, const char *trouble);
+ * clean app. */
+void app_admit(App *app, const Wire__Welcome *welcome, const Suite *suite);
+void app_take_update(App *app, Wire__Update *update);
+void app_set_trouble(App *app, const char *trouble);
 
-bool desk_is_jury(const Desk *desk);
-bool desk_is_loading(const Desk *desk); /* Admitted, but with no contest to show yet. */
-int64_t desk_contest_ms(const Desk *desk);
+bool app_is_jury(const App *app);
+bool app_is_loading(const App *app); /* Admitted, but with no contest to show yet. */
+int64_t app_contest_ms(const App *app);
 
-View *desk_top(const Desk *desk);
-View *desk_open(Desk *desk, const ViewKind *kind, ItemId item); /* Over the top view. */
-void desk_close(View *view);                                    /* With all that is above it. */
+View *app_top(const App *app);
+View *app_open(App *app, const ViewKind *kind, ItemId item); /* Over the top view. */
+void app_close(View *view);                                  /* With all that is above it. */
 
 /* Goes to the first screen of the tab, and selects the item if that is listed. */
-View *desk_visit(Desk *desk, const ViewKind *tab, ItemId item);
+View *app_visit(App *app, const ViewKind *tab, ItemId item);
 
 /* Puts a sentence on the news line, where it stays until it has had time to be read and a key is
  * pressed. The second also rings the bell. */
-void desk_tell(Desk *desk, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
-#define desk_alert(desk, ...) (desk_tell(desk, __VA_ARGS__), (desk)->wants_bell = true)
-void desk_age_news(Desk *desk);
+void app_tell(App *app, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define app_alert(app, ...) (app_tell(app, __VA_ARGS__), (app)->wants_bell = true)
+void app_age_news(App *app);
 
-/* Typed text that outlives its dialog, and the console. The desk owns it. */
-Field *desk_draft(Desk *desk, FieldKind kind, const char *name_format, ...) G_GNUC_PRINTF(3, 4);
+/* Typed text that outlives its dialog, and the console. The app owns it. */
+Field *app_draft(App *app, FieldKind kind, const char *name_format, ...) G_GNUC_PRINTF(3, 4);

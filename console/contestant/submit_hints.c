@@ -1,4 +1,4 @@
-#include "console/contestant/stakes.h"
+#include "console/contestant/submit_hints.h"
 
 #include "console/contestant/progress.h"
 #include "shared/contest/clock.h"
@@ -45,11 +45,11 @@ static void write_rule(Form *form, const Model *model, const Wire__ProblemSummar
     form_conclusion(form, STYLE_PLAIN, "%s", text->str);
 }
 
-void stakes_write(Form *form, const Desk *desk, const Wire__ProblemSummary *problem)
+void submit_hints_write(Form *form, const App *app, const Wire__ProblemSummary *problem)
 {
-    const Wire__Contest *contest = desk->model->contest;
-    Progress progress = progress_on(desk, problem);
-    if (desk_is_jury(desk))
+    const Wire__Contest *contest = app->model->contest;
+    Progress progress = progress_on(app, problem);
+    if (app_is_jury(app))
         form_conclusion(form, STYLE_PLAIN, _("The jury's runs are judged, but do not count."));
     else if (contest->phase == PHASE_ANALYSIS)
         form_conclusion(form, STYLE_PLAIN,
@@ -64,5 +64,5 @@ void stakes_write(Form *form, const Desk *desk, const Wire__ProblemSummary *prob
         form_conclusion(form, STYLE_WAITING,
                         _("! You have solved %s already. This changes nothing."), problem->label);
     else
-        write_rule(form, desk->model, problem, progress);
+        write_rule(form, app->model, problem, progress);
 }
