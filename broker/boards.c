@@ -17,13 +17,13 @@ typedef struct {
     GBytes *changes;
     uint64_t changes_since;
     uint64_t changes_until;
-} Board;
+} PackedBoard;
 
 /* Audiences that get the same board see the same rows. */
 enum { BOARD_NONE, BOARD_NAMES_ONLY, BOARD_PUBLIC, BOARD_TRUE, BOARD_COUNT };
 
 struct Boards {
-    Board boards[BOARD_COUNT];
+    PackedBoard boards[BOARD_COUNT];
     int64_t room_bytes;
     int64_t room_mono_ms;
 };
@@ -88,8 +88,8 @@ static GBytes *pack_row(const Audience *audience, const Standings *standings, ui
     return row ? board_pack_row(row) : g_bytes_new_static("", 0);
 }
 
-static GBytes *pack_changes(Board *board, const Audience *audience, const Standings *standings,
-                            uint64_t since)
+static GBytes *pack_changes(PackedBoard *board, const Audience *audience,
+                            const Standings *standings, uint64_t since)
 {
     GByteArray *changes = g_byte_array_new();
     g_array_set_size(board->rows, audience->ledger->accounts->len);
@@ -116,7 +116,7 @@ void boards_add_rows(Boards *boards, const Audience *audience, const Wire__Look 
     *mark = latest;
     if (since == latest.revision)
         return;
-    Board *board = &boards->boards[latest.board];
+    PackedBoard *board = &boards->boards[latest.board];
     if (board->changes_since != since || board->changes_until != latest.revision) {
         g_bytes_unref(board->changes);
         board->changes = pack_changes(board, audience, audience_standings(audience, look), since);

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t cookie; /* 0: there is no connection. */
     uint32_t silent_sweeps;
     uint64_t heard_bytes; /* Received by the first of those. */
-} Entry;
+} ConnectionEntry;
 
 struct Connections {
     void *router;
@@ -48,8 +48,8 @@ Connection connections_hear(Connections *connections, int fd)
     if (fd < 0)
         return (Connection){fd, 0};
     g_array_set_size(connections->entries, MAX(connections->entries->len, (guint)fd + 1));
-    Entry *entry = &g_array_index(connections->entries, Entry, fd);
-    *entry = (Entry){.cookie = cookie_of(fd)};
+    ConnectionEntry *entry = &g_array_index(connections->entries, ConnectionEntry, fd);
+    *entry = (ConnectionEntry){.cookie = cookie_of(fd)};
     return (Connection){fd, entry->cookie};
 }
 
@@ -70,7 +70,7 @@ static uint64_t received_bytes(int fd)
 }
 
 /* libzmq limits each part of a message, but gathers any number of parts before it shows one. */
-static bool is_hoarding(Entry *entry, int fd)
+static bool is_hoarding(ConnectionEntry *entry, int fd)
 {
     uint64_t total_bytes = received_bytes(fd);
     if (entry->silent_sweeps == 1)
@@ -82,7 +82,7 @@ static gboolean sweep(void *data)
 {
     const Connections *connections = data;
     for (guint fd = 0; fd < connections->entries->len; fd++) {
-        Entry *entry = &g_array_index(connections->entries, Entry, fd);
+        ConnectionEntry *entry = &g_array_index(connections->entries, ConnectionEntry, fd);
         if (!entry->cookie ||
             (++entry->silent_sweeps < MOST_SILENT_SWEEPS && !is_hoarding(entry, (int)fd)))
             continue;
@@ -98,7 +98,7 @@ Connections *connections_watch(void *router)
     Connections *connections = g_new(Connections, 1);
     *connections = (Connections){.router = router,
                                  .monitor = socket_new(ZMQ_PAIR),
-                                 .entries = g_array_new(false, true, sizeof(Entry))};
+                                 .entries = g_array_new(false, true, sizeof(ConnectionEntry))};
     zmq_socket_monitor(router, endpoint, ZMQ_EVENT_ACCEPTED);
     /* With a full queue of events, libzmq would stop all traffic. */
     socket_set_int(connections->monitor, ZMQ_RCVHWM, 0);

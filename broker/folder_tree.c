@@ -8,7 +8,7 @@ typedef struct {
     GPtrArray *roots; /* Of the entries: the top, and each link that was followed. */
     TreeFilter is_left_out;
     const char *excluded;
-} Walk;
+} TreeWalk;
 
 static void entry_free(void *data)
 {
@@ -32,7 +32,7 @@ static const char *path_within(const char *path, const char *folder)
 }
 
 /* The name that the tree gives to the entry's target by way of this root, or NULL. */
-static char *name_under(const Walk *walk, const TreeEntry *root, const TreeEntry *entry)
+static char *name_under(const TreeWalk *walk, const TreeEntry *root, const TreeEntry *entry)
 {
     const char *rest = path_within(entry->path, root->path);
     if (!rest)
@@ -45,7 +45,7 @@ static char *name_under(const Walk *walk, const TreeEntry *root, const TreeEntry
 }
 
 /* The root nearest above the link comes first, so that a link stays within its own package. */
-static char *name_of_target(const Walk *walk, const TreeEntry *link)
+static char *name_of_target(const TreeWalk *walk, const TreeEntry *link)
 {
     char *name = NULL;
     for (guint i = walk->roots->len; !name && i-- > 0;) {
@@ -73,9 +73,9 @@ static char *relative_path(const char *link_name, const char *target_name)
     return steps[0] ? g_strjoinv("/", steps) : g_strdup(".");
 }
 
-static void add_tree(Walk *walk, const char *name, const char *path);
+static void add_tree(TreeWalk *walk, const char *name, const char *path);
 
-static void add_contents(Walk *walk, const TreeEntry *entry)
+static void add_contents(TreeWalk *walk, const TreeEntry *entry)
 {
     g_autoptr(GDir) folder = g_dir_open(entry->path, 0, NULL);
     for (const char *base_name; folder && (base_name = g_dir_read_name(folder));) {
@@ -86,7 +86,7 @@ static void add_contents(Walk *walk, const TreeEntry *entry)
     }
 }
 
-static void add_tree(Walk *walk, const char *name, const char *path)
+static void add_tree(TreeWalk *walk, const char *name, const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
     struct stat status;
@@ -114,7 +114,7 @@ GPtrArray *folder_tree_list(const char *path, TreeFilter is_left_out, const char
 {
     g_autofree char *real_excluded = excluded ? realpath(excluded, NULL) : NULL;
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
-    Walk walk = {g_ptr_array_new_with_free_func(entry_free), roots, is_left_out, real_excluded};
+    TreeWalk walk = {g_ptr_array_new_with_free_func(entry_free), roots, is_left_out, real_excluded};
     add_tree(&walk, "", path);
     return walk.entries;
 }

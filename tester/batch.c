@@ -10,7 +10,7 @@ typedef struct {
     Plan *plan;
     bool is_started;
     Trial *trial; /* Once it is compiled. */
-} Task;
+} BatchTask;
 
 struct Batch {
     SlotPool *pool;
@@ -24,13 +24,13 @@ struct Batch {
 
 static void task_free(void *data)
 {
-    Task *task = data;
+    BatchTask *task = data;
     plan_free(task->plan);
     g_clear_pointer(&task->trial, trial_free);
     g_free(task);
 }
 
-static void prepare(Batch *batch, Slot *slot, Task *task)
+static void prepare(Batch *batch, Slot *slot, BatchTask *task)
 {
     task->is_started = true;
     g_mutex_unlock(&batch->lock);
@@ -45,7 +45,7 @@ static void prepare(Batch *batch, Slot *slot, Task *task)
         plan_abandon(task->plan, error->message);
 }
 
-static void run_step(Batch *batch, Slot *slot, Task *task, uint32_t step)
+static void run_step(Batch *batch, Slot *slot, BatchTask *task, uint32_t step)
 {
     Grading grading = plan_grading(task->plan, step);
     g_mutex_unlock(&batch->lock);
@@ -59,11 +59,11 @@ static void run_step(Batch *batch, Slot *slot, Task *task, uint32_t step)
 }
 
 /* A program of its own if one is left; else one to help with. */
-static Task *choose_task(const Batch *batch)
+static BatchTask *choose_task(const Batch *batch)
 {
-    Task *to_help = NULL;
+    BatchTask *to_help = NULL;
     for (guint i = 0; i < batch->tasks->len; i++) {
-        Task *task = batch->tasks->pdata[i];
+        BatchTask *task = batch->tasks->pdata[i];
         if (!task->is_started)
             return task;
         if (!to_help && task->trial && plan_open_count(task->plan) > 0)
@@ -78,7 +78,7 @@ static void *work(void *data)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     Slot *slot = batch->pool->slots->pdata[batch->next_slot++];
     while (!batch->is_stopping) {
-        Task *task = choose_task(batch);
+        BatchTask *task = choose_task(batch);
         if (!task) {
             g_cond_wait(&batch->progress, &batch->lock);
             continue;
@@ -123,8 +123,8 @@ void batch_free(Batch *batch)
 
 void batch_add(Batch *batch, const Problem *problem, const Program *program)
 {
-    Task *task = g_new(Task, 1);
-    *task = (Task){.problem = problem, .program = program, .plan = plan_new(problem)};
+    BatchTask *task = g_new(BatchTask, 1);
+    *task = (BatchTask){.problem = problem, .program = program, .plan = plan_new(problem)};
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
     g_ptr_array_add(batch->tasks, task);
     g_cond_broadcast(&batch->progress);
@@ -132,7 +132,7 @@ void batch_add(Batch *batch, const Problem *problem, const Program *program)
 
 static gboolean is_task_of(const void *task, const void *program)
 {
-    return ((const Task *)task)->program == program;
+    return ((const BatchTask *)task)->program == program;
 }
 
 const Judging *batch_await(Batch *batch, const Program *program)
@@ -143,7 +143,7 @@ const Judging *batch_await(Batch *batch, const Program *program)
     guint index = 0;
     if (!g_ptr_array_find_with_equal_func(batch->tasks, program, is_task_of, &index))
         g_error("%s was never added to the batch", program->name);
-    const Task *task = batch->tasks->pdata[index];
+    const BatchTask *task = batch->tasks->pdata[index];
     while (!plan_is_done(task->plan))
         g_cond_wait(&batch->progress, &batch->lock);
     return plan_judging(task->plan);

@@ -13,9 +13,9 @@ typedef struct {
     size_t size_bytes;
     size_t offset;
     GArray *constants; /* The offset of each, as a size_t. */
-} Reader;
+} ClassReader;
 
-static uint32_t take(Reader *reader, size_t size_bytes)
+static uint32_t take(ClassReader *reader, size_t size_bytes)
 {
     uint32_t value = 0;
     for (; size_bytes > 0; size_bytes--, reader->offset++)
@@ -24,7 +24,7 @@ static uint32_t take(Reader *reader, size_t size_bytes)
     return value;
 }
 
-static void read_constants(Reader *reader)
+static void read_constants(ClassReader *reader)
 {
     static const uint8_t sizes_by_tag[] = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4,
                                            4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
@@ -39,18 +39,18 @@ static void read_constants(Reader *reader)
 }
 
 /* Takes the number of a constant, and gives a reader that stands at that constant. */
-static Reader follow(Reader *reader)
+static ClassReader follow(ClassReader *reader)
 {
     uint32_t index = take(reader, 2);
-    Reader constant = *reader;
+    ClassReader constant = *reader;
     constant.offset =
         index < reader->constants->len ? g_array_index(reader->constants, size_t, index) : 0;
     return constant;
 }
 
-static char *take_text(Reader *reader)
+static char *take_text(ClassReader *reader)
 {
-    Reader constant = follow(reader);
+    ClassReader constant = follow(reader);
     bool is_text = take(&constant, 1) == TAG_UTF8;
     size_t length = take(&constant, 2);
     if (!is_text || constant.offset + length > constant.size_bytes)
@@ -58,18 +58,18 @@ static char *take_text(Reader *reader)
     return g_strndup((const char *)constant.data + constant.offset, length);
 }
 
-static char *take_class_name(Reader *reader)
+static char *take_class_name(ClassReader *reader)
 {
-    Reader constant = follow(reader);
+    ClassReader constant = follow(reader);
     return take(&constant, 1) == TAG_CLASS ? take_text(&constant) : g_strdup("");
 }
 
-static void read_attributes(Reader *reader, ClassFile *class)
+static void read_attributes(ClassReader *reader, ClassFile *class)
 {
     for (uint32_t count = take(reader, 2); count > 0; count--) {
         g_autofree char *name = take_text(reader);
         uint32_t length = take(reader, 4);
-        Reader value = *reader;
+        ClassReader value = *reader;
         reader->offset += length;
         if (strcmp(name, "SourceFile") == 0) {
             g_free(class->source_name);
@@ -79,7 +79,7 @@ static void read_attributes(Reader *reader, ClassFile *class)
 }
 
 /* Reads the list of fields or that of methods, which have one layout. */
-static void read_members(Reader *reader, ClassFile *class)
+static void read_members(ClassReader *reader, ClassFile *class)
 {
     for (uint32_t count = take(reader, 2); count > 0; count--) {
         uint32_t access = take(reader, 2);
@@ -105,7 +105,7 @@ static void read_members(Reader *reader, ClassFile *class)
 ClassFile *class_file_read(GBytes *code)
 {
     g_autoptr(GArray) constants = g_array_new(false, true, sizeof(size_t));
-    Reader reader = {g_bytes_get_data(code, NULL), g_bytes_get_size(code), 0, constants};
+    ClassReader reader = {g_bytes_get_data(code, NULL), g_bytes_get_size(code), 0, constants};
     if (take(&reader, 4) != 0xcafebabe)
         return NULL;
     uint32_t minor = take(&reader, 2);

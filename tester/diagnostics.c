@@ -57,9 +57,9 @@ typedef struct {
     GString *shown;
     GString *interface; /* The phrases that are kept of the jury's errors. */
     bool has_jury_error;
-} Filter;
+} DiagnosticFilter;
 
-static void filter_clear(Filter *filter)
+static void filter_clear(DiagnosticFilter *filter)
 {
     for (Owner owner = OWNER_TEAM; owner <= OWNER_JURY; owner++) {
         g_ptr_array_unref(filter->names[owner]);
@@ -69,7 +69,7 @@ static void filter_clear(Filter *filter)
     g_string_free(filter->shown, true);
     g_string_free(filter->interface, true);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiagnosticFilter, filter_clear)
 
 static bool matches(const char *pattern, const char *line)
 {
@@ -84,8 +84,8 @@ static void append_without_blanks(GString *to, const char *text, size_t size_byt
             g_string_append_c(to, text[i]);
 }
 
-static bool add_file(Filter *filter, Owner owner, const Sources *sources, const Asset *file,
-                     GError **error)
+static bool add_file(DiagnosticFilter *filter, Owner owner, const Sources *sources,
+                     const Asset *file, GError **error)
 {
     g_autoptr(GBytes) content = file_read(file->path, tool_limits.folder_bytes, error);
     if (!content)
@@ -99,7 +99,7 @@ static bool add_file(Filter *filter, Owner owner, const Sources *sources, const 
 }
 
 /* A header or a data file of the jury's counts as the team's, once one of those names it. */
-static bool add_files(Filter *filter, const Sources *sources, const GPtrArray *languages,
+static bool add_files(DiagnosticFilter *filter, const Sources *sources, const GPtrArray *languages,
                       const char *output, GError **error)
 {
     g_autoptr(GPtrArray) left = g_ptr_array_new();
@@ -126,7 +126,7 @@ static bool add_files(Filter *filter, const Sources *sources, const GPtrArray *l
     return true;
 }
 
-static void find_quoted_lines(Filter *filter, const char *output)
+static void find_quoted_lines(DiagnosticFilter *filter, const char *output)
 {
     g_autoptr(GString) bare = g_string_new("");
     append_without_blanks(bare, output, strlen(output));
@@ -138,7 +138,7 @@ static void find_quoted_lines(Filter *filter, const char *output)
             g_ptr_array_add(filter->quoted, g_strdup(line));
 }
 
-static bool quotes_secret(const Filter *filter, const char *line)
+static bool quotes_secret(const DiagnosticFilter *filter, const char *line)
 {
     g_autoptr(GString) bare = g_string_new("");
     append_without_blanks(bare, line, strlen(line));
@@ -159,7 +159,7 @@ static bool names_any(const char *line, const GPtrArray *names)
 }
 
 /* The jury, if it owns any file that these lines name. */
-static Owner owner_of(const Filter *filter, char *const *lines, size_t count)
+static Owner owner_of(const DiagnosticFilter *filter, char *const *lines, size_t count)
 {
     for (Owner owner = OWNER_JURY; owner != OWNER_UNKNOWN; owner--)
         for (size_t i = 0; i < count; i++)
@@ -168,13 +168,13 @@ static Owner owner_of(const Filter *filter, char *const *lines, size_t count)
     return OWNER_UNKNOWN;
 }
 
-static void show(Filter *filter, const char *line)
+static void show(DiagnosticFilter *filter, const char *line)
 {
     if (!quotes_secret(filter, line))
         g_string_append_printf(filter->shown, "%s\n", line);
 }
 
-static void keep_interface(Filter *filter, const char *line)
+static void keep_interface(DiagnosticFilter *filter, const char *line)
 {
     g_autoptr(GRegex) regex = g_regex_new(interface_pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -217,7 +217,7 @@ static Diagnostic next_diagnostic(char *const *lines)
 }
 
 /* A heading in a library's header belongs to whoever led there. */
-static Owner owner_of_diagnostic(const Filter *filter, Diagnostic diagnostic)
+static Owner owner_of_diagnostic(const DiagnosticFilter *filter, Diagnostic diagnostic)
 {
     char *const *heading = diagnostic.lines + diagnostic.heading;
     /* rustc names the file in the line below. */
@@ -230,7 +230,7 @@ static Owner owner_of_diagnostic(const Filter *filter, Diagnostic diagnostic)
 }
 
 /* The heading then names the team's file, where the macro is, but may hold the jury's text. */
-static bool is_in_jurys_macro_call(const Filter *filter, Diagnostic diagnostic)
+static bool is_in_jurys_macro_call(const DiagnosticFilter *filter, Diagnostic diagnostic)
 {
     for (size_t i = diagnostic.heading; i < diagnostic.count; i++)
         if (strstr(diagnostic.lines[i], "note: in expansion of macro") &&
@@ -240,7 +240,7 @@ static bool is_in_jurys_macro_call(const Filter *filter, Diagnostic diagnostic)
 }
 
 /* Notes about secret files are left out, each up to the next line that names a team's file. */
-static void show_teams(Filter *filter, Diagnostic diagnostic)
+static void show_teams(DiagnosticFilter *filter, Diagnostic diagnostic)
 {
     bool has_open_context = owner_of(filter, diagnostic.lines, diagnostic.heading) != OWNER_JURY;
     Owner owner = OWNER_TEAM;
@@ -252,7 +252,7 @@ static void show_teams(Filter *filter, Diagnostic diagnostic)
     }
 }
 
-static void sum_up_jurys(Filter *filter, Diagnostic diagnostic)
+static void sum_up_jurys(DiagnosticFilter *filter, Diagnostic diagnostic)
 {
     const char *heading = diagnostic.lines[diagnostic.heading];
     if (!matches(HEADING, heading) || matches("[Ww]arning(\\[\\w+\\])?: ", heading))
@@ -262,7 +262,7 @@ static void sum_up_jurys(Filter *filter, Diagnostic diagnostic)
         keep_interface(filter, diagnostic.lines[i]);
 }
 
-static void filter_lines(Filter *filter, char *const *lines)
+static void filter_lines(DiagnosticFilter *filter, char *const *lines)
 {
     Owner last = OWNER_TEAM;
     while (*lines) {
@@ -286,7 +286,7 @@ char *diagnostics_for_team(const char *output, const Sources *sources, const GPt
 {
     if (!*output || sources->jury_files->len == 0)
         return g_strdup(output);
-    g_auto(Filter) filter = {
+    g_auto(DiagnosticFilter) filter = {
         .names = {NULL, g_ptr_array_new_with_free_func(g_free),
                   g_ptr_array_new_with_free_func(g_free)},
         .texts = {NULL, g_string_new(""), g_string_new("")},

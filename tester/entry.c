@@ -17,11 +17,11 @@ typedef struct {
     const Asset *source; /* NULL if it is not known. */
     bool is_the_jurys;
     MainKind main_kind;
-} Candidate;
+} EntryCandidate;
 
 static void candidate_free(void *data)
 {
-    Candidate *candidate = data;
+    EntryCandidate *candidate = data;
     g_free(candidate->entry);
     g_free(candidate->name);
     g_free(candidate);
@@ -40,8 +40,8 @@ static void add_files(GPtrArray *candidates, const Sources *sources)
 {
     for (char **name = sources->names; *name; name++) {
         const Asset *file = asset_list_find(sources->files, *name + strlen("./"));
-        Candidate candidate = {g_strdup(*name), stem_of(*name), file,
-                               sources_is_the_jurys(sources, file), MAIN_CLASSIC};
+        EntryCandidate candidate = {g_strdup(*name), stem_of(*name), file,
+                                    sources_is_the_jurys(sources, file), MAIN_CLASSIC};
         g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
     }
 }
@@ -94,8 +94,8 @@ static void add_class(GPtrArray *candidates, const Sources *sources, const Class
                       MainKind main_kind)
 {
     const Asset *source = find_source(sources, class);
-    Candidate candidate = {g_strdelimit(g_strdup(class->name), "/", '.'), stem_of(class->name),
-                           source, sources_is_the_jurys(sources, source), main_kind};
+    EntryCandidate candidate = {g_strdelimit(g_strdup(class->name), "/", '.'), stem_of(class->name),
+                                source, sources_is_the_jurys(sources, source), main_kind};
     if (g_str_has_suffix(candidate.name, "Kt"))
         candidate.name[strlen(candidate.name) - strlen("Kt")] = '\0';
     g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
@@ -125,7 +125,7 @@ static void add_classes(GPtrArray *candidates, const Sources *sources, const cha
 
 /* Higher is better, and 0 is an unusual name. A package that names its entry has it copied as
  * grader, so among files that name comes first. An author's class Grader is rather a helper. */
-static int rank_name(EntryRule rule, const Candidate *candidate)
+static int rank_name(EntryRule rule, const EntryCandidate *candidate)
 {
     if (g_ascii_strcasecmp(candidate->name, "grader") == 0)
         return rule == ENTRY_FILE || candidate->is_the_jurys ? 4 : 1;
@@ -135,7 +135,7 @@ static int rank_name(EntryRule rule, const Candidate *candidate)
 }
 
 /* A file of the jury's with an unusual name may be a library. */
-static int rank_owner(EntryRule rule, const Candidate *candidate)
+static int rank_owner(EntryRule rule, const EntryCandidate *candidate)
 {
     if (!candidate->is_the_jurys)
         return 1;
@@ -143,24 +143,24 @@ static int rank_owner(EntryRule rule, const Candidate *candidate)
 }
 
 /* Kotlin names the class of sum.kt SumKt. */
-static bool is_named_like_source(const Candidate *candidate)
+static bool is_named_like_source(const EntryCandidate *candidate)
 {
     g_autofree char *stem = candidate->source ? stem_of(candidate->source->name) : NULL;
     return stem && g_ascii_strcasecmp(stem, candidate->name) == 0;
 }
 
-static int rank_main(EntryRule rule, const Candidate *candidate)
+static int rank_main(EntryRule rule, const EntryCandidate *candidate)
 {
     return (int)candidate->main_kind;
 }
 
-static int rank_nesting(EntryRule rule, const Candidate *candidate)
+static int rank_nesting(EntryRule rule, const EntryCandidate *candidate)
 {
     return rule == ENTRY_FILE || !strchr(candidate->name, '$');
 }
 
 static void keep_best(GPtrArray *candidates, EntryRule rule,
-                      int (*rank)(EntryRule, const Candidate *))
+                      int (*rank)(EntryRule, const EntryCandidate *))
 {
     int best = 0;
     for (guint i = 0; i < candidates->len; i++)
@@ -175,12 +175,12 @@ static void drop_helpers(GPtrArray *candidates)
 {
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = candidates->pdata[i];
+        const EntryCandidate *candidate = candidates->pdata[i];
         if (is_named_like_source(candidate))
             g_hash_table_add(sources, (void *)candidate->source);
     }
     for (guint i = candidates->len; i-- > 0;) {
-        const Candidate *candidate = candidates->pdata[i];
+        const EntryCandidate *candidate = candidates->pdata[i];
         if (g_hash_table_contains(sources, candidate->source) && !is_named_like_source(candidate))
             g_ptr_array_remove_index(candidates, i);
     }
@@ -201,7 +201,7 @@ char *entry_find(EntryRule rule, const Sources *sources, const char *compiled_di
 
     /* Two of a usual name differ in their folder or their ending, and the first will do. */
     if (candidates->len == 1 || (candidates->len > 1 && rank_name(rule, candidates->pdata[0])))
-        return g_strdup(((const Candidate *)candidates->pdata[0])->entry);
+        return g_strdup(((const EntryCandidate *)candidates->pdata[0])->entry);
     if (rule == ENTRY_FILE)
         error_set(error, ERROR_REFUSED,
                   "There are several files; call the one that starts the program main.");

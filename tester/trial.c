@@ -62,7 +62,7 @@ void trial_free(Trial *trial)
     g_free(trial);
 }
 
-static bool run_passes(Attempt *attempt, GError **error)
+static bool run_passes(TestAttempt *attempt, GError **error)
 {
     const KindOps *kind = kinds[attempt->subject.problem->kind];
     do {
@@ -76,9 +76,10 @@ static bool run_passes(Attempt *attempt, GError **error)
 }
 
 /* One unlucky moment on a tester must not cost a team its verdict. The second run stands. */
-static TestResult *run_again(const Attempt *first, GError **error)
+static TestResult *run_again(const TestAttempt *first, GError **error)
 {
-    g_autoptr(Attempt) second = attempt_new(first->trial, first->slot, first->subject.test, error);
+    g_autoptr(TestAttempt) second =
+        attempt_new(first->trial, first->slot, first->subject.test, error);
     if (!second)
         return NULL;
     second->extra_wall_ms = first->missed_wall_ms;
@@ -94,7 +95,7 @@ static TestResult *run_again(const Attempt *first, GError **error)
 TestResult *trial_run_test(const Trial *trial, Slot *slot, uint32_t test, GError **error)
 {
     g_autoptr(CoreSet) core_set = core_set_take(slot, trial->problem->limits.cores);
-    g_autoptr(Attempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
+    g_autoptr(TestAttempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
     if (!attempt || !run_passes(attempt, error))
         return NULL;
     Verdict verdict = attempt->result->verdict;
@@ -119,7 +120,7 @@ TestResult *trial_run_step(const Trial *trial, Slot *slot, uint32_t step, Gradin
 TestResult *trial_check_output(const Trial *trial, Slot *slot, uint32_t test,
                                const char *output_path, GError **error)
 {
-    g_autoptr(Attempt) attempt = attempt_new(trial, slot, test, error);
+    g_autoptr(TestAttempt) attempt = attempt_new(trial, slot, test, error);
     if (!attempt || !attempt_read_output(attempt, output_path, error))
         return NULL;
     attempt->result->verdict = VERDICT_AC;
@@ -130,7 +131,7 @@ bool trial_write_answer(const Trial *trial, Slot *slot, uint32_t test, int answe
                         GError **error)
 {
     g_autoptr(CoreSet) core_set = core_set_take(slot, trial->problem->limits.cores);
-    g_autoptr(Attempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
+    g_autoptr(TestAttempt) attempt = attempt_new(trial, core_set_slot(core_set), test, error);
     if (!attempt)
         return false;
     do {

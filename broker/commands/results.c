@@ -58,11 +58,11 @@ typedef struct {
     FormatWriter *write;
     FormatNeed need;
     int mode;
-} Format;
+} ExportFormat;
 
 static const char *const format_names[] = {"csv",        "tsv",     "html",   "feed",
                                            "scoreboard", "sources", "archive"};
-static const Format formats[G_N_ELEMENTS(format_names)] = {
+static const ExportFormat formats[G_N_ELEMENTS(format_names)] = {
     {standings_csv_write, TAKES_ANY_ROWS, 0666},
     {results_tsv_write, TAKES_ANY_ROWS, 0666},
     {report_write, TAKES_ANY_ROWS, 0666},
@@ -102,8 +102,8 @@ static bool check_need(const Invocation *invocation, int format, const GArray *s
     return true;
 }
 
-static const Format *find_format(const Invocation *invocation, const GArray *sources,
-                                 GError **error)
+static const ExportFormat *find_format(const Invocation *invocation, const GArray *sources,
+                                       GError **error)
 {
     const char *path = invocation_option(invocation, "output");
     const char *name = invocation_option(invocation, "format");
@@ -154,7 +154,7 @@ static bool run_export(Invocation *invocation, GError **error)
     const char *group = invocation_option(invocation, "group");
     StandingsView view = invocation_has(invocation, "unfrozen") ? STANDINGS_TRUE : STANDINGS_PUBLIC;
     g_autoptr(GArray) sources = find_sources(invocation, error);
-    const Format *format = sources ? find_format(invocation, sources, error) : NULL;
+    const ExportFormat *format = sources ? find_format(invocation, sources, error) : NULL;
     if (!format || !check_output(path, sources, error))
         return false;
     g_autoptr(Results) results = results_load(sources, view, error);

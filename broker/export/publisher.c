@@ -22,7 +22,7 @@ typedef struct {
     const Wire__Health *health;
     GArray *placings;
     RunFigures figures;
-} Draft;
+} StandingsCopy;
 
 /* Once the writer has started, only it uses this. */
 typedef struct {
@@ -36,13 +36,13 @@ struct Publisher {
     Notice page;
     Notice metrics;
     guint timer;
-    Draft *draft; /* While it is being gathered. */
+    StandingsCopy *draft; /* While it is being gathered. */
     GThreadPool *writer;
 };
 
 static void draft_free(void *data)
 {
-    Draft *draft = data;
+    StandingsCopy *draft = data;
     g_array_unref(draft->placings);
     arena_free(draft->arena);
     g_free(draft);
@@ -73,7 +73,7 @@ static void log_change(Notice *notice, const GError *error)
     notice->is_failing = error != NULL;
 }
 
-static void write_page(Notice *notice, const Draft *draft)
+static void write_page(Notice *notice, const StandingsCopy *draft)
 {
     g_autoptr(GError) error = NULL;
     board_rank(draft->contest, draft->placings);
@@ -85,7 +85,7 @@ static void write_page(Notice *notice, const Draft *draft)
     log_change(notice, error);
 }
 
-static void write_metrics(Notice *notice, const Draft *draft)
+static void write_metrics(Notice *notice, const StandingsCopy *draft)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = metrics_format(draft->contest, draft->health, &draft->figures);
@@ -103,22 +103,22 @@ static void write_draft(void *draft, void *data)
     draft_free(draft);
 }
 
-static Draft *draft_start(const Server *server)
+static StandingsCopy *draft_start(const Server *server)
 {
     Arena *arena = arena_new();
     const Audience public = server_audience(server, audience_reader(STANDINGS_PUBLIC), arena);
     const Audience jury = server_audience(server, audience_reader(STANDINGS_TRUE), arena);
-    Draft *draft = g_new(Draft, 1);
-    *draft = (Draft){.arena = arena,
-                     .load_count = server_load_count(server),
-                     .contest = audience_contest(&public, &(Wire__Look)WIRE__LOOK__INIT),
-                     .health = audience_health(&jury),
-                     .placings = g_array_new(false, false, sizeof(Placing))};
+    StandingsCopy *draft = g_new(StandingsCopy, 1);
+    *draft = (StandingsCopy){.arena = arena,
+                             .load_count = server_load_count(server),
+                             .contest = audience_contest(&public, &(Wire__Look)WIRE__LOOK__INIT),
+                             .health = audience_health(&jury),
+                             .placings = g_array_new(false, false, sizeof(Placing))};
     return draft;
 }
 
 /* True once the draft is whole. */
-static bool gather_slice(const Publisher *board, Draft *draft)
+static bool gather_slice(const Publisher *board, StandingsCopy *draft)
 {
     const Audience public =
         server_audience(board->server, audience_reader(STANDINGS_PUBLIC), draft->arena);

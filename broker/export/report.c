@@ -97,11 +97,11 @@ typedef struct {
     uint32_t by_verdict[VERDICT_COUNT]; /* Pending runs are under VERDICT_NONE. */
     uint32_t runs;
     uint32_t solvers;
-} Tally;
+} VerdictCounts;
 
-static Tally *tally_problems(const Results *results)
+static VerdictCounts *tally_problems(const Results *results)
 {
-    Tally *tallies = g_new0(Tally, results->contest->n_problems);
+    VerdictCounts *tallies = g_new0(VerdictCounts, results->contest->n_problems);
     g_autofree bool *is_listed = g_new0(bool, results->ledger->members->len);
     for (guint i = 0; i < results->placings->len; i++) {
         const Wire__Row *row = g_array_index(results->placings, Placing, i).item;
@@ -122,7 +122,7 @@ static Tally *tally_problems(const Results *results)
 
 /* Each verdict that the tally has, with the pending runs last. A key has the words, a bar the
  * lengths. */
-static void add_verdicts(GString *page, const Tally *tally, uint32_t full_length)
+static void add_verdicts(GString *page, const VerdictCounts *tally, uint32_t full_length)
 {
     for (int i = 1; i <= VERDICT_COUNT; i++) {
         Verdict verdict = i % VERDICT_COUNT;
@@ -143,8 +143,8 @@ static void add_verdicts(GString *page, const Tally *tally, uint32_t full_length
 static void add_problems(GString *page, const Results *results)
 {
     const Wire__Contest *contest = results->contest;
-    g_autofree Tally *tallies = tally_problems(results);
-    Tally all = {0};
+    g_autofree VerdictCounts *tallies = tally_problems(results);
+    VerdictCounts all = {0};
     uint32_t most_runs = 1;
     for (size_t i = 0; i < contest->n_problems; i++) {
         most_runs = MAX(most_runs, tallies[i].runs);

@@ -15,9 +15,9 @@ typedef struct {
     GHashTable *teams;      /* A position plus 1, by the feed's id. */
     GHashTable *usernames;  /* By the team's id. */
     GHashTable *judgements; /* The one that counts, by the submission's id. */
-} Reader;
+} FeedReader;
 
-static bool is_given(const Reader *reader, const char *key)
+static bool is_given(const FeedReader *reader, const char *key)
 {
     return g_hash_table_contains(reader->history->given_keys, key);
 }
@@ -52,7 +52,7 @@ static void read_penalty(const Feed *feed, int64_t *penalty_min)
         feed_error(feed, feed->contest, "penalty_time must be whole minutes, up to a day");
 }
 
-static void read_settings(const Reader *reader)
+static void read_settings(const FeedReader *reader)
 {
     const Feed *feed = reader->feed;
     Settings *settings = reader->history->settings;
@@ -92,7 +92,7 @@ static GPtrArray *list_all(const Feed *feed, const char *type)
 }
 
 /* By its id, or else by the label that the feed gives it. */
-static int find_problem(const Reader *reader, const char *id)
+static int find_problem(const FeedReader *reader, const char *id)
 {
     const GPtrArray *problems = reader->history->problems;
     for (guint i = 0; i < problems->len; i++)
@@ -102,7 +102,7 @@ static int find_problem(const Reader *reader, const char *id)
                                 first_text(feed_find(reader->feed, "problems", id), "label", id));
 }
 
-static void read_problems(const Reader *reader)
+static void read_problems(const FeedReader *reader)
 {
     History *history = reader->history;
     bool has_list = history->problems->len > 0;
@@ -143,7 +143,7 @@ static Account *describe_team(const Feed *feed, const json_t *team)
 }
 
 /* By its account's name, its id, or the login that a contest package gives that id: team-007. */
-static int find_in_roster(const Reader *reader, const char *id)
+static int find_in_roster(const FeedReader *reader, const char *id)
 {
     g_autofree char *numbered = g_strconcat("team-", &"000"[MIN(strlen(id), 3)], id, NULL);
     const char *logins[] = {g_hash_table_lookup(reader->usernames, id), id, numbered};
@@ -154,7 +154,7 @@ static int find_in_roster(const Reader *reader, const char *id)
 }
 
 /* Its position, or -1. A team that the roster lacks is added, unranked. */
-static int take_team(const Reader *reader, const char *id)
+static int take_team(const FeedReader *reader, const char *id)
 {
     int index = GPOINTER_TO_INT(g_hash_table_lookup(reader->teams, id)) - 1;
     if (index < 0 && reader->has_roster)
@@ -172,7 +172,7 @@ static int take_team(const Reader *reader, const char *id)
     return index;
 }
 
-static void read_teams(const Reader *reader)
+static void read_teams(const FeedReader *reader)
 {
     g_autoptr(GPtrArray) accounts = list_all(reader->feed, "accounts");
     for (guint i = 0; i < accounts->len; i++)
@@ -190,7 +190,7 @@ static const char *verdict_id(const json_t *judgement)
 }
 
 /* The newest that has ended and has not been set aside; older feeds do not mark the current one. */
-static void choose_judgements(const Reader *reader)
+static void choose_judgements(const FeedReader *reader)
 {
     g_autoptr(GPtrArray) judgements = list_all(reader->feed, "judgements");
     for (guint i = 0; i < judgements->len; i++) {
@@ -203,7 +203,7 @@ static void choose_judgements(const Reader *reader)
 }
 
 /* False for a rejection that costs nothing, which is as if the run had not been sent. */
-static bool read_verdict(const Reader *reader, const json_t *judgement, Attempt *attempt)
+static bool read_verdict(const FeedReader *reader, const json_t *judgement, Attempt *attempt)
 {
     const char *id = verdict_id(judgement);
     const json_t *type = feed_find(reader->feed, "judgement-types", id);
@@ -221,7 +221,7 @@ static bool read_verdict(const Reader *reader, const json_t *judgement, Attempt 
     return !is_free || attempt->verdict == VERDICT_AC || known == VERDICT_CE || known == VERDICT_JE;
 }
 
-static void read_submission(const Reader *reader, const json_t *submission)
+static void read_submission(const FeedReader *reader, const json_t *submission)
 {
     const Feed *feed = reader->feed;
     const char *team_id = feed_text(submission, "team_id");
@@ -254,7 +254,8 @@ void feed_history_read(History *history, char *text, const char *path, Findings 
     g_autoptr(GHashTable) teams = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) usernames = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) judgements = g_hash_table_new(g_str_hash, g_str_equal);
-    const Reader reader = {history, feed, history->accounts->len > 0, teams, usernames, judgements};
+    const FeedReader reader = {history, feed,      history->accounts->len > 0,
+                               teams,   usernames, judgements};
     read_settings(&reader);
     read_problems(&reader);
     read_teams(&reader);

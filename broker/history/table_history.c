@@ -15,11 +15,11 @@ typedef struct {
     const GRegex *not_digit;
     const GRegex *points;
     PastRun run;
-} Draft;
+} HistoryParse;
 
 static void read_team(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    HistoryParse *draft = target;
     int team = history_find_team(draft->history, value->text);
     if (team < 0)
         value_error(value, "no team has the login \"%s\"; add it to the roster", value->text);
@@ -28,7 +28,7 @@ static void read_team(const Value *value, const Key *key, void *target)
 
 static void read_problem(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    HistoryParse *draft = target;
     int problem = history_find_problem(draft->history, value->text);
     if (problem < 0)
         value_error(value, "no problem has the label \"%s\"; add it to problems.yaml", value->text);
@@ -37,7 +37,7 @@ static void read_problem(const Value *value, const Key *key, void *target)
 
 static void read_time(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    HistoryParse *draft = target;
     int64_t *contest_ms = &draft->run.attempt.contest_ms;
     g_autoptr(GMatchInfo) match = NULL;
     if (g_regex_match(draft->whole_number, value->text, 0, &match)) {
@@ -65,7 +65,7 @@ static void read_verdict(const Value *value, const Key *key, void *field)
                 value->text);
 }
 
-static Score read_points(const Draft *draft, const Value *value, const char *text)
+static Score read_points(const HistoryParse *draft, const Value *value, const char *text)
 {
     Score score = 0;
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
@@ -79,7 +79,7 @@ static Score read_points(const Draft *draft, const Value *value, const char *tex
 
 static void read_score(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    HistoryParse *draft = target;
     draft->run.attempt.has_score = true;
     draft->run.attempt.score = read_points(draft, value, value->text);
 }
@@ -87,7 +87,7 @@ static void read_score(const Value *value, const Key *key, void *target)
 /* Their sum stands in for a score that the row lacks. */
 static void read_subtasks(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    HistoryParse *draft = target;
     Attempt *attempt = &draft->run.attempt;
     GArray *parts = g_array_new(false, false, sizeof(Score));
     g_ptr_array_add(draft->history->parts, parts);
@@ -105,7 +105,7 @@ static const Key columns[] = {
     {"team", .read = read_team, .also = "login", .is_required = true},
     {"problem", .read = read_problem, .is_required = true},
     {"contest_time_ms", .read = read_time, .is_required = true},
-    {"verdict", KEY_FIELD(read_verdict, Draft, run.attempt.verdict, Verdict)},
+    {"verdict", KEY_FIELD(read_verdict, HistoryParse, run.attempt.verdict, Verdict)},
     {"score", .read = read_score},
     {"subtask_scores", .read = read_subtasks},
     {0},
@@ -141,7 +141,7 @@ void table_history_read(History *history, const char *text, const char *path, Fi
     g_autoptr(Document) table = csv_table_parse(text, columns, path, findings);
     guint count = table ? value_count(table->root) : 0;
     for (guint i = 0; i < count && !history_has_many_mistakes(findings); i++) {
-        Draft draft = {history, whole_number, not_digit, points, .run = {0}};
+        HistoryParse draft = {history, whole_number, not_digit, points, .run = {0}};
         keys_read(value_at(table->root, i), columns, &draft);
         if (findings->error_count == 0)
             history_add_run(history, draft.run);

@@ -14,7 +14,7 @@
 #define PLAYER_LOGIN "you"
 #define LIVE_PAUSE_MS (40 * MS_PER_S)
 
-static GPtrArray *start_rivals(const Stage *stage, RivalStyle style, GError **error)
+static GPtrArray *start_rivals(const DemoContest *stage, RivalStyle style, GError **error)
 {
     g_autoptr(GPtrArray) rivals = g_ptr_array_new_with_free_func((GDestroyNotify)rival_free);
     for (guint i = 0; i < stage->accounts->len; i++) {
@@ -30,8 +30,8 @@ static GPtrArray *start_rivals(const Stage *stage, RivalStyle style, GError **er
 }
 
 /* Copies a solution into the current folder under the problem's label, as A.c or A-wrong.py. */
-static bool hand_out(const Stage *stage, const Wire__ProblemSummary *problem, SolutionKind kind,
-                     GError **error)
+static bool hand_out(const DemoContest *stage, const Wire__ProblemSummary *problem,
+                     SolutionKind kind, GError **error)
 {
     g_autoptr(GPtrArray) paths = stage_solutions(stage, problem, kind);
     if (paths->len == 0)
@@ -42,7 +42,7 @@ static bool hand_out(const Stage *stage, const Wire__ProblemSummary *problem, So
     return file_copy(path, name, error);
 }
 
-static bool furnish_app(const Stage *stage, const char *app_dir, GError **error)
+static bool furnish_app(const DemoContest *stage, const char *app_dir, GError **error)
 {
     if (!folder_make(app_dir, error))
         return false;
@@ -60,7 +60,7 @@ static bool furnish_app(const Stage *stage, const char *app_dir, GError **error)
     return true;
 }
 
-static bool play_on_screen(const Stage *stage, GError **error)
+static bool play_on_screen(const DemoContest *stage, GError **error)
 {
     g_autofree char *app_dir = g_build_filename(stage->root, "desk", NULL);
     g_autoptr(Identity) team = stage_identity(stage, PLAYER_LOGIN, error);
@@ -92,7 +92,7 @@ static void print_verdict(const Wire__Run *run)
                  words_for_run(run).text, run->team_name);
 }
 
-static bool play_in_text(const Stage *stage, const bool *is_told_to_stop, GError **error)
+static bool play_in_text(const DemoContest *stage, const bool *is_told_to_stop, GError **error)
 {
     print_result("%s, played by simulated teams. In a terminal you would take part.\n",
                  stage->jury->model->contest->name);
@@ -119,7 +119,7 @@ static bool run_demo(Invocation *invocation, GError **error)
 {
     /* From the first to the last, so that no signal cuts the clearing up short. */
     const bool *is_told_to_stop = stop_signals_catch();
-    g_autoptr(Stage) stage = stage_open(error);
+    g_autoptr(DemoContest) stage = stage_open(error);
     if (!stage || *is_told_to_stop)
         return stage != NULL;
     bool has_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);

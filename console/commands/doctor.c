@@ -8,7 +8,7 @@
 static const char *const machine_names[MACHINE_COUNT] = {"lab", "tester", "jury"};
 
 static const struct {
-    void (*run)(const Visit *visit);
+    void (*run)(const DoctorRun *visit);
     bool is_for[MACHINE_COUNT];
 } checks[] = {
     {check_versions, {[MACHINE_LAB] = true, [MACHINE_TESTER] = true, [MACHINE_JURY] = true}},
@@ -34,7 +34,7 @@ static int guess_machine(void)
     return is_installed("agon-tester") ? MACHINE_TESTER : MACHINE_LAB;
 }
 
-static void report(Invocation *invocation, const Visit *visit)
+static void report(Invocation *invocation, const DoctorRun *visit)
 {
     size_t fault_count = checkup_fault_count(visit->checkup);
     const char *role = machine_names[visit->machine];
@@ -56,7 +56,7 @@ static bool run_doctor(Invocation *invocation, GError **error)
         return error_set(error, ERROR_INPUT, "there is no role \"%s\"; choose lab, tester or jury",
                          role);
     json_auto_t *checkup = json_array();
-    Visit visit = {(Machine)machine, invocation_option(invocation, "contest"), checkup};
+    DoctorRun visit = {(Machine)machine, invocation_option(invocation, "contest"), checkup};
     if (visit.contest && !g_file_test(visit.contest, G_FILE_TEST_IS_DIR))
         return error_set(error, ERROR_INPUT, "%s is not a folder; name the contest's",
                          visit.contest);

@@ -76,7 +76,7 @@ static bool report_queue(Invocation *invocation, Client *client, GError **error)
 {
     if (!client_look_at_runs(client, "verdict:pending", error))
         return false;
-    Backlog backlog = {0};
+    QueueCounts backlog = {0};
     for (guint i = 0; i < client->model->runs->len; i++)
         backlog_count(&backlog, client->model->runs->pdata[i]);
     listing_tell(invocation,

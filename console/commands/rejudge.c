@@ -71,12 +71,12 @@ typedef struct {
     uint32_t id; /* 0 until the broker has answered. */
     bool is_interrupted;
     guint watches[3];
-} Attempt;
+} RejudgeWait;
 
 /* Discarding it also ends the wait for its trial. */
 static gboolean on_interruption(void *data)
 {
-    Attempt *attempt = data;
+    RejudgeWait *attempt = data;
     if (attempt->id && !attempt->is_interrupted)
         link_send(attempt->client->link,
                   action_discard_rejudge(attempt->client->arena, attempt->id), NULL, NULL);
@@ -84,22 +84,22 @@ static gboolean on_interruption(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-static void watch_interruptions(Attempt *attempt)
+static void watch_interruptions(RejudgeWait *attempt)
 {
     static const int signals[G_N_ELEMENTS(attempt->watches)] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         attempt->watches[i] = g_unix_signal_add(signals[i], on_interruption, attempt);
 }
 
-static void attempt_clear(Attempt *attempt)
+static void attempt_clear(RejudgeWait *attempt)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(attempt->watches); i++)
         g_clear_handle_id(&attempt->watches[i], g_source_remove);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RejudgeWait, attempt_clear)
 
-static Wire__Reply *await_and_decide(Attempt *attempt, bool applies, GError **error)
+static Wire__Reply *await_and_decide(RejudgeWait *attempt, bool applies, GError **error)
 {
     Link *link = attempt->client->link;
     Arena *arena = attempt->client->arena;
@@ -140,7 +140,7 @@ static bool run_rejudge(Invocation *invocation, GError **error)
     Wire__Request *request =
         action_start_rejudge(client->arena, filter, reason ? reason : "A preview");
     request->start_rejudge->spares_accepted = invocation_has(invocation, "spare-accepted");
-    g_auto(Attempt) attempt = {.client = client};
+    g_auto(RejudgeWait) attempt = {.client = client};
     watch_interruptions(&attempt);
     g_autoptr(Wire__Reply) started = link_call(client->link, request, error);
     if (!started)

@@ -10,13 +10,13 @@ typedef struct {
     Show *show;
     Terminal *terminal;
     guint timer;
-} Projector;
+} ResolverScreen;
 
 static gboolean on_timer(void *data);
 
 static void project(void *data)
 {
-    Projector *projector = data;
+    ResolverScreen *projector = data;
     g_autoptr(Canvas) canvas = terminal_new_canvas(projector->terminal);
     show_paint(projector->show, canvas);
     terminal_show(projector->terminal, canvas);
@@ -27,7 +27,7 @@ static void project(void *data)
 
 static gboolean on_timer(void *data)
 {
-    Projector *projector = data;
+    ResolverScreen *projector = data;
     projector->timer = 0;
     show_advance(projector->show);
     project(projector);
@@ -36,7 +36,7 @@ static gboolean on_timer(void *data)
 
 static void on_press(Press press, void *data)
 {
-    show_press(((Projector *)data)->show, press);
+    show_press(((ResolverScreen *)data)->show, press);
     project(data);
 }
 
@@ -46,12 +46,12 @@ static void ignore_paste(const char *text, void *data)
 
 static void on_end(void *data)
 {
-    ((Projector *)data)->show->has_quit = true;
+    ((ResolverScreen *)data)->show->has_quit = true;
 }
 
 static bool present(Show *show, GError **error)
 {
-    Projector projector = {.show = show};
+    ResolverScreen projector = {.show = show};
     TerminalHandlers handlers = {
         .on_press = on_press, .on_paste = ignore_paste, .on_resize = project, .on_end = on_end};
     g_autoptr(Terminal) terminal = projector.terminal = terminal_open(handlers, &projector, error);

@@ -10,11 +10,11 @@ typedef struct {
     Field *text;
     Field *subject; /* A label or a category, kept as a draft beside the text. */
     int choice;
-} Question;
+} QuestionDraft;
 
 static void send_question(View *view)
 {
-    const Question *question = view->state;
+    const QuestionDraft *question = view->state;
     if (field_is_blank(question->text)) {
         form_complain(view->form, _("There is nothing to send yet. Type the text first."));
         return;
@@ -44,7 +44,7 @@ static int top_category(const Wire__Contest *contest)
 
 /* The choices are the categories below 0, and the problems from 1. Between them stands "General",
  * unless that is among the categories, which then move up by one. */
-static void choose_subject(Question *question, const Model *model, Form *form)
+static void choose_subject(QuestionDraft *question, const Model *model, Form *form)
 {
     const Wire__Contest *contest = model->contest;
     int first = top_category(contest) + 1 - (int)contest->n_categories;
@@ -70,7 +70,7 @@ static int choice_of(const Model *model, const char *subject)
 
 static void compose(View *view, Form *form)
 {
-    Question *question = view->state;
+    QuestionDraft *question = view->state;
     choose_subject(question, view->model, form);
     page_gap(form->page);
     form_start_here(form);
@@ -85,10 +85,11 @@ static void compose(View *view, Form *form)
 void ask_open(View *view)
 {
     static const ViewKind dialog = {
-        .title = N_("Ask the jury"), .state_bytes = sizeof(Question), .compose = compose};
+        .title = N_("Ask the jury"), .state_bytes = sizeof(QuestionDraft), .compose = compose};
     Field *text = app_draft(view->app, FIELD_PROSE, "question");
     Field *subject = app_draft(view->app, FIELD_LINE, "question's subject");
     const char *name = field_is_blank(text) ? view_problem(view) : field_text(subject);
     int choice = name ? choice_of(view->model, name) : 0;
-    *(Question *)app_open(view->app, &dialog, 0)->state = (Question){text, subject, choice};
+    *(QuestionDraft *)app_open(view->app, &dialog, 0)->state =
+        (QuestionDraft){text, subject, choice};
 }

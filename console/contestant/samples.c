@@ -14,9 +14,10 @@ typedef struct {
     unsigned present;
     unsigned too_long; /* Only their heads were sent, and half a sample would mislead. */
     bool has_dialogue;
-} Tally;
+} SampleCounts;
 
-static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, GError **error)
+static bool save(const char *name, const Wire__Excerpt *excerpt, SampleCounts *tally,
+                 GError **error)
 {
     if (!excerpt || !excerpt_is_whole(excerpt)) {
         tally->too_long++;
@@ -38,7 +39,7 @@ static bool save(const char *name, const Wire__Excerpt *excerpt, Tally *tally, G
     return false;
 }
 
-static char *describe(const Tally *tally, const char *stem)
+static char *describe(const SampleCounts *tally, const char *stem)
 {
     GString *sentence = g_string_new(NULL);
     g_string_printf(sentence,
@@ -56,7 +57,7 @@ char *samples_save(const Wire__ProblemSummary *problem, const Wire__Statement *s
                    const char *folder, GError **error)
 {
     g_autofree char *stem = g_strdelimit(g_strdup(statement->problem), "/.", '_');
-    Tally tally = {0};
+    SampleCounts tally = {0};
     for (size_t i = 0; i < statement->n_samples; i++) {
         const Wire__Sample *sample = statement->samples[i];
         bool is_dialogue = sample_is_dialogue(problem, sample);

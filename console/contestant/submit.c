@@ -16,7 +16,7 @@
 #define PREVIEW_LINES 3
 
 /* The dialog's item. */
-typedef enum { PURPOSE_SUBMIT, PURPOSE_TRY } Purpose;
+typedef enum { PURPOSE_SUBMIT, PURPOSE_TRY } SubmitPurpose;
 
 typedef struct {
     GPtrArray *files; /* Candidate */
@@ -33,23 +33,23 @@ typedef struct {
     Submission *submission;
     GError *read_error;
     TryInput input;
-} Draft;
+} SubmitDraft;
 
-static const Candidate *chosen_file(const Draft *draft)
+static const Candidate *chosen_file(const SubmitDraft *draft)
 {
     return draft->files->len > 0 ? draft->files->pdata[draft->file] : NULL;
 }
 
 static const Language *chosen_language(const View *view)
 {
-    guint place = ((const Draft *)view->state)->language;
-    const GPtrArray *languages = ((const Draft *)view->state)->languages;
+    guint place = ((const SubmitDraft *)view->state)->language;
+    const GPtrArray *languages = ((const SubmitDraft *)view->state)->languages;
     return place >= 1 && place <= languages->len ? languages->pdata[place - 1] : NULL;
 }
 
 static const Wire__ProblemSummary *chosen_problem(const View *view)
 {
-    return model_problem_at(view->model, ((const Draft *)view->state)->problem - 1);
+    return model_problem_at(view->model, ((const SubmitDraft *)view->state)->problem - 1);
 }
 
 static bool takes_language(const Wire__ProblemSummary *problem)
@@ -70,14 +70,14 @@ static const Wire__ProblemSummary *problem_in_view(const View *view)
     return view_problem(view) ? model_problem(view->model, view_problem(view)) : NULL;
 }
 
-static const char *const *chosen_paths(const Draft *draft, const char *const *alone)
+static const char *const *chosen_paths(const SubmitDraft *draft, const char *const *alone)
 {
     return draft->picked && draft->file == 0 ? (const char *const *)draft->picked : alone;
 }
 
 static void guess(View *view)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     const Wire__ProblemSummary *named =
         submission_guess_problem(view->model, chosen_file(draft)->path);
     /* An output such as b.out is named after its test, and says nothing of the problem. */
@@ -96,7 +96,7 @@ static void guess(View *view)
     draft->language = g_ptr_array_find(draft->languages, language, &place) ? (int)place + 1 : 0;
 }
 
-static void forget_content(Draft *draft)
+static void forget_content(SubmitDraft *draft)
 {
     g_clear_pointer(&draft->submission, submission_free);
     g_clear_error(&draft->read_error);
@@ -105,7 +105,7 @@ static void forget_content(Draft *draft)
 /* The file may be saved again while the dialog is open, and it is the latest that is meant. */
 static void read_file(View *view)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     Candidate *fresh = candidate_new(view->model, chosen_file(draft)->path);
     if (fresh) {
         candidate_free(draft->files->pdata[draft->file]);
@@ -121,12 +121,12 @@ static void read_file(View *view)
         submission_choose(draft->submission, chosen_problem(view), language_id(view));
 }
 
-static const Wire__Source *source_of(const Draft *draft)
+static const Wire__Source *source_of(const SubmitDraft *draft)
 {
     return draft->submission->request->submit->sources[0];
 }
 
-static int64_t total_bytes(const Draft *draft)
+static int64_t total_bytes(const SubmitDraft *draft)
 {
     const Wire__Submit *submit = draft->submission->request->submit;
     int64_t total = 0;
@@ -138,7 +138,7 @@ static int64_t total_bytes(const Draft *draft)
 /* Why it cannot be sent as it is, or NULL. Caller frees. */
 static char *find_obstacle(const View *view)
 {
-    const Draft *draft = view->state;
+    const SubmitDraft *draft = view->state;
     if (!draft->submission)
         return g_strdup(draft->read_error->message);
     if (total_bytes(draft) == 0)
@@ -176,7 +176,7 @@ static void post(App *app, const Wire__Request *request)
 static void submit(View *view)
 {
     g_autofree char *obstacle = find_obstacle(view);
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     const char *const alone[] = {chosen_file(draft)->path, NULL};
     if (obstacle)
         app_tell(view->app, TONE_PLAIN, _("Nothing was sent."));
@@ -190,7 +190,7 @@ static void submit(View *view)
 
 static bool take_files(View *view, char **paths)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     Candidate *file = candidate_new(view->model, paths[0]);
     if (!file)
         return false;
@@ -216,7 +216,7 @@ static void pick_file(View *view)
     picker_open(view, take_picked_files);
 }
 
-static void write_facts(Form *form, const Draft *draft)
+static void write_facts(Form *form, const SubmitDraft *draft)
 {
     const Wire__Submit *submit = draft->submission->request->submit;
     int lines = excerpt_count_lines(source_of(draft)->content);
@@ -238,7 +238,7 @@ static void write_facts(Form *form, const Draft *draft)
 
 static void compose_choices(View *view, Form *form)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     const Candidate *file = chosen_file(draft);
     const Language *language = chosen_language(view);
     g_autofree char *path =
@@ -298,7 +298,7 @@ static void compose_no_pick(Form *form, const Wire__ProblemSummary *problem)
 /* Those named after the problem in view come first. */
 static void list_files(View *view)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     g_clear_pointer(&draft->files, g_ptr_array_unref);
     draft->files = candidates_in(view->model, ".");
     const char *label = view_problem(view);
@@ -317,7 +317,7 @@ static void list_files(View *view)
 /* Says what sending would mean, and returns the verb for it. */
 static const char *conclude(const View *view, Form *form)
 {
-    const Submission *submission = ((const Draft *)view->state)->submission;
+    const Submission *submission = ((const SubmitDraft *)view->state)->submission;
     bool is_try = view->item == PURPOSE_TRY;
     g_autofree char *obstacle = find_obstacle(view);
     const Wire__Run *twin =
@@ -342,7 +342,7 @@ static const char *conclude(const View *view, Form *form)
 
 static void compose(View *view, Form *form)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     if (view->item == PURPOSE_TRY)
         form_title(form, _("Try a solution"));
     /* Someone who is told to save a file does so with the dialog open. */
@@ -371,15 +371,15 @@ static void compose(View *view, Form *form)
 
 static void open_draft(View *view)
 {
-    Draft *draft = view->state;
-    *draft = (Draft){.languages = g_ptr_array_ref(view->model->languages), .read_file = -1};
+    SubmitDraft *draft = view->state;
+    *draft = (SubmitDraft){.languages = g_ptr_array_ref(view->model->languages), .read_file = -1};
     list_files(view);
     draft->is_as_tried = try_paths(view->below) && take_files(view, try_paths(view->below));
 }
 
 static void close_draft(View *view)
 {
-    Draft *draft = view->state;
+    SubmitDraft *draft = view->state;
     forget_content(draft);
     try_input_clear(&draft->input);
     g_strfreev(draft->picked);
@@ -389,13 +389,13 @@ static void close_draft(View *view)
 
 static const ViewKind submit_dialog = {
     .title = N_("Submit a solution"),
-    .state_bytes = sizeof(Draft),
+    .state_bytes = sizeof(SubmitDraft),
     .open = open_draft,
     .close = close_draft,
     .compose = compose,
 };
 
-static void open_for(View *view, Purpose purpose)
+static void open_for(View *view, SubmitPurpose purpose)
 {
     if (view->model->contest->n_problems == 0)
         app_tell(view->app, TONE_PLAIN, _("You can submit once the contest has started."));

@@ -2,7 +2,7 @@
 
 #include "console/submission.h"
 
-static bool plan_run(Rival *rival, GRand *random, const Stage *stage,
+static bool plan_run(Rival *rival, GRand *random, const DemoContest *stage,
                      const Wire__ProblemSummary *problem, SolutionKind kind, GError **error)
 {
     g_autoptr(GPtrArray) paths = stage_solutions(stage, problem, kind);
@@ -19,7 +19,7 @@ static bool plan_run(Rival *rival, GRand *random, const Stage *stage,
 }
 
 /* It solves the first few problems, with some stumbles, and then fails on any next one. */
-static bool plan_contest(Rival *rival, GRand *random, const Stage *stage, GError **error)
+static bool plan_contest(Rival *rival, GRand *random, const DemoContest *stage, GError **error)
 {
     const Wire__Contest *contest = stage->jury->model->contest;
     size_t solved_count = g_rand_int_range(random, 2, (gint32)contest->n_problems + 1);
@@ -35,8 +35,8 @@ static bool plan_contest(Rival *rival, GRand *random, const Stage *stage, GError
     return true;
 }
 
-Rival *script_start_rival(const Stage *stage, const char *login, uint32_t number, RivalStyle style,
-                          GError **error)
+Rival *script_start_rival(const DemoContest *stage, const char *login, uint32_t number,
+                          RivalStyle style, GError **error)
 {
     g_autoptr(Identity) identity = stage_identity(stage, login, error);
     if (!identity)

@@ -5,5 +5,5 @@
 #include "shared/wire/rival.h"
 
 /* Its number decides how it plays, the same way each time. */
-Rival *script_start_rival(const Stage *stage, const char *login, uint32_t number, RivalStyle style,
-                          GError **error);
+Rival *script_start_rival(const DemoContest *stage, const char *login, uint32_t number,
+                          RivalStyle style, GError **error);

@@ -11,12 +11,12 @@
 
 #define TESTER_PATIENCE_MS (30 * MS_PER_S)
 
-static char *log_path(const Stage *stage)
+static char *log_path(const DemoContest *stage)
 {
     return g_build_filename(stage->root, "log", NULL);
 }
 
-static bool fail_with_log(const Stage *stage, const char *what, GError **error)
+static bool fail_with_log(const DemoContest *stage, const char *what, GError **error)
 {
     g_autofree char *path = log_path(stage);
     g_autofree char *log = NULL;
@@ -25,7 +25,7 @@ static bool fail_with_log(const Stage *stage, const char *what, GError **error)
                      log ? g_strchomp(log) : "");
 }
 
-static bool start_broker(Stage *stage, GError **error)
+static bool start_broker(DemoContest *stage, GError **error)
 {
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
@@ -44,7 +44,7 @@ static bool start_broker(Stage *stage, GError **error)
            (read(ready, &first, 1) == 1 || fail_with_log(stage, "the broker did not start", error));
 }
 
-static bool connect_jury(Stage *stage, GError **error)
+static bool connect_jury(DemoContest *stage, GError **error)
 {
     g_autofree char *path = g_build_filename(stage->contest_dir, "state", "passwords.csv", NULL);
     g_autoptr(Findings) findings = findings_new();
@@ -55,7 +55,7 @@ static bool connect_jury(Stage *stage, GError **error)
     return stage->jury != NULL;
 }
 
-static bool await_tester(const Stage *stage, GError **error)
+static bool await_tester(const DemoContest *stage, GError **error)
 {
     for (int64_t end_mono_ms = now_mono_ms() + TESTER_PATIENCE_MS; now_mono_ms() < end_mono_ms;) {
         if (!client_look(stage->jury, LOOK_AT_OPERATIONS, error))
@@ -67,7 +67,7 @@ static bool await_tester(const Stage *stage, GError **error)
     return fail_with_log(stage, "the tester did not start", error);
 }
 
-static bool start_contest(const Stage *stage, GError **error)
+static bool start_contest(const DemoContest *stage, GError **error)
 {
     Client *jury = stage->jury;
     g_autoptr(Wire__Reply) reply =
@@ -75,9 +75,9 @@ static bool start_contest(const Stage *stage, GError **error)
     return reply != NULL;
 }
 
-Stage *stage_open(GError **error)
+DemoContest *stage_open(GError **error)
 {
-    g_autoptr(Stage) stage = g_new0(Stage, 1);
+    g_autoptr(DemoContest) stage = g_new0(DemoContest, 1);
     stage->root = temporary_folder_new(g_get_tmp_dir(), error);
     if (!stage->root)
         return NULL;
@@ -94,7 +94,7 @@ Stage *stage_open(GError **error)
     return is_ready ? g_steal_pointer(&stage) : NULL;
 }
 
-void stage_free(Stage *stage)
+void stage_free(DemoContest *stage)
 {
     g_clear_pointer(&stage->jury, client_free);
     child_stop(stage->broker);
@@ -104,7 +104,7 @@ void stage_free(Stage *stage)
     g_free(stage);
 }
 
-Identity *stage_identity(const Stage *stage, const char *login, GError **error)
+Identity *stage_identity(const DemoContest *stage, const char *login, GError **error)
 {
     g_autofree char *path = g_build_filename(stage->contest_dir, "state", "connect", NULL);
     Identity *identity = identity_new(path, error);
@@ -121,7 +121,7 @@ static void add_solutions(GPtrArray *paths, const char *folder)
             g_ptr_array_add(paths, g_build_filename(folder, names[i], NULL));
 }
 
-GPtrArray *stage_solutions(const Stage *stage, const Wire__ProblemSummary *problem,
+GPtrArray *stage_solutions(const DemoContest *stage, const Wire__ProblemSummary *problem,
                            SolutionKind kind)
 {
     g_autofree char *root =

@@ -10,17 +10,17 @@ typedef struct {
     GPid broker;
     GPtrArray *accounts; /* Account, with passwords. */
     Client *jury;
-} Stage;
+} DemoContest;
 
 /* Returns once the contest has started and a tester is at work. */
-Stage *stage_open(GError **error);
-void stage_free(Stage *stage); /* Leaves no process and no file. */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
+DemoContest *stage_open(GError **error);
+void stage_free(DemoContest *stage); /* Leaves no process and no file. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DemoContest, stage_free)
 
-Identity *stage_identity(const Stage *stage, const char *login, GError **error);
+Identity *stage_identity(const DemoContest *stage, const char *login, GError **error);
 
 typedef enum { SOLUTIONS_RIGHT, SOLUTIONS_WRONG } SolutionKind;
 
 /* The paths of the jury's solutions of a problem, in the languages that every machine has. */
-GPtrArray *stage_solutions(const Stage *stage, const Wire__ProblemSummary *problem,
+GPtrArray *stage_solutions(const DemoContest *stage, const Wire__ProblemSummary *problem,
                            SolutionKind kind);

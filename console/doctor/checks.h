@@ -9,16 +9,16 @@ typedef struct {
     Machine machine;
     const char *contest; /* Its folder, or NULL. */
     Checkup *checkup;
-} Visit;
+} DoctorRun;
 
 /* machine.c */
-void check_terminal(const Visit *visit);
-void check_home(const Visit *visit);
-void check_clock(const Visit *visit);
-void check_disk(const Visit *visit);
-void check_descriptors(const Visit *visit);
+void check_terminal(const DoctorRun *visit);
+void check_home(const DoctorRun *visit);
+void check_clock(const DoctorRun *visit);
+void check_disk(const DoctorRun *visit);
+void check_descriptors(const DoctorRun *visit);
 
 /* programs.c */
-void check_versions(const Visit *visit);
-void check_judging(const Visit *visit);
-void check_broker(const Visit *visit);
+void check_versions(const DoctorRun *visit);
+void check_judging(const DoctorRun *visit);
+void check_broker(const DoctorRun *visit);

@@ -28,7 +28,7 @@ static bool can_show_screens(const char *name)
     return can_move_cursor;
 }
 
-void check_terminal(const Visit *visit)
+void check_terminal(const DoctorRun *visit)
 {
     const char *name = g_getenv("TERM") ? g_getenv("TERM") : "";
     struct winsize size = {0};
@@ -50,7 +50,7 @@ void check_terminal(const Visit *visit)
                      "%s, in which some names and statements cannot be shown", charset);
 }
 
-void check_home(const Visit *visit)
+void check_home(const DoctorRun *visit)
 {
     g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "agon", NULL);
     g_autoptr(GError) error = NULL;
@@ -65,7 +65,7 @@ void check_home(const Visit *visit)
 }
 
 /* With no network to ask, the one sure sign is a time before this program's file was written. */
-void check_clock(const Visit *visit)
+void check_clock(const DoctorRun *visit)
 {
     int64_t now_unix_ms = g_get_real_time() / US_PER_MS;
     struct stat program = {0};
@@ -86,7 +86,7 @@ static const char *const dangers[] = {
     [DISK_FAT] = "is on FAT, which cannot keep passwords from other users",
 };
 
-void check_disk(const Visit *visit)
+void check_disk(const DoctorRun *visit)
 {
     g_autofree char *folder = g_canonicalize_filename(visit->contest ? visit->contest : ".", NULL);
     const char *cure =
@@ -108,7 +108,7 @@ void check_disk(const Visit *visit)
 }
 
 /* The broker raises its own soft limit to the hard one. */
-void check_descriptors(const Visit *visit)
+void check_descriptors(const DoctorRun *visit)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);

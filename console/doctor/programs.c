@@ -11,7 +11,7 @@
     "install all of Agon's programs from one build, or copy the kit again and run `chmod +x " \
     "bin/agon*`"
 
-static bool sibling_matches(const Visit *visit, const char *program)
+static bool sibling_matches(const DoctorRun *visit, const char *program)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *version = child_output((const char *[]){program, "--version", NULL}, &error);
@@ -23,14 +23,14 @@ static bool sibling_matches(const Visit *visit, const char *program)
     return false;
 }
 
-void check_versions(const Visit *visit)
+void check_versions(const DoctorRun *visit)
 {
     if ((visit->machine < MACHINE_TESTER || sibling_matches(visit, "agon-tester")) &&
         (visit->machine < MACHINE_JURY || sibling_matches(visit, "agon-broker")))
         checkup_ok(visit->checkup, "Programs", "Agon " AGON_VERSION);
 }
 
-void check_judging(const Visit *visit)
+void check_judging(const DoctorRun *visit)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *output = child_output(
@@ -43,7 +43,7 @@ void check_judging(const Visit *visit)
                      error ? error->message : "it gave no report");
 }
 
-static Identity *find_identity(const Visit *visit, GError **error)
+static Identity *find_identity(const DoctorRun *visit, GError **error)
 {
     static const IdentityKind kinds[] = {[MACHINE_LAB] = IDENTITY_PERSON,
                                          [MACHINE_TESTER] = IDENTITY_TESTER,
@@ -55,7 +55,7 @@ static Identity *find_identity(const Visit *visit, GError **error)
 }
 
 /* Errors of the link and of the connect file end with their cure. */
-static void report_trouble(const Visit *visit, const GError *error, const char *usual_cure)
+static void report_trouble(const DoctorRun *visit, const GError *error, const char *usual_cure)
 {
     const char *cure = strstr(error->message, "; ");
     int length = (int)(cure ? (size_t)(cure - error->message) : strlen(error->message));
@@ -66,7 +66,7 @@ static void report_trouble(const Visit *visit, const GError *error, const char *
 }
 
 /* Only the holder of the connect file's key can refuse a stranger, so that needs no login. */
-static void call_broker(const Visit *visit, Identity *identity)
+static void call_broker(const DoctorRun *visit, Identity *identity)
 {
     if (!identity->has_keys)
         identity->keys = key_pair_random();
@@ -85,7 +85,7 @@ static void call_broker(const Visit *visit, Identity *identity)
                        "of Agon, from a fresh kit");
 }
 
-void check_broker(const Visit *visit)
+void check_broker(const DoctorRun *visit)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Identity) identity = find_identity(visit, &error);

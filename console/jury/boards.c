@@ -94,23 +94,24 @@ typedef struct {
     int top;
     int64_t turned_mono_ms;
     bool is_stopped;
-} Projector;
+} ProjectorView;
 
 static void open_projector(View *view)
 {
-    *(Projector *)view->state = (Projector){.inner = view_new(&standings_view, view->app, NULL, 0),
-                                            .turned_mono_ms = view->app->now_mono_ms};
+    *(ProjectorView *)view->state =
+        (ProjectorView){.inner = view_new(&standings_view, view->app, NULL, 0),
+                        .turned_mono_ms = view->app->now_mono_ms};
 }
 
 static void close_projector(View *view)
 {
-    view_free(((Projector *)view->state)->inner);
+    view_free(((ProjectorView *)view->state)->inner);
 }
 
 /* After the last teams come the first again, with the problems that did not fit. */
 static void turn_page(View *view, Press press)
 {
-    Projector *projector = view->state;
+    ProjectorView *projector = view->state;
     const List *list = projector->inner->list;
     int length = list_length(list);
     projector->turned_mono_ms = view->app->now_mono_ms;
@@ -126,7 +127,7 @@ static void turn_page(View *view, Press press)
 
 static void draw_projector(View *view, Area body)
 {
-    Projector *projector = view->state;
+    ProjectorView *projector = view->state;
     List *list = projector->inner->list;
     view_refresh_list(projector->inner);
     if (!projector->is_stopped && view->app->now_mono_ms - projector->turned_mono_ms >= PAGE_MS)
@@ -138,14 +139,14 @@ static void draw_projector(View *view, Area body)
 
 static void toggle_scrolling(View *view)
 {
-    Projector *projector = view->state;
+    ProjectorView *projector = view->state;
     projector->is_stopped = !projector->is_stopped;
     projector->turned_mono_ms = view->app->now_mono_ms;
 }
 
 static const char *label_for_scrolling(const View *view)
 {
-    return ((const Projector *)view->state)->is_stopped ? _("Scroll on") : _("Stop scrolling");
+    return ((const ProjectorView *)view->state)->is_stopped ? _("Scroll on") : _("Stop scrolling");
 }
 
 static const Binding projector_keys[] = {
@@ -158,7 +159,7 @@ static const Binding projector_keys[] = {
 const ViewKind projector_view = {
     .title = "Standings",
     .keys = projector_keys,
-    .state_bytes = sizeof(Projector),
+    .state_bytes = sizeof(ProjectorView),
     .open = open_projector,
     .close = close_projector,
     .draw = draw_projector,

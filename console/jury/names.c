@@ -64,7 +64,7 @@ GPtrArray *accounts_in_order(const Model *model, RoleSet roles)
     return accounts;
 }
 
-void backlog_count(Backlog *backlog, const Wire__Run *run)
+void backlog_count(QueueCounts *backlog, const Wire__Run *run)
 {
     backlog->queued += run->stage == WIRE__STAGE__QUEUED;
     backlog->testing += run->stage == WIRE__STAGE__COMPILING || run->stage == WIRE__STAGE__TESTING;

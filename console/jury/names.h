@@ -19,9 +19,9 @@ GPtrArray *accounts_in_order(const Model *model, RoleSet roles);
 /* The runs that have no verdict yet. */
 typedef struct {
     unsigned queued, testing, in_review;
-} Backlog;
+} QueueCounts;
 
-void backlog_count(Backlog *backlog, const Wire__Run *run);
+void backlog_count(QueueCounts *backlog, const Wire__Run *run);
 
 /* Whether it still needs someone. */
 bool task_is_open(const Wire__Task *task);

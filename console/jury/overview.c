@@ -20,15 +20,15 @@ typedef struct {
     unsigned rejected;
     unsigned pending;
     const Wire__Run *first_solve; /* A loan until the next fill. */
-} Tally;
+} ProblemCounts;
 
 typedef struct {
-    Tally *problems;
-    Backlog backlog;
+    ProblemCounts *problems;
+    QueueCounts backlog;
     Charts charts;
 } Overview;
 
-static void tally_run(Tally *tally, const Wire__Run *run)
+static void tally_run(ProblemCounts *tally, const Wire__Run *run)
 {
     if (verdict_is_pending(run->verdict))
         tally->pending++;
@@ -43,7 +43,7 @@ static void fill(View *view)
     Overview *overview = view->state;
     const Model *model = view->model;
     g_free(overview->problems);
-    *overview = (Overview){.problems = g_new0(Tally, model->contest->n_problems),
+    *overview = (Overview){.problems = g_new0(ProblemCounts, model->contest->n_problems),
                            .charts.duration_ms = model->contest->duration_ms};
     g_auto(LabelIndex) labels = label_index_of(model);
     for (guint i = 0; i < model->runs->len; i++) {
@@ -113,7 +113,8 @@ static void write_contest(Page *page, const View *view)
         charts_write(page, &overview->charts, app_contest_ms(view->app), LABEL_COLUMNS);
 }
 
-static void add_problem(Grid *grid, const Model *model, const char *label, const Tally *tally)
+static void add_problem(Grid *grid, const Model *model, const char *label,
+                        const ProblemCounts *tally)
 {
     run_add_problem(grid, model, label);
     grid_add(grid, STYLE_PLAIN, "%u", tally->accepted + tally->rejected + tally->pending);
@@ -140,7 +141,7 @@ static void draw_problems(View *view, Area area)
         {0},
     };
     const Wire__Contest *contest = view->model->contest;
-    const Tally *tallies = ((const Overview *)view->state)->problems;
+    const ProblemCounts *tallies = ((const Overview *)view->state)->problems;
     area_rule(&area, STYLE_PLAIN, "Problems");
     area = area_inset(area, 2);
     g_autoptr(Grid) grid = grid_new(columns);

@@ -14,11 +14,11 @@ typedef struct {
     unsigned waiting;
     unsigned judged;
     unsigned outdated;
-} Tally;
+} JudgingCounts;
 
 typedef struct {
     Poll poll;
-    Tally *tallies;
+    JudgingCounts *tallies;
 } Problems;
 
 static const Wire__ProblemSummary *problem_in(const View *view)
@@ -27,7 +27,7 @@ static const Wire__ProblemSummary *problem_in(const View *view)
                             (int)(view->kind->fill ? view->list->selected : view->item) - 1);
 }
 
-static const Tally *tally_of(const View *view, ItemId id)
+static const JudgingCounts *tally_of(const View *view, ItemId id)
 {
     return &((const Problems *)view->state)->tallies[id - 1];
 }
@@ -37,7 +37,7 @@ static void fill(View *view)
     Problems *problems = view->state;
     const Model *model = view->model;
     g_free(problems->tallies);
-    problems->tallies = g_new0(Tally, model->contest->n_problems);
+    problems->tallies = g_new0(JudgingCounts, model->contest->n_problems);
     g_auto(LabelIndex) labels = label_index_of(model);
     for (guint i = 0; i < model->runs->len; i++) {
         const Wire__Run *run = model->runs->pdata[i];
@@ -56,7 +56,7 @@ static void add_row(const void *context, ItemId id, Grid *grid)
 {
     const View *view = context;
     const Wire__ProblemSummary *problem = model_problem_at(view->model, (int)id - 1);
-    const Tally *tally = tally_of(view, id);
+    const JudgingCounts *tally = tally_of(view, id);
     grid_add(grid, STYLE_STRONG, "%s", problem->label);
     grid_add(grid, STYLE_PLAIN, "%s", problem->name);
     grid_add(grid, STYLE_PLAIN, "%s", format_limit(model_limits(problem).time_ms).text);
@@ -235,7 +235,7 @@ void jury_problems_rejudge(View *view)
 {
     if (!label_in(view))
         return;
-    const Tally *tally = tally_of(view, view->list->selected);
+    const JudgingCounts *tally = tally_of(view, view->list->selected);
     g_autofree char *filter =
         all_runs_filter("problem", label_in(view), tally->outdated ? "version:old" : "");
     rejudge_open(view, filter, tally->outdated ? tally->outdated : tally->judged);

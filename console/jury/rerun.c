@@ -48,11 +48,11 @@ typedef struct {
     int times;
     int where;
     GPtrArray *online; /* Logins, as they were on opening. */
-} Plan;
+} RerunChoice;
 
 static void start(View *view)
 {
-    const Plan *plan = view->state;
+    const RerunChoice *plan = view->state;
     App *app = view->app;
     ItemId run = view->item;
     g_autofree char **testers = g_new0(char *, plan->online->len + 1);
@@ -68,7 +68,7 @@ static void start(View *view)
 
 static void compose(View *view, Form *form)
 {
-    Plan *plan = view->state;
+    RerunChoice *plan = view->state;
     form_title(form, "Run %u again", view->item);
     form_choice(form, "Times", &plan->times, 1, MOST_RERUN_TIMES, "%d", plan->times);
     form_choice(form, "On", &plan->where, ON_ANY, ON_EACH + (int)plan->online->len, "%s",
@@ -82,21 +82,24 @@ static void compose(View *view, Form *form)
 
 static void close_plan(View *view)
 {
-    g_ptr_array_unref(((Plan *)view->state)->online);
+    g_ptr_array_unref(((RerunChoice *)view->state)->online);
 }
 
 void rerun_open(View *view)
 {
-    static const ViewKind plan_dialog = {
-        .title = "Rerun", .state_bytes = sizeof(Plan), .close = close_plan, .compose = compose};
+    static const ViewKind plan_dialog = {.title = "Rerun",
+                                         .state_bytes = sizeof(RerunChoice),
+                                         .close = close_plan,
+                                         .compose = compose};
     const Wire__Run *run = jury_run_in(view);
     const Wire__Health *health = view->model->health;
     if (!run) {
         app_tell(view->app, TONE_PLAIN, "Choose a run under Runs first.");
         return;
     }
-    Plan *plan = app_open(view->app, &plan_dialog, run->id)->state;
-    *plan = (Plan){.times = USUAL_RERUN_TIMES, .online = g_ptr_array_new_with_free_func(g_free)};
+    RerunChoice *plan = app_open(view->app, &plan_dialog, run->id)->state;
+    *plan =
+        (RerunChoice){.times = USUAL_RERUN_TIMES, .online = g_ptr_array_new_with_free_func(g_free)};
     for (size_t i = 0; health && i < health->n_testers; i++)
         if (health->testers[i]->is_online && !health->testers[i]->is_drained)
             g_ptr_array_add(plan->online, g_strdup(health->testers[i]->login));

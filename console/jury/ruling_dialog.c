@@ -13,7 +13,7 @@ typedef struct {
     int verdict;
     int part; /* The subtask or the problem, from 1; 0 for the whole. */
     Field *who, *from, *to, *amount, *reason, *password;
-} Draft;
+} RulingDraft;
 
 static const RulingForm *form_of(const View *view)
 {
@@ -22,7 +22,7 @@ static const RulingForm *form_of(const View *view)
 
 static const Wire__ProblemSummary *problem_of_run(const View *view)
 {
-    const Wire__Run *run = model_run(view->model, ((const Draft *)view->state)->subject.run);
+    const Wire__Run *run = model_run(view->model, ((const RulingDraft *)view->state)->subject.run);
     return run ? model_problem(view->model, run->problem) : NULL;
 }
 
@@ -42,7 +42,7 @@ static int count_parts(const View *view)
 /* Its name or its label; empty for the whole. */
 static const char *chosen_part(const View *view)
 {
-    int part = ((const Draft *)view->state)->part;
+    int part = ((const RulingDraft *)view->state)->part;
     if (part == 0 || part > count_parts(view))
         return "";
     return view->item == RULING_POINTS ? view->model->contest->problems[part - 1]->label
@@ -57,7 +57,7 @@ static bool read_time(const char *text, int64_t *out_ms, GError **error)
 
 static bool read_subject(const View *view, Arena *arena, Wire__Ruling *ruling, GError **error)
 {
-    const Draft *draft = view->state;
+    const RulingDraft *draft = view->state;
     switch (form_of(view)->subject) {
     case ABOUT_INTERVAL:
         return read_time(field_trimmed(arena, draft->from), &ruling->from_contest_ms, error) &&
@@ -73,7 +73,7 @@ static bool read_subject(const View *view, Arena *arena, Wire__Ruling *ruling, G
 
 static bool read_amount(const View *view, Arena *arena, Wire__Ruling *ruling, GError **error)
 {
-    const Draft *draft = view->state;
+    const RulingDraft *draft = view->state;
     ruling->verdict = draft->verdict;
     ruling->has_amount = !field_is_blank(draft->amount);
     if (view->item == RULING_VERDICT && draft->verdict == VERDICT_NONE)
@@ -102,7 +102,7 @@ static Wire__Request *request_about(Arena *arena, RulingKind kind, Subject subje
 
 static void review(View *view)
 {
-    const Draft *draft = view->state;
+    const RulingDraft *draft = view->state;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) error = NULL;
     Wire__Request *request =
@@ -127,7 +127,7 @@ static const char *team_name(const Model *model, const char *login)
 
 static void write_subject(const View *view, Form *form)
 {
-    Subject subject = ((const Draft *)view->state)->subject;
+    Subject subject = ((const RulingDraft *)view->state)->subject;
     const Wire__Run *run = model_run(view->model, subject.run);
     const Wire__Ruling *ruling = rulings_find_in(view->model, subject.ruling);
     const char *label = g_quark_to_string(subject.problem);
@@ -159,7 +159,7 @@ static void compose_amount(const View *view, Form *form)
         [AMOUNT_LIMIT_MS] = {"Limit", "as in 2.5s"},
         [AMOUNT_KIB] = {"Limit", "as in 512MiB"},
     };
-    const Draft *draft = view->state;
+    const RulingDraft *draft = view->state;
     const char *const *label = labels[form_of(view)->amount];
     const char *hint = view->item == RULING_VERDICT ? "without it, all for Accepted and else none"
                        : view->item == RULING_EXTRA_TIME ? "as in 20m"
@@ -176,7 +176,7 @@ static void compose_amount(const View *view, Form *form)
 
 static void compose_part(const View *view, Form *form)
 {
-    Draft *draft = view->state;
+    RulingDraft *draft = view->state;
     bool is_points = view->item == RULING_POINTS;
     const char *whole = is_points ? "none: the total alone" : "none: the whole run";
     if (count_parts(view) > 0)
@@ -186,7 +186,7 @@ static void compose_part(const View *view, Form *form)
 
 static void compose(View *view, Form *form)
 {
-    Draft *draft = view->state;
+    RulingDraft *draft = view->state;
     form_title(form, "%s", ruling_wordings[view->item].title);
     write_subject(view, form);
     if (form_of(view)->subject == ABOUT_TEAM_OR_ROOM) {
@@ -212,7 +212,7 @@ static void compose(View *view, Form *form)
 
 static void close_draft(View *view)
 {
-    Draft *draft = view->state;
+    RulingDraft *draft = view->state;
     field_free(draft->who);
     field_free(draft->from);
     field_free(draft->to);
@@ -222,15 +222,15 @@ static void close_draft(View *view)
 
 static const ViewKind ruling_dialog = {
     .title = "Ruling",
-    .state_bytes = sizeof(Draft),
+    .state_bytes = sizeof(RulingDraft),
     .close = close_draft,
     .compose = compose,
 };
 
-static Draft *open_draft(App *app, RulingKind kind, Subject subject)
+static RulingDraft *open_draft(App *app, RulingKind kind, Subject subject)
 {
-    Draft *draft = app_open(app, &ruling_dialog, kind)->state;
-    *draft = (Draft){
+    RulingDraft *draft = app_open(app, &ruling_dialog, kind)->state;
+    *draft = (RulingDraft){
         .subject = subject,
         .who = field_new(FIELD_LINE),
         .from = field_new(FIELD_LINE),
@@ -268,7 +268,7 @@ void ruling_open(App *app, RulingKind kind, Subject subject)
 
 void ruling_open_for_outage(App *app, const Wire__Alert *outage)
 {
-    Draft *draft = open_draft(app, RULING_EXTRA_TIME, (Subject){0});
+    RulingDraft *draft = open_draft(app, RULING_EXTRA_TIME, (Subject){0});
     draft->is_for_room = true;
     field_set(draft->who, outage->room);
     field_set(draft->amount, format_clock(alert_outage_ms(outage)).text);

@@ -10,16 +10,16 @@ typedef struct {
     Wire__Request *request;
     Field *reason; /* NULL unless the ruling was typed in the dialog below. */
     Poll poll;
-} Review;
+} RulingReview;
 
 static RulingKind kind_of(const View *view)
 {
-    return ((const Review *)view->state)->request->rule->kind;
+    return ((const RulingReview *)view->state)->request->rule->kind;
 }
 
 static const Wire__Preview *follow_preview(View *view)
 {
-    Review *review = view->state;
+    RulingReview *review = view->state;
     g_autoptr(Arena) arena = arena_new();
     const Wire__Reply *reply =
         poll_follow(&review->poll, view, action_preview(arena, review->request), NULL,
@@ -37,7 +37,7 @@ static void tell_effect(App *app, const Wire__Reply *reply)
  * the clock does not wait for its preview. */
 static void send_ruling(View *view)
 {
-    Review *review = view->state;
+    RulingReview *review = view->state;
     FollowUp follow_up = {.draft = review->reason, .go_on = tell_effect};
     if (!review->reason) {
         request_send(view, review->request, follow_up);
@@ -99,7 +99,7 @@ static void write_circumstances(const Model *model, RulingKind kind, Form *form)
 
 static void compose(View *view, Form *form)
 {
-    const Review *review = view->state;
+    const RulingReview *review = view->state;
     RulingKind kind = kind_of(view);
     const Wire__Preview *preview = follow_preview(view);
     form_title(form, "%s", ruling_wordings[kind].title);
@@ -119,7 +119,7 @@ static void compose(View *view, Form *form)
 
 static void close_review(View *view)
 {
-    Review *review = view->state;
+    RulingReview *review = view->state;
     wire_free(review->request);
     query_clear(&review->poll.query);
 }
@@ -127,9 +127,9 @@ static void close_review(View *view)
 void ruling_review_open(App *app, const Wire__Request *request, Field *reason)
 {
     static const ViewKind review_dialog = {.title = "Ruling",
-                                           .state_bytes = sizeof(Review),
+                                           .state_bytes = sizeof(RulingReview),
                                            .close = close_review,
                                            .compose = compose};
-    *(Review *)app_open(app, &review_dialog, 0)->state =
-        (Review){.request = wire_clone(request), .reason = reason};
+    *(RulingReview *)app_open(app, &review_dialog, 0)->state =
+        (RulingReview){.request = wire_clone(request), .reason = reason};
 }

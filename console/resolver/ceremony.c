@@ -124,7 +124,7 @@ Ceremony *ceremony_new(const Wire__Contest *contest, const GArray *frozen, const
                            .teams = g_new(Team, final->len),
                            .board = g_new(Team *, final->len + 1),
                            .open_count = final->len,
-                           .steps = g_array_new(false, true, sizeof(Step))};
+                           .steps = g_array_new(false, true, sizeof(CeremonyStep))};
     for (guint i = 0; i < final->len; i++) {
         const Placing *placing = &g_array_index(final, Placing, i);
         const Wire__Row *row = placing->item;
@@ -132,7 +132,8 @@ Ceremony *ceremony_new(const Wire__Contest *contest, const GArray *frozen, const
         ceremony->board[i] = &ceremony->teams[i];
     }
     qsort(ceremony->board, final->len, sizeof(Team *), compare_teams);
-    g_array_append_vals(ceremony->steps, &(Step){.act = ACT_OPEN, .problem = NO_PROBLEM}, 1);
+    g_array_append_vals(ceremony->steps, &(CeremonyStep){.act = ACT_OPEN, .problem = NO_PROBLEM},
+                        1);
     return ceremony;
 }
 
@@ -146,9 +147,9 @@ void ceremony_free(Ceremony *ceremony)
     g_free(ceremony);
 }
 
-Step ceremony_step(const Ceremony *ceremony)
+CeremonyStep ceremony_step(const Ceremony *ceremony)
 {
-    return g_array_index(ceremony->steps, Step, ceremony->steps->len - 1);
+    return g_array_index(ceremony->steps, CeremonyStep, ceremony->steps->len - 1);
 }
 
 /* Where the team at this position belongs among the others without a place, who are in order. */
@@ -177,21 +178,21 @@ static uint32_t next_position(const Ceremony *ceremony)
     return position;
 }
 
-static Step next_step(const Ceremony *ceremony, Step last)
+static CeremonyStep next_step(const Ceremony *ceremony, CeremonyStep last)
 {
     if (ceremony->open_count == 0)
-        return (Step){.act = ACT_CLOSE, .problem = NO_PROBLEM};
+        return (CeremonyStep){.act = ACT_CLOSE, .problem = NO_PROBLEM};
     uint32_t position =
         last.act == ACT_REVEAL ? rightful_position(ceremony, last.position) : last.position;
     if (position != last.position)
-        return (Step){ACT_MOVE, position, last.position, last.problem};
+        return (CeremonyStep){ACT_MOVE, position, last.position, last.problem};
     position = next_position(ceremony);
     const Team *team = ceremony->board[position];
     if (team->revealed_count == team->secret_count)
-        return (Step){ACT_PLACE, position, position, NO_PROBLEM};
+        return (CeremonyStep){ACT_PLACE, position, position, NO_PROBLEM};
     bool is_called = last.act != ACT_OPEN && last.position == position;
-    return (Step){is_called ? ACT_REVEAL : ACT_CALL, position, position,
-                  secret_problem(team, team->revealed_count)};
+    return (CeremonyStep){is_called ? ACT_REVEAL : ACT_CALL, position, position,
+                          secret_problem(team, team->revealed_count)};
 }
 
 static void move(Team **board, uint32_t from, uint32_t to)
@@ -205,7 +206,7 @@ static void move(Team **board, uint32_t from, uint32_t to)
 }
 
 /* A direction of -1 undoes the step. */
-static void perform(Ceremony *ceremony, Step step, int direction)
+static void perform(Ceremony *ceremony, CeremonyStep step, int direction)
 {
     if (step.act == ACT_REVEAL) {
         Team *team = ceremony->board[step.position];
@@ -222,7 +223,7 @@ bool ceremony_forward(Ceremony *ceremony)
 {
     if (ceremony_step(ceremony).act == ACT_CLOSE)
         return false;
-    Step step = next_step(ceremony, ceremony_step(ceremony));
+    CeremonyStep step = next_step(ceremony, ceremony_step(ceremony));
     perform(ceremony, step, 1);
     g_array_append_val(ceremony->steps, step);
     return true;

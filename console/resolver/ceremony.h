@@ -23,7 +23,7 @@ typedef struct {
     uint32_t position; /* The team's, after the step. */
     uint32_t origin;   /* Where it was before. */
     int problem;       /* That is revealed, or about to be. */
-} Step;
+} CeremonyStep;
 
 typedef struct Ceremony Ceremony;
 
@@ -39,7 +39,7 @@ bool ceremony_back(Ceremony *ceremony);
 /* Goes on until every team below this rank has its place. */
 void ceremony_skip_to(Ceremony *ceremony, uint32_t rank);
 
-Step ceremony_step(const Ceremony *ceremony); /* The latest. */
+CeremonyStep ceremony_step(const Ceremony *ceremony); /* The latest. */
 
 /* The standings as they are shown, as Placing. Only a team with its place has awards. The rows are
  * loans until the next step. */

@@ -13,11 +13,11 @@
 typedef struct {
     const Model *truth;
     const Ceremony *ceremony;
-    Step step;
+    CeremonyStep step;
     const GArray *placings;
 } Picture;
 
-static bool has_team(Step step)
+static bool has_team(CeremonyStep step)
 {
     return step.act != ACT_OPEN && step.act != ACT_CLOSE;
 }
@@ -98,7 +98,7 @@ static void draw_row(const Picture *picture, uint32_t position, Area area)
  * moves only if it leaves the screen. */
 static int first_position(const Picture *picture, int fitting, int scroll)
 {
-    Step step = picture->step;
+    CeremonyStep step = picture->step;
     int last_first = MAX((int)picture->placings->len - fitting, 0);
     if (!has_team(step))
         return step.act == ACT_OPEN ? last_first : MIN(scroll, last_first);
@@ -159,7 +159,7 @@ static void draw_hidden_runs(const Picture *picture, const Wire__Row *row, Area 
 
 static void draw_caption(const Picture *picture, Area area)
 {
-    Step step = picture->step;
+    CeremonyStep step = picture->step;
     area_plain_rule(&area);
     Area line = area_inset(area, 1);
     const Placing *placing = has_team(step) ? placing_at(picture, step.position) : NULL;

@@ -6,7 +6,7 @@
 typedef struct {
     char *text;
     Style style;
-} Entry;
+} GridCell;
 
 struct Grid {
     const Column *columns;
@@ -17,13 +17,13 @@ struct Grid {
 
 static void entry_clear(void *entry)
 {
-    g_free(((Entry *)entry)->text);
+    g_free(((GridCell *)entry)->text);
 }
 
 Grid *grid_new(const Column *columns)
 {
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){.columns = columns, .entries = g_array_new(false, false, sizeof(Entry))};
+    *grid = (Grid){.columns = columns, .entries = g_array_new(false, false, sizeof(GridCell))};
     g_array_set_clear_func(grid->entries, entry_clear);
     for (; columns->title; columns++) {
         grid->column_count++;
@@ -42,7 +42,7 @@ void grid_free(Grid *grid)
 void grid_add(Grid *grid, Style style, const char *format, ...)
 {
     g_autofree char *text = FORMATTED(format);
-    Entry entry = {g_strdelimit(g_steal_pointer(&text), "\n\t", ' '), style};
+    GridCell entry = {g_strdelimit(g_steal_pointer(&text), "\n\t", ' '), style};
     g_array_append_val(grid->entries, entry);
 }
 
@@ -61,9 +61,9 @@ int grid_heading_height(const Grid *grid)
     return grid->has_heading;
 }
 
-static const Entry *entry_at(const Grid *grid, guint index)
+static const GridCell *entry_at(const Grid *grid, guint index)
 {
-    return &g_array_index(grid->entries, Entry, index);
+    return &g_array_index(grid->entries, GridCell, index);
 }
 
 static int least_width(const Grid *grid, guint column)
@@ -109,7 +109,7 @@ static int *fit_columns(const Grid *grid, int room)
     return widths;
 }
 
-static Page *lay_out_entry(const Entry *entry, const Column *column, int width)
+static Page *lay_out_entry(const GridCell *entry, const Column *column, int width)
 {
     Page *page = page_new(width);
     if (column->alignment == ALIGN_RIGHT)

@@ -104,7 +104,7 @@ json_t *json_text(const char *text)
 typedef struct {
     Alignment alignment;
     int width;
-} Column;
+} TableColumn;
 
 struct Table {
     GArray *columns;
@@ -114,7 +114,7 @@ struct Table {
 Table *table_new(void)
 {
     Table *table = g_new(Table, 1);
-    table->columns = g_array_new(false, false, sizeof(Column));
+    table->columns = g_array_new(false, false, sizeof(TableColumn));
     table->cells = g_ptr_array_new_with_free_func(g_free);
     return table;
 }
@@ -126,14 +126,14 @@ void table_free(Table *table)
     g_free(table);
 }
 
-static Column *column_of(const Table *table, guint cell)
+static TableColumn *column_of(const Table *table, guint cell)
 {
-    return &g_array_index(table->columns, Column, cell % table->columns->len);
+    return &g_array_index(table->columns, TableColumn, cell % table->columns->len);
 }
 
 void table_add_column(Table *table, const char *title, Alignment alignment)
 {
-    Column column = {.alignment = alignment};
+    TableColumn column = {.alignment = alignment};
     g_array_append_val(table->columns, column);
     table_add_cell(table, "%s", title);
 }
@@ -144,7 +144,7 @@ void table_add_cell(Table *table, const char *format, ...)
     va_start(arguments, format);
     char *text = format_defused(TEXT_ONE_LINE, format, arguments);
     va_end(arguments);
-    Column *column = column_of(table, table->cells->len);
+    TableColumn *column = column_of(table, table->cells->len);
     column->width = MAX(column->width, text_width(text));
     g_ptr_array_add(table->cells, text);
 }
@@ -154,7 +154,7 @@ void table_print(const Table *table)
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < table->cells->len; i++) {
         const char *text = table->cells->pdata[i];
-        const Column *column = column_of(table, i);
+        const TableColumn *column = column_of(table, i);
         int spare = column->width - text_width(text);
         int before = column->alignment == ALIGN_RIGHT ? spare : 0;
         g_string_append_printf(line, "%*s%s%*s  ", before, "", text, spare - before, "");

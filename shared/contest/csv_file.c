@@ -16,7 +16,7 @@ static void row_free(void *data)
 typedef struct {
     GPtrArray *cells;
     bool has_ended;
-} Record;
+} CsvRecord;
 
 static char *trim(const char *start, const char *end)
 {
@@ -29,13 +29,13 @@ static char *trim(const char *start, const char *end)
 
 static void on_cell(void *bytes, size_t size, void *data)
 {
-    Record *record = data;
+    CsvRecord *record = data;
     g_ptr_array_add(record->cells, size ? trim(bytes, (const char *)bytes + size) : g_strdup(""));
 }
 
 static void on_row_end(int terminator, void *data)
 {
-    ((Record *)data)->has_ended = true;
+    ((CsvRecord *)data)->has_ended = true;
 }
 
 static void start_parser(CsvParser *parser, unsigned char options, char separator, char quote)
@@ -74,7 +74,7 @@ GPtrArray *csv_rows_parse(const char *text, char separator, char quote, unsigned
     *out_broken_line = 0;
     for (unsigned line = 1; *text && !*out_broken_line;) {
         g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-        Record record = {.cells = cells};
+        CsvRecord record = {.cells = cells};
         const char *start = text;
         unsigned first_line = line;
         for (; *text && !record.has_ended; line++) {

@@ -18,7 +18,7 @@ typedef enum {
     KEY_AFTER,
     KEY_BEFORE,
     KEY_VERSION,
-} Key;
+} FilterKey;
 
 static const char *const key_names[] = {
     [KEY_RUN] = "run",         [KEY_TEAM] = "team",     [KEY_ROOM] = "room",
@@ -29,7 +29,7 @@ static const char *const key_names[] = {
 
 /* One of a word's alternatives. */
 typedef struct {
-    Key key;
+    FilterKey key;
     char *name;     /* Folded. */
     int64_t number; /* A run, a VerdictSet or a contest time. */
     bool ends_word;

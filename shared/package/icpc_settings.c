@@ -14,7 +14,7 @@ typedef struct {
     IcpcSettings settings;
     const IcpcData *data;
     const char *folder; /* NULL for the settings of one test. */
-} Draft;
+} SettingsParse;
 
 static void split_words(Document *document, Value *value)
 {
@@ -50,7 +50,7 @@ void icpc_settings_split_flags(Document *document)
 }
 
 /* In 2025-09 only secret and the folders directly in it are scored as groups. */
-static bool check_place(const Value *value, const Draft *draft, Scheme scheme)
+static bool check_place(const Value *value, const SettingsParse *draft, Scheme scheme)
 {
     if (!draft->folder) {
         value_error(value, "%s is for a group, not for one test; move it to the group's settings",
@@ -71,7 +71,7 @@ static bool check_place(const Value *value, const Draft *draft, Scheme scheme)
 }
 
 /* Packages keep the older keys under a newer version, so the keys say which scoring is meant. */
-static bool check_version(const Value *value, const Draft *draft, Scheme scheme)
+static bool check_version(const Value *value, const SettingsParse *draft, Scheme scheme)
 {
     Scheme *chosen = draft->data->scheme;
     if (!check_place(value, draft, scheme))
@@ -87,7 +87,7 @@ static bool check_version(const Value *value, const Draft *draft, Scheme scheme)
 }
 
 /* The same for a key that only a scoring problem uses. */
-static bool check_scoring(const Value *value, const Draft *draft, Scheme scheme)
+static bool check_scoring(const Value *value, const SettingsParse *draft, Scheme scheme)
 {
     if (!(draft->data->yaml->types & TYPE_SCORING))
         value_warn(value,
@@ -128,7 +128,7 @@ static GStrv drop_overridden_tolerances(char *const *flags, const Value *own)
 
 static void read_checker_arguments(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     const IcpcData *data = draft->data;
     if (value->kind == VALUE_MAP) {
         value_refuse(value, "a choice among the validators");
@@ -145,7 +145,7 @@ static void read_checker_arguments(const Value *value, const Key *key, void *tar
 
 static void read_grader_flags(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     if (check_version(value, draft, SCHEME_LEGACY))
         key_read_command(value, key, &draft->settings.legacy.grader_flags);
 }
@@ -153,7 +153,7 @@ static void read_grader_flags(const Value *value, const Key *key, void *target)
 static void read_grading(const Value *value, const Key *key, void *target)
 {
     static const char *const choices[] = {"default", "custom"};
-    Draft *draft = target;
+    SettingsParse *draft = target;
     if (value->kind == VALUE_MAP)
         value_error(value, "these keys under grading are from an early draft of the format; write "
                            "max_score for the whole group, and score_aggregation");
@@ -166,7 +166,7 @@ static void read_grading(const Value *value, const Key *key, void *target)
 static void read_on_reject(const Value *value, const Key *key, void *target)
 {
     static const char *const choices[] = {"break", "continue"};
-    Draft *draft = target;
+    SettingsParse *draft = target;
     draft->settings.legacy.goes_on = value_choose(value, choices, G_N_ELEMENTS(choices)) == 1;
     /* Going on is what 2025-09 does too. */
     if (!draft->settings.legacy.goes_on)
@@ -175,7 +175,7 @@ static void read_on_reject(const Value *value, const Key *key, void *target)
 
 static void read_test_score(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     bool is_accept = spelling_matches(value->key, "accept_score");
     Score *score =
         is_accept ? &draft->settings.legacy.accept_score : &draft->settings.legacy.reject_score;
@@ -185,7 +185,7 @@ static void read_test_score(const Value *value, const Key *key, void *target)
 
 static void read_range(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     Score *most = &draft->settings.legacy.most_score;
     g_auto(GStrv) ends = NULL;
     key_read_words(value, key, &ends);
@@ -201,7 +201,7 @@ static void read_range(const Value *value, const Key *key, void *target)
 
 static void read_max_score(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     if (!check_scoring(value, draft, SCHEME_2025))
         return;
     if (spelling_matches(value->text, "unbounded"))
@@ -215,7 +215,7 @@ static void read_aggregation(const Value *value, const Key *key, void *target)
     static const char *const choices[] = {"sum", "min", "pass-fail"};
     static const Aggregation meanings[] = {AGGREGATION_SUM, AGGREGATION_MIN,
                                            AGGREGATION_ALL_OR_NOTHING};
-    Draft *draft = target;
+    SettingsParse *draft = target;
     int choice = value_choose(value, choices, G_N_ELEMENTS(choices));
     if (choice >= 0 && check_scoring(value, draft, SCHEME_2025))
         draft->settings.aggregation = meanings[choice];
@@ -223,7 +223,7 @@ static void read_aggregation(const Value *value, const Key *key, void *target)
 
 static void read_require_pass(const Value *value, const Key *key, void *target)
 {
-    Draft *draft = target;
+    SettingsParse *draft = target;
     if (check_scoring(value, draft, SCHEME_2025))
         draft->settings.require_pass = value;
 }
@@ -256,7 +256,7 @@ static const Key scoring_keys[] = {
 
 static const Key keys[] = {
     {"output_validator_args", .read = read_checker_arguments, .also = "output_validator_flags"},
-    {"args", KEY_COMMAND(Draft, settings.arguments)},
+    {"args", KEY_COMMAND(SettingsParse, settings.arguments)},
     {"grader_flags", .read = read_grader_flags},
     {"grading", .read = read_grading},
     {"on_reject", .read = read_on_reject},
@@ -283,7 +283,7 @@ static const Key keys[] = {
 };
 
 /* keys_read passes over an empty value, but here it clears the list that is inherited. */
-static void read_empty_lists(const Value *map, Draft *draft)
+static void read_empty_lists(const Value *map, SettingsParse *draft)
 {
     static const Value empty = {.kind = VALUE_LIST};
     for (guint i = 0; map->kind == VALUE_MAP && i < value_count(map); i++) {
@@ -304,7 +304,7 @@ static LegacySettings read_problem_grading(const IcpcData *data)
     static const char *const choices[] = {"grade", "continue", "first_error", "worst_error",
                                           "break"};
     const GradingKeys *grading = &data->yaml->grading;
-    Draft draft = {.data = data, .folder = "data"};
+    SettingsParse draft = {.data = data, .folder = "data"};
     if (grading->accept_score)
         read_test_score(grading->accept_score, NULL, &draft);
     if (grading->reject_score)
@@ -351,14 +351,15 @@ static void apply_problem_grading(const IcpcData *data, IcpcSettings *settings)
 static IcpcSettings *read_settings(const IcpcData *data, const IcpcSettings *parent,
                                    const char *name, const char *folder)
 {
-    Draft draft = {.data = data,
-                   .folder = folder,
-                   .settings = {.checker_arguments = g_strdupv(parent->checker_arguments),
-                                .arguments = g_strdupv(parent->arguments),
-                                .legacy = parent->legacy,
-                                .document = constants_yaml(data->constants, data->reader, name),
-                                .max_score = SCORE_UNSTATED,
-                                .aggregation = -1}};
+    SettingsParse draft = {
+        .data = data,
+        .folder = folder,
+        .settings = {.checker_arguments = g_strdupv(parent->checker_arguments),
+                     .arguments = g_strdupv(parent->arguments),
+                     .legacy = parent->legacy,
+                     .document = constants_yaml(data->constants, data->reader, name),
+                     .max_score = SCORE_UNSTATED,
+                     .aggregation = -1}};
     draft.settings.legacy.grader_flags = g_strdupv(parent->legacy.grader_flags);
     icpc_settings_split_flags(draft.settings.document);
     if (draft.settings.document) {

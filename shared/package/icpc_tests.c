@@ -11,7 +11,7 @@ typedef struct {
     const IcpcData *data;
     GArray *places;
     GHashTable *numbers; /* Of the tests, by their identity. */
-} Listing;
+} TestListing;
 
 static void place_clear(void *place)
 {
@@ -58,7 +58,7 @@ static char *identity_of(const Test *test)
 }
 
 /* The number of the last test; or, if an earlier one is the same, of that, and the last is gone. */
-static uint32_t merge_last_test(const Listing *listing)
+static uint32_t merge_last_test(const TestListing *listing)
 {
     GPtrArray *tests = listing->data->reader->problem->tests;
     g_autofree char *identity = identity_of(tests->pdata[tests->len - 1]);
@@ -72,7 +72,7 @@ static uint32_t merge_last_test(const Listing *listing)
     return tests->len - 1;
 }
 
-static void read_test(const Listing *listing, const char *stem)
+static void read_test(const TestListing *listing, const char *stem)
 {
     const IcpcData *data = listing->data;
     g_autofree char *input = g_strconcat(stem, ".in", NULL);
@@ -153,7 +153,7 @@ static GPtrArray *find_stems(Reader *reader, const char *folder)
     return stems;
 }
 
-static bool read_folder(const Listing *listing, const char *folder)
+static bool read_folder(const TestListing *listing, const char *folder)
 {
     g_autoptr(GPtrArray) stems = find_stems(listing->data->reader, folder);
     for (guint i = 0; i < stems->len; i++)
@@ -254,7 +254,7 @@ static void read_validator_tests(const IcpcData *data)
 GArray *icpc_tests_read(const IcpcData *data)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Listing listing = {data, g_array_new(false, false, sizeof(IcpcPlace)), numbers};
+    TestListing listing = {data, g_array_new(false, false, sizeof(IcpcPlace)), numbers};
     g_array_set_clear_func(listing.places, place_clear);
     bool has_samples = read_folder(&listing, ICPC_DATA "/sample");
     report_missing_tests(data->reader, has_samples, read_folder(&listing, ICPC_DATA "/secret"));

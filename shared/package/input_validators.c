@@ -14,7 +14,7 @@ typedef struct {
     const Reader *reader;
     Constants *constants;
     GHashTable *documents;
-} Settings;
+} ValidatorSettings;
 
 static void forget(void *document)
 {
@@ -23,7 +23,7 @@ static void forget(void *document)
 }
 
 /* Mistakes in its syntax have been reported with the tests. */
-static Document *load_again(const Settings *settings, const char *name)
+static Document *load_again(const ValidatorSettings *settings, const char *name)
 {
     g_autoptr(Findings) unheard = findings_new();
     Reader quiet = *settings->reader;
@@ -36,7 +36,8 @@ static Document *load_again(const Settings *settings, const char *name)
 }
 
 /* An empty value counts too, since it clears what is inherited. */
-static const Value *find_in_file(const Settings *settings, const char *stem, const char *ending)
+static const Value *find_in_file(const ValidatorSettings *settings, const char *stem,
+                                 const char *ending)
 {
     char *name = g_strconcat(stem, ending, NULL);
     if (!g_hash_table_contains(settings->documents, name))
@@ -55,7 +56,7 @@ static const Value *find_in_file(const Settings *settings, const char *stem, con
 }
 
 /* In the test's own settings, or else in the nearest folder's. */
-static const Value *find_arguments(const Settings *settings, const Test *test)
+static const Value *find_arguments(const ValidatorSettings *settings, const Test *test)
 {
     g_autofree char *path = g_strconcat("data/", test->name, NULL);
     const Value *found = find_in_file(settings, path, ".yaml");
@@ -82,7 +83,8 @@ static const Value *pick_own(const Value *arguments, const Program *program)
     return value_find(arguments, name) ? value_find(arguments, name) : value_find(arguments, stem);
 }
 
-static GStrv list_arguments(const Settings *settings, const Program *program, const Test *test)
+static GStrv list_arguments(const ValidatorSettings *settings, const Program *program,
+                            const Test *test)
 {
     const Value *value = pick_own(find_arguments(settings, test), program);
     g_auto(GStrv) own = NULL;
@@ -110,7 +112,7 @@ static bool stays_inside(Reader *reader, const char *name)
     return true;
 }
 
-static void add_validator(Reader *reader, const Settings *settings, const char *name)
+static void add_validator(Reader *reader, const ValidatorSettings *settings, const char *name)
 {
     InputValidator *validator =
         verify_data_add_validator(reader->verify_data, programs_read(reader, name), VALID_STATUS);
@@ -132,7 +134,7 @@ void input_validators_read(Reader *reader)
         g_auto(GStrv) names = reader_list(reader, folders[i]);
         for (size_t j = 0; names[j]; j++)
             if (!programs_is_litter(reader, names[j]) && stays_inside(reader, names[j]))
-                add_validator(reader, &(Settings){reader, constants, documents}, names[j]);
+                add_validator(reader, &(ValidatorSettings){reader, constants, documents}, names[j]);
     }
     for (guint i = 0; i < reader->verify_data->validators->len; i++)
         constants_fill_program(

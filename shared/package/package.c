@@ -12,17 +12,17 @@
 typedef struct {
     bool (*is_at)(Reader *reader);
     void (*read)(Reader *reader);
-} Format;
+} PackageFormat;
 
 /* The first that fits counts; the plain form, which fits the most, is last. */
-static const Format formats[] = {
+static const PackageFormat formats[] = {
     {icpc_package_is_at, icpc_package_read},
     {polygon_package_is_at, polygon_package_read},
     {boca_package_is_at, boca_package_read},
     {plain_package_is_at, plain_package_read},
 };
 
-static const Format *find_format(const char *path)
+static const PackageFormat *find_format(const char *path)
 {
     g_autoptr(Findings) unheard = findings_new();
     g_autofree char *fence = realpath(path, NULL);
@@ -85,7 +85,7 @@ static void finish(Reader *reader)
 static Problem *load_folder(const char *path, const char *id, const GPtrArray *languages,
                             VerifyData *verify_data, Findings *findings)
 {
-    const Format *format = find_format(path);
+    const PackageFormat *format = find_format(path);
     g_autofree char *fence = realpath(path, NULL);
     if (!fence || !format) {
         findings_error(findings, path, 0, "%s", why_unread(path));

@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-typedef enum { SIDE_INPUT, SIDE_ANSWER } Side;
+typedef enum { SIDE_INPUT, SIDE_ANSWER } TestSide;
 
 #define FOLDER "^(.*/|)"
 #define INPUT "(?:in|input|inputs)"
@@ -26,7 +26,7 @@ typedef enum { SIDE_INPUT, SIDE_ANSWER } Side;
  * one is alone. The first row that fits counts. */
 static const struct {
     const char *pattern;
-    Side side;
+    TestSide side;
     const char *partner;
 } spellings[] = {
     /* input/7.txt, output/7.txt */
@@ -62,7 +62,7 @@ typedef struct {
     GPtrArray *pairs;
     GHashTable *by_name; /* Borrows from pairs. */
     const char *folder;  /* What names leave out: empty, or a folder with its slash. */
-} Search;
+} TestSearch;
 
 static void pair_free(void *data)
 {
@@ -74,7 +74,7 @@ static void pair_free(void *data)
     g_free(pair);
 }
 
-static Pair *pair_for(Search *search, const GMatchInfo *match, const char *partner)
+static Pair *pair_for(TestSearch *search, const GMatchInfo *match, const char *partner)
 {
     g_autofree char *name = g_match_info_expand_references(match, "\\1\\2", NULL);
     Pair *pair = g_hash_table_lookup(search->by_name, name);
@@ -89,7 +89,7 @@ static Pair *pair_for(Search *search, const GMatchInfo *match, const char *partn
     return pair;
 }
 
-static bool sort_file(Search *search, const char *file)
+static bool sort_file(TestSearch *search, const char *file)
 {
     if (g_str_has_suffix(file, ".interaction")) {
         if (search->reader->problem)
@@ -122,7 +122,7 @@ static char *find_test_folder(const Reader *reader, char *const *names)
     return g_strdup("");
 }
 
-static void search_folder(Search *search, const char *folder)
+static void search_folder(TestSearch *search, const char *folder)
 {
     g_auto(GStrv) files = reader_walk(search->reader, folder);
     for (size_t i = 0; files[i]; i++)
@@ -136,7 +136,7 @@ static bool is_called(const char *name, const char *pattern)
     return g_regex_match_simple(pattern, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-static void search_package(Search *search, char *const *names)
+static void search_package(TestSearch *search, char *const *names)
 {
     const Reader *reader = search->reader;
     g_autofree char *test_folder = find_test_folder(reader, names);
@@ -171,7 +171,7 @@ static GPtrArray *find_pairs(Reader *reader)
 {
     g_auto(GStrv) names = reader_list(reader, "");
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Search search = {.reader = reader, .by_name = by_name};
+    TestSearch search = {.reader = reader, .by_name = by_name};
     search.pairs = g_ptr_array_new_with_free_func(pair_free);
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         search.patterns[i] =

@@ -99,12 +99,12 @@ typedef struct {
      */
     bool (*has_another)(const Problem *problem);
     const char *cure;
-} Role;
+} FileRole;
 
 #define CHECKER_CURE "name it with the key checker in problem.yaml"
 
 /* The first row that fits counts. */
-static const Role roles[] = {
+static const FileRole roles[] = {
     {"an input validator", NAME "(in|input|tests?)[-_]?(check|valid|verif)" ANY "$", NULL, true,
      NULL, "move it to input_validators/"},
     {"an interactor", NAME ANY "(interactor|interact\\b|manager|communicator)" ANY "(/|$)",
@@ -137,7 +137,7 @@ typedef struct {
     GRegex *test_pattern;
     bool has_testlib_user;
     char *testlib; /* A copy that the problem does not use, or NULL. */
-} Search;
+} UnusedSearch;
 
 static bool matches(const char *pattern, const char *name)
 {
@@ -173,7 +173,7 @@ static GHashTable *find_used(const Reader *reader)
     return used;
 }
 
-static bool is_used(const Search *search, const char *name)
+static bool is_used(const UnusedSearch *search, const char *name)
 {
     g_autofree char *path = real_path(search->reader, name);
     for (char *slash; path && (slash = strrchr(path, '/')); *slash = '\0')
@@ -182,7 +182,7 @@ static bool is_used(const Search *search, const char *name)
     return false;
 }
 
-static bool source_has(const Search *search, const char *name, const char *pattern)
+static bool source_has(const UnusedSearch *search, const char *name, const char *pattern)
 {
     Asset *file = reader_asset(search->reader, name, name);
     g_autofree char *found = file ? programs_search_file(file, pattern) : NULL;
@@ -190,7 +190,7 @@ static bool source_has(const Search *search, const char *name, const char *patte
     return found != NULL;
 }
 
-static const Role *find_role(const Search *search, const char *name)
+static const FileRole *find_role(const UnusedSearch *search, const char *name)
 {
     bool is_source = programs_is_source(search->reader, name);
     bool may_run = is_source || matches("(^|/)[^./]+$|\\.(exe|jar|sh|rb|php|cs|d|hs)$", name);
@@ -205,13 +205,13 @@ static const Role *find_role(const Search *search, const char *name)
     return NULL;
 }
 
-static void report_file(Search *search, const Reader *loud, const char *name)
+static void report_file(UnusedSearch *search, const Reader *loud, const char *name)
 {
     if (strcmp(name_base(name), "testlib.h") == 0 && !search->testlib)
         search->testlib = g_strdup(name);
     if (programs_is_source(search->reader, name) && source_has(search, name, "(testlib)"))
         search->has_testlib_user = true;
-    const Role *role = find_role(search, name);
+    const FileRole *role = find_role(search, name);
     if (!role)
         return;
     bool changes_verdicts = role->has_another && !role->has_another(loud->problem);
@@ -237,7 +237,7 @@ static void report_tests(const Reader *reader, const char *entry, const char *ex
 }
 
 /* The entry is a file or a folder directly in the package. */
-static void search_entry(Search *search, Reader *quiet, const Reader *loud, const char *entry)
+static void search_entry(UnusedSearch *search, Reader *quiet, const Reader *loud, const char *entry)
 {
     g_auto(GStrv) names = reader_has_folder(quiet, entry)
                               ? reader_walk(quiet, entry)
@@ -270,7 +270,7 @@ void unused_files_report(const Reader *reader, const char *own_folders)
         "(?<!Makefile)\\.(in|inp)(\\.txt)?$|(^|/)(\\d+(\\.dat)?|input[-_.]?\\d*\\.txt)$|"
         "(^|/)input/",
         flags, 0, NULL);
-    Search search = {.reader = &quiet, .used = used, .test_pattern = test_pattern};
+    UnusedSearch search = {.reader = &quiet, .used = used, .test_pattern = test_pattern};
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
         search.patterns[i] = g_regex_new(roles[i].path_pattern, flags, 0, NULL);
     g_auto(GStrv) entries = reader_list(&quiet, "");

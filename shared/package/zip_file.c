@@ -30,9 +30,9 @@ typedef struct {
     int64_t total_bytes;
     unsigned count;
     bool has_package_file;
-} Walk;
+} ZipWalk;
 
-typedef bool Visitor(Walk *walk, GError **error);
+typedef bool Visitor(ZipWalk *walk, GError **error);
 
 static bool report_damage(Archive *archive, GError **error)
 {
@@ -42,7 +42,7 @@ static bool report_damage(Archive *archive, GError **error)
 }
 
 /* Some systems add a folder of their own, which is passed over. */
-static bool visit_entry(Walk *walk, Visitor *visit, GError **error)
+static bool visit_entry(ZipWalk *walk, Visitor *visit, GError **error)
 {
     const char *given = archive_entry_pathname(walk->entry);
     if (!given)
@@ -56,7 +56,7 @@ static bool visit_entry(Walk *walk, Visitor *visit, GError **error)
     return !*name || g_str_has_prefix(name, "__MACOSX") || visit(walk, error);
 }
 
-static bool visit_entries(const char *path, Walk *walk, Visitor *visit, GError **error)
+static bool visit_entries(const char *path, ZipWalk *walk, Visitor *visit, GError **error)
 {
     g_autoptr(Archive) archive = walk->archive = archive_read_new();
     archive_read_support_format_zip_seekable(archive);
@@ -70,7 +70,7 @@ static bool visit_entries(const char *path, Walk *walk, Visitor *visit, GError *
 }
 
 /* libarchive gives names in the locale's encoding, which has to hold any of them. */
-static bool walk_zip(const char *path, Walk *walk, Visitor *visit, GError **error)
+static bool walk_zip(const char *path, ZipWalk *walk, Visitor *visit, GError **error)
 {
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t earlier = uselocale(utf8);
@@ -81,7 +81,7 @@ static bool walk_zip(const char *path, Walk *walk, Visitor *visit, GError **erro
     return is_done;
 }
 
-static bool look_for_package(Walk *walk, GError **error)
+static bool look_for_package(ZipWalk *walk, GError **error)
 {
     walk->has_package_file |=
         g_regex_match_simple("(^|/)problem\\.(yaml|xml|info)$", walk->name, NAME_FLAGS, 0);
@@ -92,7 +92,7 @@ bool zip_file_is_package(const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
-    Walk walk = {.has_package_file = g_regex_match_simple(ENDING, path, NAME_FLAGS, 0)};
+    ZipWalk walk = {.has_package_file = g_regex_match_simple(ENDING, path, NAME_FLAGS, 0)};
     if (!walk.has_package_file)
         walk_zip(path, &walk, look_for_package, NULL);
     return walk.has_package_file;
@@ -114,7 +114,7 @@ static bool link_stays_inside(const char *name, const char *target)
 }
 
 /* All is checked before anything is written, from the sizes that the zip states. */
-static bool check_entry(Walk *walk, GError **error)
+static bool check_entry(ZipWalk *walk, GError **error)
 {
     const char *target = archive_entry_symlink(walk->entry);
     if (!asset_name_is_safe(walk->name) || (target && !link_stays_inside(walk->name, target)))
@@ -134,7 +134,7 @@ static bool check_entry(Walk *walk, GError **error)
     return true;
 }
 
-static bool copy_data(Walk *walk, int fd, GError **error)
+static bool copy_data(ZipWalk *walk, int fd, GError **error)
 {
     char block[BLOCK_BYTES];
     int64_t left_bytes = archive_entry_size(walk->entry);
@@ -152,7 +152,7 @@ static bool copy_data(Walk *walk, int fd, GError **error)
 }
 
 /* No link exists yet, so nothing is written through one; and the folders of the links do. */
-static bool write_entry(Walk *walk, GError **error)
+static bool write_entry(ZipWalk *walk, GError **error)
 {
     g_autofree char *path = g_build_filename(walk->folder, walk->name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
@@ -168,7 +168,7 @@ static bool write_entry(Walk *walk, GError **error)
     return copy_data(walk, fd, error);
 }
 
-static bool write_link(Walk *walk, GError **error)
+static bool write_link(ZipWalk *walk, GError **error)
 {
     const char *target = archive_entry_symlink(walk->entry);
     g_autofree char *path = g_build_filename(walk->folder, walk->name, NULL);
@@ -178,11 +178,11 @@ static bool write_link(Walk *walk, GError **error)
 
 static bool unpack(const char *path, const char *home, const char *folder, GError **error)
 {
-    if (!walk_zip(path, &(Walk){0}, check_entry, error) || !folder_make(home, error))
+    if (!walk_zip(path, &(ZipWalk){0}, check_entry, error) || !folder_make(home, error))
         return false;
     g_autoptr(TemporaryFolder) draft = temporary_folder_new(home, error);
-    if (!draft || !walk_zip(path, &(Walk){.folder = draft}, write_entry, error) ||
-        !walk_zip(path, &(Walk){.folder = draft}, write_link, error))
+    if (!draft || !walk_zip(path, &(ZipWalk){.folder = draft}, write_entry, error) ||
+        !walk_zip(path, &(ZipWalk){.folder = draft}, write_link, error))
         return false;
     /* A power cut must not leave empty tests in a folder that looks finished. If the folder is
      * there by now, another process has unpacked the same zip. */

@@ -15,7 +15,7 @@ typedef enum {
     FLAG_ABSOLUTE_TOLERANCE,
     FLAG_RELATIVE_TOLERANCE,
     FLAG_COUNT,
-} Flag;
+} ComparisonFlag;
 
 static const char *const flag_names[FLAG_COUNT] = {
     [FLAG_CASE] = "case_sensitive",
@@ -35,7 +35,8 @@ static bool refuse_unknown_flag(const char *word, GError **error)
                      choices);
 }
 
-static bool parse_tolerance(Flag flag, const char *text, double *tolerance, GError **error)
+static bool parse_tolerance(ComparisonFlag flag, const char *text, double *tolerance,
+                            GError **error)
 {
     const char *name = flag_names[flag];
     if (*tolerance >= 0)

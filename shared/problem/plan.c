@@ -11,24 +11,24 @@ typedef struct {
     uint32_t first_stop;
     TestResult *result; /* The judging's, once a test has counted. */
     Grading grading;
-} Step;
+} PlanStep;
 
 /* A group on the walk. */
-typedef struct Visit {
+typedef struct GroupVisit {
     const Group *group;
-    struct Visit *parent;
+    struct GroupVisit *parent;
     uint32_t last_stop;
     uint32_t grading_step; /* 0 unless it has a grader. */
     bool is_ignored;       /* Itself, or a group around it. */
     bool is_skipped;
     GArray *marks;
     Mark mark; /* Once it has ended. */
-} Visit;
+} GroupVisit;
 
 /* The groups laid out in a line: each one's start, its members, and its end. */
 typedef struct {
     enum { STOP_START, STOP_TEST, STOP_END } kind;
-    Visit *visit;
+    GroupVisit *visit;
     const GroupMember *member;
     bool is_cut; /* The walk will pass it by. */
 } Stop;
@@ -46,9 +46,9 @@ struct Plan {
     uint32_t open_count;
 };
 
-static Step *step_at(const Plan *plan, uint32_t step)
+static PlanStep *step_at(const Plan *plan, uint32_t step)
 {
-    return &g_array_index(plan->steps, Step, step);
+    return &g_array_index(plan->steps, PlanStep, step);
 }
 
 static Stop *stop_at(const Plan *plan, uint32_t stop)
@@ -56,14 +56,14 @@ static Stop *stop_at(const Plan *plan, uint32_t stop)
     return &g_array_index(plan->stops, Stop, stop);
 }
 
-static bool is_open(const Step *step)
+static bool is_open(const PlanStep *step)
 {
     return step->wanted_count > 0 && !step->is_taken;
 }
 
 static void want(Plan *plan, uint32_t index, uint32_t stop)
 {
-    Step *step = step_at(plan, index);
+    PlanStep *step = step_at(plan, index);
     if (step->wanted_count++ == 0) {
         step->first_stop = stop;
         plan->open_count++;
@@ -73,17 +73,17 @@ static void want(Plan *plan, uint32_t index, uint32_t stop)
 
 static void visit_free(void *visit)
 {
-    g_array_unref(((Visit *)visit)->marks);
+    g_array_unref(((GroupVisit *)visit)->marks);
     g_free(visit);
 }
 
-static void lay_out(Plan *plan, const Group *group, Visit *parent)
+static void lay_out(Plan *plan, const Group *group, GroupVisit *parent)
 {
-    Visit *visit = g_new(Visit, 1);
-    *visit = (Visit){.group = group,
-                     .parent = parent,
-                     .is_ignored = group->is_ignored || (parent && parent->is_ignored),
-                     .marks = g_array_new(false, false, sizeof(Mark))};
+    GroupVisit *visit = g_new(GroupVisit, 1);
+    *visit = (GroupVisit){.group = group,
+                          .parent = parent,
+                          .is_ignored = group->is_ignored || (parent && parent->is_ignored),
+                          .marks = g_array_new(false, false, sizeof(Mark))};
     g_ptr_array_add(plan->visits, visit);
     g_array_append_vals(plan->stops, &(Stop){.kind = STOP_START, .visit = visit}, 1);
     for (guint i = 0; i < group->members->len; i++) {
@@ -105,7 +105,7 @@ static Plan *plan_of(const Problem *problem, Group *own_root)
     *plan = (Plan){.problem = problem,
                    .own_root = own_root,
                    .judging = judging_new(),
-                   .steps = g_array_new(false, true, sizeof(Step)),
+                   .steps = g_array_new(false, true, sizeof(PlanStep)),
                    .stops = g_array_new(false, false, sizeof(Stop)),
                    .visits = g_ptr_array_new_with_free_func(visit_free)};
     g_array_set_size(plan->steps, problem->tests->len);
@@ -156,7 +156,7 @@ Plan *plan_new_for_try(const Problem *problem, bool has_own_input)
 void plan_free(Plan *plan)
 {
     for (guint i = 0; i < plan->steps->len; i++) {
-        Step *step = step_at(plan, i);
+        PlanStep *step = step_at(plan, i);
         if (!step->has_counted)
             g_clear_pointer(&step->result, test_result_free);
         g_free(step->grading.input);
@@ -170,12 +170,12 @@ void plan_free(Plan *plan)
 }
 
 /* The rest of the group, after this stop, will not be walked. */
-static void cut_after(Plan *plan, uint32_t stop, const Visit *visit)
+static void cut_after(Plan *plan, uint32_t stop, const GroupVisit *visit)
 {
     while (++stop < visit->last_stop) {
         Stop *passed = stop_at(plan, stop);
         if (passed->kind == STOP_TEST && !passed->is_cut) {
-            Step *step = step_at(plan, passed->member->test);
+            PlanStep *step = step_at(plan, passed->member->test);
             plan->open_count -= is_open(step) && step->wanted_count == 1;
             step->wanted_count--;
         }
@@ -183,18 +183,18 @@ static void cut_after(Plan *plan, uint32_t stop, const Visit *visit)
     }
 }
 
-static const Visit *find_visit(const Plan *plan, const char *name)
+static const GroupVisit *find_visit(const Plan *plan, const char *name)
 {
     for (guint i = 0; i < plan->visits->len; i++)
-        if (strcmp(((const Visit *)plan->visits->pdata[i])->group->name, name) == 0)
+        if (strcmp(((const GroupVisit *)plan->visits->pdata[i])->group->name, name) == 0)
             return plan->visits->pdata[i];
     return NULL;
 }
 
-static void start_group(Plan *plan, Visit *visit)
+static void start_group(Plan *plan, GroupVisit *visit)
 {
     for (char **name = visit->group->needs; *name && !visit->is_skipped; name++) {
-        const Visit *needed = find_visit(plan, *name);
+        const GroupVisit *needed = find_visit(plan, *name);
         visit->is_skipped = !needed || needed->mark.verdict != VERDICT_AC;
         if (visit->is_skipped)
             visit->mark.verdict =
@@ -204,7 +204,7 @@ static void start_group(Plan *plan, Visit *visit)
         cut_after(plan, plan->position, visit);
 }
 
-static void count_result(Plan *plan, Step *step)
+static void count_result(Plan *plan, PlanStep *step)
 {
     Outcome *outcome = &plan->judging->outcome;
     const TestResult *result = step->result;
@@ -217,7 +217,7 @@ static void count_result(Plan *plan, Step *step)
 
 static bool pass_test(Plan *plan, const Stop *stop)
 {
-    Step *step = step_at(plan, stop->member->test);
+    PlanStep *step = step_at(plan, stop->member->test);
     const TestResult *result = step->result;
     if (!result)
         return false;
@@ -237,11 +237,12 @@ static bool pass_test(Plan *plan, const Stop *stop)
     return true;
 }
 
-static bool take_grade(Plan *plan, Visit *visit)
+static bool take_grade(Plan *plan, GroupVisit *visit)
 {
     if (!visit->grading_step) {
         visit->grading_step = plan->steps->len;
-        Step step = {.grading = {marks_for_grader(visit->marks), visit->group->grader_arguments}};
+        PlanStep step = {
+            .grading = {marks_for_grader(visit->marks), visit->group->grader_arguments}};
         g_array_append_val(plan->steps, step);
         want(plan, visit->grading_step, plan->position);
     }
@@ -262,7 +263,7 @@ static uint32_t first_failed_test(const Judging *judging)
     return 0;
 }
 
-static void conclude(Plan *plan, const Visit *root)
+static void conclude(Plan *plan, const GroupVisit *root)
 {
     Outcome *outcome = &plan->judging->outcome;
     Verdict verdict = root->mark.verdict;
@@ -277,7 +278,7 @@ static void conclude(Plan *plan, const Visit *root)
             verdict = step_at(plan, outcome->failed_test - 1)->result->verdict;
     }
     for (guint i = 0; outcome->has_score && i < plan->visits->len; i++) {
-        const Visit *visit = plan->visits->pdata[i];
+        const GroupVisit *visit = plan->visits->pdata[i];
         if (visit->group->is_subtask)
             g_array_append_val(plan->judging->subtask_scores, visit->mark.score);
     }
@@ -288,7 +289,7 @@ static void conclude(Plan *plan, const Visit *root)
         outcome->failed_test = first_failed_test(plan->judging);
 }
 
-static void hold_to_bound(Plan *plan, Visit *visit)
+static void hold_to_bound(Plan *plan, GroupVisit *visit)
 {
     const Group *group = visit->group;
     visit->mark.score = score_settled(group, visit->mark.score);
@@ -300,14 +301,14 @@ static void hold_to_bound(Plan *plan, Visit *visit)
     plan_abandon(plan, fault);
 }
 
-static bool end_group(Plan *plan, Visit *visit)
+static bool end_group(Plan *plan, GroupVisit *visit)
 {
     if (!visit->is_skipped && visit->group->aggregation != AGGREGATION_GRADER)
         visit->mark = mark_of_group(visit->group, visit->marks);
     else if (!visit->is_skipped && !take_grade(plan, visit))
         return false;
     hold_to_bound(plan, visit);
-    Visit *parent = visit->parent;
+    GroupVisit *parent = visit->parent;
     if (!parent && !plan_is_done(plan))
         conclude(plan, visit);
     if (!parent || visit->group->is_ignored)
@@ -356,7 +357,7 @@ bool plan_take(Plan *plan, uint32_t *out_step)
 
 void plan_give_back(Plan *plan, uint32_t step)
 {
-    Step *given = step_at(plan, step);
+    PlanStep *given = step_at(plan, step);
     if (!given->is_taken || given->result)
         return;
     given->is_taken = false;
@@ -383,7 +384,7 @@ void plan_record_compilation(Plan *plan, bool has_succeeded, const char *output)
 
 void plan_record(Plan *plan, TestResult *result)
 {
-    Step *step = step_at(plan, result->test);
+    PlanStep *step = step_at(plan, result->test);
     g_assert(step->is_taken && !step->result);
     step->result = result;
     /* The walk may be far behind, but it is already clear that it will not go on in this group. */

@@ -22,7 +22,7 @@ typedef struct {
     Wire__Request *request;
     ReplyFunc on_reply;
     void *user_data;
-} Pending;
+} UnansweredRequest;
 
 struct Link {
     char *connect_path;
@@ -62,12 +62,12 @@ static gboolean connect_again(void *data);
 
 static void pending_free(void *data)
 {
-    Pending *pending = data;
+    UnansweredRequest *pending = data;
     wire_free(pending->request);
     g_free(pending);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pending, pending_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UnansweredRequest, pending_free)
 
 static void set_state(Link *link, LinkState state)
 {
@@ -186,22 +186,22 @@ static void take_welcome(Link *link, Wire__Reply *reply)
     link->was_put_off = false;
     link->state = LINK_ONLINE;
     for (guint i = 0; i < link->pending->len; i++)
-        transmit(link, ((Pending *)link->pending->pdata[i])->request);
+        transmit(link, ((UnansweredRequest *)link->pending->pdata[i])->request);
     if (link->handlers.on_state)
         link->handlers.on_state(link, LINK_ONLINE, link->user_data);
 }
 
-static Pending *take_pending(Link *link, uint64_t request_id)
+static UnansweredRequest *take_pending(Link *link, uint64_t request_id)
 {
     for (guint i = 0; i < link->pending->len; i++)
-        if (((Pending *)link->pending->pdata[i])->request->id == request_id)
+        if (((UnansweredRequest *)link->pending->pdata[i])->request->id == request_id)
             return g_ptr_array_steal_index(link->pending, i);
     return NULL;
 }
 
 static void take_reply(Link *link, Wire__Reply **reply)
 {
-    g_autoptr(Pending) pending = take_pending(link, (*reply)->request_id);
+    g_autoptr(UnansweredRequest) pending = take_pending(link, (*reply)->request_id);
     if (!pending || !pending->on_reply)
         return;
     g_autoptr(GError) error = NULL;
@@ -430,8 +430,8 @@ GError *link_trouble(const Link *link)
 
 void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, void *user_data)
 {
-    Pending *pending = g_new(Pending, 1);
-    *pending = (Pending){wire_clone(request), on_reply, user_data};
+    UnansweredRequest *pending = g_new(UnansweredRequest, 1);
+    *pending = (UnansweredRequest){wire_clone(request), on_reply, user_data};
     while (pending->request->id == 0)
         randombytes_buf(&pending->request->id, sizeof pending->request->id);
     name_contest(link, pending->request);
@@ -443,7 +443,7 @@ void link_send(Link *link, const Wire__Request *request, ReplyFunc on_reply, voi
 void link_cancel(Link *link, const void *user_data)
 {
     for (guint i = link->pending->len; i-- > 0;)
-        if (((Pending *)link->pending->pdata[i])->user_data == user_data)
+        if (((UnansweredRequest *)link->pending->pdata[i])->user_data == user_data)
             g_ptr_array_remove_index(link->pending, i);
 }
 
@@ -470,16 +470,16 @@ bool link_await_online(Link *link, GError **error)
 typedef struct {
     Wire__Reply *reply;
     GError *error;
-} Call;
+} BlockingCall;
 
 static void finish_call(Wire__Reply *reply, const GError *error, void *call)
 {
-    *(Call *)call = (Call){reply, error ? g_error_copy(error) : NULL};
+    *(BlockingCall *)call = (BlockingCall){reply, error ? g_error_copy(error) : NULL};
 }
 
 Wire__Reply *link_call(Link *link, const Wire__Request *request, GError **error)
 {
-    Call call = {0};
+    BlockingCall call = {0};
     link_send(link, request, finish_call, &call);
     while (!call.reply && !call.error)
         wait_a_moment(link, &call.error);

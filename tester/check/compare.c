@@ -16,11 +16,11 @@ typedef struct {
     const Comparison *comparison;
     Mismatch place;  /* Of what is being compared. */
     int rest_tokens; /* To compare one by one before the next stride. */
-    Reader answer;
-    Reader output;
-} Walk;
+    OutputReader answer;
+    OutputReader output;
+} CompareState;
 
-static bool are_identical(Reader *answer, Reader *output)
+static bool are_identical(OutputReader *answer, OutputReader *output)
 {
     for (;;) {
         bool has_more = reader_refill(answer);
@@ -35,7 +35,7 @@ static bool are_identical(Reader *answer, Reader *output)
 }
 
 /* Leaves the reader after the mark if the file starts with it, and else at the start. */
-static bool skip_mark(Reader *reader, const char *mark)
+static bool skip_mark(OutputReader *reader, const char *mark)
 {
     reader_seek(reader, 0);
     while (*mark && reader_accept(reader, *mark))
@@ -45,18 +45,18 @@ static bool skip_mark(Reader *reader, const char *mark)
     return !*mark;
 }
 
-static void note_place(Walk *walk)
+static void note_place(CompareState *walk)
 {
     walk->place = (Mismatch){reader_offset(&walk->answer), reader_offset(&walk->output), 0};
 }
 
-static void skip_spaces(Reader *reader)
+static void skip_spaces(OutputReader *reader)
 {
     while (is_space(reader_peek(reader)))
         reader->next++;
 }
 
-static int skip_within_line(Reader *reader)
+static int skip_within_line(OutputReader *reader)
 {
     while (is_space(reader_peek(reader)) && *reader->next != '\n')
         reader->next++;
@@ -64,7 +64,7 @@ static int skip_within_line(Reader *reader)
 }
 
 /* Empty lines at the end of either file do not count. */
-static bool match_line_breaks(Walk *walk)
+static bool match_line_breaks(CompareState *walk)
 {
     for (;; walk->answer.next++, walk->output.next++) {
         int expected = skip_within_line(&walk->answer);
@@ -76,7 +76,7 @@ static bool match_line_breaks(Walk *walk)
     }
 }
 
-static bool match_spaces(Walk *walk)
+static bool match_spaces(CompareState *walk)
 {
     if (!walk->comparison->is_space_sensitive) {
         if (walk->comparison->is_line_sensitive && !match_line_breaks(walk))
@@ -101,7 +101,7 @@ static bool match_spaces(Walk *walk)
     }
 }
 
-static bool match_numbers(Walk *walk)
+static bool match_numbers(CompareState *walk)
 {
     const Comparison *comparison = walk->comparison;
     if (comparison->absolute_tolerance < 0 && comparison->relative_tolerance < 0)
@@ -116,7 +116,7 @@ static bool match_numbers(Walk *walk)
     return false;
 }
 
-static bool match_words(Walk *walk)
+static bool match_words(CompareState *walk)
 {
     int expected = 0;
     int found = 0;
@@ -135,7 +135,7 @@ static bool match_words(Walk *walk)
 }
 
 /* Where every number is rounded differently, strides get nowhere and are rarely worth a try. */
-static void try_stride(Walk *walk)
+static void try_stride(CompareState *walk)
 {
     if (walk->rest_tokens-- > 0)
         return;
@@ -144,7 +144,7 @@ static void try_stride(Walk *walk)
     walk->rest_tokens = walk->answer.next - start < SHORT_STRIDE_BYTES ? REST_TOKENS : 0;
 }
 
-static bool match_files(Walk *walk)
+static bool match_files(CompareState *walk)
 {
     if (are_identical(&walk->answer, &walk->output))
         return true;
@@ -163,7 +163,7 @@ static bool match_files(Walk *walk)
 }
 
 /* The marks alone are also letters of older encodings, but such text holds no NUL. */
-static bool is_utf16(Reader *reader)
+static bool is_utf16(OutputReader *reader)
 {
     return (skip_mark(reader, "\xff\xfe") || skip_mark(reader, "\xfe\xff")) &&
            memchr(reader->next, 0, reader->end - reader->next);
@@ -178,7 +178,8 @@ static bool has_right_tokens(const Comparison *comparison, int answer_fd, int ou
 }
 
 /* Clearing its windows would take longer than comparing a usual output. */
-static void walk_init(Walk *walk, const Comparison *comparison, int answer_fd, int output_fd)
+static void walk_init(CompareState *walk, const Comparison *comparison, int answer_fd,
+                      int output_fd)
 {
     walk->comparison = comparison;
     walk->rest_tokens = 0;
@@ -188,7 +189,7 @@ static void walk_init(Walk *walk, const Comparison *comparison, int answer_fd, i
 
 bool compare_locate(const Comparison *comparison, int answer_fd, int output_fd, Mismatch *out)
 {
-    Walk walk;
+    CompareState walk;
     walk_init(&walk, comparison, answer_fd, output_fd);
     if (match_files(&walk))
         return false;
@@ -198,11 +199,11 @@ bool compare_locate(const Comparison *comparison, int answer_fd, int output_fd, 
 
 Verdict compare_output(const Comparison *comparison, int answer_fd, int output_fd, char **message)
 {
-    Walk walk;
+    CompareState walk;
     walk_init(&walk, comparison, answer_fd, output_fd);
     bool is_match = match_files(&walk);
 
-    const Reader *failed = walk.answer.read_errno ? &walk.answer : &walk.output;
+    const OutputReader *failed = walk.answer.read_errno ? &walk.answer : &walk.output;
     if (failed->read_errno) {
         *message =
             g_strdup_printf("cannot read the %s: %s", failed == &walk.answer ? "answer" : "output",

@@ -22,7 +22,7 @@ static inline bool is_digit(uint8_t byte)
     return byte >= '0' && byte <= '9';
 }
 
-static inline bool read_sign(Reader *reader)
+static inline bool read_sign(OutputReader *reader)
 {
     int byte = reader_peek(reader);
     if (byte == '-' || byte == '+')
@@ -31,7 +31,7 @@ static inline bool read_sign(Reader *reader)
 }
 
 /* Appends a run of digits to *value, for as long as they fit. */
-static inline DigitCount read_digits(Reader *reader, uint64_t *value)
+static inline DigitCount read_digits(OutputReader *reader, uint64_t *value)
 {
     DigitCount count = {0};
     uint64_t digits = *value;
@@ -50,7 +50,7 @@ static inline DigitCount read_digits(Reader *reader, uint64_t *value)
     return count;
 }
 
-static bool read_exponent(Reader *reader, Decimal *decimal)
+static bool read_exponent(OutputReader *reader, Decimal *decimal)
 {
     if (!reader_accept(reader, 'e') && !reader_accept(reader, 'E'))
         return false;
@@ -62,7 +62,7 @@ static bool read_exponent(Reader *reader, Decimal *decimal)
     return count.kept > 0 && ends_token(reader_peek(reader));
 }
 
-bool decimal_read(Reader *reader, Decimal *out)
+bool decimal_read(OutputReader *reader, Decimal *out)
 {
     bool is_negative = read_sign(reader);
     uint64_t digits = 0;

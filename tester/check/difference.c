@@ -28,13 +28,13 @@ static bool starts_token(int previous, int byte)
 static const Lead leads[] = {{starts_line, 4}, {starts_token, 8}};
 
 typedef struct {
-    Reader reader;
+    OutputReader reader;
     int64_t offset; /* Of the difference. */
     int64_t start;  /* Of the excerpt. */
-} Side;
+} ComparedFile;
 
 /* Sets the start that many lines or tokens back, or as many as are near. Gives their number. */
-static int step_back(Side *side, const Lead *lead, int most)
+static int step_back(ComparedFile *side, const Lead *lead, int most)
 {
     int64_t farthest = MAX(side->offset - MOST_LEAD_BYTES, 0);
     reader_byte_at(&side->reader, MAX(farthest - 1, 0)); /* One window then serves all steps. */
@@ -49,13 +49,13 @@ static int step_back(Side *side, const Lead *lead, int most)
     return count;
 }
 
-static bool line_up(Side *answer, Side *output, const Lead *lead)
+static bool line_up(ComparedFile *answer, ComparedFile *output, const Lead *lead)
 {
     int count = step_back(output, lead, step_back(answer, lead, lead->count));
     return step_back(answer, lead, count) > 0;
 }
 
-static Excerpt excerpt_of(Side *side)
+static Excerpt excerpt_of(ComparedFile *side)
 {
     int fd = side->reader.fd;
     return (Excerpt){.head = file_read_part(fd, side->start, MOST_EXCERPT_BYTES),
@@ -64,9 +64,9 @@ static Excerpt excerpt_of(Side *side)
                      .skipped_lines = reader_lines_before(&side->reader, side->start)};
 }
 
-static Side *side_new(int fd, int64_t token_offset, int64_t shared_bytes)
+static ComparedFile *side_new(int fd, int64_t token_offset, int64_t shared_bytes)
 {
-    Side *side = g_new(Side, 1);
+    ComparedFile *side = g_new(ComparedFile, 1);
     reader_init(&side->reader, fd);
     side->offset = token_offset + shared_bytes;
     return side;
@@ -79,8 +79,8 @@ void difference_excerpt(const Comparison *comparison, int answer_fd, int output_
     if (!compare_locate(comparison, answer_fd, output_fd, &place) ||
         MAX(place.answer_offset, place.output_offset) + place.shared_bytes < NEAR_BYTES)
         return;
-    g_autofree Side *answer = side_new(answer_fd, place.answer_offset, place.shared_bytes);
-    g_autofree Side *output = side_new(output_fd, place.output_offset, place.shared_bytes);
+    g_autofree ComparedFile *answer = side_new(answer_fd, place.answer_offset, place.shared_bytes);
+    g_autofree ComparedFile *output = side_new(output_fd, place.output_offset, place.shared_bytes);
     if (!line_up(answer, output, &leads[0]) && !line_up(answer, output, &leads[1])) {
         answer->start = answer->offset - MIN(place.shared_bytes, LEAD_BYTES);
         output->start = output->offset - MIN(place.shared_bytes, LEAD_BYTES);

@@ -17,7 +17,7 @@ static bool continues_character(int byte)
 }
 
 /* Quotes a token from some way in, cutting it only between UTF-8 characters. */
-static char *quote_token(Reader *reader, int64_t offset, int64_t hidden_bytes)
+static char *quote_token(OutputReader *reader, int64_t offset, int64_t hidden_bytes)
 {
     reader_seek(reader, offset + hidden_bytes);
     for (int i = 0; hidden_bytes > 0 && i < MOST_CONTINUATION_BYTES; i++)
@@ -34,7 +34,7 @@ static char *quote_token(Reader *reader, int64_t offset, int64_t hidden_bytes)
                            ends_token(reader_peek(reader)) ? "" : "…");
 }
 
-static char *name_what_is_at(Reader *reader, int64_t offset, int64_t shared_bytes)
+static char *name_what_is_at(OutputReader *reader, int64_t offset, int64_t shared_bytes)
 {
     int byte = reader_byte_at(reader, offset);
     if (byte == READER_END)
@@ -45,7 +45,7 @@ static char *name_what_is_at(Reader *reader, int64_t offset, int64_t shared_byte
                        shared_bytes < EXCERPT_BYTES ? 0 : shared_bytes - LEAD_IN_BYTES);
 }
 
-char *mismatch_describe(const Mismatch *mismatch, Reader *answer, Reader *output)
+char *mismatch_describe(const Mismatch *mismatch, OutputReader *answer, OutputReader *output)
 {
     bool has_output_ended = reader_byte_at(output, mismatch->output_offset) == READER_END;
     /* Lines are counted only now, so that a right output never pays for it. */

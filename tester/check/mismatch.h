@@ -10,4 +10,4 @@ typedef struct {
 } Mismatch;
 
 /* One short line that is safe to display. Moves both readers. Caller frees. */
-char *mismatch_describe(const Mismatch *mismatch, Reader *answer, Reader *output);
+char *mismatch_describe(const Mismatch *mismatch, OutputReader *answer, OutputReader *output);

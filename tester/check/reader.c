@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-static void empty_window(Reader *reader, int64_t offset)
+static void empty_window(OutputReader *reader, int64_t offset)
 {
     reader->next = reader->end = reader->window;
     reader->window[0] = '\0';
@@ -11,14 +11,14 @@ static void empty_window(Reader *reader, int64_t offset)
     reader->has_last_window = false;
 }
 
-void reader_init(Reader *reader, int fd)
+void reader_init(OutputReader *reader, int fd)
 {
     reader->fd = fd;
     reader->read_errno = 0;
     empty_window(reader, 0);
 }
 
-bool reader_refill(Reader *reader)
+bool reader_refill(OutputReader *reader)
 {
     if (reader->has_last_window)
         return false;
@@ -41,7 +41,7 @@ bool reader_refill(Reader *reader)
     return size_bytes > 0;
 }
 
-void reader_seek(Reader *reader, int64_t offset)
+void reader_seek(OutputReader *reader, int64_t offset)
 {
     int64_t back_bytes = reader->end_offset - offset;
     if (back_bytes >= 0 && back_bytes <= reader->end - reader->window)
@@ -50,13 +50,13 @@ void reader_seek(Reader *reader, int64_t offset)
         empty_window(reader, offset);
 }
 
-int reader_byte_at(Reader *reader, int64_t offset)
+int reader_byte_at(OutputReader *reader, int64_t offset)
 {
     reader_seek(reader, offset);
     return reader_peek(reader);
 }
 
-int64_t reader_lines_before(Reader *reader, int64_t offset)
+int64_t reader_lines_before(OutputReader *reader, int64_t offset)
 {
     int64_t lines = 0;
     reader_seek(reader, 0);

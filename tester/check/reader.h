@@ -14,32 +14,32 @@ typedef struct {
     int read_errno; /* A failed read looks like the end of the file, and leaves its cause here. */
     bool has_last_window;
     uint8_t window[READER_WINDOW_BYTES + 1];
-} Reader;
+} OutputReader;
 
-void reader_init(Reader *reader, int fd);
+void reader_init(OutputReader *reader, int fd);
 
 /* Replaces a window that has been used up. False at the end of the file. */
-bool reader_refill(Reader *reader);
+bool reader_refill(OutputReader *reader);
 
-void reader_seek(Reader *reader, int64_t offset);
+void reader_seek(OutputReader *reader, int64_t offset);
 
 /* These two move the reader. */
-int reader_byte_at(Reader *reader, int64_t offset);
-int64_t reader_lines_before(Reader *reader, int64_t offset);
+int reader_byte_at(OutputReader *reader, int64_t offset);
+int64_t reader_lines_before(OutputReader *reader, int64_t offset);
 
-static inline int64_t reader_offset(const Reader *reader)
+static inline int64_t reader_offset(const OutputReader *reader)
 {
     return reader->end_offset - (reader->end - reader->next);
 }
 
 /* The next byte, which stays unread, or READER_END. */
-static inline int reader_peek(Reader *reader)
+static inline int reader_peek(OutputReader *reader)
 {
     return reader->next < reader->end || reader_refill(reader) ? *reader->next : READER_END;
 }
 
 /* Steps over the next byte if it is this one. */
-static inline bool reader_accept(Reader *reader, uint8_t byte)
+static inline bool reader_accept(OutputReader *reader, uint8_t byte)
 {
     if (reader_peek(reader) != byte)
         return false;

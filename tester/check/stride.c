@@ -30,12 +30,12 @@ static int count_leading(Flags flags)
     return ~halves[1] ? 8 + __builtin_ctzll(~GUINT64_FROM_LE(halves[1])) / 8 : STRIDE_BYTES;
 }
 
-static bool has_room(const Reader *reader, const uint8_t *next)
+static bool has_room(const OutputReader *reader, const uint8_t *next)
 {
     return reader->end - next >= STRIDE_BYTES;
 }
 
-void stride_over_tokens(Reader *answer, Reader *output, const Comparison *comparison)
+void stride_over_tokens(OutputReader *answer, OutputReader *output, const Comparison *comparison)
 {
     const uint8_t *a = answer->next;
     const uint8_t *b = output->next;
@@ -65,7 +65,7 @@ void stride_over_tokens(Reader *answer, Reader *output, const Comparison *compar
     output->next = b;
 }
 
-void stride_within_token(Reader *answer, Reader *output)
+void stride_within_token(OutputReader *answer, OutputReader *output)
 {
     int equal = STRIDE_BYTES;
     while (equal == STRIDE_BYTES && has_room(answer, answer->next) &&

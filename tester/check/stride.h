@@ -6,7 +6,7 @@
 #include "tester/check/reader.h"
 
 /* Steps over matching tokens and white space. Starts and stops outside a token or at its start. */
-void stride_over_tokens(Reader *answer, Reader *output, const Comparison *comparison);
+void stride_over_tokens(OutputReader *answer, OutputReader *output, const Comparison *comparison);
 
 /* Steps over equal bytes within one token. */
-void stride_within_token(Reader *answer, Reader *output);
+void stride_within_token(OutputReader *answer, OutputReader *output);

@@ -13,14 +13,14 @@ typedef struct {
     unsigned mismatched_validator_tests;
     unsigned broken_problems;
     int exit_status; /* The gravest so far. */
-} Totals;
+} VerifyTotals;
 
-static void note_failure(Totals *totals, ErrorKind kind)
+static void note_failure(VerifyTotals *totals, ErrorKind kind)
 {
     totals->exit_status = MAX(totals->exit_status, (int)kind);
 }
 
-static void count(Totals *totals, const Review *review)
+static void count(VerifyTotals *totals, const Review *review)
 {
     for (guint i = 0; i < review->checks->len; i++) {
         const Check *check = &g_array_index(review->checks, Check, i);
@@ -45,7 +45,7 @@ static void count(Totals *totals, const Review *review)
         note_failure(totals, error_kind(review->error));
 }
 
-static void print_totals(const Totals *totals)
+static void print_totals(const VerifyTotals *totals)
 {
     print_result("%u as labelled, %u not, %u skipped.", totals->matched, totals->mismatched,
                  totals->skipped);
@@ -64,7 +64,7 @@ static void print_totals(const Totals *totals)
 static void verify_all(Invocation *invocation, SlotPool *pool, const GPtrArray *entries)
 {
     json_t *problems = invocation->json ? json_array() : NULL;
-    Totals totals = {0};
+    VerifyTotals totals = {0};
     for (guint i = 0; i < entries->len; i++) {
         g_autoptr(Review) review = review_problem(pool, entries->pdata[i]);
         count(&totals, review);

@@ -7,15 +7,15 @@
 
 #include <fcntl.h>
 
-Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error)
+TestAttempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error)
 {
     const Test *files = trial->problem->tests->pdata[test];
     g_auto(Descriptor) output = capture_open(error);
     g_auto(Descriptor) errors = output < 0 ? -1 : capture_open(error);
     if (errors < 0)
         return NULL;
-    Attempt *attempt = g_new(Attempt, 1);
-    *attempt = (Attempt){
+    TestAttempt *attempt = g_new(TestAttempt, 1);
+    *attempt = (TestAttempt){
         .trial = trial,
         .slot = slot,
         .test = files,
@@ -31,7 +31,7 @@ Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **err
     return attempt;
 }
 
-void attempt_free(Attempt *attempt)
+void attempt_free(TestAttempt *attempt)
 {
     g_clear_pointer(&attempt->result, test_result_free);
     close(attempt->output_fd);
@@ -41,12 +41,12 @@ void attempt_free(Attempt *attempt)
     g_free(attempt);
 }
 
-const Build *attempt_tool(const Attempt *attempt, const Program *program)
+const Build *attempt_tool(const TestAttempt *attempt, const Program *program)
 {
     return g_hash_table_lookup(attempt->trial->tools, program);
 }
 
-bool attempt_read_output(Attempt *attempt, const char *path, GError **error)
+bool attempt_read_output(TestAttempt *attempt, const char *path, GError **error)
 {
     capture_clear(attempt->output_fd);
     g_auto(Descriptor) fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -54,7 +54,7 @@ bool attempt_read_output(Attempt *attempt, const char *path, GError **error)
            error_from_errno(error, ERROR_UNAVAILABLE, path);
 }
 
-static bool compare_with_answer(Attempt *attempt, GError **error)
+static bool compare_with_answer(TestAttempt *attempt, GError **error)
 {
     const Test *test = attempt->test;
     Comparison comparison;
@@ -69,7 +69,7 @@ static bool compare_with_answer(Attempt *attempt, GError **error)
     return true;
 }
 
-static bool hear_checker(Attempt *attempt, const Program *checker, GError **error)
+static bool hear_checker(TestAttempt *attempt, const Program *checker, GError **error)
 {
     g_clear_pointer(&attempt->checker_run, checker_run_free);
     attempt->checker_run = checker_run_of_checker(attempt->slot, attempt_tool(attempt, checker),
@@ -82,7 +82,7 @@ static bool hear_checker(Attempt *attempt, const Program *checker, GError **erro
     return true;
 }
 
-bool attempt_check_output(Attempt *attempt, GError **error)
+bool attempt_check_output(TestAttempt *attempt, GError **error)
 {
     const GPtrArray *validators = attempt->subject.problem->validators;
     if (validators->len == 0)
@@ -93,7 +93,7 @@ bool attempt_check_output(Attempt *attempt, GError **error)
     return true;
 }
 
-bool attempt_begin_next_pass(Attempt *attempt)
+bool attempt_begin_next_pass(TestAttempt *attempt)
 {
     if (attempt->result->verdict != VERDICT_AC || !attempt->checker_run ||
         !attempt->checker_run->next_input_path)
@@ -111,7 +111,7 @@ bool attempt_begin_next_pass(Attempt *attempt)
 
 /* A problem's own checker does not say where it found fault, so the first token that differs from
  * the answer's is shown. */
-static void show_difference(const Attempt *attempt, TestResult *result)
+static void show_difference(const TestAttempt *attempt, TestResult *result)
 {
     static char *const no_flags[] = {NULL};
     bool is_built_in = attempt->subject.problem->validators->len == 0;
@@ -123,7 +123,7 @@ static void show_difference(const Attempt *attempt, TestResult *result)
         difference_excerpt(&comparison, answer_fd, attempt->output_fd, result);
 }
 
-TestResult *attempt_take_result(Attempt *attempt)
+TestResult *attempt_take_result(TestAttempt *attempt)
 {
     TestResult *result = g_steal_pointer(&attempt->result);
     if (result->verdict == VERDICT_AC && !attempt->trial->keeps_streams)

@@ -22,19 +22,19 @@ typedef struct {
 
     CheckerRun *checker_run;      /* The latest of this pass, or NULL. */
     CheckerRun *last_checker_run; /* Of the pass before, whose files this one reads. */
-} Attempt;
+} TestAttempt;
 
-Attempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error);
-void attempt_free(Attempt *attempt);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
+TestAttempt *attempt_new(const Trial *trial, Slot *slot, uint32_t test, GError **error);
+void attempt_free(TestAttempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestAttempt, attempt_free)
 
-const Build *attempt_tool(const Attempt *attempt, const Program *program);
+const Build *attempt_tool(const TestAttempt *attempt, const Program *program);
 
 /* Makes a regular file the output. */
-bool attempt_read_output(Attempt *attempt, const char *path, GError **error);
+bool attempt_read_output(TestAttempt *attempt, const char *path, GError **error);
 
 /* Gives the verdict on the output: the validators', or else the built-in checker's. */
-bool attempt_check_output(Attempt *attempt, GError **error);
+bool attempt_check_output(TestAttempt *attempt, GError **error);
 
-bool attempt_begin_next_pass(Attempt *attempt); /* False if none was asked for. */
-TestResult *attempt_take_result(Attempt *attempt);
+bool attempt_begin_next_pass(TestAttempt *attempt); /* False if none was asked for. */
+TestResult *attempt_take_result(TestAttempt *attempt);

@@ -5,7 +5,7 @@
 #include "tester/kinds/submission.h"
 
 /* The sandbox hands out only folders and regular files, so no link or pipe gets this far. */
-static bool take_output_file(Attempt *attempt, const char *folder, GError **error)
+static bool take_output_file(TestAttempt *attempt, const char *folder, GError **error)
 {
     const char *name = attempt->subject.problem->output_file;
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -16,7 +16,7 @@ static bool take_output_file(Attempt *attempt, const char *folder, GError **erro
     return true;
 }
 
-static bool run_batch(Attempt *attempt, GError **error)
+static bool run_batch(TestAttempt *attempt, GError **error)
 {
     const Problem *problem = attempt->subject.problem;
     g_autoptr(TemporaryFolder) folder = NULL;

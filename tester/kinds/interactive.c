@@ -30,11 +30,11 @@ typedef struct {
     bool is_running;
     bool has_flooded; /* It wrote more than the output limit after the other had left. */
     SandboxResult ending;
-} Side;
+} Party;
 
 typedef struct {
-    Side program;
-    Side interactor;
+    Party program;
+    Party interactor;
     int64_t program_wall_ms; /* Its limit. */
     int64_t flood_bytes;
     bool is_baited;
@@ -46,7 +46,7 @@ static void close_end(int *fd)
         close(g_steal_fd(fd));
 }
 
-static bool side_start(Side *side, SandboxJob *job, GError **error)
+static bool side_start(Party *side, SandboxJob *job, GError **error)
 {
     job->stdin_fd = side->input_fd;
     job->stdout_fd = side->output_fd;
@@ -54,19 +54,19 @@ static bool side_start(Side *side, SandboxJob *job, GError **error)
     return side->is_running;
 }
 
-static bool side_wait(Side *side, GError **error)
+static bool side_wait(Party *side, GError **error)
 {
     side->is_running = false;
     return slot_wait(side->slot, &side->ending, error);
 }
 
-static bool side_stop(Side *side, GError **error)
+static bool side_stop(Party *side, GError **error)
 {
     sandbox_stop(side->slot->sandbox);
     return side_wait(side, error);
 }
 
-static void side_clear(Side *side)
+static void side_clear(Party *side)
 {
     if (side->is_running)
         side_stop(side, NULL);
@@ -81,7 +81,7 @@ static void talk_clear(Talk *talk)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Talk, talk_clear)
 
-static bool join(Side *from, Side *to, GError **error)
+static bool join(Party *from, Party *to, GError **error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -92,7 +92,7 @@ static bool join(Side *from, Side *to, GError **error)
 }
 
 /* Reads in place of the side that has left, so that the other neither blocks nor breaks. */
-static void drain(Talk *talk, Side *gone, Side *staying)
+static void drain(Talk *talk, Party *gone, Party *staying)
 {
     char bytes[64 * KIB];
     ssize_t count = read(gone->input_fd, bytes, sizeof bytes);
@@ -102,7 +102,7 @@ static void drain(Talk *talk, Side *gone, Side *staying)
         close_end(&gone->input_fd);
 }
 
-static bool has_read_all(const Side *side)
+static bool has_read_all(const Party *side)
 {
     int unread_bytes = 0;
     return ioctl(side->input_fd, FIONREAD, &unread_bytes) == 0 && unread_bytes == 0;
@@ -110,7 +110,7 @@ static bool has_read_all(const Side *side)
 
 /* Lets the staying side come to its own end, unless it takes the bait. There is bait only while
  * the other's output is open. */
-static bool see_out(Talk *talk, Side *gone, Side *staying, GError **error)
+static bool see_out(Talk *talk, Party *gone, Party *staying, GError **error)
 {
     bool has_bait = gone->output_fd >= 0;
     for (bool has_output = false;
@@ -126,7 +126,7 @@ static bool see_out(Talk *talk, Side *gone, Side *staying, GError **error)
     return side_wait(staying, error);
 }
 
-static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *attempt,
+static bool follow_interactor_out(Talk *talk, const SolutionRun *run, TestAttempt *attempt,
                                   GError **error)
 {
     TestResult *result = attempt->result;
@@ -151,7 +151,8 @@ static bool follow_interactor_out(Talk *talk, const SolutionRun *run, Attempt *a
     return true;
 }
 
-static bool follow_program_out(Talk *talk, const SolutionRun *run, Attempt *attempt, GError **error)
+static bool follow_program_out(Talk *talk, const SolutionRun *run, TestAttempt *attempt,
+                               GError **error)
 {
     solution_run_conclude(run, talk->program.ending, attempt);
     bool has_failed = attempt->result->verdict != VERDICT_AC;
@@ -169,7 +170,7 @@ static bool follow_program_out(Talk *talk, const SolutionRun *run, Attempt *atte
 }
 
 /* The two share a core, so a slow interactor uses up the program's time on the wall clock. */
-static void excuse_slow_interactor(const Talk *talk, Attempt *attempt)
+static void excuse_slow_interactor(const Talk *talk, TestAttempt *attempt)
 {
     if (talk->program.ending.ending != SANDBOX_WALL_LIMIT ||
         talk->interactor.ending.cpu_us < talk->program_wall_ms * US_PER_MS / 4)
@@ -178,7 +179,7 @@ static void excuse_slow_interactor(const Talk *talk, Attempt *attempt)
     attempt->missed_wall_ms = attempt->subject.problem->checker_limits.time_ms;
 }
 
-static bool converse(Talk *talk, Attempt *attempt, GError **error)
+static bool converse(Talk *talk, TestAttempt *attempt, GError **error)
 {
     g_auto(SolutionRun) run = solution_run_new(attempt);
     attempt->checker_run->job.limits.wall_ms += run.job.limits.wall_ms;
@@ -201,7 +202,7 @@ static bool converse(Talk *talk, Attempt *attempt, GError **error)
 }
 
 /* A testlib interactor may leave the last word to the checker. */
-static bool pass_on_output(Attempt *attempt, GError **error)
+static bool pass_on_output(TestAttempt *attempt, GError **error)
 {
     const TestResult *result = attempt->result;
     if (attempt->subject.problem->validators->len == 0 || result->verdict != VERDICT_AC ||
@@ -212,7 +213,7 @@ static bool pass_on_output(Attempt *attempt, GError **error)
     return !path || attempt_read_output(attempt, path, error);
 }
 
-static bool run_interactive(Attempt *attempt, GError **error)
+static bool run_interactive(TestAttempt *attempt, GError **error)
 {
     const CheckSubject *subject = &attempt->subject;
     if (subject->problem->is_last_pass_batch && subject->pass == subject->problem->passes)

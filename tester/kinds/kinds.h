@@ -8,7 +8,7 @@ typedef struct {
     Build *(*build)(Slot *slot, const Problem *problem, const Program *submission, GError **error);
     /* One pass. It sets the result's verdict, and awaits_check if an AC still depends on the
      * output. False is a fault of this machine. */
-    bool (*run)(Attempt *attempt, GError **error);
+    bool (*run)(TestAttempt *attempt, GError **error);
 } KindOps;
 
 extern const KindOps batch_kind, interactive_kind, output_only_kind, runner_kind;

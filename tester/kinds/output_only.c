@@ -69,7 +69,7 @@ static Build *match_files(Slot *slot, const Problem *problem, const Program *sub
 }
 
 /* With the line ends that the answers have. The stored file keeps its own. */
-static bool read_output(Attempt *attempt, const Asset *file, GError **error)
+static bool read_output(TestAttempt *attempt, const Asset *file, GError **error)
 {
     g_autoptr(GBytes) given = file_read(file->path, file->size_bytes, error);
     if (!given)
@@ -82,7 +82,7 @@ static bool read_output(Attempt *attempt, const Asset *file, GError **error)
            error_from_errno(error, ERROR_UNAVAILABLE, file->name);
 }
 
-static bool take_output(Attempt *attempt, GError **error)
+static bool take_output(TestAttempt *attempt, GError **error)
 {
     const Asset *file =
         find_output(attempt->subject.problem, attempt->trial->submission, attempt->test);

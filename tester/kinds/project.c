@@ -84,9 +84,9 @@ typedef struct {
     GPtrArray *command;   /* Text; ended by NULL once the call is read. */
     GPtrArray *variables; /* Likewise. */
     GPtrArray *seeds;     /* Asset */
-} Call;
+} RunnerCall;
 
-static void call_clear(Call *call)
+static void call_clear(RunnerCall *call)
 {
     g_clear_pointer(&call->folder, temporary_folder_free);
     g_free(call->input_path);
@@ -95,21 +95,21 @@ static void call_clear(Call *call)
     g_ptr_array_unref(call->variables);
     g_ptr_array_unref(call->seeds);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunnerCall, call_clear)
 
 static bool is_plain_name(const char *name)
 {
     return asset_name_is_safe(name) && !strchr(name, '/');
 }
 
-static bool read_into_file(int line_fd, const Record *record, const char *path)
+static bool read_into_file(int line_fd, const ShimRecord *record, const char *path)
 {
     g_auto(Descriptor) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
     return fd >= 0 && record_copy_bytes(line_fd, fd, record->size_bytes);
 }
 
 /* The file follows the argument that names it. */
-static bool read_seed(Call *call, int line_fd, const Record *record)
+static bool read_seed(RunnerCall *call, int line_fd, const ShimRecord *record)
 {
     const char *name = call->command->pdata[call->command->len - 1];
     g_autofree char *path = g_strdup_printf("%s/%u", call->folder, call->command->len);
@@ -118,7 +118,7 @@ static bool read_seed(Call *call, int line_fd, const Record *record)
     return read_into_file(line_fd, record, path);
 }
 
-static bool read_word(Call *call, int line_fd, const Record *record)
+static bool read_word(RunnerCall *call, int line_fd, const ShimRecord *record)
 {
     char *text = record_read_text(line_fd, record);
     /* These would lead into the runner's sandbox. */
@@ -132,9 +132,9 @@ static bool read_word(Call *call, int line_fd, const Record *record)
     return true;
 }
 
-static bool read_call(Call *call, int line_fd)
+static bool read_call(RunnerCall *call, int line_fd)
 {
-    for (Record record; record_read(line_fd, &record);) {
+    for (ShimRecord record; record_read(line_fd, &record);) {
         if (record.kind == RECORD_END) {
             g_ptr_array_add(call->command, NULL);
             g_ptr_array_add(call->variables, NULL);
@@ -150,8 +150,8 @@ static bool read_call(Call *call, int line_fd)
     return false;
 }
 
-static void write_outcome(const Call *call, const SandboxJob *job, const SandboxResult *ending,
-                          int line_fd)
+static void write_outcome(const RunnerCall *call, const SandboxJob *job,
+                          const SandboxResult *ending, int line_fd)
 {
     for (int i = 1; job->argv[i]; i++) {
         g_autofree char *path = g_build_filename(call->collect_dir, job->argv[i], NULL);
@@ -169,7 +169,7 @@ static void write_outcome(const Call *call, const SandboxJob *job, const Sandbox
                       ending->ending == SANDBOX_EXITED ? ending->exit_code : -signal, "");
 }
 
-static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError **error)
+static bool run_target(TestAttempt *attempt, const RunnerCall *call, int line_fd, GError **error)
 {
     const Limits *limits = &attempt->subject.problem->limits;
     g_auto(Descriptor) errors = capture_open(error);
@@ -204,9 +204,9 @@ static bool run_target(Attempt *attempt, const Call *call, int line_fd, GError *
     return true;
 }
 
-bool project_serve_call(Attempt *attempt, int line_fd, GError **error)
+bool project_serve_call(TestAttempt *attempt, int line_fd, GError **error)
 {
-    g_auto(Call) call = {
+    g_auto(RunnerCall) call = {
         .folder = temporary_folder_new(attempt->slot->pool->cache->scratch_dir, error),
         .command = g_ptr_array_new_with_free_func(free),
         .variables = g_ptr_array_new_with_free_func(free),

@@ -8,4 +8,4 @@ Build *project_build(Slot *slot, const Problem *problem, const Program *submissi
 /* Reads one call from the shim's line, runs the target, and writes back the outcome. If the target
  * goes past a limit, that is the attempt's verdict. A line that breaks off is no error here: the
  * runner has then ended, and is judged by how. */
-bool project_serve_call(Attempt *attempt, int line_fd, GError **error);
+bool project_serve_call(TestAttempt *attempt, int line_fd, GError **error);

@@ -71,7 +71,7 @@ static void conclude(const SandboxJob *job, const SandboxResult *ending, TestRes
 }
 
 /* A runner goes by its own clock, which counts the time that other programs took. */
-static void discount_delay(Attempt *attempt, int64_t calls_wall_ms)
+static void discount_delay(TestAttempt *attempt, int64_t calls_wall_ms)
 {
     TestResult *result = attempt->result;
     if (attempt->delay_ms * 100 <= calls_wall_ms * NOTABLE_DELAY_PERCENT)
@@ -87,7 +87,7 @@ static void discount_delay(Attempt *attempt, int64_t calls_wall_ms)
 }
 
 /* The host's own arguments, and then the runner's but for the last. */
-static GStrv host_command(const Attempt *attempt, const Build *runner, int64_t memory_kib)
+static GStrv host_command(const TestAttempt *attempt, const Build *runner, int64_t memory_kib)
 {
     char *arguments[] = {(char *)"--debug", attempt->test->name, NULL};
     g_auto(GStrv) command =
@@ -100,7 +100,7 @@ static GStrv host_command(const Attempt *attempt, const Build *runner, int64_t m
 }
 
 /* The line ends when the runner's job does, since only its sandbox holds the far end. */
-static bool serve_calls(Attempt *attempt, int line_fd, SandboxResult *ending, GError **error)
+static bool serve_calls(TestAttempt *attempt, int line_fd, SandboxResult *ending, GError **error)
 {
     Slot *partner = slot_partner(attempt->slot);
     for (bool is_called = false; !job_await(partner, line_fd, -1, &is_called);) {
@@ -115,7 +115,7 @@ static bool serve_calls(Attempt *attempt, int line_fd, SandboxResult *ending, GE
     return slot_wait(partner, ending, error);
 }
 
-static bool run_job(Attempt *attempt, SandboxJob *job, GError **error)
+static bool run_job(TestAttempt *attempt, SandboxJob *job, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -136,7 +136,7 @@ static bool run_job(Attempt *attempt, SandboxJob *job, GError **error)
     return true;
 }
 
-static bool run_case(Attempt *attempt, GError **error)
+static bool run_case(TestAttempt *attempt, GError **error)
 {
     const Problem *problem = attempt->subject.problem;
     const Build *runner = attempt_tool(attempt, problem->runner->program);

@@ -29,7 +29,7 @@ SandboxJob solution_job_within(const Limits *limits)
 
 /* Included files may be data that the program opens, so they lie in its folder too; but not the
  * sources that were compiled into it. */
-static bool is_seed(const Attempt *attempt, const Asset *included)
+static bool is_seed(const TestAttempt *attempt, const Asset *included)
 {
     const Language *language = attempt->trial->solution->language;
     return !asset_list_find(attempt->test->files, included->name) &&
@@ -37,7 +37,7 @@ static bool is_seed(const Attempt *attempt, const Asset *included)
              sources_is_secret(attempt->slot->pool->languages, included->name));
 }
 
-static SandboxFile *list_seeds(const Attempt *attempt)
+static SandboxFile *list_seeds(const TestAttempt *attempt)
 {
     const Problem *problem = attempt->subject.problem;
     const Program *include = problem_include(problem, attempt->trial->submission->language);
@@ -54,7 +54,7 @@ static SandboxFile *list_seeds(const Attempt *attempt)
     return job_files(seeds);
 }
 
-SolutionRun solution_run_new(const Attempt *attempt)
+SolutionRun solution_run_new(const TestAttempt *attempt)
 {
     const Build *build = attempt->trial->solution;
     Limits limits = problem_limits_for(attempt->subject.problem, build->language);
@@ -108,7 +108,7 @@ Verdict solution_verdict(const SandboxResult *ending)
     return VERDICT_JE;
 }
 
-void solution_run_conclude(const SolutionRun *run, SandboxResult ending, Attempt *attempt)
+void solution_run_conclude(const SolutionRun *run, SandboxResult ending, TestAttempt *attempt)
 {
     TestResult *result = attempt->result;
     result->cpu_ms = MAX(result->cpu_ms, ending.cpu_us / US_PER_MS);

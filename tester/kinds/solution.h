@@ -13,12 +13,12 @@ typedef struct {
     SandboxFile *seed_files;
 } SolutionRun;
 
-SolutionRun solution_run_new(const Attempt *attempt);
+SolutionRun solution_run_new(const TestAttempt *attempt);
 void solution_run_clear(SolutionRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SolutionRun, solution_run_clear)
 
 /* Sets the attempt's times and memory, and its verdict: AC if the program ended well. */
-void solution_run_conclude(const SolutionRun *run, SandboxResult ending, Attempt *attempt);
+void solution_run_conclude(const SolutionRun *run, SandboxResult ending, TestAttempt *attempt);
 
 /* AC only means that it exited with 0. */
 Verdict solution_verdict(const SandboxResult *ending);

@@ -20,7 +20,7 @@ typedef struct {
     Relay *relay;
     GQueue relayed_requests;
     int64_t asked_bytes;
-} Transfer;
+} FileFetch;
 
 Fetcher *fetcher_new(SlotPool *pool, Relay *relay)
 {
@@ -40,7 +40,7 @@ void fetcher_free(Fetcher *fetcher)
     g_free(fetcher);
 }
 
-static void ask_ahead(Transfer *transfer, const Asset *asset)
+static void ask_ahead(FileFetch *transfer, const Asset *asset)
 {
     g_autoptr(Arena) arena = arena_new();
     Wire__Request *request = wire_request(arena, WIRE__REQUEST__BODY_FETCH);
@@ -55,7 +55,7 @@ static void ask_ahead(Transfer *transfer, const Asset *asset)
 
 static GBytes *next_chunk(const Asset *asset, int64_t offset_bytes, void *data, GError **error)
 {
-    Transfer *transfer = data;
+    FileFetch *transfer = data;
     ask_ahead(transfer, asset);
     if (g_queue_is_empty(&transfer->relayed_requests))
         return g_bytes_new(NULL, 0);
@@ -67,7 +67,7 @@ static GBytes *next_chunk(const Asset *asset, int64_t offset_bytes, void *data, 
 bool fetcher_get_file(Fetcher *fetcher, const Asset *asset, GError **error)
 {
     g_autoptr(SlotPoolKey) key = slot_pool_key_hold(fetcher->pool, asset->digest.hex);
-    Transfer transfer = {.relay = fetcher->relay};
+    FileFetch transfer = {.relay = fetcher->relay};
     bool is_here = cache_obtain(fetcher->pool->cache, asset, next_chunk, &transfer, error);
     while (!g_queue_is_empty(&transfer.relayed_requests))
         wire_free(relay_await(g_queue_pop_head(&transfer.relayed_requests), NULL));

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     GPtrArray *words;   /* On loan. */
     const Word *widest; /* Stands for the line's type, as a script or a tall symbol does not. */
-} Line;
+} PdfLine;
 
 typedef struct {
     double left, right;
@@ -39,12 +39,12 @@ static double width_of(const Word *word)
     return word->right - word->left;
 }
 
-static const Word *first_of(const Line *line)
+static const Word *first_of(const PdfLine *line)
 {
     return line->words->pdata[0];
 }
 
-static const Word *last_of(const Line *line)
+static const Word *last_of(const PdfLine *line)
 {
     return line->words->pdata[line->words->len - 1];
 }
@@ -56,7 +56,7 @@ static void word_clear(void *word)
 
 static void line_clear(void *line)
 {
-    g_ptr_array_unref(((Line *)line)->words);
+    g_ptr_array_unref(((PdfLine *)line)->words);
 }
 
 static char *unescape(const char *xml)
@@ -116,26 +116,26 @@ static bool are_level(const Word *a, const Word *b)
 
 static GArray *find_lines(GArray *words)
 {
-    GArray *lines = g_array_new(false, false, sizeof(Line));
+    GArray *lines = g_array_new(false, false, sizeof(PdfLine));
     g_array_set_clear_func(lines, line_clear);
     g_array_sort(words, compare_heights);
-    Line *line = NULL;
+    PdfLine *line = NULL;
     for (guint i = 0; i < words->len; i++) {
         Word *word = &g_array_index(words, Word, i);
         if (!line || !are_level(line->widest, word)) {
-            g_array_append_vals(lines, &(Line){g_ptr_array_new(), word}, 1);
-            line = &g_array_index(lines, Line, lines->len - 1);
+            g_array_append_vals(lines, &(PdfLine){g_ptr_array_new(), word}, 1);
+            line = &g_array_index(lines, PdfLine, lines->len - 1);
         }
         g_ptr_array_add(line->words, word);
         line->widest = width_of(word) > width_of(line->widest) ? word : line->widest;
     }
     for (guint i = 0; i < lines->len; i++)
-        g_ptr_array_sort(g_array_index(lines, Line, i).words, compare_lefts);
+        g_ptr_array_sort(g_array_index(lines, PdfLine, i).words, compare_lefts);
     return lines;
 }
 
 /* '^' or '_' for a word in small type above or below the line; else 0. */
-static char script_of(const Line *line, const Word *word)
+static char script_of(const PdfLine *line, const Word *word)
 {
     double height = height_of(line->widest);
     if (height_of(word) > SCRIPT_HEIGHT * height)
@@ -160,14 +160,14 @@ static void append_script(GString *text, char script, const char *word)
         g_string_append(text, digits[script == '_'][*number - '0']);
 }
 
-static double gap_before(const Line *line, guint index)
+static double gap_before(const PdfLine *line, guint index)
 {
     const Word *word = line->words->pdata[index];
     return (word->left - ((const Word *)line->words->pdata[index - 1])->right) /
            MAX(height_of(line->widest), 1);
 }
 
-static bool is_row(const Line *line)
+static bool is_row(const PdfLine *line)
 {
     for (guint i = 1; i < line->words->len; i++)
         if (gap_before(line, i) > COLUMN_GAP)
@@ -183,7 +183,7 @@ static void pad_to(GString *text, size_t start, const Word *word, Margins margin
     g_string_append_printf(text, "%*s", MAX(missing, text->len > start ? 2 : 0), "");
 }
 
-static void append_line(GString *text, const Line *line, Margins margins, bool is_in_table)
+static void append_line(GString *text, const PdfLine *line, Margins margins, bool is_in_table)
 {
     size_t start = text->len;
     for (guint i = 0; i < line->words->len; i++) {
@@ -201,18 +201,18 @@ static void append_line(GString *text, const Line *line, Margins margins, bool i
     }
 }
 
-static bool is_item(const Line *line)
+static bool is_item(const PdfLine *line)
 {
     return g_regex_match_simple("^([•◦▪*]|\\p{Cc}|\\d{1,2}[.)])$", first_of(line)->text, 0, 0);
 }
 
-static bool are_apart(const Line *line, const Line *next)
+static bool are_apart(const PdfLine *line, const PdfLine *next)
 {
     return next->widest->top - line->widest->bottom > PARAGRAPH_GAP * height_of(line->widest);
 }
 
 /* Whether the line ends only because the next one's first word has no room in it. */
-static bool runs_on(const Line *line, const Line *next, Margins margins)
+static bool runs_on(const PdfLine *line, const PdfLine *next, Margins margins)
 {
     double height = height_of(line->widest);
     bool is_indented = first_of(next)->left > first_of(line)->left + INDENT * height;
@@ -221,7 +221,7 @@ static bool runs_on(const Line *line, const Line *next, Margins margins)
            !is_item(next) && (!is_indented || is_item(line));
 }
 
-static void join_lines(GString *text, const Line *line, const Line *next)
+static void join_lines(GString *text, const PdfLine *line, const PdfLine *next)
 {
     if (g_regex_match_simple("\\p{Ll}-$", last_of(line)->text, 0, 0) &&
         g_unichar_islower(g_utf8_get_char(first_of(next)->text)))
@@ -234,8 +234,8 @@ static Margins margins_of(const GArray *lines)
 {
     Margins margins = {G_MAXDOUBLE, -G_MAXDOUBLE};
     for (guint i = 0; i < lines->len; i++) {
-        margins.left = MIN(margins.left, first_of(&g_array_index(lines, Line, i))->left);
-        margins.right = MAX(margins.right, last_of(&g_array_index(lines, Line, i))->right);
+        margins.left = MIN(margins.left, first_of(&g_array_index(lines, PdfLine, i))->left);
+        margins.right = MAX(margins.right, last_of(&g_array_index(lines, PdfLine, i))->right);
     }
     return margins;
 }
@@ -247,8 +247,8 @@ static void append_page(GString *text, const char *page)
     Margins margins = margins_of(lines);
     bool is_in_table = false;
     for (guint i = 0; i < lines->len; i++) {
-        const Line *line = &g_array_index(lines, Line, i);
-        const Line *next = i + 1 < lines->len ? line + 1 : NULL;
+        const PdfLine *line = &g_array_index(lines, PdfLine, i);
+        const PdfLine *next = i + 1 < lines->len ? line + 1 : NULL;
         is_in_table |= is_row(line);
         append_line(text, line, margins, is_in_table);
         bool is_joined = next && runs_on(line, next, margins);

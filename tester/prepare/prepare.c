@@ -31,7 +31,7 @@ typedef struct {
     const char *prepared_dir;
     const char
         *scratch_dir; /* In the prepared folder, so that a finished result is renamed into place. */
-} Round;
+} StepBatch;
 
 static bool write_result(Slot *slot, const Order *order, const char *path, GError **error)
 {
@@ -42,7 +42,7 @@ static bool write_result(Slot *slot, const Order *order, const char *path, GErro
     return kinds[order->step->kind].make(slot, order, error);
 }
 
-static bool shelve(Slot *slot, const Round *round, const PendingStep *step, GError **error)
+static bool shelve(Slot *slot, const StepBatch *round, const PendingStep *step, GError **error)
 {
     g_autofree char *draft = g_build_filename(round->scratch_dir, "XXXXXX", NULL);
     g_autofree char *path = prepared_path(round->prepared_dir, step);
@@ -59,7 +59,7 @@ static bool shelve(Slot *slot, const Round *round, const PendingStep *step, GErr
 
 static bool do_step(Slot *slot, unsigned number, void *data, GError **error)
 {
-    const Round *round = data;
+    const StepBatch *round = data;
     const PendingStep *step = round->steps->pdata[number];
     if (shelve(slot, round, step, error))
         return true;
@@ -97,7 +97,7 @@ static bool do_round(SlotPool *pool, const Problem *problem, PendingKind kind,
         folder_make(prepared_dir, error) ? temporary_folder_new(prepared_dir, error) : NULL;
     if (!scratch_dir)
         return false;
-    Round round = {problem, steps, prepared_dir, scratch_dir};
+    StepBatch round = {problem, steps, prepared_dir, scratch_dir};
     if (kind == PENDING_TIME_LIMIT)
         return do_step(pool->slots->pdata[0], 0, &round, error);
     g_autofree char *title = g_strdup_printf("%s: %s", problem->id, kinds[kind].doing);

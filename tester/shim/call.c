@@ -15,7 +15,7 @@
 static bool is_path(const char *argument)
 {
     const char *slash = strrchr(argument, '/');
-    Path folder;
+    ShimPath folder;
     snprintf(folder.text, sizeof folder.text, "%.*s/", slash ? (int)(slash - argument) : 0,
              argument);
     return slash && slash[1] && access(folder.text, X_OK) == 0;
@@ -24,7 +24,7 @@ static bool is_path(const char *argument)
 /* A path becomes a plain name with the same ending. */
 static bool write_argument(int call, int number, const char *argument)
 {
-    Path name;
+    ShimPath name;
     if (is_path(argument))
         snprintf(name.text, sizeof name.text, "%d-%s", number + 1, strrchr(argument, '/') + 1);
     if (!record_write_text(call, RECORD_ARGUMENT, number, is_path(argument) ? name.text : argument))
@@ -39,7 +39,7 @@ static bool write_argument(int call, int number, const char *argument)
 /* Through a file, since a record starts with its size and a pipe has none. */
 static bool write_input(int call, const char *folder)
 {
-    Path path = shim_path(folder, "input", getpid());
+    ShimPath path = shim_path(folder, "input", getpid());
     int input = open(path.text, O_RDWR | O_CREAT, 0600);
     return unlink(path.text) == 0 && record_copy_bytes(STDIN_FILENO, input, -1) &&
            record_write_file(call, RECORD_STREAM, STDIN_FILENO, input) && close(input) == 0;
@@ -58,7 +58,7 @@ static bool write_call(const char *folder, char *const *arguments)
 
 static bool ring_and_wait(const char *folder)
 {
-    Record address;
+    ShimRecord address;
     sigset_t ring;
     sigemptyset(&ring);
     sigaddset(&ring, SHIM_RING);
@@ -78,10 +78,10 @@ static int open_output(const char *path)
 /* Gives the RECORD_END's number. */
 static int read_outcome(const char *folder, char *const *arguments)
 {
-    Path path = shim_path(folder, "outcome", getpid());
+    ShimPath path = shim_path(folder, "outcome", getpid());
     int outcome = open(path.text, O_RDONLY);
     unlink(path.text);
-    for (Record record; record_read(outcome, &record);) {
+    for (ShimRecord record; record_read(outcome, &record);) {
         if (record.kind == RECORD_END)
             return record.number;
         int to = record.kind == RECORD_FILE ? open_output(arguments[record.number]) : record.number;

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-Path shim_path(const char *folder, const char *name, int number)
+ShimPath shim_path(const char *folder, const char *name, int number)
 {
-    Path path;
+    ShimPath path;
     snprintf(path.text, sizeof path.text, "%s/%s.%d", folder, name, number);
     return path;
 }

@@ -37,24 +37,24 @@ static bool read_all(int fd, void *data, size_t size_bytes)
 
 bool record_write_text(int fd, RecordKind kind, int32_t number, const char *text)
 {
-    Record record = {kind, number, (int64_t)strlen(text)};
+    ShimRecord record = {kind, number, (int64_t)strlen(text)};
     return write_all(fd, &record, sizeof record) && write_all(fd, text, record.size_bytes);
 }
 
 bool record_write_file(int fd, RecordKind kind, int32_t number, int file_fd)
 {
-    Record record = {kind, number, lseek(file_fd, 0, SEEK_END)};
+    ShimRecord record = {kind, number, lseek(file_fd, 0, SEEK_END)};
     return record.size_bytes >= 0 && lseek(file_fd, 0, SEEK_SET) == 0 &&
            write_all(fd, &record, sizeof record) &&
            record_copy_bytes(file_fd, fd, record.size_bytes);
 }
 
-bool record_read(int fd, Record *out)
+bool record_read(int fd, ShimRecord *out)
 {
     return read_all(fd, out, sizeof *out) && out->size_bytes >= 0;
 }
 
-char *record_read_text(int fd, const Record *record)
+char *record_read_text(int fd, const ShimRecord *record)
 {
     char *text = record->size_bytes < MOST_TEXT_BYTES ? calloc(record->size_bytes + 1, 1) : NULL;
     if (text && read_all(fd, text, record->size_bytes))
@@ -79,7 +79,7 @@ bool record_copy_bytes(int from_fd, int to_fd, int64_t size_bytes)
 
 bool record_copy_series(int from_fd, int to_fd)
 {
-    Record record;
+    ShimRecord record;
     do {
         if (!record_read(from_fd, &record) || !write_all(to_fd, &record, sizeof record) ||
             !record_copy_bytes(from_fd, to_fd, record.size_bytes))

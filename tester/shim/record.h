@@ -17,13 +17,13 @@ typedef struct {
     RecordKind kind;
     int32_t number;
     int64_t size_bytes; /* Of what follows. */
-} Record;
+} ShimRecord;
 
 /* All give false at an error, or at an early end of input. */
 bool record_write_text(int fd, RecordKind kind, int32_t number, const char *text);
 bool record_write_file(int fd, RecordKind kind, int32_t number, int file_fd); /* All of it. */
-bool record_read(int fd, Record *out);
-char *record_read_text(int fd, const Record *record); /* Or NULL. Caller frees. */
+bool record_read(int fd, ShimRecord *out);
+char *record_read_text(int fd, const ShimRecord *record); /* Or NULL. Caller frees. */
 
 /* A size of -1 is up to the end of input. */
 bool record_copy_bytes(int from_fd, int to_fd, int64_t size_bytes);

@@ -15,10 +15,10 @@
 
 typedef struct {
     char text[PATH_MAX];
-} Path;
+} ShimPath;
 
 /* FOLDER/NAME.NUMBER */
-Path shim_path(const char *folder, const char *name, int number);
+ShimPath shim_path(const char *folder, const char *name, int number);
 
 /* Says what failed, and exits with SHIM_FAILURE. */
 _Noreturn void shim_fail(const char *what);

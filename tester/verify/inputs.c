@@ -11,11 +11,11 @@ typedef struct {
     const InputValidator *validator;
     const Build *build;
     char **complaints; /* For each test; NULL while no validator has one. */
-} Validation;
+} InputCheck;
 
 static bool validate(Slot *slot, unsigned number, void *data, GError **error)
 {
-    const Validation *validation = data;
+    const InputCheck *validation = data;
     const InputValidator *validator = validation->validator;
     const Test *test = validation->tests->pdata[number];
     if (validation->complaints[number])
@@ -51,7 +51,7 @@ static bool run_validator(Review *review, SlotPool *pool, const InputValidator *
         return true;
     }
     review->validators_run++;
-    Validation validation = {tests, validator, build, complaints};
+    InputCheck validation = {tests, validator, build, complaints};
     g_autofree char *title = g_strdup_printf("%s: validating tests", review->problem->id);
     return thread_pool_run(pool, title, tests->len, validate, &validation, error);
 }

@@ -6,11 +6,11 @@
 typedef struct {
     Confirmation confirmation;
     char *consequence;
-} Question;
+} ConfirmDialog;
 
 static void agree(View *view)
 {
-    Action act = ((Question *)view->state)->confirmation.act;
+    Action act = ((ConfirmDialog *)view->state)->confirmation.act;
     View *asker = view->below;
     app_close(view);
     act(asker);
@@ -18,7 +18,7 @@ static void agree(View *view)
 
 static void compose(View *view, Form *form)
 {
-    const Question *question = view->state;
+    const ConfirmDialog *question = view->state;
     form_title(form, "%s", question->confirmation.title);
     page_write(form->page, STYLE_PLAIN, "%s", question->consequence);
     form_button(form, agree, "%s", question->confirmation.verb);
@@ -29,12 +29,12 @@ static void compose(View *view, Form *form)
 
 static void close_question(View *view)
 {
-    g_free(((Question *)view->state)->consequence);
+    g_free(((ConfirmDialog *)view->state)->consequence);
 }
 
 static const ViewKind question_dialog = {
     .title = N_("Are you sure?"),
-    .state_bytes = sizeof(Question),
+    .state_bytes = sizeof(ConfirmDialog),
     .close = close_question,
     .compose = compose,
 };
@@ -42,11 +42,12 @@ static const ViewKind question_dialog = {
 void confirm(View *view, Confirmation confirmation, const char *consequence_format, ...)
 {
     g_autofree char *consequence = FORMATTED(consequence_format);
-    Question *question = app_open(view->app, &question_dialog, 0)->state;
-    *question = (Question){confirmation, g_steal_pointer(&consequence)};
+    ConfirmDialog *question = app_open(view->app, &question_dialog, 0)->state;
+    *question = (ConfirmDialog){confirmation, g_steal_pointer(&consequence)};
 }
 
 bool confirm_is_asking(const View *view, Action act)
 {
-    return view->kind == &question_dialog && ((Question *)view->state)->confirmation.act == act;
+    return view->kind == &question_dialog &&
+           ((ConfirmDialog *)view->state)->confirmation.act == act;
 }

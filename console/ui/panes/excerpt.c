@@ -145,16 +145,17 @@ static Lines lines_of(const Wire__Excerpt *excerpt)
 typedef struct {
     const char *rest;
     bool is_cut;
-} Line;
+} ExcerptLine;
 
-static Line line_at(const Lines *lines, guint index)
+static ExcerptLine line_at(const Lines *lines, guint index)
 {
-    return (Line){index < lines->count ? lines->lines[index] : "", index >= lines->whole_count};
+    return (ExcerptLine){index < lines->count ? lines->lines[index] : "",
+                         index >= lines->whole_count};
 }
 
 /* Steps over the next word of each, and returns whether they may be the same: a word at a cut may
  * go on in any way. */
-static bool take_words(Line *a, Line *b)
+static bool take_words(ExcerptLine *a, ExcerptLine *b)
 {
     const char *x = a->rest + strspn(a->rest, BLANKS);
     const char *y = b->rest + strspn(b->rest, BLANKS);
@@ -162,12 +163,12 @@ static bool take_words(Line *a, Line *b)
     size_t y_bytes = strcspn(y, BLANKS);
     a->rest = x + x_bytes;
     b->rest = y + y_bytes;
-    const Line *shorter = x_bytes < y_bytes ? a : b;
+    const ExcerptLine *shorter = x_bytes < y_bytes ? a : b;
     return memcmp(x, y, MIN(x_bytes, y_bytes)) == 0 &&
            (x_bytes == y_bytes || (shorter->is_cut && !*shorter->rest));
 }
 
-static bool lines_differ(Line a, Line b)
+static bool lines_differ(ExcerptLine a, ExcerptLine b)
 {
     while (*a.rest || *b.rest)
         if (!take_words(&a, &b))
@@ -176,7 +177,7 @@ static bool lines_differ(Line a, Line b)
 }
 
 /* Returns the row of the first word that differs, or else of the line's end. */
-static int write_against(Page *half, Line line, Line other)
+static int write_against(Page *half, ExcerptLine line, ExcerptLine other)
 {
     int row = -1;
     while (*line.rest) {
@@ -193,7 +194,7 @@ static int write_against(Page *half, Line line, Line other)
 
 static void write_line_pair(Page *page, const Lines *texts, guint index, GArray *differences)
 {
-    const Line lines[] = {line_at(&texts[0], index), line_at(&texts[1], index)};
+    const ExcerptLine lines[] = {line_at(&texts[0], index), line_at(&texts[1], index)};
     bool differs = lines_differ(lines[0], lines[1]);
     int row = 0;
     g_auto(Halves) halves = halves_of(page);

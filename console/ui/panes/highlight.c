@@ -40,7 +40,7 @@ static const Dialect *dialect_of(const char *file_name)
 typedef struct {
     const char *end;
     Style style;
-} Token;
+} StyledToken;
 
 static bool starts_with(const char *at, const char *end, const char *prefix)
 {
@@ -55,14 +55,14 @@ static const char *past(const char *at, const char *end, const char *closer)
 }
 
 /* A quote that its line does not close, as in Rust's 'a, is no string. */
-static Token read_string(const char *at, const char *end)
+static StyledToken read_string(const char *at, const char *end)
 {
     for (const char *next = at + 1; next < end && *next != '\n'; next++) {
         if (*next == *at)
-            return (Token){next + 1, STYLE_GOOD};
+            return (StyledToken){next + 1, STYLE_GOOD};
         next += *next == '\\' && next + 1 < end;
     }
-    return (Token){past(at, end, "\n"), STYLE_PLAIN};
+    return (StyledToken){past(at, end, "\n"), STYLE_PLAIN};
 }
 
 static bool is_in_word(char byte)
@@ -70,7 +70,7 @@ static bool is_in_word(char byte)
     return g_ascii_isalnum(byte) || byte == '_' || (unsigned char)byte >= 0x80;
 }
 
-static Token read_word(const char *at, const char *end)
+static StyledToken read_word(const char *at, const char *end)
 {
     const char *next = at;
     while (next < end && is_in_word(*next))
@@ -78,22 +78,22 @@ static Token read_word(const char *at, const char *end)
     char word[MOST_KEYWORD_BYTES + sizeof "  "];
     g_snprintf(word, sizeof word, " %.*s ", (int)MIN(next - at, MOST_KEYWORD_BYTES), at);
     if (g_ascii_isdigit(*at))
-        return (Token){next, STYLE_PARTLY};
-    return (Token){next, strstr(keywords, word) ? STYLE_KEY | STYLE_STRONG : STYLE_PLAIN};
+        return (StyledToken){next, STYLE_PARTLY};
+    return (StyledToken){next, strstr(keywords, word) ? STYLE_KEY | STYLE_STRONG : STYLE_PLAIN};
 }
 
-static Token read_token(const Dialect *dialect, const char *at, const char *end)
+static StyledToken read_token(const Dialect *dialect, const char *at, const char *end)
 {
     if (starts_with(at, end, dialect->line_comment))
-        return (Token){past(at, end, "\n"), STYLE_FAINT};
+        return (StyledToken){past(at, end, "\n"), STYLE_FAINT};
     for (size_t i = 0; i < G_N_ELEMENTS(dialect->blocks); i++) {
         const char *const *block = dialect->blocks[i];
         if (starts_with(at, end, block[0]))
-            return (Token){past(at + strlen(block[0]), end, block[1]), dialect->block_style};
+            return (StyledToken){past(at + strlen(block[0]), end, block[1]), dialect->block_style};
     }
     if (*at == '"' || *at == '\'')
         return read_string(at, end);
-    return is_in_word(*at) ? read_word(at, end) : (Token){at + 1, STYLE_PLAIN};
+    return is_in_word(*at) ? read_word(at, end) : (StyledToken){at + 1, STYLE_PLAIN};
 }
 
 Style *highlight_source(const char *file_name, const char *text, size_t size_bytes)
@@ -101,7 +101,7 @@ Style *highlight_source(const char *file_name, const char *text, size_t size_byt
     const Dialect *dialect = dialect_of(file_name);
     Style *styles = g_new(Style, size_bytes);
     for (size_t done = 0; done < size_bytes;) {
-        Token token = read_token(dialect, text + done, text + size_bytes);
+        StyledToken token = read_token(dialect, text + done, text + size_bytes);
         while (text + done < token.end)
             styles[done++] = token.style;
     }

@@ -9,7 +9,7 @@
 typedef struct {
     Style style;
     Figure figure;
-} Entry;
+} ResultCell;
 
 static const Wire__Cell *cell_of(const Wire__Row *row, size_t problem)
 {
@@ -22,15 +22,15 @@ static const Wire__Row *row_at(const Model *model, guint index)
     return g_array_index(model->standings, Placing, index).item;
 }
 
-static Entry entry_for_case(const ResultColumn *result_column, const Wire__Cell *cell)
+static ResultCell entry_for_case(const ResultColumn *result_column, const Wire__Cell *cell)
 {
     if ((size_t)result_column->case_index >= cell->n_cases_ms)
-        return (Entry){STYLE_FAINT, {"."}};
+        return (ResultCell){STYLE_FAINT, {"."}};
     int64_t time_ms = cell->cases_ms[result_column->case_index];
     if (time_ms == CASE_FAILED)
-        return (Entry){STYLE_BAD, {"-"}};
+        return (ResultCell){STYLE_BAD, {"-"}};
     bool is_fastest = time_ms == result_column->fastest_ms;
-    Entry entry = {.style = is_fastest ? STYLE_GOOD | STYLE_STRONG : STYLE_PLAIN};
+    ResultCell entry = {.style = is_fastest ? STYLE_GOOD | STYLE_STRONG : STYLE_PLAIN};
     g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s", is_fastest ? "*" : "",
                format_seconds(time_ms).text);
     return entry;
@@ -47,19 +47,20 @@ static Style style_of(Scoring scoring, const Wire__Cell *cell)
     return cell->rejected ? STYLE_BAD : STYLE_FAINT;
 }
 
-static Entry entry_for(const ResultColumn *result_column, const Model *model, const Wire__Row *row)
+static ResultCell entry_for(const ResultColumn *result_column, const Model *model,
+                            const Wire__Row *row)
 {
     const Wire__Cell *cell = cell_of(row, result_column->problem);
     Scoring scoring = model->contest->scoring;
     if (result_column->is_adjustment)
-        return (Entry){board_adjustment(scoring, row) ? STYLE_PLAIN : STYLE_FAINT,
-                       board_adjustment_text(scoring, row)};
+        return (ResultCell){board_adjustment(scoring, row) ? STYLE_PLAIN : STYLE_FAINT,
+                            board_adjustment_text(scoring, row)};
     if (model->contest->problems[result_column->problem]->is_withdrawn)
-        return (Entry){STYLE_FAINT, {"x"}};
+        return (ResultCell){STYLE_FAINT, {"x"}};
     if (result_column->case_index >= 0)
         return entry_for_case(result_column, cell);
     Figure text = board_cell_text(scoring, cell);
-    Entry entry = {style_of(scoring, cell), text};
+    ResultCell entry = {style_of(scoring, cell), text};
     if (result_column->detail == COLUMNS_DETAILED && cell->is_solved)
         g_snprintf(entry.figure.text, sizeof entry.figure.text, "%s%s %s",
                    cell->is_first ? "*" : "", text.text,
@@ -70,7 +71,7 @@ static Entry entry_for(const ResultColumn *result_column, const Model *model, co
 void result_column_add_cell(const ResultColumn *result_column, const Model *model,
                             const Wire__Row *row, Grid *grid)
 {
-    Entry entry = entry_for(result_column, model, row);
+    ResultCell entry = entry_for(result_column, model, row);
     grid_add(grid, row->is_disqualified ? STYLE_FAINT : entry.style, "%s", entry.figure.text);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     uint64_t measured_revision;
     guint first_result_column;
     guint result_column_count; /* As many as fitted when last drawn. */
-} Board;
+} StandingsLayout;
 
 static ItemId own_id(const View *view)
 {
@@ -29,14 +29,14 @@ static GArray *team_columns(const Model *model);
 
 static void close_board(View *view)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     g_clear_pointer(&board->team_columns, g_array_unref);
     g_clear_pointer(&board->result_columns, g_array_unref);
 }
 
 static void fill(View *view)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     const GArray *standings = view->model->standings;
     if (!board->result_columns || board->measured_revision != view->model->board_revision) {
         close_board(view);
@@ -57,7 +57,7 @@ static void fill(View *view)
     }
 }
 
-static const ResultColumn *result_column_at(const Board *board, guint index)
+static const ResultColumn *result_column_at(const StandingsLayout *board, guint index)
 {
     return &g_array_index(board->result_columns, ResultColumn, index);
 }
@@ -75,7 +75,7 @@ static Phrase remark_on(const Model *model, const Placing *placing)
 static void add_row(const void *context, ItemId id, Grid *grid)
 {
     const View *view = context;
-    const Board *board = view->state;
+    const StandingsLayout *board = view->state;
     const Placing *placing = model_placing(view->model, g_quark_to_string(id));
     const Wire__Row *row = placing->item;
     bool is_own = id == own_id(view);
@@ -131,7 +131,7 @@ static int room_beside(GArray *columns, int width)
     return width + GAP_COLUMNS - MARGIN_COLUMNS;
 }
 
-static guint count_fitting(const Board *board, guint first, int room)
+static guint count_fitting(const StandingsLayout *board, guint first, int room)
 {
     guint end = first;
     while (end < board->result_columns->len &&
@@ -140,7 +140,7 @@ static guint count_fitting(const Board *board, guint first, int room)
     return end - first;
 }
 
-static void fit_result_columns(Board *board, int room)
+static void fit_result_columns(StandingsLayout *board, int room)
 {
     guint total = board->result_columns->len;
     guint first = MIN(board->first_result_column, MAX(total, 1) - 1);
@@ -152,7 +152,7 @@ static void fit_result_columns(Board *board, int room)
 
 static void draw_rows(View *view, Area area)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     g_autoptr(GArray) columns = g_array_copy(board->team_columns);
     fit_result_columns(board, room_beside(columns, area.width));
     for (guint i = 0; i < board->result_column_count; i++) {
@@ -198,7 +198,7 @@ static void draw_group(const char *group, Area *body)
 
 static void draw(View *view, Area body)
 {
-    const Board *board = view->state;
+    const StandingsLayout *board = view->state;
     draw_banner(view, &body);
     if (board->group)
         draw_group(board->group, &body);
@@ -216,7 +216,7 @@ static void draw(View *view, Area body)
 
 static void toggle_times(View *view)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     board->detail = board->detail == COLUMNS_PLAIN ? COLUMNS_DETAILED : COLUMNS_PLAIN;
     close_board(view);
     view_expire_list(view);
@@ -224,7 +224,7 @@ static void toggle_times(View *view)
 
 static const char *label_for_times(const View *view)
 {
-    if (((const Board *)view->state)->detail == COLUMNS_DETAILED)
+    if (((const StandingsLayout *)view->state)->detail == COLUMNS_DETAILED)
         return _("Hide times");
     return view->model->contest->scoring == SCORING_RUNTIME ? _("Case times") : _("Solve times");
 }
@@ -242,7 +242,7 @@ static const char *label_for_own_team(const View *view)
 
 static void scroll_sideways(View *view, Press press)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     if (press == PRESS_RIGHT)
         board->first_result_column += board->result_column_count;
     else
@@ -251,7 +251,7 @@ static void scroll_sideways(View *view, Press press)
 
 void standings_turn_columns(View *view)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     guint next = board->first_result_column + board->result_column_count;
     board->first_result_column =
         board->result_columns && next < board->result_columns->len ? next : 0;
@@ -277,7 +277,7 @@ static const char *label_for_group(const View *view)
 
 static void turn_group(View *view)
 {
-    Board *board = view->state;
+    StandingsLayout *board = view->state;
     if (!label_for_group(view))
         app_tell(view->app, TONE_PLAIN, _("This contest has no groups."));
     board->group = next_group(view->model, board->group);
@@ -300,7 +300,7 @@ const ViewKind standings_view = {
     .title = N_("Standings"),
     .short_title = N_("Board"),
     .keys = keys,
-    .state_bytes = sizeof(Board),
+    .state_bytes = sizeof(StandingsLayout),
     .close = close_board,
     .fill = fill,
     .draw = draw,

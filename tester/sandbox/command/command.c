@@ -33,7 +33,7 @@ typedef struct {
     const char *argv[1 + FLAG_MAX_REPEATS + 1];
     const char *readable[1 + 2 * FLAG_MAX_REPEATS + 1];
     SandboxFile seeds[1 + FLAG_MAX_REPEATS + 1];
-} Plan;
+} CommandLine;
 
 static bool check_numbers(const Flags *flags, SandboxError *error)
 {
@@ -77,7 +77,7 @@ static bool choose_profile(SandboxJob *job, const char *rule_name, SandboxError 
     return !rule_name || sandbox_fail(error, "there is no rule \"%s\"; see --help", rule_name);
 }
 
-static bool find_program(Plan *plan, const Flags *flags, SandboxError *error)
+static bool find_program(CommandLine *plan, const Flags *flags, SandboxError *error)
 {
     if (!realpath(flags->exe_path, plan->program.text))
         return sandbox_fail(error, "cannot run %s: %m", flags->exe_path);
@@ -92,7 +92,7 @@ static bool is_file_below_here(const char *path)
     return !path_climbs(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static void choose_files(Plan *plan, const Flags *flags)
+static void choose_files(CommandLine *plan, const Flags *flags)
 {
     memcpy(plan->readable, flags->read_path.items, sizeof flags->read_path.items);
     const char **readable = plan->readable + flags->read_path.count;
@@ -116,7 +116,7 @@ static bool open_named(int *fd, const char *path, int flags, SandboxError *error
 }
 
 /* This comes before the slot is entered, for a slot sees the machine read-only. */
-static bool open_files(Plan *plan, const Flags *flags, SandboxError *error)
+static bool open_files(CommandLine *plan, const Flags *flags, SandboxError *error)
 {
     const int writing = O_WRONLY | O_CREAT | O_TRUNC;
     SandboxJob *job = &plan->job;
@@ -132,11 +132,11 @@ static bool open_files(Plan *plan, const Flags *flags, SandboxError *error)
     return true;
 }
 
-static JudgerError make_plan(Plan *plan, const Flags *flags, SandboxError *error)
+static JudgerError make_plan(CommandLine *plan, const Flags *flags, SandboxError *error)
 {
     if (!check_numbers(flags, error))
         return JUDGER_INVALID_CONFIG;
-    *plan = (Plan){
+    *plan = (CommandLine){
         .config = {.toolchain_paths = plan->readable,
                    .layers = SANDBOX_LAYERS_ALL,
                    .cpu = -1,
@@ -162,11 +162,11 @@ static JudgerError make_plan(Plan *plan, const Flags *flags, SandboxError *error
 
 static JudgerError run(const Flags *flags, SandboxResult *result, SandboxError *error)
 {
-    Plan plan;
+    CommandLine plan;
     JudgerError refusal = make_plan(&plan, flags, error);
     if (refusal != JUDGER_OK)
         return refusal;
-    Slot slot;
+    SlotProcess slot;
     if (!slot_enter(&slot, &plan.config, error))
         return JUDGER_FORK_FAILED;
     bool has_run = slot_run(&slot, &plan.order, result, error);

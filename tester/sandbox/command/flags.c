@@ -8,19 +8,19 @@
 
 #include "tester/sandbox/failure.h"
 
-typedef enum { KIND_NUMBER, KIND_TEXT, KIND_LIST, KIND_HELP, KIND_VERSION } Kind;
+typedef enum { KIND_NUMBER, KIND_TEXT, KIND_LIST, KIND_HELP, KIND_VERSION } FlagKind;
 
 typedef struct {
     const char *name;
     size_t offset;
-    Kind kind;
+    FlagKind kind;
     const char *value; /* NULL if it takes none. */
     const char *help;
-} Flag;
+} FlagSpec;
 
 #define FIELD(name) #name, offsetof(Flags, name)
 
-static const Flag table[] = {
+static const FlagSpec table[] = {
     {FIELD(exe_path), KIND_TEXT, "FILE", "The program to run"},
     {FIELD(args), KIND_LIST, "TEXT", "One argument for it; may be repeated"},
     {FIELD(env), KIND_LIST, "NAME=VALUE", "One variable for it; may be repeated"},
@@ -48,14 +48,14 @@ static void print_help(void)
 {
     puts("Usage: agon-sandbox --exe_path=FILE [FLAG...]\n"
          "Runs a program in Agon's sandbox and prints how it ended, as JSON.\n");
-    for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++) {
+    for (const FlagSpec *flag = table; flag < table + COUNT_OF(table); flag++) {
         char usage[64];
         snprintf(usage, sizeof usage, flag->value ? "%s=%s" : "%s", flag->name, flag->value);
         printf("  --%-27s %s\n", usage, flag->help);
     }
 }
 
-static FlagsOutcome set_number(int64_t *number, const Flag *flag, const char *text)
+static FlagsOutcome set_number(int64_t *number, const FlagSpec *flag, const char *text)
 {
     char *end = NULL;
     errno = 0;
@@ -66,7 +66,7 @@ static FlagsOutcome set_number(int64_t *number, const Flag *flag, const char *te
     return FLAGS_WRONG;
 }
 
-static FlagsOutcome add_item(FlagList *list, const Flag *flag, const char *text)
+static FlagsOutcome add_item(FlagList *list, const FlagSpec *flag, const char *text)
 {
     if (list->count == FLAG_MAX_REPEATS) {
         warnx("--%s may be given at most %d times", flag->name, FLAG_MAX_REPEATS);
@@ -76,7 +76,7 @@ static FlagsOutcome add_item(FlagList *list, const Flag *flag, const char *text)
     return FLAGS_RUN;
 }
 
-static FlagsOutcome apply(Flags *flags, const Flag *flag, const char *text)
+static FlagsOutcome apply(Flags *flags, const FlagSpec *flag, const char *text)
 {
     void *field = (char *)flags + flag->offset;
     switch (flag->kind) {

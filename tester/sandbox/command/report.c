@@ -16,39 +16,39 @@ typedef enum {
 typedef struct {
     JudgerResult result;
     int signal;
-} Outcome;
+} JudgerOutcome;
 
 /* Judger has no result for some endings. Its callers tell them by the signal that it would show. */
-static Outcome outcome_of(const SandboxResult *result)
+static JudgerOutcome outcome_of(const SandboxResult *result)
 {
     switch (result->ending) {
     case SANDBOX_EXITED:
-        return (Outcome){result->exit_code == 0 ? JUDGER_SUCCESS : JUDGER_RUNTIME_ERROR, 0};
+        return (JudgerOutcome){result->exit_code == 0 ? JUDGER_SUCCESS : JUDGER_RUNTIME_ERROR, 0};
     case SANDBOX_SIGNALED:
-        return (Outcome){JUDGER_RUNTIME_ERROR, result->signal};
+        return (JudgerOutcome){JUDGER_RUNTIME_ERROR, result->signal};
     case SANDBOX_CPU_LIMIT:
-        return (Outcome){JUDGER_CPU_TIME_LIMIT_EXCEEDED, SIGKILL};
+        return (JudgerOutcome){JUDGER_CPU_TIME_LIMIT_EXCEEDED, SIGKILL};
     case SANDBOX_WALL_LIMIT:
-        return (Outcome){JUDGER_REAL_TIME_LIMIT_EXCEEDED, SIGKILL};
+        return (JudgerOutcome){JUDGER_REAL_TIME_LIMIT_EXCEEDED, SIGKILL};
     case SANDBOX_MEMORY_LIMIT:
-        return (Outcome){JUDGER_MEMORY_LIMIT_EXCEEDED, SIGKILL};
+        return (JudgerOutcome){JUDGER_MEMORY_LIMIT_EXCEEDED, SIGKILL};
     case SANDBOX_STACK_LIMIT:
-        return (Outcome){JUDGER_RUNTIME_ERROR, SIGSEGV};
+        return (JudgerOutcome){JUDGER_RUNTIME_ERROR, SIGSEGV};
     case SANDBOX_OUTPUT_LIMIT:
     case SANDBOX_FOLDER_LIMIT:
-        return (Outcome){JUDGER_RUNTIME_ERROR, SIGXFSZ};
+        return (JudgerOutcome){JUDGER_RUNTIME_ERROR, SIGXFSZ};
     case SANDBOX_VIOLATION:
-        return (Outcome){JUDGER_RUNTIME_ERROR, SIGSYS};
+        return (JudgerOutcome){JUDGER_RUNTIME_ERROR, SIGSYS};
     case SANDBOX_TASK_LIMIT:
-        return (Outcome){JUDGER_RUNTIME_ERROR, SIGKILL};
+        return (JudgerOutcome){JUDGER_RUNTIME_ERROR, SIGKILL};
     case SANDBOX_STOPPED:
     case SANDBOX_DELAYED:
         break;
     }
-    return (Outcome){JUDGER_SYSTEM_ERROR, SIGKILL};
+    return (JudgerOutcome){JUDGER_SYSTEM_ERROR, SIGKILL};
 }
 
-static void print_json(const SandboxResult *result, Outcome outcome, JudgerError error)
+static void print_json(const SandboxResult *result, JudgerOutcome outcome, JudgerError error)
 {
     printf("{\n"
            "    \"cpu_time\": %" PRId64 ",\n"
@@ -70,5 +70,5 @@ void report_result(const SandboxResult *result)
 
 void report_error(JudgerError error)
 {
-    print_json(&(SandboxResult){0}, (Outcome){JUDGER_SYSTEM_ERROR, 0}, error);
+    print_json(&(SandboxResult){0}, (JudgerOutcome){JUDGER_SYSTEM_ERROR, 0}, error);
 }

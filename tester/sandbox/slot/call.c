@@ -23,14 +23,14 @@ static int fail_with(int cause)
     return -1;
 }
 
-static bool open_memory(Call *call)
+static bool open_memory(Syscall *call)
 {
     if (call->memory_fd < 0)
         call->memory_fd = proc_open(call->task, "mem", O_RDWR);
     return call->memory_fd >= 0;
 }
 
-bool call_read_path(Call *call, uint64_t address, Path *out_path)
+bool call_read_path(Syscall *call, uint64_t address, Path *out_path)
 {
     if (!open_memory(call))
         return false;
@@ -40,7 +40,7 @@ bool call_read_path(Call *call, uint64_t address, Path *out_path)
     return count > 0 && memchr(out_path->text, '\0', count);
 }
 
-bool call_write(Call *call, uint64_t address, const void *bytes, size_t size)
+bool call_write(Syscall *call, uint64_t address, const void *bytes, size_t size)
 {
     /* A caller that has stopped waiting may have put the memory to another use. */
     if (!open_memory(call) ||
@@ -51,7 +51,7 @@ bool call_write(Call *call, uint64_t address, const void *bytes, size_t size)
     return count == (ssize_t)size;
 }
 
-bool call_owns_proc_path(const Call *call, const char *path)
+bool call_owns_proc_path(const Syscall *call, const char *path)
 {
     if (strncmp(path, "/proc/", strlen("/proc/")) != 0)
         return false;
@@ -66,7 +66,7 @@ static pid_t process_of(pid_t task)
     return (pid_t)proc_value(text, "\nTgid:");
 }
 
-bool call_read_link(const Call *call, int link, Path *out_target)
+bool call_read_link(const Syscall *call, int link, Path *out_target)
 {
     Path path = path_behind_fd(link);
     if (strcmp(path.text, "/proc/self") == 0)
@@ -79,13 +79,13 @@ bool call_read_link(const Call *call, int link, Path *out_target)
 }
 
 typedef struct {
-    const Call *call;
+    const Syscall *call;
     int link_count;
-} Walk;
+} PathWalk;
 
-static int walk_path(Walk *walk, int folder, const char *path, bool follows_last);
+static int walk_path(PathWalk *walk, int folder, const char *path, bool follows_last);
 
-static int walk_name(Walk *walk, int folder, const char *name, bool follows)
+static int walk_name(PathWalk *walk, int folder, const char *name, bool follows)
 {
     int file = openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     struct stat status;
@@ -102,7 +102,7 @@ static int walk_name(Walk *walk, int folder, const char *name, bool follows)
                                                      : -1;
 }
 
-static int walk_path(Walk *walk, int folder, const char *path, bool follows_last)
+static int walk_path(PathWalk *walk, int folder, const char *path, bool follows_last)
 {
     int file = *path == '/' ? open("/", O_PATH | O_CLOEXEC) : fcntl(folder, F_DUPFD_CLOEXEC, 0);
     while (file >= 0 && *path) {
@@ -119,14 +119,14 @@ static int walk_path(Walk *walk, int folder, const char *path, bool follows_last
     return file;
 }
 
-static int open_descriptor(const Call *call, int fd)
+static int open_descriptor(const Syscall *call, int fd)
 {
     int file =
         proc_open(call->task, fd == AT_FDCWD ? "cwd" : path_format("fd/%d", fd).text, O_PATH);
     return file < 0 && errno == ENOENT ? fail_with(EBADF) : file;
 }
 
-int call_open(const Call *call, int folder_fd, const char *path, int flags)
+int call_open(const Syscall *call, int folder_fd, const char *path, int flags)
 {
     if (!*path)
         return flags & AT_EMPTY_PATH ? open_descriptor(call, folder_fd) : fail_with(ENOENT);
@@ -140,5 +140,5 @@ int call_open(const Call *call, int folder_fd, const char *path, int flags)
     int file = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
     if (file >= 0 || errno == ENOENT)
         return file;
-    return walk_path(&(Walk){.call = call}, folder, path, follows_last);
+    return walk_path(&(PathWalk){.call = call}, folder, path, follows_last);
 }

@@ -10,20 +10,20 @@ typedef struct {
     uint64_t id;
     const __u64 *arguments;
     const Child *child;
-    const Slot *slot;
+    const SlotProcess *slot;
     int memory_fd; /* -1 until it is first needed. The referee closes it. */
-} Call;
+} Syscall;
 
 /* All of these report failure through errno. */
-bool call_read_path(Call *call, uint64_t address, Path *out_path);
-bool call_write(Call *call, uint64_t address, const void *bytes, size_t size);
+bool call_read_path(Syscall *call, uint64_t address, Path *out_path);
+bool call_write(Syscall *call, uint64_t address, const void *bytes, size_t size);
 
 /* Finds a file as the caller would, and opens it with O_PATH. `folder_fd` is the caller's own.
  * The flags are AT_SYMLINK_NOFOLLOW and AT_EMPTY_PATH. */
-int call_open(const Call *call, int folder_fd, const char *path, int flags);
+int call_open(const Syscall *call, int folder_fd, const char *path, int flags);
 
 /* What an open symbolic link says to the caller. */
-bool call_read_link(const Call *call, int link, Path *out_target);
+bool call_read_link(const Syscall *call, int link, Path *out_target);
 
 /* Whether a canonical path lies in the /proc folder of one of the job's tasks. */
-bool call_owns_proc_path(const Call *call, const char *path);
+bool call_owns_proc_path(const Syscall *call, const char *path);

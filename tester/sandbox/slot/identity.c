@@ -19,13 +19,13 @@
 
 #define NOBODY 65534
 
-Identity identity_choose(const SandboxConfig *config)
+JobUser identity_choose(const SandboxConfig *config)
 {
     if (geteuid() != 0)
-        return (Identity){.uid = geteuid(), .gid = getegid()};
-    return (Identity){.uid = config->uid ? config->uid : NOBODY,
-                      .gid = config->gid ? config->gid : NOBODY,
-                      .is_from_root = true};
+        return (JobUser){.uid = geteuid(), .gid = getegid()};
+    return (JobUser){.uid = config->uid ? config->uid : NOBODY,
+                     .gid = config->gid ? config->gid : NOBODY,
+                     .is_from_root = true};
 }
 
 /* In a container, "every id" is those that our own map lists. */
@@ -52,7 +52,7 @@ static bool map_one_id(pid_t child, const char *map_name, unsigned id)
     return proc_write(child, map_name, map);
 }
 
-bool identity_map(const Identity *identity, pid_t child, SandboxError *error)
+bool identity_map(const JobUser *identity, pid_t child, SandboxError *error)
 {
     bool is_mapped = identity->is_from_root
                          ? map_every_id(child, "uid_map") && map_every_id(child, "gid_map")
@@ -62,7 +62,7 @@ bool identity_map(const Identity *identity, pid_t child, SandboxError *error)
     return is_mapped || sandbox_fail(error, "cannot map user ids: %m");
 }
 
-bool identity_adopt(const Identity *identity, SandboxError *error)
+bool identity_adopt(const JobUser *identity, SandboxError *error)
 {
     if (!identity->is_from_root ||
         (setgroups(0, NULL) == 0 && setresgid(identity->gid, 0, 0) == 0 &&
@@ -90,7 +90,7 @@ static bool set_capabilities(Capabilities wanted)
 }
 
 /* A default Docker container has only the wider of the two. */
-void identity_grant_passage(Identity *identity)
+void identity_grant_passage(JobUser *identity)
 {
     uint32_t permitted = own_capabilities().sets[0].permitted;
     if (!identity->is_from_root || !(permitted & CAP_TO_MASK(CAP_SETPCAP)))
@@ -102,7 +102,7 @@ void identity_grant_passage(Identity *identity)
 }
 
 /* Only a process with all of another's capabilities may inspect it. */
-static void hold_pass_key(const Identity *identity)
+static void hold_pass_key(const JobUser *identity)
 {
     Capabilities own = own_capabilities();
     own.sets[0].effective = CAP_TO_MASK(identity->pass_key);
@@ -111,7 +111,7 @@ static void hold_pass_key(const Identity *identity)
 
 /* The secure bit, which is set by now, has let it outlive the change of ids, and lets it count in
  * access(2). */
-static bool keep_only_pass_key(const Identity *identity)
+static bool keep_only_pass_key(const JobUser *identity)
 {
     uint32_t key = CAP_TO_MASK(identity->pass_key);
     return set_capabilities((Capabilities){.header.version = _LINUX_CAPABILITY_VERSION_3,
@@ -126,13 +126,13 @@ static void act_as(uid_t uid, gid_t gid)
         abort();
 }
 
-void identity_raise(const Identity *identity)
+void identity_raise(const JobUser *identity)
 {
     if (identity->is_from_root)
         act_as(0, 0);
 }
 
-void identity_lower(const Identity *identity)
+void identity_lower(const JobUser *identity)
 {
     if (identity->is_from_root)
         act_as(identity->uid, identity->gid);
@@ -140,7 +140,7 @@ void identity_lower(const Identity *identity)
         hold_pass_key(identity);
 }
 
-bool identity_drop(const Identity *identity)
+bool identity_drop(const JobUser *identity)
 {
     if (!identity->is_from_root)
         return true;
@@ -151,7 +151,7 @@ bool identity_drop(const Identity *identity)
            (!identity->pass_key || keep_only_pass_key(identity));
 }
 
-bool identity_may_read(const Identity *identity, const struct stat *status)
+bool identity_may_read(const JobUser *identity, const struct stat *status)
 {
     mode_t needed = S_ISDIR(status->st_mode) ? S_IROTH | S_IXOTH : S_IROTH;
     return !identity->is_from_root || (status->st_mode & needed) == needed;

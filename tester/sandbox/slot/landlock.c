@@ -34,8 +34,8 @@ bool landlock_is_available(SandboxError *error)
 
 typedef struct {
     int fd;
-    Toolchain *own_paths; /* Or NULL. */
-} Rules;
+    PathList *own_paths; /* Or NULL. */
+} LandlockRules;
 
 static bool add_rule(int rules, int fd, uint64_t access)
 {
@@ -43,14 +43,14 @@ static bool add_rule(int rules, int fd, uint64_t access)
     return syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 
-static bool allow(const Rules *rules, int fd, uint64_t access)
+static bool allow(const LandlockRules *rules, int fd, uint64_t access)
 {
     return add_rule(rules->fd, fd, access) &&
            (!rules->own_paths || toolchain_add_open_file(rules->own_paths, fd));
 }
 
 /* A path that does not exist needs no rule. */
-static bool allow_path(const Rules *rules, const char *path, uint64_t access)
+static bool allow_path(const LandlockRules *rules, const char *path, uint64_t access)
 {
     AUTO_CLOSE int fd = open(path, O_PATH | O_CLOEXEC);
     if (fd < 0)
@@ -59,17 +59,17 @@ static bool allow_path(const Rules *rules, const char *path, uint64_t access)
     return allow(rules, fd, access) || (errno == EINVAL && allow(rules, fd, access & USE_FILE));
 }
 
-static bool allow_toolchain(int rules, const Toolchain *toolchain)
+static bool allow_toolchain(int rules, const PathList *toolchain)
 {
     for (size_t i = 0; i < toolchain->count; i++) {
-        const ToolchainEntry *entry = &toolchain->entries[i];
+        const PathListEntry *entry = &toolchain->entries[i];
         if (!entry->target && !add_rule(rules, entry->fd, entry->is_folder ? USE_FOLDER : USE_FILE))
             return false;
     }
     return true;
 }
 
-static bool allow_system(const Rules *rules, const Slot *slot)
+static bool allow_system(const LandlockRules *rules, const SlotProcess *slot)
 {
     if (!allow(rules, slot->null_fd, READ | WRITE))
         return false;
@@ -81,7 +81,7 @@ static bool allow_system(const Rules *rules, const Slot *slot)
            allow_path(rules, "/dev/random", READ);
 }
 
-static bool allow_stage(const Rules *rules, const Stage *stage, const SandboxJob *job,
+static bool allow_stage(const LandlockRules *rules, const Stage *stage, const SandboxJob *job,
                         uint64_t everything)
 {
     if (!allow_path(rules, stage->work, everything) || !allow_path(rules, stage->path, USE_FOLDER))
@@ -97,7 +97,7 @@ static bool allow_stage(const Rules *rules, const Stage *stage, const SandboxJob
 }
 
 /* For /dev/stdin and its like. Pipes and memory files take no rule, and need none. */
-static bool allow_streams(const Rules *rules, const Streams *streams)
+static bool allow_streams(const LandlockRules *rules, const Streams *streams)
 {
     for (int i = 0; i < 3; i++)
         if (!allow(rules, streams->fds[i], i == STDIN_FILENO ? READ : WRITE) && errno != EBADFD)
@@ -105,13 +105,13 @@ static bool allow_streams(const Rules *rules, const Streams *streams)
     return true;
 }
 
-int landlock_rules(const Slot *slot, const SandboxJob *job, const Streams *streams,
-                   Toolchain *own_paths)
+int landlock_rules(const SlotProcess *slot, const SandboxJob *job, const Streams *streams,
+                   PathList *own_paths)
 {
     uint64_t everything = FIRST_VERSION | (version() >= 2 ? MOVE : 0);
     struct landlock_ruleset_attr handled = {.handled_access_fs = everything};
     int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-    Rules own = {rules, own_paths};
+    LandlockRules own = {rules, own_paths};
     if (rules >= 0 &&
         !(allow_toolchain(rules, &slot->toolchain) && allow_system(&own, slot) &&
           allow_stage(&own, &slot->stage, job, everything) && allow_streams(&own, streams)))

@@ -34,7 +34,7 @@
 
 typedef struct {
     Child *child;
-    const Slot *slot;
+    const SlotProcess *slot;
     const SandboxJob *job;
     const Streams *streams;
     int rules; /* Landlock's, or -1. */
@@ -132,7 +132,7 @@ static bool enter_landlock(const Launch *launch)
     return landlock_enter(launch->rules);
 }
 
-static bool answers_stat(const Slot *slot)
+static bool answers_stat(const SlotProcess *slot)
 {
     return !slot->stage.is_mounted && !slot->shows_sizes;
 }
@@ -196,11 +196,11 @@ static int become_job(void *argument)
     _exit(EXIT_FAILURE);
 }
 
-bool launch(Child *child, const Slot *slot, const SandboxJob *job, const Streams *streams,
+bool launch(Child *child, const SlotProcess *slot, const SandboxJob *job, const Streams *streams,
             SandboxError *error)
 {
     AUTO_CLOSE int rules = -1;
-    Toolchain *own_paths = answers_stat(slot) ? &child->own_paths : NULL;
+    PathList *own_paths = answers_stat(slot) ? &child->own_paths : NULL;
     if (slot->layers & SANDBOX_LAYER_LANDLOCK &&
         (rules = landlock_rules(slot, job, streams, own_paths)) < 0)
         return sandbox_fail(error, "cannot make Landlock's rules: %m");

@@ -18,7 +18,7 @@
 
 #include "tester/sandbox/failure.h"
 
-bool metadata_can_be_guarded(const Identity *identity)
+bool metadata_can_be_guarded(const JobUser *identity)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -46,7 +46,7 @@ bool metadata_can_be_guarded(const Identity *identity)
     return !is_refused;
 }
 
-static bool is_path_visible(const Call *call, const char *path)
+static bool is_path_visible(const Syscall *call, const char *path)
 {
     /* Pipes, sockets and memory files, which call_open finds only if they are the job's. */
     if (*path != '/' || strncmp(path, "/memfd:", strlen("/memfd:")) == 0)
@@ -58,7 +58,7 @@ static bool is_path_visible(const Call *call, const char *path)
 
 /* A link on the way to a visible file must be visible too, or realpath would fail. One in /proc
  * tells the name of an open file, so it is visible only if that is. */
-static bool is_visible(const Call *call, int file)
+static bool is_visible(const Syscall *call, int file)
 {
     Path path = path_behind_fd(file);
     if (!path_is_within(path.text, "/proc") && is_path_visible(call, path.text))
@@ -69,7 +69,7 @@ static bool is_visible(const Call *call, int file)
     return target >= 0 && is_path_visible(call, path_behind_fd(target).text);
 }
 
-static int open_visible(Call *call, int folder_fd, uint64_t path_address, int flags)
+static int open_visible(Syscall *call, int folder_fd, uint64_t path_address, int flags)
 {
     Path path;
     path.text[0] = '\0';
@@ -83,7 +83,7 @@ static int open_visible(Call *call, int folder_fd, uint64_t path_address, int fl
     return file;
 }
 
-int metadata_check_path(Call *call, int folder_fd, uint64_t path_address, int flags)
+int metadata_check_path(Syscall *call, int folder_fd, uint64_t path_address, int flags)
 {
     AUTO_CLOSE int file = open_visible(call, folder_fd, path_address, flags);
     return file < 0 ? -errno : 0;
@@ -91,13 +91,13 @@ int metadata_check_path(Call *call, int folder_fd, uint64_t path_address, int fl
 
 /* Each of these gets the arguments that follow the path, and gives -1 with errno if it fails. */
 
-static int64_t do_stat(Call *call, int file, const __u64 *rest)
+static int64_t do_stat(Syscall *call, int file, const __u64 *rest)
 {
     struct stat status = {0};
     return fstat(file, &status) == 0 && call_write(call, rest[0], &status, sizeof status) ? 0 : -1;
 }
 
-static int64_t do_statx(Call *call, int file, const __u64 *rest)
+static int64_t do_statx(Syscall *call, int file, const __u64 *rest)
 {
     struct statx status = {0};
     if (statx(file, "", AT_EMPTY_PATH, (unsigned)rest[1], &status) != 0)
@@ -105,12 +105,12 @@ static int64_t do_statx(Call *call, int file, const __u64 *rest)
     return call_write(call, rest[2], &status, sizeof status) ? 0 : -1;
 }
 
-static int64_t do_access(Call *call, int file, const __u64 *rest)
+static int64_t do_access(Syscall *call, int file, const __u64 *rest)
 {
     return syscall(SYS_faccessat2, file, "", (int)rest[0], AT_EMPTY_PATH | AT_EACCESS);
 }
 
-static int64_t do_readlink(Call *call, int file, const __u64 *rest)
+static int64_t do_readlink(Syscall *call, int file, const __u64 *rest)
 {
     Path target;
     if ((int)rest[1] <= 0 || !path_of_link(file, "").text[0] ||
@@ -124,14 +124,14 @@ static int64_t do_readlink(Call *call, int file, const __u64 *rest)
 
 typedef struct {
     const char *name;
-    int64_t (*carry_out)(Call *call, int file, const __u64 *rest);
+    int64_t (*carry_out)(Syscall *call, int file, const __u64 *rest);
     bool has_descriptor; /* The first argument. */
     bool has_path;       /* The next. */
     int flags_argument;  /* 0 if there is none. */
     int flags;           /* Those that it always has. */
-} Form;
+} SyscallForm;
 
-static const Form forms[] = {
+static const SyscallForm forms[] = {
     {"stat", do_stat, .has_path = true},
     {"lstat", do_stat, .has_path = true, .flags = AT_SYMLINK_NOFOLLOW},
     {"fstat", do_stat, .has_descriptor = true, .flags = AT_EMPTY_PATH},
@@ -145,7 +145,7 @@ static const Form forms[] = {
      .flags = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH},
 };
 
-static int64_t carry_out(Call *call, const Form *form)
+static int64_t carry_out(Syscall *call, const SyscallForm *form)
 {
     const __u64 *rest = call->arguments;
     int folder_fd = form->has_descriptor ? (int)*rest++ : AT_FDCWD;
@@ -156,7 +156,7 @@ static int64_t carry_out(Call *call, const Form *form)
     return value < 0 ? -errno : value;
 }
 
-bool metadata_answer(Call *call, const char *name, int64_t *out_value)
+bool metadata_answer(Syscall *call, const char *name, int64_t *out_value)
 {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (strcmp(name, forms[i].name) == 0) {

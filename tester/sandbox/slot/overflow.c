@@ -15,11 +15,11 @@
 typedef struct {
     uint64_t pointer;
     uint64_t stack_start; /* 0 unless the pointer is in the stack or in the gap below it. */
-} Search;
+} StackSearch;
 
 static bool find_stack(const ProcMapping *mapping, void *context)
 {
-    Search *search = context;
+    StackSearch *search = context;
     if (mapping->end <= search->pointer)
         return true;
     if (strcmp(mapping->name, "[stack]") == 0)
@@ -34,7 +34,7 @@ bool overflow_has_stopped(pid_t task)
     if (ptrace(PTRACE_GETSIGINFO, task, NULL, &fault) != 0 || fault.si_code != SEGV_MAPERR ||
         ptrace(PTRACE_GET_SYSCALL_INFO, task, sizeof registers, &registers) < 0)
         return false;
-    Search search = {.pointer = registers.stack_pointer};
+    StackSearch search = {.pointer = registers.stack_pointer};
     proc_each_mapping(task, find_stack, &search);
     uint64_t address = (uintptr_t)fault.si_addr;
     return address < search.stack_start && address + LEEWAY_BYTES >= search.pointer;

@@ -27,9 +27,9 @@ typedef struct {
     int depth;
     uint64_t *unlinked; /* The inodes of those that were counted. */
     size_t unlinked_count;
-} Walk;
+} UsageWalk;
 
-static void count(Walk *walk, const struct stat *status)
+static void count(UsageWalk *walk, const struct stat *status)
 {
     walk->usage.files++;
     if (!S_ISREG(status->st_mode))
@@ -44,7 +44,7 @@ static void count(Walk *walk, const struct stat *status)
 
 static bool count_entry(int folder, const char *name, const struct stat *status, void *context)
 {
-    Walk *walk = context;
+    UsageWalk *walk = context;
     count(walk, status);
     if (S_ISDIR(status->st_mode)) {
         if (++walk->depth > MAX_DEPTH)
@@ -56,7 +56,7 @@ static bool count_entry(int folder, const char *name, const struct stat *status,
     return walk->usage.files <= walk->max_files;
 }
 
-static void count_folder(Walk *walk)
+static void count_folder(UsageWalk *walk)
 {
     struct stat status;
     if (stage_is_touched(walk->stage) && stat(walk->stage->work, &status) == 0)
@@ -64,7 +64,7 @@ static void count_folder(Walk *walk)
 }
 
 /* Once, however many descriptors and mappings it has. False when there are too many files. */
-static bool count_unlinked_file(Walk *walk, const struct stat *status)
+static bool count_unlinked_file(UsageWalk *walk, const struct stat *status)
 {
     for (size_t i = 0; i < walk->unlinked_count; i++)
         if (walk->unlinked[i] == status->st_ino)
@@ -79,7 +79,7 @@ static bool count_unlinked_file(Walk *walk, const struct stat *status)
 
 static bool count_descriptor(int folder, const char *name, const struct stat *link, void *context)
 {
-    Walk *walk = context;
+    UsageWalk *walk = context;
     struct stat status;
     Path path = {""};
     if (fstatat(folder, name, &status, 0) != 0 || status.st_nlink > 0)
@@ -93,7 +93,7 @@ static bool count_descriptor(int folder, const char *name, const struct stat *li
 
 static bool count_mapping(const ProcMapping *mapping, void *context)
 {
-    Walk *walk = context;
+    UsageWalk *walk = context;
     if (!path_is_within(mapping->name, walk->stage->work) || !strstr(mapping->name, PROC_DELETED))
         return true;
     struct stat longest = {
@@ -104,7 +104,7 @@ static bool count_mapping(const ProcMapping *mapping, void *context)
 /* A thread may have descriptors of its own. */
 static bool count_thread(int tasks, const char *name, const struct stat *status, void *context)
 {
-    Walk *walk = context;
+    UsageWalk *walk = context;
     pid_t task = (pid_t)strtol(name, NULL, 10);
     int folder = proc_open(task, "fd", O_RDONLY);
     /* A program that may be executed but not read could hold anything unseen. */
@@ -114,7 +114,7 @@ static bool count_thread(int tasks, const char *name, const struct stat *status,
     return walk->usage.files <= walk->max_files;
 }
 
-static void count_unlinked(Walk *walk, const Census *census)
+static void count_unlinked(UsageWalk *walk, const Census *census)
 {
     struct statfs tmpfs;
     if (walk->stage->is_mounted && statfs(walk->stage->work, &tmpfs) == 0) {
@@ -131,7 +131,7 @@ static void count_unlinked(Walk *walk, const Census *census)
 
 StageUsage quota_measure_seeds(const Stage *stage)
 {
-    Walk walk = {.stage = stage, .max_files = INT32_MAX};
+    UsageWalk walk = {.stage = stage, .max_files = INT32_MAX};
     count_folder(&walk);
     return walk.usage;
 }
@@ -146,7 +146,7 @@ static bool is_disk_full(const Stage *stage)
 SandboxEnding quota_check(Stage *stage, const Census *census)
 {
     const SandboxLimits *limits = &stage->limits;
-    Walk walk = {.stage = stage, .max_files = stage->seeded.files + limits->files};
+    UsageWalk walk = {.stage = stage, .max_files = stage->seeded.files + limits->files};
     count_folder(&walk);
     stage->written_bytes = MAX(walk.usage.exact_bytes - stage->seeded.exact_bytes, 0);
     if (census)

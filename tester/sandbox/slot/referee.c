@@ -15,27 +15,28 @@
 #include "tester/sandbox/slot/filter.h"
 #include "tester/sandbox/slot/metadata.h"
 
-static const Ruling proceed = {.kind = RULING_PROCEED};
+static const SyscallDecision proceed = {.kind = DECISION_PROCEED};
 
-static Ruling answer(int64_t value)
+static SyscallDecision answer(int64_t value)
 {
-    return (Ruling){.kind = RULING_ANSWER, .value = value};
+    return (SyscallDecision){.kind = DECISION_ANSWER, .value = value};
 }
 
-static Ruling judge_clone(Call *call)
+static SyscallDecision judge_clone(Syscall *call)
 {
     bool is_thread = (call->arguments[0] & (CLONE_THREAD | FILTER_ESCAPING_FLAGS)) == CLONE_THREAD;
-    return (Ruling){.kind = is_thread ? RULING_THREAD : RULING_VIOLATION};
+    return (SyscallDecision){.kind = is_thread ? DECISION_THREAD : DECISION_VIOLATION};
 }
 
-static Ruling judge_mmap(Call *call)
+static SyscallDecision judge_mmap(Syscall *call)
 {
     uint64_t kib = MIN(call->arguments[1] / 1024, (uint64_t)SANDBOX_LIMIT_MAX);
-    return (Ruling){.kind = RULING_SHARED_MEMORY, .value = (int64_t)roundup(kib + !kib, 4)};
+    return (SyscallDecision){.kind = DECISION_SHARED_MEMORY,
+                             .value = (int64_t)roundup(kib + !kib, 4)};
 }
 
 /* As in a pid namespace, processes outside the job seem not to exist. */
-static Ruling judge_signal(Call *call)
+static SyscallDecision judge_signal(Syscall *call)
 {
     pid_t target = (pid_t)call->arguments[0];
     pid_t group = call->child->pid;
@@ -43,7 +44,7 @@ static Ruling judge_signal(Call *call)
     return is_own ? proceed : answer(-ESRCH);
 }
 
-static Ruling change_mode(const Call *call, int file, uint64_t mode)
+static SyscallDecision change_mode(const Syscall *call, int file, uint64_t mode)
 {
     if (file < 0)
         return answer(-errno);
@@ -52,7 +53,7 @@ static Ruling change_mode(const Call *call, int file, uint64_t mode)
     return answer(chmod(path_of_fd(file).text, mode & ACCESSPERMS) == 0 ? 0 : -errno);
 }
 
-static Ruling change_mode_at(Call *call, int folder_fd, uint64_t address, uint64_t mode)
+static SyscallDecision change_mode_at(Syscall *call, int folder_fd, uint64_t address, uint64_t mode)
 {
     Path name;
     AUTO_CLOSE int file =
@@ -60,17 +61,17 @@ static Ruling change_mode_at(Call *call, int folder_fd, uint64_t address, uint64
     return change_mode(call, file, mode);
 }
 
-static Ruling judge_chmod(Call *call)
+static SyscallDecision judge_chmod(Syscall *call)
 {
     return change_mode_at(call, AT_FDCWD, call->arguments[0], call->arguments[1]);
 }
 
-static Ruling judge_fchmodat(Call *call)
+static SyscallDecision judge_fchmodat(Syscall *call)
 {
     return change_mode_at(call, (int)call->arguments[0], call->arguments[1], call->arguments[2]);
 }
 
-static Ruling judge_fchmod(Call *call)
+static SyscallDecision judge_fchmod(Syscall *call)
 {
     AUTO_CLOSE int file = call_open(call, (int)call->arguments[0], "", AT_EMPTY_PATH);
     return change_mode(call, file, call->arguments[1]);
@@ -78,7 +79,7 @@ static Ruling judge_fchmod(Call *call)
 
 /* The kernel lets no slot hand over an O_PATH descriptor, so the job opens the path again, and may
  * have changed it by then. That gains it nothing: metadata.c checks every use of a descriptor. */
-static Ruling open_path(Call *call, int folder_fd, uint64_t address, uint64_t flags)
+static SyscallDecision open_path(Syscall *call, int folder_fd, uint64_t address, uint64_t flags)
 {
     if (call->slot->shows_sizes)
         return proceed;
@@ -87,19 +88,19 @@ static Ruling open_path(Call *call, int folder_fd, uint64_t address, uint64_t fl
     return refusal ? answer(refusal) : proceed;
 }
 
-static Ruling judge_open(Call *call)
+static SyscallDecision judge_open(Syscall *call)
 {
     return open_path(call, AT_FDCWD, call->arguments[0], call->arguments[1]);
 }
 
-static Ruling judge_openat(Call *call)
+static SyscallDecision judge_openat(Syscall *call)
 {
     return open_path(call, (int)call->arguments[0], call->arguments[1], call->arguments[2]);
 }
 
 static const struct {
     const char *name;
-    Ruling (*judge)(Call *call);
+    SyscallDecision (*judge)(Syscall *call);
 } judges[] = {
     {"clone", judge_clone},
     {"mmap", judge_mmap},
@@ -115,7 +116,7 @@ static const struct {
     {"openat", judge_openat},
 };
 
-static Ruling judge(Call *call, const char *name)
+static SyscallDecision judge(Syscall *call, const char *name)
 {
     int64_t value = 0;
     if (name && metadata_answer(call, name, &value))
@@ -123,16 +124,16 @@ static Ruling judge(Call *call, const char *name)
     for (size_t i = 0; name && i < COUNT_OF(judges); i++)
         if (strcmp(name, judges[i].name) == 0)
             return judges[i].judge(call);
-    return (Ruling){.kind = RULING_VIOLATION};
+    return (SyscallDecision){.kind = DECISION_VIOLATION};
 }
 
-bool referee_hear(const Child *child, const Slot *slot, Ruling *ruling)
+bool referee_hear(const Child *child, const SlotProcess *slot, SyscallDecision *ruling)
 {
     struct seccomp_notif notice = {0};
     if (ioctl(child->referee_fd, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return false;
     const char *name = filter_call_name(notice.data.arch, notice.data.nr);
-    Call call = {(pid_t)notice.pid, notice.id, notice.data.args, child, slot, .memory_fd = -1};
+    Syscall call = {(pid_t)notice.pid, notice.id, notice.data.args, child, slot, .memory_fd = -1};
     *ruling = judge(&call, name);
     sandbox_close_fd(&call.memory_fd);
     ruling->call = name ? name : "a call of another ABI";
@@ -140,10 +141,10 @@ bool referee_hear(const Child *child, const Slot *slot, Ruling *ruling)
     return true;
 }
 
-void referee_answer(const Child *child, const Ruling *ruling)
+void referee_answer(const Child *child, const SyscallDecision *ruling)
 {
     struct seccomp_notif_resp response = {.id = ruling->id};
-    if (ruling->kind != RULING_ANSWER)
+    if (ruling->kind != DECISION_ANSWER)
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     else if (ruling->value < 0)
         response.error = (int)ruling->value;

@@ -19,16 +19,16 @@
 typedef struct {
     const char *path;
     const char *source;
-} Node;
+} RootEntry;
 
 /* A shared mapping of the real /dev/zero is memory that nothing counts. /dev/full reads alike. */
-static const Node devices[] = {
+static const RootEntry devices[] = {
     {ROOT_PATH "/dev/null", "/dev/null"},
     {ROOT_PATH "/dev/zero", "/dev/full"},
     {ROOT_PATH "/dev/urandom", "/dev/urandom"},
 };
 
-static const Node links[] = {
+static const RootEntry links[] = {
     {ROOT_PATH "/dev/random", "urandom"},         {ROOT_PATH "/dev/fd", "/proc/self/fd"},
     {ROOT_PATH "/dev/stdin", "/proc/self/fd/0"},  {ROOT_PATH "/dev/stdout", "/proc/self/fd/1"},
     {ROOT_PATH "/dev/stderr", "/proc/self/fd/2"},
@@ -66,7 +66,7 @@ static bool add_system(SandboxError *error)
     return is_added || sandbox_fail(error, "cannot make the sandbox's root: %m");
 }
 
-static bool add_entry(const ToolchainEntry *entry)
+static bool add_entry(const PathListEntry *entry)
 {
     Path path = path_format(ROOT_PATH "%s", entry->path);
     if (!tree_make_parents(path.text, NULL))
@@ -76,7 +76,7 @@ static bool add_entry(const ToolchainEntry *entry)
     return root_bind(entry->path, path.text, entry->is_folder);
 }
 
-bool root_build(const Toolchain *toolchain, SandboxError *error)
+bool root_build(const PathList *toolchain, SandboxError *error)
 {
     if (!seal_machine(error) || !add_system(error))
         return false;

@@ -11,7 +11,7 @@
 #define ROOT_STAGE "/.sandbox"
 
 /* For a process that is alone in new namespaces. */
-bool root_build(const Toolchain *toolchain, SandboxError *error);
+bool root_build(const PathList *toolchain, SandboxError *error);
 
 /* Shows a file or folder, read-only, at `target`, which is made if it is missing. */
 bool root_bind(const char *source, const char *target, bool is_folder);

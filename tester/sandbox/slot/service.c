@@ -7,7 +7,7 @@
 #include "tester/sandbox/slot/slot.h"
 
 /* The job's descriptors belong to the message, so they outlive the reply. */
-static bool serve_message(Slot *slot, int socket)
+static bool serve_message(SlotProcess *slot, int socket)
 {
     AUTO_MESSAGE message = {0};
     if (!sandbox_message_receive(socket, &message))
@@ -33,7 +33,7 @@ int service_main(void)
     SandboxConfig config;
     sandbox_message_config(&message, &config);
 
-    Slot slot;
+    SlotProcess slot;
     SandboxReply reply = {0};
     reply.is_ok = slot_enter(&slot, &config, &reply.error);
     reply.layers = slot.layers;

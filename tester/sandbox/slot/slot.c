@@ -63,7 +63,7 @@ static bool stay_on_cpu(int cpu, SandboxError *error)
            sandbox_fail(error, "cannot use processor %d: %m", cpu);
 }
 
-static bool furnish(Slot *slot, SandboxError *error)
+static bool furnish(SlotProcess *slot, SandboxError *error)
 {
     bool has_namespaces = slot->layers & SANDBOX_LAYER_NAMESPACES;
     /* The slot ends when its socket or its keeper does, and so gets to clean up. */
@@ -89,7 +89,7 @@ static bool furnish(Slot *slot, SandboxError *error)
 }
 
 /* The new process waits for its ids, and tells the keeper how its furnishing went. */
-static void become_slot(Slot *slot, int keeper_fd)
+static void become_slot(SlotProcess *slot, int keeper_fd)
 {
     SandboxReply reply;
     if (!sandbox_reply_receive(keeper_fd, &reply) || !reply.is_ok)
@@ -109,7 +109,7 @@ static void await_slot(pid_t pid, int *out_status, int options)
 }
 
 /* Returns only if the slot could not be made. */
-static void become_keeper(const Slot *slot, pid_t pid, int slot_fd, SandboxError *error)
+static void become_keeper(const SlotProcess *slot, pid_t pid, int slot_fd, SandboxError *error)
 {
     SandboxReply reply = {0};
     reply.is_ok = !(slot->layers & SANDBOX_LAYER_NAMESPACES) ||
@@ -126,7 +126,7 @@ static void become_keeper(const Slot *slot, pid_t pid, int slot_fd, SandboxError
     *error = reply.error;
 }
 
-static bool fork_slot(Slot *slot, SandboxError *error)
+static bool fork_slot(SlotProcess *slot, SandboxError *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -146,9 +146,9 @@ static bool fork_slot(Slot *slot, SandboxError *error)
     return false;
 }
 
-bool slot_enter(Slot *slot, const SandboxConfig *config, SandboxError *error)
+bool slot_enter(SlotProcess *slot, const SandboxConfig *config, SandboxError *error)
 {
-    *slot = (Slot){.layers = config->layers, .identity = identity_choose(config)};
+    *slot = (SlotProcess){.layers = config->layers, .identity = identity_choose(config)};
     reset_inheritance();
     if (!stay_on_cpu(config->cpu, error) || !toolchain_list(&slot->toolchain, config, error))
         return false;
@@ -189,7 +189,7 @@ static bool check_job(const SandboxJob *job, SandboxError *error)
     return true;
 }
 
-bool slot_run(Slot *slot, const SlotOrder *order, SandboxResult *result, SandboxError *error)
+bool slot_run(SlotProcess *slot, const SlotOrder *order, SandboxResult *result, SandboxError *error)
 {
     const SandboxJob *job = order->job;
     AUTO_STREAMS streams = STREAMS_INIT;
@@ -208,7 +208,7 @@ bool slot_run(Slot *slot, const SlotOrder *order, SandboxResult *result, Sandbox
            (order->collect_fd < 0 || stage_collect(&slot->stage, order->collect_fd, error));
 }
 
-void slot_leave(Slot *slot)
+void slot_leave(SlotProcess *slot)
 {
     stage_close(&slot->stage);
 }

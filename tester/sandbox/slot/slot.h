@@ -9,12 +9,12 @@
 typedef struct {
     SandboxLayers layers;
     bool shows_sizes; /* See sandbox_shows_sizes. */
-    Identity identity;
-    Toolchain toolchain;
+    JobUser identity;
+    PathList toolchain;
     Stage stage;
     int null_fd;
     int keeper_fd; /* Readable once the keeper is gone. */
-} Slot;
+} SlotProcess;
 
 typedef struct {
     const SandboxJob *job;
@@ -24,6 +24,7 @@ typedef struct {
 
 /* On success it returns in a new process, which is the slot. The calling process stays behind as
  * its keeper, and exits when and as the slot does. */
-bool slot_enter(Slot *slot, const SandboxConfig *config, SandboxError *error);
-bool slot_run(Slot *slot, const SlotOrder *order, SandboxResult *result, SandboxError *error);
-void slot_leave(Slot *slot);
+bool slot_enter(SlotProcess *slot, const SandboxConfig *config, SandboxError *error);
+bool slot_run(SlotProcess *slot, const SlotOrder *order, SandboxResult *result,
+              SandboxError *error);
+void slot_leave(SlotProcess *slot);

@@ -26,7 +26,7 @@
 #define WORK_MODE 0700
 #define TMPFS_FLAGS (MS_NOSUID | MS_NODEV | MS_NOATIME)
 
-bool stage_open(Stage *stage, bool is_mounted, const Identity *identity, SandboxError *error)
+bool stage_open(Stage *stage, bool is_mounted, const JobUser *identity, SandboxError *error)
 {
     *stage = (Stage){.is_mounted = is_mounted, .identity = identity};
     snprintf(stage->path, sizeof stage->path, "%s",
@@ -102,7 +102,7 @@ static bool set_program(Stage *stage, const char *folder, SandboxError *error)
 }
 
 /* Finds a file's place in a folder, and makes the folders on the way. */
-static bool place(Path *path, const char *folder, const char *name, const Identity *owner)
+static bool place(Path *path, const char *folder, const char *name, const JobUser *owner)
 {
     *path = path_format("%s/%s", folder, name);
     errno = EINVAL;

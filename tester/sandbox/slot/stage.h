@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     bool is_mounted; /* Mounts in the jobs' root, or else plain folders under /tmp. */
-    const Identity *identity;
+    const JobUser *identity;
     char path[32]; /* As the slot sees them. */
     char work[48];
     const char *job_work; /* As the job sees it. */
@@ -32,7 +32,7 @@ typedef struct {
     bool is_disk_full;
 } Stage;
 
-bool stage_open(Stage *stage, bool is_mounted, const Identity *identity, SandboxError *error);
+bool stage_open(Stage *stage, bool is_mounted, const JobUser *identity, SandboxError *error);
 void stage_close(Stage *stage);
 
 /* Leaves nothing of the job before but what this one shares with it. */

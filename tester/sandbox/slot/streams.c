@@ -22,7 +22,7 @@ static int open_sealed_copy(int file)
     return open(path_of_fd(copy).text, O_RDONLY | O_CLOEXEC);
 }
 
-static bool open_input(Streams *streams, const char *path, const Identity *identity)
+static bool open_input(Streams *streams, const char *path, const JobUser *identity)
 {
     struct stat status;
     streams->input_fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
@@ -47,7 +47,7 @@ static void allow_reopening(int fd, const struct stat *status, mode_t access)
         fchmod(fd, status->st_mode | access);
 }
 
-bool streams_open(Streams *streams, const SandboxJob *job, const Identity *identity, int null_fd,
+bool streams_open(Streams *streams, const SandboxJob *job, const JobUser *identity, int null_fd,
                   SandboxError *error)
 {
     if (job->stdin_path && !open_input(streams, job->stdin_path, identity))

@@ -11,7 +11,7 @@ typedef struct {
     StderrPipe errors;
 } Streams;
 
-bool streams_open(Streams *streams, const SandboxJob *job, const Identity *identity, int null_fd,
+bool streams_open(Streams *streams, const SandboxJob *job, const JobUser *identity, int null_fd,
                   SandboxError *error);
 void streams_close(Streams *streams);
 #define STREAMS_INIT ((Streams){.input_fd = -1, .errors = STDERR_PIPE_INIT})

@@ -30,26 +30,26 @@ static const char *const system_paths[] = {
 static const char *const reserved_paths[] = {"/proc", "/sys", "/dev", NULL};
 
 typedef struct {
-    Toolchain *toolchain;
-    const Toolchain *hidden;
+    PathList *toolchain;
+    const PathList *hidden;
     const char *folder; /* The one that is being split. */
-} Listing;
+} PathListing;
 
-static bool append(Toolchain *list, const char *path, const char *target)
+static bool append(PathList *list, const char *path, const char *target)
 {
-    ToolchainEntry *entries = reallocarray(list->entries, list->count + 1, sizeof *entries);
+    PathListEntry *entries = reallocarray(list->entries, list->count + 1, sizeof *entries);
     if (!entries)
         return false;
     list->entries = entries;
-    ToolchainEntry *entry = &entries[list->count++];
-    *entry = (ToolchainEntry){.path = strdup(path), .target = target ? strdup(target) : NULL};
+    PathListEntry *entry = &entries[list->count++];
+    *entry = (PathListEntry){.path = strdup(path), .target = target ? strdup(target) : NULL};
     entry->fd = target ? -1 : open(path, O_PATH | O_CLOEXEC);
     struct stat status;
     entry->is_folder = entry->fd >= 0 && fstat(entry->fd, &status) == 0 && S_ISDIR(status.st_mode);
     return entry->path && (entry->target || entry->fd >= 0);
 }
 
-void toolchain_clear(Toolchain *list)
+void toolchain_clear(PathList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         free(list->entries[i].path);
@@ -59,7 +59,7 @@ void toolchain_clear(Toolchain *list)
     free(list->entries);
 }
 
-static bool covers(const Toolchain *list, const char *path)
+static bool covers(const PathList *list, const char *path)
 {
     for (size_t i = 0; i < list->count; i++)
         if (path_is_within(path, list->entries[i].path))
@@ -67,7 +67,7 @@ static bool covers(const Toolchain *list, const char *path)
     return false;
 }
 
-static bool has_entry_below(const Toolchain *list, const char *folder)
+static bool has_entry_below(const PathList *list, const char *folder)
 {
     for (size_t i = 0; i < list->count; i++)
         if (path_is_within(list->entries[i].path, folder))
@@ -75,22 +75,22 @@ static bool has_entry_below(const Toolchain *list, const char *folder)
     return false;
 }
 
-bool toolchain_add_open_file(Toolchain *list, int fd)
+bool toolchain_add_open_file(PathList *list, int fd)
 {
     Path path = path_behind_fd(fd);
     return path.text[0] && append(list, path.text, "");
 }
 
-bool toolchain_shows(const Toolchain *list, const char *path)
+bool toolchain_shows(const PathList *list, const char *path)
 {
     return covers(list, path) || has_entry_below(list, path);
 }
 
-static bool add_tree(const Listing *listing, const char *path);
+static bool add_tree(const PathListing *listing, const char *path);
 
 static bool add_part(int folder, const char *name, const struct stat *status, void *context)
 {
-    const Listing *listing = context;
+    const PathListing *listing = context;
     Path path = path_format("%s/%s", listing->folder[1] ? listing->folder : "", name);
     if (S_ISDIR(status->st_mode) || S_ISREG(status->st_mode))
         return add_tree(listing, path.text);
@@ -99,18 +99,18 @@ static bool add_part(int folder, const char *name, const struct stat *status, vo
            append(listing->toolchain, path.text, target.text);
 }
 
-static bool add_tree(const Listing *listing, const char *path)
+static bool add_tree(const PathListing *listing, const char *path)
 {
     if (covers(listing->hidden, path) || covers(listing->toolchain, path))
         return true;
     if (!has_entry_below(listing->hidden, path))
         return append(listing->toolchain, path, NULL);
-    Listing parts = {listing->toolchain, listing->hidden, path};
+    PathListing parts = {listing->toolchain, listing->hidden, path};
     return tree_each(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), add_part, &parts);
 }
 
 /* A path that goes through links is listed where it really is, with a link under the given name. */
-static bool add_alias(Toolchain *toolchain, const char *given, const char *real)
+static bool add_alias(PathList *toolchain, const char *given, const char *real)
 {
     Path alias = path_format("%s", given);
     for (size_t end = strlen(alias.text); end > 1 && alias.text[end - 1] == '/'; end--)
@@ -119,7 +119,7 @@ static bool add_alias(Toolchain *toolchain, const char *given, const char *real)
            covers(toolchain, alias.text) || append(toolchain, alias.text, real);
 }
 
-static bool add_paths(const Listing *listing, const char *const *paths, SandboxError *error)
+static bool add_paths(const PathListing *listing, const char *const *paths, SandboxError *error)
 {
     for (; paths && *paths; paths++) {
         Path real;
@@ -130,7 +130,7 @@ static bool add_paths(const Listing *listing, const char *const *paths, SandboxE
     return true;
 }
 
-static bool hide_paths(Toolchain *hidden, const char *const *paths, SandboxError *error)
+static bool hide_paths(PathList *hidden, const char *const *paths, SandboxError *error)
 {
     for (Path real; paths && *paths; paths++)
         if (realpath(*paths, real.text) && !append(hidden, real.text, ""))
@@ -138,10 +138,10 @@ static bool hide_paths(Toolchain *hidden, const char *const *paths, SandboxError
     return true;
 }
 
-bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error)
+bool toolchain_list(PathList *toolchain, const SandboxConfig *config, SandboxError *error)
 {
-    Toolchain hidden = {0};
-    Listing listing = {.toolchain = toolchain, .hidden = &hidden};
+    PathList hidden = {0};
+    PathListing listing = {.toolchain = toolchain, .hidden = &hidden};
     bool is_listed = hide_paths(&hidden, reserved_paths, error) &&
                      hide_paths(&hidden, config->hidden_paths, error) &&
                      add_paths(&listing, system_paths, error) &&
@@ -151,14 +151,14 @@ bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxEr
 }
 
 typedef struct {
-    Toolchain *hidden;
-    const Identity *identity;
+    PathList *hidden;
+    const JobUser *identity;
     const char *folder; /* NULL where names are whole paths. */
-} Search;
+} HiddenSearch;
 
 static bool hide_if_private(int folder, const char *name, const struct stat *status, void *context)
 {
-    const Search *search = context;
+    const HiddenSearch *search = context;
     bool is_private = !identity_may_read(search->identity, status);
     if (!is_private && !S_ISDIR(status->st_mode))
         return true;
@@ -167,10 +167,11 @@ static bool hide_if_private(int folder, const char *name, const struct stat *sta
     if (is_private)
         return append(search->hidden, path.text, "");
     return tree_each(openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
-                     hide_if_private, &(Search){search->hidden, search->identity, path.text});
+                     hide_if_private, &(HiddenSearch){search->hidden, search->identity, path.text});
 }
 
-static bool add_public_part(const Listing *listing, Search *search, const ToolchainEntry *entry)
+static bool add_public_part(const PathListing *listing, HiddenSearch *search,
+                            const PathListEntry *entry)
 {
     struct stat status;
     if (entry->target)
@@ -180,13 +181,13 @@ static bool add_public_part(const Listing *listing, Search *search, const Toolch
            add_tree(listing, entry->path);
 }
 
-bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, SandboxError *error)
+bool toolchain_hide_private(PathList *toolchain, const JobUser *identity, SandboxError *error)
 {
-    Toolchain whole = *toolchain;
-    Toolchain hidden = {0};
-    *toolchain = (Toolchain){0};
-    Listing listing = {.toolchain = toolchain, .hidden = &hidden};
-    Search search = {.hidden = &hidden, .identity = identity};
+    PathList whole = *toolchain;
+    PathList hidden = {0};
+    *toolchain = (PathList){0};
+    PathListing listing = {.toolchain = toolchain, .hidden = &hidden};
+    HiddenSearch search = {.hidden = &hidden, .identity = identity};
     bool is_listed = true;
     for (size_t i = 0; is_listed && i < whole.count; i++)
         is_listed = add_public_part(&listing, &search, &whole.entries[i]) ||
@@ -196,7 +197,7 @@ bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, Sand
     return is_listed;
 }
 
-bool toolchain_is_reachable(const Toolchain *toolchain)
+bool toolchain_is_reachable(const PathList *toolchain)
 {
     for (size_t i = 0; i < toolchain->count; i++)
         if (!toolchain->entries[i].target && access(toolchain->entries[i].path, F_OK) != 0)

@@ -9,26 +9,26 @@ typedef struct {
     char *target; /* NULL unless it is a symbolic link, which grants nothing by itself. */
     int fd;       /* O_PATH; -1 for a link. */
     bool is_folder;
-} ToolchainEntry;
+} PathListEntry;
 
 /* No hidden path lies under an entry. It lasts as long as the process. */
 typedef struct {
-    ToolchainEntry *entries;
+    PathListEntry *entries;
     size_t count;
-} Toolchain;
+} PathList;
 
-bool toolchain_list(Toolchain *toolchain, const SandboxConfig *config, SandboxError *error);
+bool toolchain_list(PathList *toolchain, const SandboxConfig *config, SandboxError *error);
 
 /* Takes out whatever its mode closes to jobs, for jobs that modes do not bind. It looks at every
  * file. */
-bool toolchain_hide_private(Toolchain *toolchain, const Identity *identity, SandboxError *error);
+bool toolchain_hide_private(PathList *toolchain, const JobUser *identity, SandboxError *error);
 
 /* Adds the path of an open file to a list that only toolchain_shows will read. */
-bool toolchain_add_open_file(Toolchain *list, int fd);
-void toolchain_clear(Toolchain *list);
+bool toolchain_add_open_file(PathList *list, int fd);
+void toolchain_clear(PathList *list);
 
 /* Whether a canonical path is an entry, lies under one, or leads to one. */
-bool toolchain_shows(const Toolchain *list, const char *path);
+bool toolchain_shows(const PathList *list, const char *path);
 
 /* Whether our real ids lead to every entry. */
-bool toolchain_is_reachable(const Toolchain *toolchain);
+bool toolchain_is_reachable(const PathList *toolchain);

@@ -44,17 +44,17 @@ int tree_open(int folder, const char *name, const struct stat *status)
     return open(path.text, O_RDONLY | O_CLOEXEC);
 }
 
-static bool give(int folder, const char *name, const Identity *owner)
+static bool give(int folder, const char *name, const JobUser *owner)
 {
     return !owner || fchownat(folder, name, owner->uid, owner->gid, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool make_folder(int folder, const char *name, const Identity *owner)
+static bool make_folder(int folder, const char *name, const JobUser *owner)
 {
     return mkdirat(folder, name, 0755) == 0 ? give(folder, name, owner) : errno == EEXIST;
 }
 
-bool tree_make_parents(const char *path, const Identity *owner)
+bool tree_make_parents(const char *path, const JobUser *owner)
 {
     Path parent = path_format("%s", path);
     char *slash = strrchr(parent.text, '/');

@@ -17,14 +17,14 @@ bool tree_each(int folder, TreeVisit *visit, void *context);
 int tree_open(int folder, const char *name, const struct stat *status);
 
 /* Makes the folders that lead to a path. They belong to `owner`, or to us if that is NULL. */
-bool tree_make_parents(const char *path, const Identity *owner);
+bool tree_make_parents(const char *path, const JobUser *owner);
 
 bool tree_copy_bytes(int from, int to);
 
 typedef struct {
-    int folder;            /* Where the copy goes. */
-    const Identity *owner; /* NULL: ourselves. */
-    bool may_link;         /* Whether a hard link to a file that all may read will do. */
+    int folder;           /* Where the copy goes. */
+    const JobUser *owner; /* NULL: ourselves. */
+    bool may_link;        /* Whether a hard link to a file that all may read will do. */
 } TreeCopy;
 
 /* Copies a file, or merges a folder, to `name`. The copy is readable by all, and executable if the

@@ -31,7 +31,7 @@
 #define NO_ENDING SANDBOX_EXITED
 
 typedef struct {
-    Slot *slot;
+    SlotProcess *slot;
     const SandboxJob *job;
     const Child *child;
     StderrPipe *errors;
@@ -44,14 +44,14 @@ typedef struct {
     int64_t next_look_wall_us; /* At the delay. */
     bool has_backlog;          /* Of tasks that wait for family_attend. */
     bool is_demoted;
-} Watch;
+} JobWatch;
 
-static void note_memory(Watch *watch, int64_t kib)
+static void note_memory(JobWatch *watch, int64_t kib)
 {
     watch->result->memory_kib = MAX(watch->result->memory_kib, kib);
 }
 
-static void take_census(Watch *watch)
+static void take_census(JobWatch *watch)
 {
     pid_t only = watch->job->profile == SANDBOX_PROFILE_SOLUTION ? watch->child->pid : 0;
     if (!watch->is_demoted) {
@@ -64,14 +64,14 @@ static void take_census(Watch *watch)
     census_take(&watch->census, only, watch->job->limits.tasks);
 }
 
-static int64_t charged_kib(const Watch *watch, CensusMemory memory)
+static int64_t charged_kib(const JobWatch *watch, CensusMemory memory)
 {
     return memory.total_kib + MAX(watch->shared_kib - memory.shared_kib, 0);
 }
 
 /* The quick sum is too high if processes share pages. The slow one is taken when the quick one
  * would pass the limit, or would raise the peak by more than a sixteenth. */
-static void sample_memory(Watch *watch)
+static void sample_memory(JobWatch *watch)
 {
     Census *census = &watch->census;
     int64_t quick_kib = charged_kib(watch, census->memory);
@@ -84,7 +84,7 @@ static void sample_memory(Watch *watch)
         note_memory(watch, census->processes[i].memory_kib);
 }
 
-static SandboxEnding passed_wall_limit(Watch *watch, const Census *census)
+static SandboxEnding passed_wall_limit(JobWatch *watch, const Census *census)
 {
     SandboxResult *result = watch->result;
     Delay *delay = &watch->family.delay;
@@ -103,7 +103,7 @@ static SandboxEnding passed_wall_limit(Watch *watch, const Census *census)
 }
 
 /* `census` is NULL unless this is a sample. */
-static SandboxEnding passed_limit(Watch *watch, const Census *census)
+static SandboxEnding passed_limit(JobWatch *watch, const Census *census)
 {
     const SandboxLimits *limits = &watch->job->limits;
     SandboxEnding by_files = quota_check(&watch->slot->stage, census);
@@ -123,7 +123,7 @@ static SandboxEnding passed_limit(Watch *watch, const Census *census)
     return passed_wall_limit(watch, census);
 }
 
-static SandboxEnding sample(Watch *watch)
+static SandboxEnding sample(JobWatch *watch)
 {
     stderr_pipe_sample(watch->errors);
     int64_t before_us = proc_own_cpu_us();
@@ -139,7 +139,7 @@ static SandboxEnding sample(Watch *watch)
 }
 
 /* Threads end unannounced, so they are counted afresh whenever there might be too many. */
-static SandboxEnding admit_thread(Watch *watch)
+static SandboxEnding admit_thread(JobWatch *watch)
 {
     if (++watch->tasks_at_most <= watch->job->limits.tasks)
         return NO_ENDING;
@@ -148,41 +148,41 @@ static SandboxEnding admit_thread(Watch *watch)
     return watch->tasks_at_most > watch->job->limits.tasks ? SANDBOX_TASK_LIMIT : NO_ENDING;
 }
 
-static SandboxEnding admit_shared_memory(Watch *watch, int64_t kib)
+static SandboxEnding admit_shared_memory(JobWatch *watch, int64_t kib)
 {
     watch->shared_kib += kib;
     note_memory(watch, watch->shared_kib);
     return watch->shared_kib > watch->job->limits.memory_kib ? SANDBOX_MEMORY_LIMIT : NO_ENDING;
 }
 
-static SandboxEnding hear_call(Watch *watch)
+static SandboxEnding hear_call(JobWatch *watch)
 {
-    Ruling ruling;
+    SyscallDecision ruling;
     if (!referee_hear(watch->child, watch->slot, &ruling))
         return NO_ENDING;
-    if (ruling.kind == RULING_VIOLATION) {
+    if (ruling.kind == DECISION_VIOLATION) {
         snprintf(watch->result->forbidden_call, sizeof watch->result->forbidden_call, "%s",
                  ruling.call);
         return SANDBOX_VIOLATION;
     }
     SandboxEnding ending = NO_ENDING;
-    if (ruling.kind == RULING_THREAD)
+    if (ruling.kind == DECISION_THREAD)
         ending = admit_thread(watch);
-    else if (ruling.kind == RULING_SHARED_MEMORY)
+    else if (ruling.kind == DECISION_SHARED_MEMORY)
         ending = admit_shared_memory(watch, ruling.value);
     if (ending == NO_ENDING)
         referee_answer(watch->child, &ruling);
     return ending;
 }
 
-static SandboxEnding attend(Watch *watch)
+static SandboxEnding attend(JobWatch *watch)
 {
     watch->has_backlog = family_attend(&watch->family);
     return watch->family.has_overflowed ? passed_limit(watch, NULL) : NO_ENDING;
 }
 
 /* Sets the ending if the job has to be ended. */
-static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error)
+static bool follow(JobWatch *watch, int stop_fd, int keeper_fd, SandboxError *error)
 {
     enum { ENDED, REFERRED, TRACED, FLOODED, STOPPED, ORPHANED, EVENTS };
     struct pollfd events[EVENTS] = {[ENDED] = {watch->child->pid_fd, POLLIN, 0},
@@ -224,7 +224,7 @@ static bool follow(Watch *watch, int stop_fd, int keeper_fd, SandboxError *error
     return true;
 }
 
-static void conclude(Watch *watch)
+static void conclude(JobWatch *watch)
 {
     SandboxResult *result = watch->result;
     SandboxEnding by_limit = passed_limit(watch, NULL);
@@ -243,18 +243,18 @@ static void conclude(Watch *watch)
     }
 }
 
-bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
+bool watch_job(SlotProcess *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
                SandboxResult *result, SandboxError *error)
 {
     *result = (SandboxResult){.ending = NO_ENDING};
-    Watch watch = {.slot = slot,
-                   .job = order->job,
-                   .child = child,
-                   .errors = errors,
-                   .result = result,
-                   .tasks_at_most = 1,
-                   .next_look_wall_us = DELAY_PERIOD_US,
-                   .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
+    JobWatch watch = {.slot = slot,
+                      .job = order->job,
+                      .child = child,
+                      .errors = errors,
+                      .result = result,
+                      .tasks_at_most = 1,
+                      .next_look_wall_us = DELAY_PERIOD_US,
+                      .next_sample_mono_us = child->start_mono_us + SAMPLE_PERIOD_US};
     bool is_followed = family_adopt(&watch.family, order->job, child->pid, error) &&
                        follow(&watch, order->stop_fd, slot->keeper_fd, error);
     if (result->ending != NO_ENDING)

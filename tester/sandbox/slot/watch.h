@@ -4,5 +4,5 @@
 #include "tester/sandbox/slot/launch.h"
 
 /* Returns when no process of the job is left, even on failure. */
-bool watch_job(Slot *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
+bool watch_job(SlotProcess *slot, const SlotOrder *order, const Child *child, StderrPipe *errors,
                SandboxResult *result, SandboxError *error);

@@ -92,7 +92,7 @@ static void print_step(FILE *out, struct sock_filter step)
 
 static void print_steps(FILE *out, const Compiler *compiler)
 {
-    Lookup lookup = lookup_compile(seccomp_arch_native(), compiler->plain_calls, actions);
+    FilterProgram lookup = lookup_compile(seccomp_arch_native(), compiler->plain_calls, actions);
     for (size_t i = 0; i < lookup.count; i++)
         print_step(out, lookup.steps[i]);
 

@@ -12,7 +12,8 @@
  * POLICY_MISSING leads past the end. */
 #define TO(action) ((uint8_t)(255 - (action)))
 
-static void emit(Lookup *lookup, uint16_t code, uint32_t operand, uint8_t if_true, uint8_t if_false)
+static void emit(FilterProgram *lookup, uint16_t code, uint32_t operand, uint8_t if_true,
+                 uint8_t if_false)
 {
     if (lookup->count == TO(POLICY_ACTIONS))
         errx(EXIT_FAILURE, "the policy has too many calls for one lookup");
@@ -20,7 +21,7 @@ static void emit(Lookup *lookup, uint16_t code, uint32_t operand, uint8_t if_tru
 }
 
 /* Leaves the call's group in A, and its bit in X. */
-static void emit_start(Lookup *lookup, uint32_t architecture)
+static void emit_start(FilterProgram *lookup, uint32_t architecture)
 {
     const uint32_t number = offsetof(struct seccomp_data, nr);
     emit(lookup, BPF_LD | BPF_ABS, number, 0, 0);
@@ -36,7 +37,7 @@ static void emit_start(Lookup *lookup, uint32_t architecture)
     emit(lookup, BPF_ALU | BPF_RSH, 5, 0, 0);
 }
 
-static void emit_group(Lookup *lookup, uint32_t group, const PolicyAction *calls)
+static void emit_group(FilterProgram *lookup, uint32_t group, const PolicyAction *calls)
 {
     uint32_t masks[POLICY_ACTIONS] = {0};
     for (uint32_t bit = 0; bit < 32; bit++)
@@ -60,10 +61,10 @@ static uint8_t resolve(uint8_t jump, size_t steps_after)
     return jump > TO(POLICY_ACTIONS) ? (uint8_t)(steps_after - TO(jump)) : jump;
 }
 
-Lookup lookup_compile(uint32_t architecture, const PolicyAction calls[LOOKUP_CALLS],
-                      const uint32_t returns[POLICY_ACTIONS])
+FilterProgram lookup_compile(uint32_t architecture, const PolicyAction calls[LOOKUP_CALLS],
+                             const uint32_t returns[POLICY_ACTIONS])
 {
-    Lookup lookup = {0};
+    FilterProgram lookup = {0};
     emit_start(&lookup, architecture);
     for (uint32_t group = 0; group < LOOKUP_CALLS / 32; group++)
         emit_group(&lookup, group, calls);

@@ -12,9 +12,9 @@
 typedef struct {
     struct sock_filter steps[256];
     size_t count;
-} Lookup;
+} FilterProgram;
 
 /* `calls` has an action for each number, and `returns` a filter's return value for each action.
  * Calls of other architectures, and those with POLICY_MISSING, go on to what follows the steps. */
-Lookup lookup_compile(uint32_t architecture, const PolicyAction calls[LOOKUP_CALLS],
-                      const uint32_t returns[POLICY_ACTIONS]);
+FilterProgram lookup_compile(uint32_t architecture, const PolicyAction calls[LOOKUP_CALLS],
+                             const uint32_t returns[POLICY_ACTIONS]);
