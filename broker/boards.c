@@ -4,7 +4,7 @@
 
 /* About half of a gigabit network. */
 #define PACE_BYTES_PER_MS (64 * KIB)
-#define MOST_BURST_BYTES (4 * MIB)
+#define MAX_BURST_BYTES (4 * MIB)
 
 typedef struct {
     GBytes *packed; /* As an update with this row alone; NULL until it is asked for. */
@@ -72,9 +72,8 @@ bool boards_are_ahead(const Audience *audience, const Wire__Look *look, BoardMar
 bool boards_have_room(Boards *boards, const Audience *audience)
 {
     int64_t mono_ms = now_mono_ms();
-    boards->room_bytes =
-        MIN(boards->room_bytes + (mono_ms - boards->room_mono_ms) * PACE_BYTES_PER_MS,
-            MOST_BURST_BYTES);
+    boards->room_bytes = MIN(
+        boards->room_bytes + (mono_ms - boards->room_mono_ms) * PACE_BYTES_PER_MS, MAX_BURST_BYTES);
     boards->room_mono_ms = mono_ms;
     return boards->room_bytes > 0 || audience_is_jury(audience);
 }

@@ -10,8 +10,8 @@
 
 #include <stdlib.h>
 
-#define MOST_FILE_BYTES (64 * MIB)
-#define MOST_LOGINS_NAMED 5
+#define MAX_FILE_BYTES (64 * MIB)
+#define MAX_LOGINS_NAMED 5
 
 static char *state_file(const char *contest, const char *name)
 {
@@ -26,7 +26,7 @@ static bool has_state_file(const char *contest, const char *name)
 
 static bool copy_secret(const char *from, const char *to, GError **error)
 {
-    g_autoptr(GBytes) data = file_read(from, MOST_FILE_BYTES, error);
+    g_autoptr(GBytes) data = file_read(from, MAX_FILE_BYTES, error);
     return data &&
            file_write(to, g_bytes_get_data(data, NULL), g_bytes_get_size(data), 0600, error);
 }
@@ -59,7 +59,7 @@ static bool check_nobody_is_dropped(const Ledger *earlier, const ContestFolder *
     for (guint i = 0; i < earlier->members->len; i++) {
         const Member *member = earlier->members->pdata[i];
         if (!member->has_left && !g_hash_table_contains(kept, member->login) &&
-            ++count <= MOST_LOGINS_NAMED)
+            ++count <= MAX_LOGINS_NAMED)
             g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", member->login);
     }
     return count == 0 ||
@@ -67,7 +67,7 @@ static bool check_nobody_is_dropped(const Ledger *earlier, const ContestFolder *
                      "the roster of %s lacks %u account%s (%s%s); copy the earlier round's "
                      "teams.csv there, or add --drop to leave them out",
                      next->path, count, text_plural(count), names->str,
-                     count > MOST_LOGINS_NAMED ? ", …" : "");
+                     count > MAX_LOGINS_NAMED ? ", …" : "");
 }
 
 /* What the folder had of its own may be on slips and in kits, so its first copy is kept. */

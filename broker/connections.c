@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 
 #define SWEEP_MS 250
-#define MOST_SILENT_SWEEPS (3 * WIRE_SILENCE_MS / SWEEP_MS)
-#define MOST_UNHEARD_BYTES (4 * WIRE_MOST_REQUEST_BYTES)
+#define MAX_SILENT_SWEEPS (3 * WIRE_SILENCE_MS / SWEEP_MS)
+#define MAX_UNHEARD_BYTES (4 * WIRE_MAX_REQUEST_BYTES)
 
 typedef struct {
     uint64_t cookie; /* 0: there is no connection. */
@@ -75,7 +75,7 @@ static bool is_hoarding(ConnectionEntry *entry, int fd)
     uint64_t total_bytes = received_bytes(fd);
     if (entry->silent_sweeps == 1)
         entry->heard_bytes = total_bytes;
-    return total_bytes > entry->heard_bytes + MOST_UNHEARD_BYTES;
+    return total_bytes > entry->heard_bytes + MAX_UNHEARD_BYTES;
 }
 
 static gboolean sweep(void *data)
@@ -84,7 +84,7 @@ static gboolean sweep(void *data)
     for (guint fd = 0; fd < connections->entries->len; fd++) {
         ConnectionEntry *entry = &g_array_index(connections->entries, ConnectionEntry, fd);
         if (!entry->cookie ||
-            (++entry->silent_sweeps < MOST_SILENT_SWEEPS && !is_hoarding(entry, (int)fd)))
+            (++entry->silent_sweeps < MAX_SILENT_SWEEPS && !is_hoarding(entry, (int)fd)))
             continue;
         connection_end((Connection){(int)fd, entry->cookie});
         entry->cookie = 0;

@@ -11,7 +11,7 @@
 #include <sys/resource.h>
 
 /* So many frames share one commit at most, and then the replies to them leave. */
-#define MOST_FRAMES_PER_BURST 512
+#define MAX_FRAMES_PER_BURST 512
 
 struct Port {
     void *router;
@@ -79,7 +79,7 @@ static bool receive_frame(Port *port)
 static gboolean on_frames(void *data)
 {
     Port *port = data;
-    for (int count = 0; count < MOST_FRAMES_PER_BURST && receive_frame(port); count++)
+    for (int count = 0; count < MAX_FRAMES_PER_BURST && receive_frame(port); count++)
         continue;
     port->handlers.on_lull(port->user_data);
     return G_SOURCE_CONTINUE;
@@ -100,7 +100,7 @@ static void *open_router(const KeyPair *keys)
     socket_set_int(router, ZMQ_CURVE_SERVER, 1);
     zmq_setsockopt(router, ZMQ_CURVE_SECRETKEY, keys->secret.bytes, CURVE_KEY_BYTES);
     zmq_setsockopt(router, ZMQ_ZAP_DOMAIN, "agon", strlen("agon"));
-    zmq_setsockopt(router, ZMQ_MAXMSGSIZE, &(int64_t){WIRE_MOST_REQUEST_BYTES}, sizeof(int64_t));
+    zmq_setsockopt(router, ZMQ_MAXMSGSIZE, &(int64_t){WIRE_MAX_REQUEST_BYTES}, sizeof(int64_t));
     socket_set_int(router, ZMQ_ROUTER_MANDATORY, 1);
     socket_set_int(router, ZMQ_RCVHWM, 64);
     socket_set_int(router, ZMQ_BACKLOG, 4096);

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 
 #define PATIENCE_MS MS_PER_MIN
-#define MOST_COMPLAINT_BYTES 200
+#define MAX_COMPLAINT_BYTES 200
 
 struct Printer {
     GPid pid; /* 0 while it is idle. */
@@ -84,7 +84,7 @@ static bool start(Printer *printer, const Ledger *ledger, const Task *task, GErr
 static void finish(Printer *printer, Ledger *ledger, int status)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) complaint = file_read_part(printer->errors_fd, 0, MOST_COMPLAINT_BYTES);
+    g_autoptr(GBytes) complaint = file_read_part(printer->errors_fd, 0, MAX_COMPLAINT_BYTES);
     g_autofree char *words =
         g_utf8_make_valid(complaint ? g_bytes_get_data(complaint, NULL) : "", -1);
     const char *fault = g_spawn_check_wait_status(status, &error) ? NULL

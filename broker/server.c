@@ -14,10 +14,10 @@
 #define TICK_MS 100
 #define NEWS_MS 25
 /* Of requests that wait for something, in one session: more than a tester has slots. */
-#define MOST_WAITING_REQUESTS (2 * WIRE_MOST_SLOTS)
+#define MAX_WAITING_REQUESTS (2 * WIRE_MAX_SLOTS)
 
 /* Refusals in a row for the rate, after which a connection is ended. */
-#define MOST_EXCESS_REQUESTS 100
+#define MAX_EXCESS_REQUESTS 100
 
 /* A request that cannot be answered yet. */
 typedef struct {
@@ -136,7 +136,7 @@ static bool try_to_answer(Server *server, Waiter *waiter)
 /* A shell command's session outlasts its connection by some seconds. */
 static bool has_most_connections(const Server *server, const Member *member)
 {
-    if (!traffic_is_limited(member) || member->session_count < TRAFFIC_MOST_CONNECTIONS)
+    if (!traffic_is_limited(member) || member->session_count < TRAFFIC_MAX_CONNECTIONS)
         return false;
     uint32_t count = 0;
     GHashTableIter each;
@@ -147,7 +147,7 @@ static bool has_most_connections(const Server *server, const Member *member)
         session->is_lost = !connection_is_open(session->connection);
         count += !session->is_lost;
     }
-    return count >= TRAFFIC_MOST_CONNECTIONS;
+    return count >= TRAFFIC_MAX_CONNECTIONS;
 }
 
 static Session *find_session(Server *server, const Frame *frame, Member *member,
@@ -177,7 +177,7 @@ static void take_request(Server *server, Session *session, Wire__Request *reques
     g_autoptr(GBytes) weight = g_bytes_new(frame->data, frame->size_bytes);
     waiter.weight = traffic_hold(session->member, weight);
     g_queue_push_tail(&server->waiters, g_memdup2(&waiter, sizeof waiter));
-    if (++session->waiting_count > MOST_WAITING_REQUESTS || traffic_is_overflowing(session->member))
+    if (++session->waiting_count > MAX_WAITING_REQUESTS || traffic_is_overflowing(session->member))
         session_cut(session);
 }
 
@@ -196,7 +196,7 @@ static void on_frame(const Frame *frame, void *data)
         connection_end(frame->connection);
     } else {
         session->excess_count = is_in_rate ? 0 : session->excess_count + 1;
-        if (session->excess_count > MOST_EXCESS_REQUESTS)
+        if (session->excess_count > MAX_EXCESS_REQUESTS)
             session_cut(session);
         else
             take_request(server, session, g_steal_pointer(&request), frame);

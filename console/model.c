@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* In one update. For more, sorting all is quicker than moving each. */
-#define MOST_MOVED_ROWS 100
+#define MAX_MOVED_ROWS 100
 
 /* Every message that is kept in a list has its id as its first field. */
 static uint32_t id_of(const void *item)
@@ -154,7 +154,7 @@ static void list_placings(Model *model)
 
 static void take_rows(Model *model, const Wire__Update *update)
 {
-    bool are_few = update->n_rows <= MOST_MOVED_ROWS;
+    bool are_few = update->n_rows <= MAX_MOVED_ROWS;
     for (size_t i = 0; i < update->n_rows; i++) {
         Wire__Row *row = update->rows[i];
         board_unpack_cells(row);

@@ -3,7 +3,7 @@
 #include "shared/base/files.h"
 #include "shared/wire/identity.h"
 
-#define MOST_FILE_BYTES (256 * MIB)
+#define MAX_FILE_BYTES (256 * MIB)
 
 char *state_dir_default_root(void)
 {
@@ -36,7 +36,7 @@ void *state_dir_get(const char *folder, const char *name,
                     const ProtobufCMessageDescriptor *descriptor)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GBytes) packed = file_read(path, MOST_FILE_BYTES, NULL);
+    g_autoptr(GBytes) packed = file_read(path, MAX_FILE_BYTES, NULL);
     return packed ? protobuf_c_message_unpack(descriptor, NULL, g_bytes_get_size(packed),
                                               g_bytes_get_data(packed, NULL))
                   : NULL;

@@ -10,14 +10,14 @@
 
 static bool add_file(Submission *submission, const char *path, int64_t *total_bytes, GError **error)
 {
-    g_autoptr(GBytes) content = file_read(path, MOST_SOURCE_BYTES, error);
+    g_autoptr(GBytes) content = file_read(path, MAX_SOURCE_BYTES, error);
     if (!content)
         return false;
     *total_bytes += (int64_t)g_bytes_get_size(content);
-    if (*total_bytes > MOST_SOURCE_BYTES ||
-        submission->request->submit->n_sources >= MOST_SOURCE_FILES)
+    if (*total_bytes > MAX_SOURCE_BYTES ||
+        submission->request->submit->n_sources >= MAX_SOURCE_FILES)
         return error_set(error, ERROR_INPUT, _("a run may have %d files and %s at most"),
-                         MOST_SOURCE_FILES, format_size(MOST_SOURCE_BYTES).text);
+                         MAX_SOURCE_FILES, format_size(MAX_SOURCE_BYTES).text);
     g_autofree char *name = g_path_get_basename(path);
     Wire__Source *source = wire_new(submission->arena, source);
     source->name = arena_text(submission->arena, name);

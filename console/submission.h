@@ -21,7 +21,7 @@ void submission_choose(Submission *submission, const Wire__ProblemSummary *probl
 
 /* Other requests with the same files, which last as long as the submission. A try with no input
  * runs on the samples, and a printout is of the first file. */
-#define MOST_TRY_INPUT_BYTES MIB
+#define MAX_TRY_INPUT_BYTES MIB
 Wire__Request *submission_as_try(const Submission *submission, GBytes *input);
 Wire__Request *submission_as_backup(const Submission *submission);
 Wire__Request *submission_as_printout(const Submission *submission);

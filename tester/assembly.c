@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define MOST_HEADER_BYTES (16 * MIB)
+#define MAX_HEADER_BYTES (16 * MIB)
 
 /* Where the text after a line marker comes from. */
 typedef struct {
@@ -76,7 +76,7 @@ static bool is_spelled_in_header(const SlotPool *pool, const Lexer *lexer, Token
 {
     g_autofree char *path = g_strndup(file.text, file.length);
     g_autoptr(GBytes) content =
-        slot_pool_shows(pool, path) ? file_read(path, MOST_HEADER_BYTES, NULL) : NULL;
+        slot_pool_shows(pool, path) ? file_read(path, MAX_HEADER_BYTES, NULL) : NULL;
     g_auto(GStrv) literals = content ? read_template(*lexer) : NULL;
     if (!literals)
         return false;

@@ -189,7 +189,7 @@ static void try_opening(Slot *slot, const Language *language, Compilation *compi
                         Shortcut *shortcut)
 {
     const char *path = first_source_path(language, compilation);
-    g_autoptr(GBytes) content = path ? file_read(path, MOST_SOURCE_BYTES, NULL) : NULL;
+    g_autoptr(GBytes) content = path ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
     const char *source = content ? g_bytes_get_data(content, NULL) : NULL;
     if (!source || strlen(source) != g_bytes_get_size(content) ||
         !(shortcut->opening = opening_find(source)))

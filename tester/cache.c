@@ -11,9 +11,9 @@
 #include <sys/statvfs.h>
 
 /* Some 4 GiB of static C++ programs. */
-#define MOST_PROGRAMS 2000
+#define MAX_PROGRAMS 2000
 /* Room for the most that a compiler may leave, twice. */
-#define LEAST_FREE_BYTES GIB
+#define MIN_FREE_BYTES GIB
 /* What was used since may still be in use. */
 #define IDLE_AFTER_S 600
 /* A file's time tells its last use, to within this. */
@@ -139,7 +139,7 @@ bool cache_has_less_room_than(const Cache *cache, int64_t size_bytes)
 
 static bool is_disk_tight(const Cache *cache)
 {
-    return cache_has_less_room_than(cache, LEAST_FREE_BYTES);
+    return cache_has_less_room_than(cache, MIN_FREE_BYTES);
 }
 
 /* The oldest go first: the surplus, those that are stale, and idle ones while room is short. */
@@ -160,7 +160,7 @@ void cache_trim_programs(const Cache *cache)
 {
     g_auto(GStrv) names = folder_list(cache->programs_dir, NULL);
     guint count = names ? g_strv_length(names) : 0;
-    guint surplus = count > MOST_PROGRAMS ? count - MOST_PROGRAMS * 9 / 10 : 0;
+    guint surplus = count > MAX_PROGRAMS ? count - MAX_PROGRAMS * 9 / 10 : 0;
     if (count > 0 && (surplus > 0 || is_disk_tight(cache)))
         trim(cache, cache->programs_dir, names, surplus);
 }

@@ -12,8 +12,8 @@
 #include <sys/sendfile.h>
 
 const SandboxLimits tool_limits = {
-    .cpu_ms = MOST_TOOL_WALL_MS / 3,
-    .wall_ms = MOST_TOOL_WALL_MS,
+    .cpu_ms = MAX_TOOL_WALL_MS / 3,
+    .wall_ms = MAX_TOOL_WALL_MS,
     .memory_kib = 2 * GIB / KIB,
     .stack_kib = 256 * MIB / KIB,
     .output_bytes = 256 * MIB,
@@ -82,7 +82,7 @@ void job_blame(const char *who, const SandboxJob *job, const SandboxResult *endi
                TestResult *result)
 {
     g_autofree char *how = job_describe_ending(ending, &job->limits);
-    g_autofree char *said = capture_tail(job->stderr_fd, MOST_MESSAGE_BYTES);
+    g_autofree char *said = capture_tail(job->stderr_fd, MAX_MESSAGE_BYTES);
     test_result_say(result, "%s %s%s%s", who, how, *said ? ": " : "", said);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_RAW_DELIMITER_BYTES 16
+#define MAX_RAW_DELIMITER_BYTES 16
 
 Lexer lexer_start(Syntax syntax, GBytes *source)
 {
@@ -132,7 +132,7 @@ static void skip_raw_literal(Lexer *lexer, Token prefix)
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
         if (!lexer_is(lexer, prefix, prefixes[i]) || !take(lexer, "\""))
             continue;
-        g_autofree char *delimiter = g_strndup(lexer->next, MOST_RAW_DELIMITER_BYTES);
+        g_autofree char *delimiter = g_strndup(lexer->next, MAX_RAW_DELIMITER_BYTES);
         delimiter[strcspn(delimiter, "(")] = '\0';
         g_autofree char *closing = g_strconcat(")", delimiter, "\"", NULL);
         skip_past(lexer, closing);

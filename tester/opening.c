@@ -10,7 +10,7 @@
 #define HEADER "opening.h"
 #define SEQUEL "sequel.h"
 #define WHOLE_LIBRARY "#include <bits/stdc++.h>\n"
-#define MOST_DIRECTIVES 64
+#define MAX_DIRECTIVES 64
 
 /* One piece of an opening. Anything subtle, such as a backslash that joins lines, ends it. */
 static const char piece_pattern[] =
@@ -77,7 +77,7 @@ static Opening *read_opening(const char *source)
     g_autoptr(GMatchInfo) piece = NULL;
     Opening *opening = NULL;
     g_regex_match(pattern, source, 0, &piece);
-    for (int count = 0; count < MOST_DIRECTIVES && g_match_info_matches(piece);
+    for (int count = 0; count < MAX_DIRECTIVES && g_match_info_matches(piece);
          g_match_info_next(piece, NULL)) {
         take(piece, "pragma", "#", pragmas);
         count += take(piece, "pragma", "#", directives) || take(piece, "macro", "#", directives);

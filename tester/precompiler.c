@@ -6,8 +6,8 @@
 #include <sys/resource.h>
 
 /* Each takes seconds and about 100 MB, and a team can invent any number of openings. */
-#define MOST_OPENINGS 24
-#define LEAST_FREE_BYTES (4 * GIB)
+#define MAX_OPENINGS 24
+#define MIN_FREE_BYTES (4 * GIB)
 /* Lists of single headers are quicker to compile, and seldom the same twice. */
 #define SIGHTINGS_OF_A_LIST 3
 #define NICENESS 10
@@ -31,7 +31,7 @@ static void run_request(void *data, void *pool)
     g_autoptr(Opening) opening = request->opening;
     setpriority(PRIO_PROCESS, gettid(), MAX(getpriority(PRIO_PROCESS, 0), NICENESS));
     g_autoptr(Slot) slot = slot_new(pool, -1);
-    if (!cache_has_less_room_than(slot->pool->cache, LEAST_FREE_BYTES))
+    if (!cache_has_less_room_than(slot->pool->cache, MIN_FREE_BYTES))
         build_speed_up_of(slot, request->language, opening, NULL);
 }
 
@@ -55,7 +55,7 @@ void precompiler_free(Precompiler *precompiler)
 void precompiler_note(Precompiler *precompiler, const Language *language, const Opening *opening)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&precompiler->lock);
-    if (precompiler->taken_count == MOST_OPENINGS)
+    if (precompiler->taken_count == MAX_OPENINGS)
         return;
     g_autofree char *key = g_strconcat(language->id, "\n", opening->directives, NULL);
     guint *count = g_hash_table_lookup(precompiler->sightings, key);

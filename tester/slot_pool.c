@@ -26,7 +26,7 @@ static bool open_sandbox(Slot *slot, GError **error)
         .cpu = slot->core.cpu,
     };
     SandboxError cause;
-    for (int i = 0; i < MOST_SANDBOX_TRIES && !slot->sandbox; i++)
+    for (int i = 0; i < MAX_SANDBOX_TRIES && !slot->sandbox; i++)
         slot->sandbox = sandbox_open(&config, &cause);
     return slot->sandbox || error_set(error, ERROR_UNAVAILABLE, CANNOT_JUDGE "%s", cause.message);
 }
@@ -133,8 +133,8 @@ static GStrv list_hidden_paths(const Cache *cache, const char *secret_path)
 /* Where no compiler can start, as without ptrace, every language would seem not to be installed. */
 static bool prove_sandbox(Slot *slot, GError **error)
 {
-    for (int tries = 1; tries <= MOST_SANDBOX_TRIES; tries++)
-        if (job_check_sandbox(slot, tries == MOST_SANDBOX_TRIES ? error : NULL))
+    for (int tries = 1; tries <= MAX_SANDBOX_TRIES; tries++)
+        if (job_check_sandbox(slot, tries == MAX_SANDBOX_TRIES ? error : NULL))
             return true;
     g_prefix_error(error, CANNOT_JUDGE);
     return false;

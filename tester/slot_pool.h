@@ -9,7 +9,7 @@
 #include <poll.h>
 
 /* A sandbox that is killed at a bad moment must not cost the contest a tester, or a language. */
-#define MOST_SANDBOX_TRIES 3
+#define MAX_SANDBOX_TRIES 3
 
 typedef struct SlotPool SlotPool;
 typedef struct Slot Slot;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define MOST_FILE_BYTES (256 * MIB)
+#define MAX_FILE_BYTES (256 * MIB)
 
 void sources_free(Sources *sources)
 {
@@ -109,7 +109,7 @@ static bool adapt(Sources *sources, guint index, const Language *language, const
                   GError **error)
 {
     Asset *file = sources->files->pdata[index];
-    g_autoptr(GBytes) source = file_read(file->path, MOST_FILE_BYTES, error);
+    g_autoptr(GBytes) source = file_read(file->path, MAX_FILE_BYTES, error);
     if (!source)
         return false;
     g_autoptr(GBytes) recoded = language->needs_utf8 ? recode(source) : NULL;
@@ -157,7 +157,7 @@ static bool find_mention(const Program *program, const Language *language, const
     *out_mention = MENTION_NONE;
     for (guint i = 0; language->syntax == SYNTAX_C && i < program->files->len; i++) {
         const Asset *file = program->files->pdata[i];
-        g_autoptr(GBytes) text = file_read(file->path, MOST_FILE_BYTES, error);
+        g_autoptr(GBytes) text = file_read(file->path, MAX_FILE_BYTES, error);
         if (!text)
             return false;
         Mention mention = find_mention_in(g_bytes_get_data(text, NULL), name);

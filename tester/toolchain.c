@@ -171,7 +171,7 @@ char *toolchain_run(Slot *slot, const Toolchain *toolchain, SandboxJob job, Sand
     job.stdout_fd = job.stderr_fd = output;
     if (output < 0 || !slot_run(slot, &job, result, error))
         return NULL;
-    return capture_text(output, MOST_COMPILER_OUTPUT_BYTES);
+    return capture_text(output, MAX_COMPILER_OUTPUT_BYTES);
 }
 
 static char *ask_version(Slot *slot, const Toolchain *toolchain, char *const *command,

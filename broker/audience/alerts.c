@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-#define MOST_ALERTS 100
+#define MAX_ALERTS 100
 #define COMFORTABLE_ROOM_BYTES (512 * MIB)
 
 typedef struct {
@@ -28,7 +28,7 @@ static Wire__Alert *add_alert(const Survey *survey, char *key, const char *forma
     alert->text = arena_text(arena, text);
     alert->key = key ? arena_text(arena, key) : alert->text;
     g_free(key);
-    if (survey->health->n_alerts >= MOST_ALERTS)
+    if (survey->health->n_alerts >= MAX_ALERTS)
         return alert;
     g_autoptr(Rows) dismissals = store_read(
         survey->ledger->store, "SELECT 1 FROM dismissals WHERE alert = ?", TEXT(alert->key));
@@ -63,7 +63,7 @@ static void survey_log(const Survey *survey)
     g_autoptr(Rows) rows = store_read_all(
         survey->ledger->store,
         "SELECT entry, action FROM alerts JOIN log ON log.id = entry ORDER BY entry DESC");
-    while (survey->health->n_alerts < MOST_ALERTS && rows_next(rows))
+    while (survey->health->n_alerts < MAX_ALERTS && rows_next(rows))
         add_alert(survey, g_strdup_printf("log %u", rows_count(rows, 0)), "%s", rows_text(rows, 1));
 }
 

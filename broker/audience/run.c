@@ -148,10 +148,9 @@ void audience_add_test_files(const Audience *audience, const char *name, const D
 {
     const char *blobs_dir = audience->ledger->contest_folder->blobs_dir;
     message->name = arena_text(audience->arena, name);
-    message->input = blob_store_excerpt(audience->arena, blobs_dir, input, MOST_EXCERPT_BYTES);
+    message->input = blob_store_excerpt(audience->arena, blobs_dir, input, MAX_EXCERPT_BYTES);
     if (!message->answer)
-        message->answer =
-            blob_store_excerpt(audience->arena, blobs_dir, answer, MOST_EXCERPT_BYTES);
+        message->answer = blob_store_excerpt(audience->arena, blobs_dir, answer, MAX_EXCERPT_BYTES);
 }
 
 static Wire__TestResult *test_result(const Audience *audience, const TestResult *result,

@@ -5,7 +5,7 @@
 #include "broker/store/blob_store.h"
 #include "shared/wire/convert.h"
 
-#define MOST_SAMPLE_BYTES (256 * KIB)
+#define MAX_SAMPLE_BYTES (256 * KIB)
 
 static Wire__Asset *test_file(Arena *arena, const Test *test, const Asset *asset,
                               const char *ending)
@@ -83,9 +83,9 @@ static void add_samples(const Audience *audience, const Problem *problem, Wire__
         const Test *test = tests->pdata[i];
         Wire__Sample *sample = wire_new(arena, sample);
         sample->input =
-            blob_store_excerpt(arena, blobs_dir, &test->input->digest, MOST_SAMPLE_BYTES);
+            blob_store_excerpt(arena, blobs_dir, &test->input->digest, MAX_SAMPLE_BYTES);
         sample->answer =
-            blob_store_excerpt(arena, blobs_dir, &test->answer->digest, MOST_SAMPLE_BYTES);
+            blob_store_excerpt(arena, blobs_dir, &test->answer->digest, MAX_SAMPLE_BYTES);
         if (sample->input && sample->answer)
             wire_append(arena, message, samples, sample);
     }

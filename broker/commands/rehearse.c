@@ -11,13 +11,13 @@
 
 /* A tester that tries a standby's address in turn is here within this time. */
 #define GATHERING_MS (15 * MS_PER_S)
-#define MOST_WAIT_FOR_TESTERS_MS MS_PER_MIN
-#define MOST_PREPARING_MS (10 * MS_PER_MIN)
+#define MAX_WAIT_FOR_TESTERS_MS MS_PER_MIN
+#define MAX_PREPARING_MS (10 * MS_PER_MIN)
 
 #define TEAMS_PER_RUN_A_MINUTE 5
-#define LEAST_RUNS_PER_MINUTE 30
+#define MIN_RUNS_PER_MINUTE 30
 #define MINUTES 2
-#define MOST_RUNS 100000
+#define MAX_RUNS 100000
 
 typedef struct {
     char *listen;
@@ -47,16 +47,16 @@ static bool read_options(const Invocation *invocation, RehearsalOptions *out, GE
     const char *listen = invocation_option(invocation, "listen");
     out->listen = listen ? g_strdup(listen) : usual_listen(invocation->arguments[0]);
     out->slot_count = g_str_has_prefix(out->listen, "127.");
-    return invocation_count(invocation, "slots", 0, WIRE_MOST_SLOTS, &out->slot_count, error) &&
+    return invocation_count(invocation, "slots", 0, WIRE_MAX_SLOTS, &out->slot_count, error) &&
            invocation_count(invocation, "testers", 1, 1000, &out->tester_count, error) &&
-           invocation_count(invocation, "rate", 1, MOST_RUNS, &out->load.runs_per_minute, error) &&
-           invocation_count(invocation, "runs", 1, MOST_RUNS, &out->load.run_count, error);
+           invocation_count(invocation, "rate", 1, MAX_RUNS, &out->load.runs_per_minute, error) &&
+           invocation_count(invocation, "runs", 1, MAX_RUNS, &out->load.run_count, error);
 }
 
 static Load choose_load(Load load, uint32_t team_count)
 {
     if (!load.runs_per_minute)
-        load.runs_per_minute = MAX(team_count / TEAMS_PER_RUN_A_MINUTE, LEAST_RUNS_PER_MINUTE);
+        load.runs_per_minute = MAX(team_count / TEAMS_PER_RUN_A_MINUTE, MIN_RUNS_PER_MINUTE);
     if (!load.run_count)
         load.run_count = MINUTES * load.runs_per_minute;
     return load;
@@ -82,13 +82,13 @@ static bool await_testers(const Server *server, uint32_t wanted, const bool *is_
         bool are_prepared = false;
         uint32_t count = count_testers(server, &are_prepared);
         int64_t waited_ms = now_mono_ms() - start_mono_ms;
-        if (count < MAX(wanted, 1) && waited_ms > MOST_WAIT_FOR_TESTERS_MS)
+        if (count < MAX(wanted, 1) && waited_ms > MAX_WAIT_FOR_TESTERS_MS)
             return error_set(error, ERROR_UNAVAILABLE,
                              "not ready: %u tester%s came within a minute; run `agon doctor` on "
                              "those that are missing, or add --slots 1 to judge here",
                              count, text_plural(count));
         bool are_here = wanted ? count >= wanted : count > 0 && waited_ms > GATHERING_MS;
-        if (are_here && (are_prepared || waited_ms > MOST_PREPARING_MS))
+        if (are_here && (are_prepared || waited_ms > MAX_PREPARING_MS))
             return true;
         g_main_context_iteration(NULL, true);
     }

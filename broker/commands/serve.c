@@ -86,7 +86,7 @@ static bool serve(const Invocation *invocation, const char *path, const char *de
 {
     const char *listen = invocation_option(invocation, "listen");
     uint32_t slot_count = 1;
-    if (!invocation_count(invocation, "slots", 0, WIRE_MOST_SLOTS, &slot_count, error))
+    if (!invocation_count(invocation, "slots", 0, WIRE_MAX_SLOTS, &slot_count, error))
         return false;
     print_in_background();
     g_autoptr(Reserve) reserve = reserve_new(path);

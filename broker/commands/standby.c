@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Each try costs the broker a snapshot, so they grow rarer. */
-#define MOST_RETRY_MS (30 * MS_PER_S)
+#define MAX_RETRY_MS (30 * MS_PER_S)
 
 typedef struct {
     Replica *replica;
@@ -118,7 +118,7 @@ static void keep_following(Standby *standby)
 {
     for (int64_t pause_ms = 0; !*standby->is_told_to_stop;) {
         g_autoptr(GError) error = NULL;
-        pause_ms = follow(standby, &error) ? 0 : CLAMP(2 * pause_ms, MS_PER_S, MOST_RETRY_MS);
+        pause_ms = follow(standby, &error) ? 0 : CLAMP(2 * pause_ms, MS_PER_S, MAX_RETRY_MS);
         int64_t retry_mono_ms = now_mono_ms() + pause_ms;
         if (error && !*standby->is_told_to_stop)
             print_log("copying afresh: %s", error->message);

@@ -8,7 +8,7 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 
-#define LEAST_REST_MS 2000
+#define MIN_REST_MS 2000
 #define REST_MS_PER_ACCOUNT 1 /* A large page shares the disk with the store. */
 #define SLICE_US 1000
 #define BETWEEN_SLICES_MS 2
@@ -150,7 +150,7 @@ static gboolean on_timer(void *data)
     if (can_go_on && gather_slice(board, board->draft))
         g_thread_pool_push(board->writer, g_steal_pointer(&board->draft), NULL);
     guint accounts = can_go_on ? server_ledger(board->server)->members->len : 0;
-    guint rest_ms = MAX(LEAST_REST_MS, accounts * REST_MS_PER_ACCOUNT);
+    guint rest_ms = MAX(MIN_REST_MS, accounts * REST_MS_PER_ACCOUNT);
     board->timer = g_timeout_add(board->draft ? BETWEEN_SLICES_MS : rest_ms, on_timer, board);
     return G_SOURCE_REMOVE;
 }

@@ -7,7 +7,7 @@
 #define PLOT_TOP 12
 #define PLOT_WIDTH 900
 #define PLOT_HEIGHT 220
-#define MOST_TICKS 10
+#define MAX_TICKS 10
 
 /* The least of the usual steps that needs few enough ticks to reach the figure. */
 static int64_t tick_step(int64_t most, const int *steps, size_t count, int64_t most_ticks)
@@ -41,7 +41,7 @@ static void add_time_axis(GString *page, const Wire__Contest *contest)
 {
     static const int steps[] = {1, 2, 5, 10, 15, 30, 60};
     int64_t step_ms = MS_PER_MIN * tick_step(contest->duration_ms / MS_PER_MIN, steps,
-                                             G_N_ELEMENTS(steps), MOST_TICKS);
+                                             G_N_ELEMENTS(steps), MAX_TICKS);
     for (int64_t at_ms = 0; at_ms <= contest->duration_ms; at_ms += step_ms)
         g_string_append_printf(page, "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%s</text>",
                                (int)x_of(contest, at_ms), PLOT_HEIGHT + 20,
@@ -59,7 +59,7 @@ static void add_time_axis(GString *page, const Wire__Contest *contest)
 static int64_t add_count_axis(GString *page, int64_t most)
 {
     static const int steps[] = {1, 2, 5, 10};
-    int64_t step = tick_step(most, steps, G_N_ELEMENTS(steps), MOST_TICKS / 2);
+    int64_t step = tick_step(most, steps, G_N_ELEMENTS(steps), MAX_TICKS / 2);
     int64_t top = MAX((most + step - 1) / step, 1) * step;
     for (int64_t count = 0; count <= top; count += step) {
         int y = (int)(PLOT_HEIGHT - count * PLOT_HEIGHT / top);

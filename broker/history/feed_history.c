@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#define MOST_PENALTY_MIN (24 * 60)
-#define MOST_POINTS 1e9
+#define MAX_PENALTY_MIN (24 * 60)
+#define MAX_POINTS 1e9
 
 typedef struct {
     History *history;
@@ -33,8 +33,8 @@ static void read_time(const Feed *feed, const json_t *object, const char *proper
 static bool read_points(const Feed *feed, const json_t *object, const char *property, Score *out)
 {
     const json_t *number = json_object_get(object, property);
-    if (fabs(json_number_value(number)) > MOST_POINTS)
-        feed_error(feed, object, "%s is more than %.0f points", property, MOST_POINTS);
+    if (fabs(json_number_value(number)) > MAX_POINTS)
+        feed_error(feed, object, "%s is more than %.0f points", property, MAX_POINTS);
     else
         *out = llround(json_number_value(number) * SCORE_PER_POINT);
     return json_is_number(number);
@@ -47,7 +47,7 @@ static void read_penalty(const Feed *feed, int64_t *penalty_min)
     int64_t penalty_ms = *penalty_min * MS_PER_MIN;
     read_time(feed, feed->contest, "penalty_time", &penalty_ms);
     *penalty_min = json_is_integer(minutes) ? json_integer_value(minutes) : penalty_ms / MS_PER_MIN;
-    if (*penalty_min < 0 || *penalty_min > MOST_PENALTY_MIN || penalty_ms % MS_PER_MIN ||
+    if (*penalty_min < 0 || *penalty_min > MAX_PENALTY_MIN || penalty_ms % MS_PER_MIN ||
         json_is_real(minutes))
         feed_error(feed, feed->contest, "penalty_time must be whole minutes, up to a day");
 }

@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-#define MOST_HISTORY_BYTES (256 * MIB)
-#define MOST_MISTAKES 20
+#define MAX_HISTORY_BYTES (256 * MIB)
+#define MAX_MISTAKES 20
 
 int history_find_team(const History *history, const char *login)
 {
@@ -72,7 +72,7 @@ bool history_parse_time(const char *text, int64_t *out_ms)
 
 bool history_has_many_mistakes(const Findings *findings)
 {
-    return findings->error_count >= MOST_MISTAKES;
+    return findings->error_count >= MAX_MISTAKES;
 }
 
 static void load_settings(History *history, const char *path, Findings *findings)
@@ -143,7 +143,7 @@ static void load_folder(History *history, const char *folder, HistoryFormat form
 
 static void read_history(History *history, const char *folder, const char *path, Findings *findings)
 {
-    g_autofree char *text = text_file_read_utf8(path, MOST_HISTORY_BYTES, findings);
+    g_autofree char *text = text_file_read_utf8(path, MAX_HISTORY_BYTES, findings);
     if (!text)
         return;
     HistoryFormat format = text[strspn(text, " \t\n")] == '{' ? HISTORY_FEED : HISTORY_TABLE;

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-#define MOST_TABLE_BYTES (32 * MIB)
-#define MOST_RUN_SCORE POINTS(1000000000)
-#define MOST_SUBTASKS 1000
+#define MAX_TABLE_BYTES (32 * MIB)
+#define MAX_RUN_SCORE POINTS(1000000000)
+#define MAX_SUBTASKS 1000
 
 typedef struct {
     History *history;
@@ -70,7 +70,7 @@ static Score read_points(const HistoryParse *draft, const Value *value, const ch
     Score score = 0;
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
     if (g_regex_match(draft->points, text, 0, NULL) && score_parse(plain, &score) &&
-        ABS(score) <= MOST_RUN_SCORE)
+        ABS(score) <= MAX_RUN_SCORE)
         return score;
     value_error(value, "%s is \"%s\"; write points like 1250 or 12.5%s", value->key, value->text,
                 text == value->text ? "" : ", with ; between the subtasks");
@@ -91,7 +91,7 @@ static void read_subtasks(const Value *value, const Key *key, void *target)
     Attempt *attempt = &draft->run.attempt;
     GArray *parts = g_array_new(false, false, sizeof(Score));
     g_ptr_array_add(draft->history->parts, parts);
-    g_auto(GStrv) texts = g_strsplit(value->text, ";", MOST_SUBTASKS);
+    g_auto(GStrv) texts = g_strsplit(value->text, ";", MAX_SUBTASKS);
     for (size_t i = 0; texts[i]; i++) {
         Score part = *g_strstrip(texts[i]) ? read_points(draft, value, texts[i]) : 0;
         g_array_append_val(parts, part);
@@ -124,10 +124,10 @@ static void warn_if_all_pending(const History *history, const char *path, Findin
 
 void table_history_read(History *history, const char *text, const char *path, Findings *findings)
 {
-    if (strlen(text) > MOST_TABLE_BYTES) {
+    if (strlen(text) > MAX_TABLE_BYTES) {
         findings_error(findings, path, 0,
                        "a CSV of runs may have up to %s; leave out the columns that are not used",
-                       format_size(MOST_TABLE_BYTES).text);
+                       format_size(MAX_TABLE_BYTES).text);
         return;
     }
     /* A spreadsheet may group the thousands of a whole number, or give it decimals of zero. */

@@ -5,7 +5,7 @@
 #include "broker/ledger/timekeeping.h"
 #include "shared/base/error.h"
 
-#define MOST_LISTED 5
+#define MAX_LISTED 5
 
 typedef enum { ADVISED, REQUIRED } Need;
 
@@ -15,14 +15,14 @@ typedef struct {
     Need need;
     const char *noun;
     uint32_t count;
-    uint32_t ids[MOST_LISTED];
+    uint32_t ids[MAX_LISTED];
 } Item;
 
 enum { OVER, JUDGED, NO_ERRORS, IN_FULL, ANSWERED, DECIDED, CURRENT, THAWED, ITEM_COUNT };
 
 static void add_obstacle(Item *item, bool is_one, uint32_t id)
 {
-    if (is_one && item->count++ < MOST_LISTED)
+    if (is_one && item->count++ < MAX_LISTED)
         item->ids[item->count - 1] = id;
 }
 
@@ -60,10 +60,10 @@ static void survey(const Ledger *ledger, Item *items)
 static Wire__Check *item_to_wire(Arena *arena, const Item *item)
 {
     g_autoptr(GString) text = g_string_new(item->text);
-    for (uint32_t i = 0; item->noun && i < MIN(item->count, MOST_LISTED); i++)
+    for (uint32_t i = 0; item->noun && i < MIN(item->count, MAX_LISTED); i++)
         g_string_append_printf(text, "%s %s %u", i ? "," : ", but for", item->noun, item->ids[i]);
-    if (item->count > MOST_LISTED)
-        g_string_append_printf(text, " and %u more", item->count - MOST_LISTED);
+    if (item->count > MAX_LISTED)
+        g_string_append_printf(text, " and %u more", item->count - MAX_LISTED);
     Wire__Check *check = wire_new(arena, check);
     check->text = arena_text(arena, text->str);
     check->is_met = item->count == 0;

@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LEAST_ROOM_BYTES (8 * MIB)
+#define MIN_ROOM_BYTES (8 * MIB)
 
 static void load_contest(Ledger *ledger)
 {
@@ -127,7 +127,7 @@ void ledger_measure_room(Ledger *ledger)
 
 bool ledger_has_room(const Ledger *ledger)
 {
-    return ledger->free_bytes >= LEAST_ROOM_BYTES;
+    return ledger->free_bytes >= MIN_ROOM_BYTES;
 }
 
 Member *ledger_member(const Ledger *ledger, const char *folded_login)

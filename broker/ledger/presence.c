@@ -7,7 +7,7 @@
 #include "shared/base/error.h"
 #include "shared/base/translation.h"
 
-#define MOST_ADDRESSES 16 /* That are noted, of one member. */
+#define MAX_ADDRESSES 16 /* That are noted, of one member. */
 
 typedef struct {
     NewsKind kind;
@@ -20,7 +20,7 @@ static bool is_worth_noting(const Ledger *ledger, const Member *member, const ch
 {
     if (member->addresses->len == 0)
         return !seats_was_left(ledger, member, address);
-    return member->addresses->len < MOST_ADDRESSES &&
+    return member->addresses->len < MAX_ADDRESSES &&
            !g_ptr_array_find_with_equal_func(member->addresses, address, g_str_equal, NULL);
 }
 

@@ -1,6 +1,6 @@
 #include "broker/ledger/suspects.h"
 
-#define LEAST_TEAMS 3
+#define MIN_TEAMS 3
 
 /* One way to end on one problem: accepted, or a certain wrong output on a certain test. */
 typedef struct {
@@ -48,7 +48,7 @@ void suspects_count(Ledger *ledger, const Run *run)
         !g_hash_table_add(suspects->counted, GSIZE_TO_POINTER(mixed)))
         return;
     Ending *ending = find_ending(suspects, print, run);
-    if (++ending->suspect.team_count == LEAST_TEAMS && !is_accepted)
+    if (++ending->suspect.team_count == MIN_TEAMS && !is_accepted)
         g_ptr_array_add(suspects->common, ending);
 }
 

@@ -12,7 +12,7 @@
 
 #define FREE_GUESSES 10
 #define GUESS_US G_USEC_PER_SEC
-#define MOST_GUESSERS 4096
+#define MAX_GUESSERS 4096
 
 struct Backlog {
     atomic_int_fast64_t bytes;
@@ -109,7 +109,7 @@ static void note_guess(Ledger *ledger, Guesser *guesser, const char *key)
 /* Past the most that are told apart, all further addresses count as one. */
 static Guesser *find_guesser(Ledger *ledger, const char *address)
 {
-    if (g_hash_table_size(ledger->guessers) >= MOST_GUESSERS &&
+    if (g_hash_table_size(ledger->guessers) >= MAX_GUESSERS &&
         !g_hash_table_contains(ledger->guessers, address))
         address = "many addresses";
     if (!g_hash_table_contains(ledger->guessers, address))

@@ -5,7 +5,7 @@
 #include "broker/ledger/ledger.h"
 
 #define TRAFFIC_REQUESTS_PER_S 200
-#define TRAFFIC_MOST_CONNECTIONS 32
+#define TRAFFIC_MAX_CONNECTIONS 32
 
 bool traffic_is_limited(const Member *member);
 

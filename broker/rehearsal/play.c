@@ -99,7 +99,7 @@ static void add_blank_line(GString *source)
 
 static Wire__Source *read_source(Arena *arena, const Asset *file, bool is_varied, GError **error)
 {
-    g_autoptr(GBytes) data = file_read(file->path, WIRE_MOST_REQUEST_BYTES, error);
+    g_autoptr(GBytes) data = file_read(file->path, WIRE_MAX_REQUEST_BYTES, error);
     if (!data)
         return NULL;
     GString *text = g_string_new_len(g_bytes_get_data(data, NULL), (gssize)g_bytes_get_size(data));

@@ -7,7 +7,7 @@
 #include "shared/package/prepared.h"
 
 /* Each takes a few of this process's descriptors. */
-#define MOST_CAST 100
+#define MAX_CAST 100
 
 static bool link_files(const char *path, const char *scratch, GError **error)
 {
@@ -61,7 +61,7 @@ static bool add_cast(RehearsalSet *set, GError **error)
         set->roster_team_count += ((const Account *)accounts->pdata[i])->role == ROLE_TEAM;
     g_autofree char *prefix = g_strdup_printf("sim%08x-", g_random_int());
     set->contest_folder->cast_prefix = g_intern_string(prefix);
-    while (set->cast->len < CLAMP(set->roster_team_count, 1, MOST_CAST))
+    while (set->cast->len < CLAMP(set->roster_team_count, 1, MAX_CAST))
         if (!add_team(set, error))
             return false;
     return store_commit(set->contest_folder->store, error);

@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-#define MOST_NAME_BYTES 256
+#define MAX_NAME_BYTES 256
 
 static bool read_name(char **field, const char *text, GError **error)
 {
     g_autofree char *shown = text_defuse(text, -1, TEXT_ONE_LINE);
-    if (strlen(text) > MOST_NAME_BYTES || !g_str_equal(shown, text))
+    if (strlen(text) > MAX_NAME_BYTES || !g_str_equal(shown, text))
         return error_set(error, ERROR_INPUT, "\"%.64s\" is not one line of up to %d bytes", shown,
-                         MOST_NAME_BYTES);
+                         MAX_NAME_BYTES);
     wire_read_text(field, g_strstrip(shown));
     return true;
 }

@@ -3,7 +3,7 @@
 #include "broker/ledger/presence.h"
 #include "broker/requests/requests.h"
 
-#define MOST_WAITING_QUESTIONS 10
+#define MAX_WAITING_QUESTIONS 10
 
 /* An empty label is the contest in general: problem -1. */
 static bool find_subject(const Call *call, const char *label, int *out_problem, GError **error)
@@ -31,7 +31,7 @@ static bool check_waiting(Call *call, GError **error)
         const Clarification *each = call->ledger->clarifications->pdata[i];
         waiting += each->team == call->session->member && !each->answer;
     }
-    return waiting < MOST_WAITING_QUESTIONS ||
+    return waiting < MAX_WAITING_QUESTIONS ||
            refuse(call, error, ERROR_REFUSED,
                   N_("{1} of your questions are waiting; ask again when the jury has answered"),
                   format_count(waiting).text);

@@ -3,9 +3,9 @@
 #include "broker/ledger/traffic.h"
 #include "broker/requests/sources.h"
 
-#define MOST_INPUT_BYTES (512 * KIB)
-#define MOST_RERUN_TIMES 20
-#define MOST_RERUN_TESTERS 20
+#define MAX_INPUT_BYTES (512 * KIB)
+#define MAX_RERUN_TIMES 20
+#define MAX_RERUN_TESTERS 20
 
 static void start(Call *call, Exercise *exercise)
 {
@@ -60,9 +60,9 @@ static bool check_input(Call *call, const Problem *problem, GError **error)
     if (problem->kind != KIND_BATCH || problem->passes > 1 ||
         !audience_sees_streams(&call->audience, problem))
         return error_set(error, ERROR_REFUSED, N_("this problem can be tried only on its samples"));
-    return submit->input.len <= MOST_INPUT_BYTES ||
+    return submit->input.len <= MAX_INPUT_BYTES ||
            refuse(call, error, ERROR_INPUT, N_("an input for a try may have {1} at most"),
-                  format_size(MOST_INPUT_BYTES).text);
+                  format_size(MAX_INPUT_BYTES).text);
 }
 
 static bool begin_try(Call *call, GError **error)
@@ -79,8 +79,8 @@ static bool begin_try(Call *call, GError **error)
 static bool choose_testers(const Call *call, GPtrArray *testers, GError **error)
 {
     const Wire__Rerun *rerun = call->request->rerun;
-    if (rerun->n_testers > MOST_RERUN_TESTERS)
-        return error_set(error, ERROR_INPUT, "name %d testers at most", MOST_RERUN_TESTERS);
+    if (rerun->n_testers > MAX_RERUN_TESTERS)
+        return error_set(error, ERROR_INPUT, "name %d testers at most", MAX_RERUN_TESTERS);
     for (size_t i = 0; i < rerun->n_testers; i++) {
         Member *tester = request_member(call, rerun->testers[i], ROLE_BIT(ROLE_TESTER), error);
         if (!tester)
@@ -101,8 +101,8 @@ static bool begin_rerun(Call *call, GError **error)
     g_autoptr(GPtrArray) testers = g_ptr_array_new();
     if (!run || !choose_testers(call, testers, error))
         return false;
-    if (rerun->times < 1 || rerun->times > MOST_RERUN_TIMES)
-        return error_set(error, ERROR_INPUT, "a run can be rerun 1 to %d times", MOST_RERUN_TIMES);
+    if (rerun->times < 1 || rerun->times > MAX_RERUN_TIMES)
+        return error_set(error, ERROR_INPUT, "a run can be rerun 1 to %d times", MAX_RERUN_TIMES);
     log_add(call->ledger, (LogEntry){.author = call->session->member, .run = run->id},
             "run %u is rerun %u time%s, unscored", run->id, rerun->times * testers->len,
             text_plural((int64_t)rerun->times * testers->len));

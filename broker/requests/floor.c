@@ -1,9 +1,9 @@
 /* Calls for help, printouts, and handling them. */
 #include "broker/requests/sources.h"
 
-#define MOST_PRINTOUT_BYTES (64 * KIB)
-#define MOST_PRINTOUT_LINES 1000
-#define MOST_RECENT_TASKS 10 /* Of one kind, from one team. */
+#define MAX_PRINTOUT_BYTES (64 * KIB)
+#define MAX_PRINTOUT_LINES 1000
+#define MAX_RECENT_TASKS 10 /* Of one kind, from one team. */
 #define RECENT_MIN 10
 
 static bool check_recent(Call *call, Wire__TaskKind kind, GError **error)
@@ -20,10 +20,10 @@ static bool check_recent(Call *call, Wire__TaskKind kind, GError **error)
             return error_set(error, ERROR_REFUSED, N_("you have called already; raise your hand"));
         count++;
     }
-    return count < MOST_RECENT_TASKS ||
+    return count < MAX_RECENT_TASKS ||
            refuse(call, error, ERROR_REFUSED,
                   N_("a team may ask for that {1} times in {2} minutes"),
-                  format_count(MOST_RECENT_TASKS).text, format_count(RECENT_MIN).text);
+                  format_count(MAX_RECENT_TASKS).text, format_count(RECENT_MIN).text);
 }
 
 static bool handle_call_for_help(Call *call, GError **error)
@@ -45,9 +45,9 @@ static bool check_pages(Call *call, ProtobufCBinaryData content, GError **error)
             return error_set(error, ERROR_INPUT, N_("only text can be printed"));
         line_count += content.data[i] == '\n';
     }
-    return line_count <= MOST_PRINTOUT_LINES ||
+    return line_count <= MAX_PRINTOUT_LINES ||
            refuse(call, error, ERROR_INPUT, N_("a printout may have {1} lines at most"),
-                  format_count(MOST_PRINTOUT_LINES).text);
+                  format_count(MAX_PRINTOUT_LINES).text);
 }
 
 static bool handle_print(Call *call, GError **error)
@@ -55,7 +55,7 @@ static bool handle_print(Call *call, GError **error)
     Wire__Source *file = call->request->print;
     if (!call->ledger->settings->print_command)
         return error_set(error, ERROR_REFUSED, N_("this contest has no printer"));
-    if (!sources_check(call, &file, 1, MOST_PRINTOUT_BYTES, error) ||
+    if (!sources_check(call, &file, 1, MAX_PRINTOUT_BYTES, error) ||
         !check_pages(call, file->content, error) ||
         !check_recent(call, WIRE__TASK_KIND__PRINTOUT, error))
         return false;

@@ -9,7 +9,7 @@
 #include <sodium.h>
 
 /* Of time, minutes or points: far above any real ruling, and far below overflow. */
-#define MOST_AMOUNT INT64_C(10000000000000)
+#define MAX_AMOUNT INT64_C(10000000000000)
 
 static bool read_member(const Call *call, const char *login, RoleSet roles, Ruling *ruling,
                         GError **error)
@@ -151,7 +151,7 @@ static bool read_amount(const Wire__Ruling *message, Ruling *ruling, GError **er
     ruling->verdict = is_verdict ? message->verdict : VERDICT_NONE;
     ruling->has_amount = unit != AMOUNT_NONE && (!is_verdict || message->has_amount);
     ruling->amount = ruling->has_amount ? message->amount : 0;
-    if (ruling->amount < -MOST_AMOUNT || ruling->amount > MOST_AMOUNT)
+    if (ruling->amount < -MAX_AMOUNT || ruling->amount > MAX_AMOUNT)
         return error_set(error, ERROR_INPUT, "that is too much");
     return is_verdict || unit == AMOUNT_NONE || ruling->amount != 0 ||
            error_set(error, ERROR_INPUT, "an amount of 0 would change nothing");

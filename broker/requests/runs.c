@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define MOST_RUNS_RECALLED 50 /* Of a team's latest, to tell it that it repeats one. */
+#define MAX_RUNS_RECALLED 50 /* Of a team's latest, to tell it that it repeats one. */
 
 static bool check_rate(Call *call, GError **error)
 {
@@ -107,7 +107,7 @@ static uint32_t repeated_run(const Ledger *ledger, const Run *run)
 {
     Digest sources = run_sources_digest(ledger, run);
     const GPtrArray *runs = run->team->runs;
-    for (guint i = runs->len; i-- > 0 && runs->len - i <= MOST_RUNS_RECALLED;) {
+    for (guint i = runs->len; i-- > 0 && runs->len - i <= MAX_RUNS_RECALLED;) {
         const Run *other = runs->pdata[i];
         if (other != run && other->problem == run->problem && other->language == run->language &&
             strcmp(run_sources_digest(ledger, other).hex, sources.hex) == 0)

@@ -20,7 +20,7 @@ static bool handle_hello(Call *call, GError **error)
     if (call->session->is_one_too_many)
         return refuse(call, error, ERROR_REFUSED,
                       N_("this account has {1} connections open; close one"),
-                      format_count(TRAFFIC_MOST_CONNECTIONS).text);
+                      format_count(TRAFFIC_MAX_CONNECTIONS).text);
     if (!session_admit(call->session, call->ledger, error))
         return false;
     Arena *arena = call->audience.arena;

@@ -3,16 +3,16 @@
 
 #include "broker/requests/sources.h"
 
-#define MOST_SHELF_BYTES (16 * MIB)
+#define MAX_SHELF_BYTES (16 * MIB)
 
 static bool handle_save(Call *call, GError **error)
 {
     const Wire__Save *save = call->request->save;
-    if (!sources_check(call, save->sources, save->n_sources, MOST_SOURCE_BYTES, error))
+    if (!sources_check(call, save->sources, save->n_sources, MAX_SOURCE_BYTES, error))
         return false;
-    if (shelves_used_bytes(call->ledger, call->session->member) >= MOST_SHELF_BYTES)
+    if (shelves_used_bytes(call->ledger, call->session->member) >= MAX_SHELF_BYTES)
         return refuse(call, error, ERROR_REFUSED, N_("your team has saved {1}, which is the most"),
-                      format_size(MOST_SHELF_BYTES).text);
+                      format_size(MAX_SHELF_BYTES).text);
     for (size_t i = 0; i < save->n_sources; i++)
         shelves_save(call->ledger, call->session->member, save->sources[i]);
     return true;

@@ -20,9 +20,9 @@ static bool check_name(Call *call, Wire__Source *const *sources, size_t index, G
 bool sources_check(Call *call, Wire__Source *const *sources, size_t count, int64_t most_bytes,
                    GError **error)
 {
-    if (count > MOST_SOURCE_FILES)
+    if (count > MAX_SOURCE_FILES)
         return refuse(call, error, ERROR_INPUT, N_("send {1} files at most"),
-                      format_count(MOST_SOURCE_FILES).text);
+                      format_count(MAX_SOURCE_FILES).text);
     int64_t total_bytes = 0;
     for (size_t i = 0; i < count; i++) {
         if (!check_name(call, sources, i, error))

@@ -8,9 +8,9 @@ bool request_check_text(Call *call, const char *text, const char *what, GError *
 {
     if (!text[strspn(text, " \t\r\n")])
         return refuse(call, error, ERROR_INPUT, N_("the {1} is empty"), what);
-    if (strlen(text) > WIRE_MOST_TEXT_BYTES)
+    if (strlen(text) > WIRE_MAX_TEXT_BYTES)
         return refuse(call, error, ERROR_INPUT, N_("the {1} is longer than {2}"), what,
-                      format_size(WIRE_MOST_TEXT_BYTES).text);
+                      format_size(WIRE_MAX_TEXT_BYTES).text);
     return g_utf8_validate(text, -1, NULL) ||
            refuse(call, error, ERROR_INPUT, N_("the {1} is not UTF-8 text"), what);
 }

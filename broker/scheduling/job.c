@@ -3,13 +3,13 @@
 /* About how long a lease should keep a slot busy. */
 #define LEASE_MS 50
 #define YIELDING_LEASE_MS 10 /* Of work that must soon make way for a fresh run. */
-#define MOST_TESTS_PER_LEASE 256
+#define MAX_TESTS_PER_LEASE 256
 /* How long a job that nobody works on waits for the tester that has compiled it. */
 #define LOYALTY_MS 200
 /* Tries before a run is shown to the jury as a judge error. A lost tester is seldom the run's
  * doing, so that is forgiven more often. */
-#define MOST_FAULTS 3
-#define MOST_LOSSES 5
+#define MAX_FAULTS 3
+#define MAX_LOSSES 5
 
 Job *job_new(const Ledger *ledger, Run *run, Purpose purpose)
 {
@@ -93,9 +93,9 @@ static bool has_untried_tester(const Job *job, const GPtrArray *testers)
 bool job_outlives(Job *job, Setback setback, const Tester *tester, const GPtrArray *testers)
 {
     if (setback == SETBACK_LOSS)
-        return ++job->loss_count < MOST_LOSSES;
+        return ++job->loss_count < MAX_LOSSES;
     g_ptr_array_add(job->failures, (void *)tester->member);
-    return job->failures->len < MOST_FAULTS || has_untried_tester(job, testers);
+    return job->failures->len < MAX_FAULTS || has_untried_tester(job, testers);
 }
 
 /* A second tester holds up the tests that it leases for as long as it compiles. */
@@ -124,5 +124,5 @@ uint32_t job_share(const Job *job, const Tester *tester)
     int64_t lease_ms = job->purpose == PURPOSE_FIRST ? LEASE_MS : YIELDING_LEASE_MS;
     int64_t by_time = lease_ms * job->tested_count / (job->tested_ms + job->tested_count + 1);
     int64_t by_slots = plan_open_count(job->plan) / MAX(tester->offer->slots, 1);
-    return (uint32_t)CLAMP(MIN(by_time, by_slots), 1, MOST_TESTS_PER_LEASE);
+    return (uint32_t)CLAMP(MIN(by_time, by_slots), 1, MAX_TESTS_PER_LEASE);
 }

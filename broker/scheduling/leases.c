@@ -199,7 +199,7 @@ static gboolean is_stalled(const void *item, const void *unused)
     /* Room to compile a solution and a checker, and for a step in a language with a large factor.
      */
     int64_t patience_ms =
-        2 * MOST_TOOL_WALL_MS + problem_longest_step_ms(problem, 5 * problem->limits.time_ms);
+        2 * MAX_TOOL_WALL_MS + problem_longest_step_ms(problem, 5 * problem->limits.time_ms);
     return now_mono_ms() - lease->active_mono_ms > patience_ms;
 }
 

@@ -6,7 +6,7 @@
 
 #include <sys/stat.h>
 
-#define MOST_QUEUED_BYTES (128 * MIB)
+#define MAX_QUEUED_BYTES (128 * MIB)
 
 typedef struct {
     GBytes *packed; /* A Change. */
@@ -142,7 +142,7 @@ static GBytes *read_new_passwords(Replication *replication)
          now.st_mtim.tv_nsec == then->st_mtim.tv_nsec))
         return NULL;
     replication->passwords_status = now;
-    return file_read(replication->passwords_path, MOST_QUEUED_BYTES, NULL);
+    return file_read(replication->passwords_path, MAX_QUEUED_BYTES, NULL);
 }
 
 static GBytes *pack_change(Replication *replication, GBytes *changeset)
@@ -162,7 +162,7 @@ static void enqueue(Follower *follower, GBytes *packed)
     g_queue_push_tail(&follower->commits, g_memdup2(&commit, sizeof commit));
     follower->queued_bytes += (int64_t)g_bytes_get_size(packed);
     note_lack(follower);
-    if (follower->queued_bytes > MOST_QUEUED_BYTES)
+    if (follower->queued_bytes > MAX_QUEUED_BYTES)
         stop_feeding(follower);
 }
 

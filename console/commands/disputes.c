@@ -28,7 +28,7 @@ static bool run_rerun(Invocation *invocation, GError **error)
     uint32_t run = 0;
     uint32_t times = USUAL_RERUN_TIMES;
     if (!listing_parse_id(invocation->arguments[0], "a run's number", &run, error) ||
-        !invocation_count(invocation, "times", 1, MOST_RERUN_TIMES, &times, error))
+        !invocation_count(invocation, "times", 1, MAX_RERUN_TIMES, &times, error))
         return false;
     g_autoptr(GPtrArray) testers = invocation_values(invocation, "tester");
     g_ptr_array_add(testers, NULL);

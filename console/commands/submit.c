@@ -268,7 +268,7 @@ static void print_try(const Wire__Submit *asked, const Wire__RunDetail *result)
 static bool run_try(Invocation *invocation, GError **error)
 {
     const char *path = invocation_option(invocation, "input");
-    g_autoptr(GBytes) input = path ? file_read(path, MOST_TRY_INPUT_BYTES, error) : NULL;
+    g_autoptr(GBytes) input = path ? file_read(path, MAX_TRY_INPUT_BYTES, error) : NULL;
     g_autoptr(Submission) submission = NULL;
     g_autoptr(Client) client = !path || input ? prepare(invocation, &submission, error) : NULL;
     const Wire__Request *request = client ? submission_as_try(submission, input) : NULL;

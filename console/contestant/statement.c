@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-#define MOST_PROSE_COLUMNS 96
+#define MAX_PROSE_COLUMNS 96
 #define CONTEXT_ROWS 2 /* Above a match. */
 
 typedef struct {
@@ -73,7 +73,7 @@ static uint64_t answers_revision(const Model *model)
 
 static void write_text(Page *page, const View *view, const Wire__Statement *statement)
 {
-    g_autoptr(Page) prose = page_new(MIN(page->width - 2, MOST_PROSE_COLUMNS));
+    g_autoptr(Page) prose = page_new(MIN(page->width - 2, MAX_PROSE_COLUMNS));
     prose->indent = 2;
     write_answers(prose, view);
     booklet_write_text(prose, problem_of(view), statement);

@@ -64,7 +64,7 @@ void try_input_clear(TryInput *input)
 static GBytes *read_input(const View *dialog, const TryInput *input, GError **error)
 {
     if (chosen_file(input))
-        return file_read(chosen_file(input), MOST_TRY_INPUT_BYTES, error);
+        return file_read(chosen_file(input), MAX_TRY_INPUT_BYTES, error);
     const char *text = field_text(typed_input(dialog));
     return g_string_free_to_bytes(
         g_string_append(g_string_new(text), g_str_has_suffix(text, "\n") ? "" : "\n"));

@@ -12,11 +12,11 @@
 #include <sys/stat.h>
 #include <term.h>
 
-#define LEAST_COLUMNS 80
-#define LEAST_ROWS 24
-#define LEAST_FREE_BYTES GIB
+#define MIN_COLUMNS 80
+#define MIN_ROWS 24
+#define MIN_FREE_BYTES GIB
 /* One for each console, and as many again for those that reconnect, in a contest of 2,000. */
-#define LEAST_DESCRIPTORS 4096
+#define MIN_DESCRIPTORS 4096
 
 static bool can_show_screens(const char *name)
 {
@@ -36,10 +36,10 @@ void check_terminal(const DoctorRun *visit)
     if (!can_show_screens(name))
         checkup_ails(visit->checkup, AILMENT_WARNING, "Terminal", "export TERM=xterm-256color",
                      "TERM is \"%s\", which is not known to show screens", name);
-    else if (size.ws_col && (size.ws_col < LEAST_COLUMNS || size.ws_row < LEAST_ROWS))
+    else if (size.ws_col && (size.ws_col < MIN_COLUMNS || size.ws_row < MIN_ROWS))
         checkup_ails(visit->checkup, AILMENT_WARNING, "Terminal", "enlarge the window",
                      "%ux%u, and screens are made for %dx%d or more", size.ws_col, size.ws_row,
-                     LEAST_COLUMNS, LEAST_ROWS);
+                     MIN_COLUMNS, MIN_ROWS);
     else
         checkup_ok(visit->checkup, "Terminal", "%s", name);
     const char *charset = NULL;
@@ -99,7 +99,7 @@ void check_disk(const DoctorRun *visit)
     }
     if (dangers[disk.kind])
         checkup_ails(visit->checkup, ailment, "Disk", cure, "%s %s", folder, dangers[disk.kind]);
-    else if (disk.free_bytes < LEAST_FREE_BYTES)
+    else if (disk.free_bytes < MIN_FREE_BYTES)
         checkup_ails(visit->checkup, ailment, "Disk", "make room for 1 GiB or more",
                      "only %s free in %s", format_size(disk.free_bytes).text, folder);
     else
@@ -112,7 +112,7 @@ void check_descriptors(const DoctorRun *visit)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
-    if (limit.rlim_max >= LEAST_DESCRIPTORS)
+    if (limit.rlim_max >= MIN_DESCRIPTORS)
         checkup_ok(visit->checkup, "Descriptors", "up to %ju", (uintmax_t)limit.rlim_max);
     else
         checkup_ails(

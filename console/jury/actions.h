@@ -40,7 +40,7 @@ Wire__Request *action_claim(Arena *arena, ClaimSubject subject, uint32_t id, Cla
 Wire__Request *action_review(Arena *arena, uint32_t run);
 
 #define USUAL_RERUN_TIMES 5
-#define MOST_RERUN_TIMES 20
+#define MAX_RERUN_TIMES 20
 /* The testers end with NULL; with none, whichever is free. */
 Wire__Request *action_rerun(Arena *arena, uint32_t run, uint32_t times, char *const *testers);
 

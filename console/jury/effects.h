@@ -24,4 +24,4 @@ void effects_write_entry(Page *page, const Model *model, const Wire__Preview *pr
 
 unsigned effects_count_changes(const Model *model, const Wire__Rejudge *rejudge);
 
-#define DIALOG_MOST_ROWS 100 /* A dialog is composed anew at each key. */
+#define DIALOG_MAX_ROWS 100 /* A dialog is composed anew at each key. */

@@ -11,9 +11,9 @@
 
 #define LABEL_COLUMNS 13
 #define CLOCK_WORDS_COLUMNS 29 /* For "  2:40 of 5:00 · freeze 4:00". */
-#define MOST_ALERT_ROWS 5
+#define MAX_ALERT_ROWS 5
 #define ALERT_MARGIN_COLUMNS 16 /* What the list may need for the sign and the ages. */
-#define LEAST_ATTENTION_ROWS 3
+#define MIN_ATTENTION_ROWS 3
 
 typedef struct {
     unsigned accepted;
@@ -160,7 +160,7 @@ static void draw_alert(const Wire__Alert *alert, Area *body)
     page_write(page, STYLE_PLAIN, "%s", alert->text);
     if (page_height(page) == 1 && glyphs_width(alert->text) <= page->width - ALERT_MARGIN_COLUMNS)
         return;
-    Area pane = area_take_bottom(body, 1 + MIN(page_height(page), MOST_ALERT_ROWS));
+    Area pane = area_take_bottom(body, 1 + MIN(page_height(page), MAX_ALERT_ROWS));
     area_rule(&pane, STYLE_WAITING, "Alert");
     page_draw(page, 0, area_inset(pane, 2));
 }
@@ -171,7 +171,7 @@ static void draw(View *view, Area body)
     write_contest(contest, view);
     int wanted_rows = 2 + page_height(contest) + 2 + (int)view->model->contest->n_problems;
     int attention_rows =
-        CLAMP(list_length(view->list), 1, MAX(body.height - wanted_rows, LEAST_ATTENTION_ROWS));
+        CLAMP(list_length(view->list), 1, MAX(body.height - wanted_rows, MIN_ATTENTION_ROWS));
     int gap = body.height - wanted_rows - attention_rows >= 2;
     area_rule(&body, STYLE_PLAIN, "Needs attention");
     attention_draw(view, area_take_top(&body, attention_rows));

@@ -50,7 +50,7 @@ static void compose_review(View *view, Form *form)
     const Wire__Reply *reply = poll_follow(poll, view, action_preview_entry(arena, submit), NULL,
                                            WIRE__REPLY__BODY_PREVIEW);
     if (reply)
-        effects_write_entry(form->page, view->model, reply->preview, DIALOG_MOST_ROWS);
+        effects_write_entry(form->page, view->model, reply->preview, DIALOG_MAX_ROWS);
     else
         poll_write_missing_preview(poll, view, form);
     form_button(form, send_run, "Submit");

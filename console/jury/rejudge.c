@@ -51,9 +51,9 @@ static void write_effects(View *view, const Wire__Rejudge *rejudge, Direction di
                        query_excuse(&((Poll *)view->state)->query, view->app));
         return;
     }
-    effects_write_changes(form->page, view->model, rejudge, direction, DIALOG_MOST_ROWS);
+    effects_write_changes(form->page, view->model, rejudge, direction, DIALOG_MAX_ROWS);
     effects_write_moves(form->page, view->model, rejudge->moves, rejudge->n_moves, direction,
-                        DIALOG_MOST_ROWS);
+                        DIALOG_MAX_ROWS);
 }
 
 static void apply(View *view)

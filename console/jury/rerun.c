@@ -70,7 +70,7 @@ static void compose(View *view, Form *form)
 {
     RerunChoice *plan = view->state;
     form_title(form, "Run %u again", view->item);
-    form_choice(form, "Times", &plan->times, 1, MOST_RERUN_TIMES, "%d", plan->times);
+    form_choice(form, "Times", &plan->times, 1, MAX_RERUN_TIMES, "%d", plan->times);
     form_choice(form, "On", &plan->where, ON_ANY, ON_EACH + (int)plan->online->len, "%s",
                 plan->where == ON_ANY    ? "whichever tester is free"
                 : plan->where == ON_EACH ? "each tester that is online"

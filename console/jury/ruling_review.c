@@ -109,7 +109,7 @@ static void compose(View *view, Form *form)
                    describe_way_back(kind));
     write_circumstances(view->model, kind, form);
     if (preview)
-        effects_write_preview(form->page, view->model, kind, preview, DIALOG_MOST_ROWS);
+        effects_write_preview(form->page, view->model, kind, preview, DIALOG_MAX_ROWS);
     else
         poll_write_missing_preview(&review->poll, view, form);
     form_button(form, send_ruling, "%s", ruling_wordings[kind].verb);

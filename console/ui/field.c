@@ -53,7 +53,7 @@ bool field_insert(Field *field, const char *text)
         else if (!g_unichar_iscntrl(g_utf8_get_char(at)))
             g_string_append_unichar(kept, g_utf8_get_char(at));
     }
-    if (field->text->len + kept->len > WIRE_MOST_TEXT_BYTES)
+    if (field->text->len + kept->len > WIRE_MAX_TEXT_BYTES)
         return false;
     g_string_insert(field->text, (gssize)field->cursor_bytes, kept->str);
     field->cursor_bytes += kept->len;

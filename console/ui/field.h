@@ -20,7 +20,7 @@ bool field_is_blank(const Field *field);
 void field_set(Field *field, const char *text);
 
 /* At the cursor, without its control characters. False, with nothing added, if the whole would
- * be longer than WIRE_MOST_TEXT_BYTES. */
+ * be longer than WIRE_MAX_TEXT_BYTES. */
 bool field_insert(Field *field, const char *text);
 
 bool field_press(Field *field, Press press); /* False if the key does not edit. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define CELL_GAP "   "
-#define LEAST_CELL_COLUMNS 4
+#define MIN_CELL_COLUMNS 4
 
 /* What an open block or span has changed, to be put back when it closes. */
 typedef struct {
@@ -107,7 +107,7 @@ static int *fit_table(const Setter *setter)
     for (guint i = 0; i < setter->cells->len; i++)
         widths[i % count] = MAX(widths[i % count], ((Page *)setter->cells->pdata[i])->column);
     int room = setter->page->width - setter->page->indent - (int)((count - 1) * strlen(CELL_GAP));
-    for (int most = room; most >= LEAST_CELL_COLUMNS; most--) {
+    for (int most = room; most >= MIN_CELL_COLUMNS; most--) {
         int total = 0;
         for (guint i = 0; i < count; i++)
             total += widths[i] = MIN(widths[i], most);

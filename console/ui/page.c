@@ -1,7 +1,7 @@
 #include "console/ui/page.h"
 
 #define TAB_COLUMNS 4
-#define LEAST_TEXT_COLUMNS 4
+#define MIN_TEXT_COLUMNS 4
 
 typedef struct {
     gunichar character;
@@ -121,7 +121,7 @@ void page_skip_to(Page *page, int column)
 /* However deep the nesting, some room is left for text. */
 static int margin(const Page *page)
 {
-    return MAX(MIN(page->indent, page->width - LEAST_TEXT_COLUMNS), 0);
+    return MAX(MIN(page->indent, page->width - MIN_TEXT_COLUMNS), 0);
 }
 
 static bool is_space(const Glyph *glyph)

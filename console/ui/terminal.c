@@ -164,7 +164,7 @@ static void take_character(Terminal *terminal, wint_t character)
 static void take_pasted(Terminal *terminal, wint_t character)
 {
     /* Past what any field takes, the rest cannot matter. */
-    bool is_wanted = terminal->paste->len <= 2 * WIRE_MOST_TEXT_BYTES;
+    bool is_wanted = terminal->paste->len <= 2 * WIRE_MAX_TEXT_BYTES;
     if (is_wanted && !(character == '\n' && terminal->last_pasted == '\r'))
         g_string_append_unichar(terminal->paste, character == '\r' ? '\n' : character);
     terminal->last_pasted = character;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define MOST_DEPTH 16
+#define MAX_DEPTH 16
 #define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
 
 /* What each command becomes; # stands for an argument, and @ for one that may need brackets. */
@@ -102,7 +102,7 @@ static void convert_item(const char **tex, GString *text, int depth)
     char first = **tex;
     if (!first)
         return;
-    bool may_nest = depth < MOST_DEPTH;
+    bool may_nest = depth < MAX_DEPTH;
     if (may_nest && g_str_has_prefix(*tex, "{,}")) {
         g_string_append_c(text, ',');
         *tex += strlen("{,}");

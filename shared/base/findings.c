@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* A file can have a mistake in each of a million rows. */
-#define MOST_FINDINGS 1000
-#define MOST_MESSAGE_BYTES 8192
+#define MAX_FINDINGS 1000
+#define MAX_MESSAGE_BYTES 8192
 
 static void finding_free(void *data)
 {
@@ -35,10 +35,10 @@ static char *shorten(GString *message)
 {
     g_autofree char *whole = g_string_free(message, false);
     size_t size_bytes = strlen(whole);
-    if (size_bytes <= MOST_MESSAGE_BYTES)
+    if (size_bytes <= MAX_MESSAGE_BYTES)
         return g_strdup(whole);
-    const char *head_end = g_utf8_find_prev_char(whole, whole + MOST_MESSAGE_BYTES / 2);
-    const char *tail = g_utf8_find_next_char(whole + size_bytes - MOST_MESSAGE_BYTES / 2, NULL);
+    const char *head_end = g_utf8_find_prev_char(whole, whole + MAX_MESSAGE_BYTES / 2);
+    const char *tail = g_utf8_find_next_char(whole + size_bytes - MAX_MESSAGE_BYTES / 2, NULL);
     return g_strdup_printf("%.*s…%s", head_end ? (int)(head_end - whole) : 0, whole, tail);
 }
 
@@ -47,7 +47,7 @@ void findings_add(Findings *findings, Severity severity, const char *path, unsig
 {
     bool is_error = severity == SEVERITY_ERROR;
     unsigned count = is_error ? ++findings->error_count : ++findings->warning_count;
-    if (count > MOST_FINDINGS + 1)
+    if (count > MAX_FINDINGS + 1)
         return;
     GString *message = g_string_new(path);
     if (path && line)
@@ -56,7 +56,7 @@ void findings_add(Findings *findings, Severity severity, const char *path, unsig
         g_string_append(message, ": ");
     va_list arguments;
     va_start(arguments, format);
-    if (count <= MOST_FINDINGS)
+    if (count <= MAX_FINDINGS)
         g_string_append_vprintf(message, format, arguments);
     else
         g_string_append_printf(message, "further %s are not listed; correct those above first",

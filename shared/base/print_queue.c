@@ -60,7 +60,7 @@ void print_queue_add(PrintQueue *queue, const char *line)
 {
     g_mutex_lock(&queue->lock);
     /* Dropping goes on until the queue is empty, so that the count stands where the gap is. */
-    if (queue->dropped_count || queue->size_bytes >= PRINT_QUEUE_MOST_BYTES)
+    if (queue->dropped_count || queue->size_bytes >= PRINT_QUEUE_MAX_BYTES)
         queue->dropped_count++;
     else
         push(queue, g_strconcat(line, "\n", NULL));

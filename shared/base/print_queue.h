@@ -5,7 +5,7 @@
 #include "shared/base/units.h"
 
 /* Past this, lines are dropped, and a line in their place counts them. */
-#define PRINT_QUEUE_MOST_BYTES MIB
+#define PRINT_QUEUE_MAX_BYTES MIB
 
 typedef struct PrintQueue PrintQueue;
 

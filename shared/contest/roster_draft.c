@@ -11,10 +11,10 @@
 
 #define LARGEST_ROSTER_BYTES (16 * MIB)
 /* A short cell takes a hundred times its size in memory, so the file's size is not bound enough. */
-#define MOST_ACCOUNTS 50000
-#define MOST_LINES 150000
-#define MOST_CELLS 1000000
-#define MOST_COLUMNS 16384 /* As in a spreadsheet. */
+#define MAX_ACCOUNTS 50000
+#define MAX_LINES 150000
+#define MAX_CELLS 1000000
+#define MAX_COLUMNS 16384 /* As in a spreadsheet. */
 
 RosterDraft roster_draft_start(const char *encoding, Findings *findings)
 {
@@ -53,11 +53,11 @@ static bool check_size(const char *text, const char *path, Findings *findings)
         text += *text == '\n';
         line_count += last_filled > 0;
         cell_count += last_filled;
-        if (column > MOST_COLUMNS || line_count > MOST_LINES || cell_count > MOST_CELLS) {
+        if (column > MAX_COLUMNS || line_count > MAX_LINES || cell_count > MAX_CELLS) {
             findings_error(findings, path, line,
                            "a roster has at most %d lines, %d columns and %d cells; remove what "
                            "is repeated or not used",
-                           MOST_LINES, MOST_COLUMNS, MOST_CELLS);
+                           MAX_LINES, MAX_COLUMNS, MAX_CELLS);
             return false;
         }
     }
@@ -89,9 +89,9 @@ static void check_login(const Value *row, const Account *account, const char *fo
 
 void roster_draft_add(RosterDraft *draft, const Value *row, Account *account)
 {
-    if (++draft->added_count > MOST_ACCOUNTS) {
-        if (draft->added_count == MOST_ACCOUNTS + 1)
-            value_error(row, "a roster has at most %d accounts; remove some", MOST_ACCOUNTS);
+    if (++draft->added_count > MAX_ACCOUNTS) {
+        if (draft->added_count == MAX_ACCOUNTS + 1)
+            value_error(row, "a roster has at most %d accounts; remove some", MAX_ACCOUNTS);
         account_free(account);
         return;
     }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define FOLDER "attachments"
-#define MOST_INCLUDED_FILES 64
+#define MAX_INCLUDED_FILES 64
 
 /* The patterns read bytes, where \s would also match a part of some letters. */
 #define SPACE " \\t\\r\\n"
@@ -107,7 +107,7 @@ static void add_used(Reader *reader, const char *folder, const char *text, Progr
     if (!sources)
         return;
     g_auto(GStrv) mentions = find_mentions(text, inclusion_pattern);
-    for (size_t i = 0; mentions[i] && sources->files->len < MOST_INCLUDED_FILES; i++) {
+    for (size_t i = 0; mentions[i] && sources->files->len < MAX_INCLUDED_FILES; i++) {
         g_autofree char *inner = complete(reader, folder, mentions[i], endings);
         g_autofree char *name = g_strconcat(folder, inner, NULL);
         if (!inner || !add_once(reader, sources->files, name, inner) ||

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_NAMES 10000
+#define MAX_NAMES 10000
 
 static bool expand(const char *done, const char *rest, GPtrArray *names);
 
@@ -30,7 +30,7 @@ static bool expand(const char *done, const char *rest, GPtrArray *names)
     const char *open = strchr(rest, '[');
     if (!open) {
         g_ptr_array_add(names, g_strconcat(done, rest, NULL));
-        return names->len <= MOST_NAMES;
+        return names->len <= MAX_NAMES;
     }
     const char *close = strchr(open, ']');
     if (!close || close == open + 1)
@@ -48,8 +48,8 @@ bool name_ranges_expand(const Value *value, const char *pattern, GPtrArray *name
 {
     if (strlen(pattern) <= NAME_MAX && expand("", pattern, names))
         return true;
-    if (names->len > MOST_NAMES)
-        value_error(value, "%s stands for more than %d names; use fewer", value->key, MOST_NAMES);
+    if (names->len > MAX_NAMES)
+        value_error(value, "%s stands for more than %d names; use fewer", value->key, MAX_NAMES);
     else
         value_error(value,
                     "%s has \"%.64s\", which is not a name with ranges; write it like "

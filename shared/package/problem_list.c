@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define MOST_PROBLEMS 1000
+#define MAX_PROBLEMS 1000
 #define LETTERS 26
 
 static void entry_free(void *data)
@@ -205,9 +205,9 @@ GPtrArray *problem_list_load(const char *path, const char *folder, Findings *fin
         list = value_at(list, 0);
     if (!value_expect(list, VALUE_LIST))
         return entries;
-    if (value_count(list) == 0 || value_count(list) > MOST_PROBLEMS) {
+    if (value_count(list) == 0 || value_count(list) > MAX_PROBLEMS) {
         value_error(list, "this lists %u problems; list from 1 to %d", value_count(list),
-                    MOST_PROBLEMS);
+                    MAX_PROBLEMS);
         return entries;
     }
     for (guint i = 0; i < value_count(list); i++)

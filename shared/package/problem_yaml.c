@@ -10,9 +10,9 @@
 
 #include <string.h>
 
-#define MOST_POINTS 1000000000
-#define MOST_COMPILER_CPU_MS (MOST_TOOL_WALL_MS / 3)
-#define MOST_COMPILER_MEMORY_BYTES (2 * GIB)
+#define MAX_POINTS 1000000000
+#define MAX_COMPILER_CPU_MS (MAX_TOOL_WALL_MS / 3)
+#define MAX_COMPILER_MEMORY_BYTES (2 * GIB)
 
 static const char *const versions[] = {"legacy",  "legacy-icpc",   "2025-09", "2025-09-draft",
                                        "2023-07", "2023-07-draft", "draft"};
@@ -96,16 +96,16 @@ static void read_compilation_time(const Value *value, const Key *key, void *targ
 {
     int64_t time_ms = 0;
     key_read_duration(value, key, &time_ms);
-    if (time_ms > MOST_COMPILER_CPU_MS)
-        warn_of_compiler_limit(value, format_limit(MOST_COMPILER_CPU_MS).text);
+    if (time_ms > MAX_COMPILER_CPU_MS)
+        warn_of_compiler_limit(value, format_limit(MAX_COMPILER_CPU_MS).text);
 }
 
 static void read_compilation_memory(const Value *value, const Key *key, void *target)
 {
     int64_t memory_bytes = 0;
     key_read_bytes(value, key, &memory_bytes);
-    if (memory_bytes > MOST_COMPILER_MEMORY_BYTES)
-        warn_of_compiler_limit(value, format_size(MOST_COMPILER_MEMORY_BYTES).text);
+    if (memory_bytes > MAX_COMPILER_MEMORY_BYTES)
+        warn_of_compiler_limit(value, format_size(MAX_COMPILER_MEMORY_BYTES).text);
 }
 
 void problem_yaml_read_name(const Value *value, const Key *key, void *field)
@@ -126,11 +126,11 @@ void problem_yaml_read_points(const Value *value, const Key *key, void *field)
 {
     Score points = 0;
     if (problem_yaml_parse_score(value->text, &points) && points >= 0 &&
-        points <= POINTS(MOST_POINTS))
+        points <= POINTS(MAX_POINTS))
         *(Score *)field = points;
     else
         value_error(value, "%s is \"%s\"; write a number from 0 to %d", value->key, value->text,
-                    MOST_POINTS);
+                    MAX_POINTS);
 }
 
 void problem_yaml_read_patterns(const Value *value, const Key *key, void *field)
@@ -260,7 +260,7 @@ ProblemYaml *problem_yaml_read_document(Reader *reader, Document *document)
         refuse_similar_names(reader);
     if (!yaml->limits.source_bytes)
         yaml->limits.source_bytes = yaml->types & TYPE_OUTPUT_ONLY
-                                        ? MOST_SOURCE_BYTES
+                                        ? MAX_SOURCE_BYTES
                                         : reader->problem->limits.source_bytes;
     return yaml;
 }

@@ -9,7 +9,7 @@
 #define TIME_LIMIT_RANGE .unit = MS_PER_S, .least = 1, .most = 10 * MS_PER_MIN
 #define MEMORY_LIMIT_RANGE .unit = MIB, .least = MIB, .most = 64 * GIB
 #define OUTPUT_LIMIT_RANGE .unit = MIB, .least = KIB, .most = 4 * GIB
-#define SOURCE_LIMIT_RANGE .unit = KIB, .least = 1, .most = MOST_SOURCE_BYTES
+#define SOURCE_LIMIT_RANGE .unit = KIB, .least = 1, .most = MAX_SOURCE_BYTES
 #define KEY_POINTS(S, member) KEY_FIELD(problem_yaml_read_points, S, member, Score)
 
 typedef enum { VALIDATION_UNSTATED, VALIDATION_DEFAULT, VALIDATION_CUSTOM } Validation;

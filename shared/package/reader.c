@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MOST_ENTRIES 200000
+#define MAX_ENTRIES 200000
 #define DEEPEST_FOLDER 16
 #define LARGEST_TEXT_BYTES MIB
 
@@ -74,7 +74,7 @@ static char *resolve(const Reader *reader, const char *name)
 
 static bool is_exhausted(const Reader *reader)
 {
-    return reader->entries_seen > MOST_ENTRIES;
+    return reader->entries_seen > MAX_ENTRIES;
 }
 
 static GStrv list_names(Reader *reader, const char *folder)
@@ -91,8 +91,7 @@ static GStrv list_names(Reader *reader, const char *folder)
         findings_error(reader->findings, NULL, 0, "%s", error->message);
     if (is_exhausted(reader))
         reader_error(reader, folder,
-                     "there are more than %d files; remove some, or links to folders",
-                     MOST_ENTRIES);
+                     "there are more than %d files; remove some, or links to folders", MAX_ENTRIES);
     return names;
 }
 

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define MOST_MULTIPLIER 1000
+#define MAX_MULTIPLIER 1000
 
 static void read_multiplier(const Value *value, uint32_t *out_percent)
 {
@@ -17,11 +17,11 @@ static void read_multiplier(const Value *value, uint32_t *out_percent)
     char *end = NULL;
     g_autofree char *number = yaml_number_in_decimals(value->text);
     double multiplier = g_ascii_strtod(number, &end);
-    if (!*end && multiplier >= 1 && multiplier <= MOST_MULTIPLIER)
+    if (!*end && multiplier >= 1 && multiplier <= MAX_MULTIPLIER)
         *out_percent = (uint32_t)lround(multiplier * 100);
     else
         value_error(value, "%s is \"%s\"; write a number from 1 to %d", value->key, value->text,
-                    MOST_MULTIPLIER);
+                    MAX_MULTIPLIER);
 }
 
 static const Value *find_in(const Value *map, const char *key)

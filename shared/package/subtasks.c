@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MOST_SUBTASKS 5000 /* Each is compared with all before it. */
+#define MAX_SUBTASKS 5000 /* Each is compared with all before it. */
 
 typedef struct {
     char *name;
@@ -163,8 +163,8 @@ void subtasks_read(const Reader *reader, const ProblemYaml *yaml)
         problem_score_by_tests(problem, yaml->points ? yaml->points : POINTS(100));
     if (!yaml->subtasks || !value_expect(yaml->subtasks, VALUE_LIST))
         return;
-    if (value_count(yaml->subtasks) > MOST_SUBTASKS) {
-        value_error(yaml->subtasks, "there are more than %d subtasks; join some", MOST_SUBTASKS);
+    if (value_count(yaml->subtasks) > MAX_SUBTASKS) {
+        value_error(yaml->subtasks, "there are more than %d subtasks; join some", MAX_SUBTASKS);
         return;
     }
     read_list(problem, yaml->subtasks);

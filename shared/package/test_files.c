@@ -54,10 +54,10 @@ static void hand_out_input(const Reader *reader, const TestFiles *files, const T
     g_autofree char *stem = test_file_stem(test);
     g_autofree char *name = g_strconcat(stem, ".in", NULL);
     g_ptr_array_add(reader->problem->booklet.attachments, asset_copy(test->input, name));
-    if (reader->problem->tests->len == MOST_SOURCE_FILES + 1)
+    if (reader->problem->tests->len == MAX_SOURCE_FILES + 1)
         reader_error(reader, files->input,
                      "an output-only problem may have %d tests at most; remove some",
-                     MOST_SOURCE_FILES);
+                     MAX_SOURCE_FILES);
     if (test->answer->size_bytes > reader->problem->limits.source_bytes)
         reader_warn(reader, files->answer,
                     "an output of this size is more than the %s that a team may submit; make the "

@@ -13,8 +13,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MOST_UNPACKED_BYTES (8 * GIB)
-#define MOST_ENTRIES 200000
+#define MAX_UNPACKED_BYTES (8 * GIB)
+#define MAX_ENTRIES 200000
 #define BLOCK_BYTES (64 * KIB)
 #define ENDING "\\.(zip|kpp)$"
 #define NAME_FLAGS (G_REGEX_RAW | G_REGEX_CASELESS)
@@ -47,9 +47,8 @@ static bool visit_entry(ZipWalk *walk, Visitor *visit, GError **error)
     const char *given = archive_entry_pathname(walk->entry);
     if (!given)
         return report_damage(walk->archive, error);
-    if (++walk->count > MOST_ENTRIES)
-        return error_set(error, ERROR_INPUT, "it has more than %d files; remove some",
-                         MOST_ENTRIES);
+    if (++walk->count > MAX_ENTRIES)
+        return error_set(error, ERROR_INPUT, "it has more than %d files; remove some", MAX_ENTRIES);
     given += g_str_has_prefix(given, "./") ? 2 : 0;
     g_autofree char *name = g_strndup(given, strlen(given) - g_str_has_suffix(given, "/"));
     walk->name = name;
@@ -125,11 +124,11 @@ static bool check_entry(ZipWalk *walk, GError **error)
     if (archive_entry_is_encrypted(walk->entry))
         return error_set(error, ERROR_INPUT, "it has a password; unpack it into a folder");
     int64_t size_bytes = archive_entry_size(walk->entry);
-    if (size_bytes < 0 || size_bytes > MOST_UNPACKED_BYTES - walk->total_bytes)
+    if (size_bytes < 0 || size_bytes > MAX_UNPACKED_BYTES - walk->total_bytes)
         return error_set(error, ERROR_INPUT,
                          "it expands past the limit of %d GiB; if that is meant, unpack it into a "
                          "folder",
-                         (int)(MOST_UNPACKED_BYTES / GIB));
+                         (int)(MAX_UNPACKED_BYTES / GIB));
     walk->total_bytes += size_bytes;
     return true;
 }

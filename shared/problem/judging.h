@@ -7,12 +7,12 @@
 #include <glib.h>
 
 /* How much is kept of a failed test's streams, of a checker's message, and of a compiler's. */
-#define MOST_EXCERPT_BYTES (4 * KIB)
-#define MOST_MESSAGE_BYTES (1 * KIB)
-#define MOST_COMPILER_OUTPUT_BYTES (64 * KIB)
+#define MAX_EXCERPT_BYTES (4 * KIB)
+#define MAX_MESSAGE_BYTES (1 * KIB)
+#define MAX_COMPILER_OUTPUT_BYTES (64 * KIB)
 
 /* The longest that a compiler or a checker may take. */
-#define MOST_TOOL_WALL_MS (90 * MS_PER_S)
+#define MAX_TOOL_WALL_MS (90 * MS_PER_S)
 
 typedef struct {
     GBytes *head; /* NULL: nothing was kept. */

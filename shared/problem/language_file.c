@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define MOST_LANGUAGES 200
+#define MAX_LANGUAGES 200
 
 static const char *const entry_rules[] = {[ENTRY_FILE] = "file", [ENTRY_JVM_MAIN] = "jvm_main"};
 static const char *const syntaxes[] = {[SYNTAX_OTHER] = "other", "c", "java", "pascal"};
@@ -70,7 +70,7 @@ static const Key language_keys[] = {
     {"keep", KEY_WORDS(Language, keep)},
     {"speed_up", KEY_NESTED(speed_up_keys)},
     {"compile_time", KEY_DURATION(Language, compile_cpu_ms), .unit = MS_PER_S, .least = 100,
-     .most = MOST_TOOL_WALL_MS / 3},
+     .most = MAX_TOOL_WALL_MS / 3},
     {"compile_memory", KEY_KIB(Language, compile_memory_kib), .unit = MIB, .least = 16 * MIB,
      .most = 64 * GIB},
     {"syntax", KEY_ENUM(Language, syntax, syntaxes)},
@@ -123,9 +123,8 @@ void language_file_load(GPtrArray *languages, const char *path, Findings *findin
     g_autoptr(Document) document = yaml_file_load(path, findings);
     if (!document || document->root->kind == VALUE_NONE || !value_expect(document->root, VALUE_MAP))
         return;
-    if (value_count(document->root) > MOST_LANGUAGES) {
-        value_error(document->root, "there are more than %d languages; remove some",
-                    MOST_LANGUAGES);
+    if (value_count(document->root) > MAX_LANGUAGES) {
+        value_error(document->root, "there are more than %d languages; remove some", MAX_LANGUAGES);
         return;
     }
     for (guint i = 0; i < value_count(document->root); i++) {

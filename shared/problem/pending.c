@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "shared/base/text.h"
 
-#define MOST_PROOF_TESTS 5
+#define MAX_PROOF_TESTS 5
 
 static void step_free(void *data)
 {
@@ -133,7 +133,7 @@ bool problem_needs_proof(const Problem *problem)
 GArray *problem_proof_tests(const Problem *problem)
 {
     GArray *tests = g_array_new(false, false, sizeof(uint32_t));
-    uint32_t count = MIN(problem->tests->len, MOST_PROOF_TESTS);
+    uint32_t count = MIN(problem->tests->len, MAX_PROOF_TESTS);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t test = i * problem->tests->len / count;
         g_array_append_val(tests, test);

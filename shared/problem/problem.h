@@ -97,8 +97,8 @@ typedef struct {
 Runner *runner_new(void); /* With empty lists, and neither program nor target. */
 
 /* The most that a problem may allow for the sources of one run. */
-#define MOST_SOURCE_BYTES (INT64_C(1024) * 1024)
-#define MOST_SOURCE_FILES 64
+#define MAX_SOURCE_BYTES (INT64_C(1024) * 1024)
+#define MAX_SOURCE_FILES 64
 
 typedef struct {
     char *id; /* Its folder's name. Runs belong to the id, whatever the label is. */

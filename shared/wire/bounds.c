@@ -4,8 +4,8 @@
 #include "shared/wire/message.h"
 
 /* Over a thousand years of milliseconds. */
-#define MOST_MEASURE (INT64_C(1) << 45)
-#define MOST_SCORE (INT64_C(1) << 61)
+#define MAX_MEASURE (INT64_C(1) << 45)
+#define MAX_SCORE (INT64_C(1) << 61)
 
 typedef const ProtobufCFieldDescriptor Field;
 
@@ -19,13 +19,13 @@ static size_t count_values(const void *message, Field *field)
 
 static void bound_number(Field *field, int64_t *number)
 {
-    if (*number >= -MOST_MEASURE && *number <= MOST_MEASURE)
+    if (*number >= -MAX_MEASURE && *number <= MAX_MEASURE)
         return;
     if (g_regex_match_simple("_(ms|min|minute|kib|bytes|lines)$", field->name, 0, 0))
-        *number = CLAMP(*number, -MOST_MEASURE, MOST_MEASURE);
+        *number = CLAMP(*number, -MAX_MEASURE, MAX_MEASURE);
     else if (g_regex_match_simple("score|credit", field->name, 0, 0) ||
              (g_str_has_suffix(field->name, "points") && *number != SCORE_UNBOUNDED))
-        *number = CLAMP(*number, -MOST_SCORE, MOST_SCORE);
+        *number = CLAMP(*number, -MAX_SCORE, MAX_SCORE);
 }
 
 void wire_bound(void *message)

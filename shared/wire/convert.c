@@ -435,7 +435,7 @@ static Excerpt excerpt_from_wire(const Wire__Excerpt *message)
 {
     if (!message)
         return (Excerpt){0};
-    return (Excerpt){g_bytes_new(message->head.data, MIN(message->head.len, MOST_EXCERPT_BYTES)),
+    return (Excerpt){g_bytes_new(message->head.data, MIN(message->head.len, MAX_EXCERPT_BYTES)),
                      message->size_bytes, message->skipped_bytes, message->skipped_lines};
 }
 

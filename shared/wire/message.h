@@ -10,11 +10,11 @@
 #define WIRE_PROTOCOL 2
 
 /* A larger frame makes the broker drop the connection. */
-#define WIRE_MOST_REQUEST_BYTES (2 * MIB)
+#define WIRE_MAX_REQUEST_BYTES (2 * MIB)
 #define WIRE_CHUNK_BYTES (512 * KIB)
-#define WIRE_MOST_SLOTS 256 /* Of one tester. */
+#define WIRE_MAX_SLOTS 256 /* Of one tester. */
 /* Of a question, an answer or a reason. */
-#define WIRE_MOST_TEXT_BYTES (8 * KIB)
+#define WIRE_MAX_TEXT_BYTES (8 * KIB)
 
 /* A client pings this often, and either end gives a session up after the silence. */
 #define WIRE_PING_MS (1 * MS_PER_S)

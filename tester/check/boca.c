@@ -12,7 +12,7 @@ static const Verdict verdicts[EXIT_COUNT] = {
 
 static char *read_message(const CheckerRun *checker_run)
 {
-    g_autofree char *tail = capture_tail(checker_run->streams_fd, MOST_MESSAGE_BYTES);
+    g_autofree char *tail = capture_tail(checker_run->streams_fd, MAX_MESSAGE_BYTES);
     const char *line_break = strrchr(tail, '\n');
     return g_strdup(line_break ? line_break + 1 : tail);
 }

@@ -7,7 +7,7 @@
 
 #define FULL_DIGITS UINT64_C(1000000000000000000) /* From here on, one more might not fit. */
 /* More than any file has digits to make up for. */
-#define MOST_EXPONENT INT64_C(1000000000000000)
+#define MAX_EXPONENT INT64_C(1000000000000000)
 /* Bound the relative error from cutting digits and scaling them, in long double and in double. */
 #define CUT_ERROR 2e-18L
 #define ROUGH_ERROR (8 * DBL_EPSILON)
@@ -57,7 +57,7 @@ static bool read_exponent(OutputReader *reader, Decimal *decimal)
     bool is_negative = read_sign(reader);
     uint64_t digits = 0;
     DigitCount count = read_digits(reader, &digits);
-    int64_t size = (int64_t)MIN(digits, MOST_EXPONENT);
+    int64_t size = (int64_t)MIN(digits, MAX_EXPONENT);
     decimal->exponent += is_negative ? -size : size;
     return count.kept > 0 && ends_token(reader_peek(reader));
 }

@@ -4,8 +4,8 @@
 #include "shared/base/units.h"
 #include "tester/check/compare.h"
 
-#define NEAR_BYTES (MOST_EXCERPT_BYTES * 3 / 4)
-#define MOST_LEAD_BYTES (MOST_EXCERPT_BYTES / 4)
+#define NEAR_BYTES (MAX_EXCERPT_BYTES * 3 / 4)
+#define MAX_LEAD_BYTES (MAX_EXCERPT_BYTES / 4)
 #define LEAD_BYTES 32
 
 /* The two files may differ in white space before the place, so they are lined up by whole lines; or
@@ -36,7 +36,7 @@ typedef struct {
 /* Sets the start that many lines or tokens back, or as many as are near. Gives their number. */
 static int step_back(ComparedFile *side, const Lead *lead, int most)
 {
-    int64_t farthest = MAX(side->offset - MOST_LEAD_BYTES, 0);
+    int64_t farthest = MAX(side->offset - MAX_LEAD_BYTES, 0);
     reader_byte_at(&side->reader, MAX(farthest - 1, 0)); /* One window then serves all steps. */
     int count = 0;
     for (int64_t offset = side->offset; offset >= farthest && count < most; offset--) {
@@ -58,7 +58,7 @@ static bool line_up(ComparedFile *answer, ComparedFile *output, const Lead *lead
 static Excerpt excerpt_of(ComparedFile *side)
 {
     int fd = side->reader.fd;
-    return (Excerpt){.head = file_read_part(fd, side->start, MOST_EXCERPT_BYTES),
+    return (Excerpt){.head = file_read_part(fd, side->start, MAX_EXCERPT_BYTES),
                      .size_bytes = lseek(fd, 0, SEEK_END),
                      .skipped_bytes = side->start,
                      .skipped_lines = reader_lines_before(&side->reader, side->start)};

@@ -18,7 +18,7 @@ bool grader_read_mark(const char *text, TestResult *result)
 
 static void conclude(const SandboxJob *job, const SandboxResult *ending, TestResult *result)
 {
-    g_autofree char *said = capture_text(job->stdout_fd, MOST_MESSAGE_BYTES);
+    g_autofree char *said = capture_text(job->stdout_fd, MAX_MESSAGE_BYTES);
     if (job_has_succeeded(ending) && grader_read_mark(said, result))
         return;
     result->verdict = VERDICT_JE;

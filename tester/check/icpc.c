@@ -14,11 +14,11 @@ static char *read_message(const CheckerRun *checker_run)
 {
     g_autofree char *path = checker_run_note(checker_run, "judgemessage.txt");
     g_auto(Descriptor) fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    char *message = capture_text(fd, MOST_MESSAGE_BYTES);
+    char *message = capture_text(fd, MAX_MESSAGE_BYTES);
     if (*message)
         return message;
     g_free(message);
-    return capture_text(checker_run->streams_fd, MOST_MESSAGE_BYTES);
+    return capture_text(checker_run->streams_fd, MAX_MESSAGE_BYTES);
 }
 
 /* The format allows decimals only. */

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { EXCERPT_BYTES = 32, LEAD_IN_BYTES = 20, MOST_CONTINUATION_BYTES = 3 };
+enum { EXCERPT_BYTES = 32, LEAD_IN_BYTES = 20, MAX_CONTINUATION_BYTES = 3 };
 
 static const char *const space_names[] = {
     [' '] = "a space",      ['\t'] = "a tab",          ['\n'] = "a line break",
@@ -20,10 +20,10 @@ static bool continues_character(int byte)
 static char *quote_token(OutputReader *reader, int64_t offset, int64_t hidden_bytes)
 {
     reader_seek(reader, offset + hidden_bytes);
-    for (int i = 0; hidden_bytes > 0 && i < MOST_CONTINUATION_BYTES; i++)
+    for (int i = 0; hidden_bytes > 0 && i < MAX_CONTINUATION_BYTES; i++)
         reader->next += continues_character(reader_peek(reader));
 
-    char excerpt[EXCERPT_BYTES + MOST_CONTINUATION_BYTES];
+    char excerpt[EXCERPT_BYTES + MAX_CONTINUATION_BYTES];
     size_t size_bytes = 0;
     while (size_bytes < sizeof excerpt && !ends_token(reader_peek(reader)) &&
            (size_bytes < EXCERPT_BYTES || continues_character(*reader->next)))

@@ -47,7 +47,7 @@ static bool add_files(CheckerRun *checker_run, GError **error)
 
 static char *read_message(const CheckerRun *checker_run)
 {
-    return capture_text(checker_run->streams_fd, MOST_MESSAGE_BYTES);
+    return capture_text(checker_run->streams_fd, MAX_MESSAGE_BYTES);
 }
 
 /* What follows the words at the start of a line, up to a space; or NULL. testlib's own line comes

@@ -188,7 +188,7 @@ static void print_judging(const Problem *problem, const Judging *judging)
 static bool run_judge(Invocation *invocation, GError **error)
 {
     uint32_t slot_count = 1;
-    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MAX_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_files_languages(invocation->arguments[0], findings);

@@ -86,7 +86,7 @@ static gboolean explain_waiting(void *data)
 static bool run_tester(Invocation *invocation, GError **error)
 {
     TesterSessionConfig config = {cores_count(), invocation_option(invocation, "hide")};
-    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &config.slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MAX_SLOTS, &config.slot_count, error))
         return false;
     g_autoptr(Identity) identity = identity_require(IDENTITY_TESTER, error);
     if (!identity)

@@ -84,7 +84,7 @@ static bool run_verify(Invocation *invocation, GError **error)
 {
     const char *path = invocation->arguments[0];
     uint32_t slot_count = cores_count();
-    if (!invocation_count(invocation, "slots", 1, WIRE_MOST_SLOTS, &slot_count, error))
+    if (!invocation_count(invocation, "slots", 1, WIRE_MAX_SLOTS, &slot_count, error))
         return false;
     g_autoptr(Findings) findings = findings_new();
     g_autoptr(GPtrArray) languages = contest_files_languages(path, findings);

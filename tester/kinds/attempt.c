@@ -128,8 +128,8 @@ TestResult *attempt_take_result(TestAttempt *attempt)
     TestResult *result = g_steal_pointer(&attempt->result);
     if (result->verdict == VERDICT_AC && !attempt->trial->keeps_streams)
         return result;
-    result->output = capture_excerpt(attempt->output_fd, MOST_EXCERPT_BYTES);
-    result->errors = capture_excerpt(attempt->errors_fd, MOST_EXCERPT_BYTES);
+    result->output = capture_excerpt(attempt->output_fd, MAX_EXCERPT_BYTES);
+    result->errors = capture_excerpt(attempt->errors_fd, MAX_EXCERPT_BYTES);
     if (attempt->awaits_check && (result->verdict == VERDICT_WA || result->verdict == VERDICT_PE))
         show_difference(attempt, result);
     if (attempt->subject.problem->passes > 1 && result->verdict != VERDICT_AC)

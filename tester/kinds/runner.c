@@ -50,7 +50,7 @@ bool runner_read_report(int fd, TestResult *result)
     g_autofree char *said =
         g_strconcat(words, *words && !text_is_empty(details) ? ": " : "", details, NULL);
     g_autofree char *safe =
-        text_defuse(said, MIN((gssize)strlen(said), MOST_MESSAGE_BYTES), TEXT_LINES);
+        text_defuse(said, MIN((gssize)strlen(said), MAX_MESSAGE_BYTES), TEXT_LINES);
     result->verdict = has_passed ? VERDICT_AC : verdict_of_failure(words);
     result->wall_ms = (int64_t)(seconds * MS_PER_S + 0.5);
     test_result_say(result, "%s", safe);
@@ -61,7 +61,7 @@ static void conclude(const SandboxJob *job, const SandboxResult *ending, TestRes
 {
     if (job_has_succeeded(ending) && runner_read_report(job->stdout_fd, result))
         return;
-    g_autofree char *printed = capture_text(job->stdout_fd, MOST_MESSAGE_BYTES);
+    g_autofree char *printed = capture_text(job->stdout_fd, MAX_MESSAGE_BYTES);
     result->verdict = VERDICT_JE;
     if (job_has_succeeded(ending))
         test_result_say(result, "the runner printed no JSON with passed and time, but: %s",

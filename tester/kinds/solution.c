@@ -5,8 +5,8 @@
 #include "tester/sources.h"
 
 #define NARROW_MISS_PERCENT 10
-#define MOST_THREADS 64
-#define MOST_FILES 64
+#define MAX_THREADS 64
+#define MAX_FILES 64
 
 SandboxJob solution_job_within(const Limits *limits)
 {
@@ -17,9 +17,8 @@ SandboxJob solution_job_within(const Limits *limits)
                    .memory_kib = limits->memory_kib,
                    .output_bytes = limits->output_bytes,
                    .folder_bytes = limits->output_bytes,
-                   .files = MOST_FILES,
-                   .tasks =
-                       MOST_THREADS + (limits->processes > 1 ? (int32_t)limits->processes : 0)},
+                   .files = MAX_FILES,
+                   .tasks = MAX_THREADS + (limits->processes > 1 ? (int32_t)limits->processes : 0)},
         .output_rule = SANDBOX_OUTPUT_CUT_ERRORS,
         .stdin_fd = -1,
         .stdout_fd = -1,

@@ -63,7 +63,7 @@ static char *probe_until_undisturbed(const TesterSession *session, Slot *slot,
     for (int tries = 1;; tries++) {
         uint32_t loss_count = slot->loss_count;
         char *version = probe_language(slot, language, error);
-        if (!*error || slot->loss_count == loss_count || tries == MOST_SANDBOX_TRIES ||
+        if (!*error || slot->loss_count == loss_count || tries == MAX_SANDBOX_TRIES ||
             relay_is_closed(session->relay))
             return version;
         g_free(version);

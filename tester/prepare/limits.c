@@ -51,7 +51,7 @@ bool make_limits(Slot *slot, const Order *order, GError **error)
                                      files[0].name, NULL};
     if (output < 0 || !tool_run(slot, script->name, job, 0, error))
         return false;
-    g_autofree char *text = capture_text(output, MOST_MESSAGE_BYTES);
+    g_autofree char *text = capture_text(output, MAX_MESSAGE_BYTES);
     Limits limits = {0};
     if (!parse_limits(text, &limits))
         return error_set(error, ERROR_INPUT,

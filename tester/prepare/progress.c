@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define BAR_COLUMNS 20
-#define MOST_TITLE_CHARACTERS 44
+#define MAX_TITLE_CHARACTERS 44
 #define ERASE_LINE "\r\033[K"
 
 char *progress_bar(double fraction, int columns)
@@ -26,7 +26,7 @@ void progress_show(const char *title, unsigned done, unsigned count)
         return;
     g_autofree char *safe = text_defuse(title, -1, TEXT_ONE_LINE);
     g_autofree char *cut =
-        g_utf8_substring(safe, 0, MIN(g_utf8_strlen(safe, -1), MOST_TITLE_CHARACTERS));
+        g_utf8_substring(safe, 0, MIN(g_utf8_strlen(safe, -1), MAX_TITLE_CHARACTERS));
     g_autofree char *bar = progress_bar((double)done / MAX(count, 1), BAR_COLUMNS);
     fprintf(stderr, ERASE_LINE "%s %u/%u %s", bar, done, count, cut);
 }

@@ -13,7 +13,7 @@
 #include <string.h>
 
 #define RUBBISH "?! no such answer: -7 x 1e99\n"
-#define MOST_SOLUTIONS_TRIED 3
+#define MAX_SOLUTIONS_TRIED 3
 /* An interactor that does not expect its input to end may loop. */
 #define INTERACTOR_CPU_MS (2 * MS_PER_S)
 
@@ -62,7 +62,7 @@ static bool has_full_credit(const Problem *problem, const TestResult *result)
 static bool passes_a_solution(const Proof *proof)
 {
     const GPtrArray *solutions = proof->problem->solutions;
-    for (guint i = 0, tried_count = 0; i < solutions->len && tried_count < MOST_SOLUTIONS_TRIED;
+    for (guint i = 0, tried_count = 0; i < solutions->len && tried_count < MAX_SOLUTIONS_TRIED;
          i++) {
         const Solution *solution = solutions->pdata[i];
         if (!(solution->expected & VERDICT_BIT(VERDICT_AC)) ||
@@ -252,8 +252,8 @@ static bool prove_grader(Slot *slot, const Problem *problem, const Program *grad
         if (!build || build->has_succeeded)
             return build != NULL;
         if (!complaint)
-            complaint = g_strdup_printf("%s: %.*s", solution->program->name,
-                                        (int)MOST_MESSAGE_BYTES, build->output);
+            complaint = g_strdup_printf("%s: %.*s", solution->program->name, (int)MAX_MESSAGE_BYTES,
+                                        build->output);
     }
     return !complaint ||
            error_set(error, ERROR_INPUT,

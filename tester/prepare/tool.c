@@ -28,14 +28,14 @@ bool tool_run(Slot *slot, const char *name, SandboxJob job, int status, GError *
     if (result.ending == SANDBOX_EXITED && result.exit_code == status)
         return true;
     g_autofree char *ending = job_describe_ending(&result, &job.limits);
-    g_autofree char *said = capture_text(errors, MOST_MESSAGE_BYTES);
+    g_autofree char *said = capture_text(errors, MAX_MESSAGE_BYTES);
     return error_set(error, ERROR_INPUT, "%s %s%s%s", name, ending, *said ? ": " : "", said);
 }
 
 bool tool_refuse_build(const Program *program, const Build *build, GError **error)
 {
     return error_set(error, ERROR_INPUT, "%s does not compile: %.*s", program->name,
-                     (int)MOST_MESSAGE_BYTES, build->output);
+                     (int)MAX_MESSAGE_BYTES, build->output);
 }
 
 Build *tool_build(Slot *slot, const Program *program, GError **error)

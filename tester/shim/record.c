@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define MOST_TEXT_BYTES (128 * 1024)
+#define MAX_TEXT_BYTES (128 * 1024)
 
 static bool write_all(int fd, const void *data, size_t size_bytes)
 {
@@ -56,7 +56,7 @@ bool record_read(int fd, ShimRecord *out)
 
 char *record_read_text(int fd, const ShimRecord *record)
 {
-    char *text = record->size_bytes < MOST_TEXT_BYTES ? calloc(record->size_bytes + 1, 1) : NULL;
+    char *text = record->size_bytes < MAX_TEXT_BYTES ? calloc(record->size_bytes + 1, 1) : NULL;
     if (text && read_all(fd, text, record->size_bytes))
         return text;
     free(text);

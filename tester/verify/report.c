@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define BAR_COLUMNS 12
-#define MOST_INVALID_SHOWN 5
+#define MAX_INVALID_SHOWN 5
 
 static const char *name_of(const Review *review)
 {
@@ -133,7 +133,7 @@ static void print_remarks(const Review *review)
             print_result("  WRONG %s: %s", short_name(check), check->complaint);
     }
     const GPtrArray *invalid = review->invalid_inputs;
-    for (guint i = 0; i < MIN(invalid->len, MOST_INVALID_SHOWN); i++)
+    for (guint i = 0; i < MIN(invalid->len, MAX_INVALID_SHOWN); i++)
         print_result("  INVALID test %s", (const char *)invalid->pdata[i]);
     for (guint i = 0; i < review->warnings->len; i++)
         print_result("  Warning: %s", (const char *)review->warnings->pdata[i]);

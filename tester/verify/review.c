@@ -73,7 +73,7 @@ static char *explain(const Problem *problem, const Judging *judging)
     if (judging->fault)
         return g_strdup(judging->fault);
     if (judging->outcome.verdict == VERDICT_CE)
-        return g_strdup_printf("it does not compile:\n%.*s", (int)MOST_MESSAGE_BYTES,
+        return g_strdup_printf("it does not compile:\n%.*s", (int)MAX_MESSAGE_BYTES,
                                judging->compiler_output);
     const TestResult *failure = judging_failure(judging);
     if (!failure)

@@ -7,7 +7,7 @@
 
 /* Legacy packages derive a limit of five times the slowest solution, but those that state one
  * rarely keep to that. */
-#define MOST_ROOM_PERCENT 200
+#define MAX_ROOM_PERCENT 200
 /* With no slow solution to go by, a limit is loose above both of these. */
 #define LOOSE_FACTOR 10
 #define LOOSE_LIMIT_MS (2 * MS_PER_S)
@@ -45,7 +45,7 @@ static void weigh_accepted(Review *review, const Check *slowest)
     const Program *program = slowest->solution->program;
     int64_t limit_ms = slowest->limit_ms;
     int64_t cpu_ms = slowest->outcome.cpu_ms;
-    uint32_t room_percent = MIN(review->verify_data->timing.accepted_percent, MOST_ROOM_PERCENT);
+    uint32_t room_percent = MIN(review->verify_data->timing.accepted_percent, MAX_ROOM_PERCENT);
     if (cpu_ms * room_percent > limit_ms * 100)
         review_warn(review,
                     "the time limit is tight: %s takes %s of %s; a limit should be at least "

@@ -4,7 +4,7 @@
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most_size);
 
-#define MOST_GROWTH_BYTES 128
+#define MAX_GROWTH_BYTES 128
 
 typedef const ProtobufCFieldDescriptor Field;
 
@@ -138,10 +138,10 @@ static void consider(Place place, void *data)
 
 static ProtobufCBinaryData mutate_bytes(const Mutation *mutation, const void *data, size_t size)
 {
-    uint8_t *copy = arena_alloc(mutation->arena, size + MOST_GROWTH_BYTES + 1, 1);
+    uint8_t *copy = arena_alloc(mutation->arena, size + MAX_GROWTH_BYTES + 1, 1);
     if (size)
         memcpy(copy, data, size);
-    size = LLVMFuzzerMutate(copy, size, size + MOST_GROWTH_BYTES);
+    size = LLVMFuzzerMutate(copy, size, size + MAX_GROWTH_BYTES);
     copy[size] = '\0';
     return (ProtobufCBinaryData){size, copy};
 }

@@ -119,7 +119,7 @@ static void pasted_text_is_never_taken_for_keys(void **state)
     keymap_paste(screen->app, "q\n");
     assert_shows(screen, "There is nowhere to paste here.");
 
-    g_autofree char *too_long = g_strnfill(WIRE_MOST_TEXT_BYTES, 'x');
+    g_autofree char *too_long = g_strnfill(WIRE_MAX_TEXT_BYTES, 'x');
     screen_press(screen, "a");
     screen_text(screen);
     keymap_paste(screen->app, "one\ntwo\033");

@@ -32,7 +32,7 @@ static void assert_lists_keys(const char *manual, const Suite *suite, const View
     add_rows(table, "Every screen", suite->keys);
     add_rows(table, "", screen_keys);
     add_rows(table, "", frame_keys);
-    for (const ViewKind *const *tab = suite->tabs; tab < suite->tabs + MOST_TABS && *tab; tab++)
+    for (const ViewKind *const *tab = suite->tabs; tab < suite->tabs + MAX_TABS && *tab; tab++)
         add_rows(table, (*tab)->title, (*tab)->keys);
     for (; *others; others++)
         add_rows(table, (*others)->title, (*others)->keys);

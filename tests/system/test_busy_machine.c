@@ -12,7 +12,7 @@
 #define busy_test(test) cmocka_unit_test_setup_teardown(test, rig_setup, end_load)
 #define LIMIT "limits: {time_limit: 0.35}\n"
 #define LIMIT_MS 350
-#define MOST_LOAD_S 30
+#define MAX_LOAD_S 30
 
 static pid_t rivals[12];
 
@@ -24,7 +24,7 @@ static void start_load(void)
             continue;
         prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
         setsid();
-        alarm(MOST_LOAD_S);
+        alarm(MAX_LOAD_S);
         for (;;)
             continue;
     }

@@ -6,9 +6,9 @@
 
 /* The sanitizers keep freed memory for a while, and pad the rest. */
 #ifdef __SANITIZE_ADDRESS__
-#define MOST_MEMORY_KIB (1000 * 1024)
+#define MAX_MEMORY_KIB (1000 * 1024)
 #else
-#define MOST_MEMORY_KIB (300 * 1024)
+#define MAX_MEMORY_KIB (300 * 1024)
 #endif
 
 static void each_is_refused_in_little_memory_and_few_words(void **state)
@@ -40,7 +40,7 @@ static void each_is_refused_in_little_memory_and_few_words(void **state)
         assert_in_range(strlen(ran.out), 1, 300000);
         struct rusage usage;
         getrusage(RUSAGE_CHILDREN, &usage);
-        assert_in_range(usage.ru_maxrss, 1, MOST_MEMORY_KIB);
+        assert_in_range(usage.ru_maxrss, 1, MAX_MEMORY_KIB);
     }
 }
 

@@ -127,7 +127,7 @@ static void lines_past_the_limit_are_dropped_and_counted(void **state)
     const char *rest = NULL;
     unsigned kept_count = read_numbers(start_writer(50000), &rest);
 
-    assert_in_range(kept_count * LINE_BYTES, PRINT_QUEUE_MOST_BYTES, 2 * PRINT_QUEUE_MOST_BYTES);
+    assert_in_range(kept_count * LINE_BYTES, PRINT_QUEUE_MAX_BYTES, 2 * PRINT_QUEUE_MAX_BYTES);
     g_autofree char *expected =
         g_strdup_printf("(%u lines dropped: the output was not being read)\n", 50000 - kept_count);
     assert_string_equal(rest, expected);

@@ -56,7 +56,7 @@ static void an_output_that_ends_early_is_shown_to_its_end(void **state)
         excerpts_of(open_text("1\n", 9000, ""), open_text("1\n", 3000, ""));
     assert_string_equal(text_of(result->output), "1\n1\n1\n");
     assert_int_equal(result->answer.skipped_lines, result->output.skipped_lines);
-    assert_int_equal(g_bytes_get_size(result->answer.head), MOST_EXCERPT_BYTES);
+    assert_int_equal(g_bytes_get_size(result->answer.head), MAX_EXCERPT_BYTES);
 }
 
 static void a_long_line_is_cut_between_tokens_and_a_long_token_within(void **state)

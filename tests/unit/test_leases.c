@@ -55,7 +55,7 @@ static void a_tester_that_stays_online_but_never_finishes_loses_its_lease(void *
     scheduler_add_run(scheduler, run);
     uint64_t stuck_lease = scheduler_lease(scheduler, stuck, arena)->id;
 
-    clock_ms += MOST_TOOL_WALL_MS;
+    clock_ms += MAX_TOOL_WALL_MS;
     scheduler_tick(scheduler);
     assert_null(stuck->last_fault);
     clock_ms += 5 * MS_PER_MIN;

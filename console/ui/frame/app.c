@@ -19,7 +19,7 @@ static void furnish(App *app, const Suite *suite)
     app->drafts =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)field_free);
     app->tab = 0;
-    for (int i = 0; i < MOST_TABS && suite->tabs[i]; i++)
+    for (int i = 0; i < MAX_TABS && suite->tabs[i]; i++)
         app->tops[i] = view_new(suite->tabs[i], app, NULL, 0);
 }
 
@@ -33,7 +33,7 @@ static void close_top(App *app, int tab)
 
 static void clear(App *app)
 {
-    for (int tab = 0; tab < MOST_TABS; tab++)
+    for (int tab = 0; tab < MAX_TABS; tab++)
         while (app->tops[tab])
             close_top(app, tab);
     pending_requests_drop_drafts(app);

@@ -6,11 +6,11 @@
 #include "console/ui/frame/view.h"
 #include "shared/wire/link.h"
 
-#define MOST_TABS 9
+#define MAX_TABS 9
 
 /* The screens of one role. */
 typedef struct {
-    const ViewKind *tabs[MOST_TABS];
+    const ViewKind *tabs[MAX_TABS];
     const ViewKind *runs_tab;
     const Binding *keys;    /* Those that work on all of its screens. */
     size_t vital_key_count; /* So many of them a view about a problem leaves room for on the bar. */
@@ -49,7 +49,7 @@ struct App {
     const Suite *suite;
     Wire__Welcome *me; /* NULL until the broker admits the account. */
     Model *model;
-    View *tops[MOST_TABS]; /* The uppermost view of each tab. */
+    View *tops[MAX_TABS]; /* The uppermost view of each tab. */
     int tab;
     GPtrArray *pending_requests;
     GHashTable *drafts;

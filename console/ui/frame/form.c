@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MOST_COLUMNS 88
+#define MAX_COLUMNS 88
 #define BORDER_ROWS 2
 #define BORDER_COLUMNS 4
 
@@ -284,7 +284,7 @@ void form_draw(View *view, Area body)
 {
     Form *form = view->form;
     area_plain_rule(&body);
-    body = area_inset(body, MAX((body.width - MOST_COLUMNS) / 2, body.width / 40));
+    body = area_inset(body, MAX((body.width - MAX_COLUMNS) / 2, body.width / 40));
     /* The first time round finds out where the focus starts. */
     for (int rounds = form->has_started ? 1 : 2; rounds > 0; rounds--) {
         compose(view, body.width - BORDER_COLUMNS);

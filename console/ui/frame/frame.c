@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-#define LEAST_COLUMNS 60
-#define LEAST_ROWS 16
-#define LEAST_ROWS_BESIDE_HINT 13
+#define MIN_COLUMNS 60
+#define MIN_ROWS 16
+#define MIN_ROWS_BESIDE_HINT 13
 #define POSITION_COLUMNS 24
 #define LAST_MINUTES_MS (5 * MS_PER_MIN)
 /* A wait shorter than this is not worth a message. */
@@ -109,7 +109,7 @@ static int title_width(const App *app, int tab, TabLayout layout)
 static int tabs_width(const App *app, const Badge *badges, TabLayout layout)
 {
     int width = -layout.gap;
-    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+    for (int tab = 0; tab < MAX_TABS && app->tops[tab]; tab++)
         width += title_width(app, tab, layout) + glyphs_width(badges[tab].text) +
                  (int)strlen("[1 ]") + layout.gap;
     return width;
@@ -144,11 +144,11 @@ static void draw_tab(const App *app, int tab, Badge badge, TabLayout layout, Are
 
 static void draw_tabs(const App *app, Area line)
 {
-    Badge badges[MOST_TABS] = {0};
-    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+    Badge badges[MAX_TABS] = {0};
+    for (int tab = 0; tab < MAX_TABS && app->tops[tab]; tab++)
         badges[tab] = badge_of(app, tab);
     TabLayout layout = fit_tabs(app, badges, line.width);
-    for (int tab = 0; tab < MOST_TABS && app->tops[tab]; tab++)
+    for (int tab = 0; tab < MAX_TABS && app->tops[tab]; tab++)
         draw_tab(app, tab, badges[tab], layout, &line);
 }
 
@@ -159,7 +159,7 @@ static void draw_hint(const char *hint, Area *body)
     page->indent = 2;
     page_write(page, STYLE_KEY, "%s", hint);
     /* In a small window the screen itself matters more. */
-    if (body->height - page_height(page) >= LEAST_ROWS_BESIDE_HINT)
+    if (body->height - page_height(page) >= MIN_ROWS_BESIDE_HINT)
         page_draw(page, 0, area_take_bottom(body, page_height(page)));
 }
 
@@ -236,11 +236,11 @@ void frame_paint(App *app, Canvas *canvas)
     Area area = canvas_area(canvas);
     if (app->suite->remind && app->model->contest)
         app->suite->remind(app);
-    if (area.width < LEAST_COLUMNS || area.height < LEAST_ROWS) {
+    if (area.width < MIN_COLUMNS || area.height < MIN_ROWS) {
         view_draw_message(area, _("This window is %dx%d. Enlarge it to at least %dx%d."),
-                          area.width, area.height, LEAST_COLUMNS, LEAST_ROWS);
+                          area.width, area.height, MIN_COLUMNS, MIN_ROWS);
         /* Keys go on working, and they act on what was last drawn. */
-        g_autoptr(Canvas) unseen = canvas_new(LEAST_COLUMNS, LEAST_ROWS);
+        g_autoptr(Canvas) unseen = canvas_new(MIN_COLUMNS, MIN_ROWS);
         frame_paint(app, unseen);
         return;
     }

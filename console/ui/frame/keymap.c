@@ -268,5 +268,5 @@ void keymap_paste(App *app, const char *text)
                  _("There is nowhere to paste here. Solutions are sent as files."));
     else if (!field_insert(field, text))
         app_tell(app, TONE_PLAIN, _("Nothing was pasted: a text may be %s at most."),
-                 format_size(WIRE_MOST_TEXT_BYTES).text);
+                 format_size(WIRE_MAX_TEXT_BYTES).text);
 }

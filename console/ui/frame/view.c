@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define NEVER_FILLED UINT64_MAX
-#define MOST_PANE_ROWS 16
+#define MAX_PANE_ROWS 16
 
 Badge badge_of_count(unsigned count)
 {
@@ -165,5 +165,5 @@ void view_draw_no_match(const View *view, Area area, guint count, const char *no
 
 Area view_take_pane(Area *body)
 {
-    return area_take_bottom(body, MIN(body->height * 9 / 20, MOST_PANE_ROWS));
+    return area_take_bottom(body, MIN(body->height * 9 / 20, MAX_PANE_ROWS));
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_KEYWORD_BYTES 12
+#define MAX_KEYWORD_BYTES 12
 
 typedef struct {
     const char *endings; /* Each between spaces; NULL for any other. */
@@ -75,8 +75,8 @@ static StyledToken read_word(const char *at, const char *end)
     const char *next = at;
     while (next < end && is_in_word(*next))
         next++;
-    char word[MOST_KEYWORD_BYTES + sizeof "  "];
-    g_snprintf(word, sizeof word, " %.*s ", (int)MIN(next - at, MOST_KEYWORD_BYTES), at);
+    char word[MAX_KEYWORD_BYTES + sizeof "  "];
+    g_snprintf(word, sizeof word, " %.*s ", (int)MIN(next - at, MAX_KEYWORD_BYTES), at);
     if (g_ascii_isdigit(*at))
         return (StyledToken){next, STYLE_PARTLY};
     return (StyledToken){next, strstr(keywords, word) ? STYLE_KEY | STYLE_STRONG : STYLE_PLAIN};

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define LEAST_COLUMNS 2
+#define MIN_COLUMNS 2
 
 typedef struct {
     Style style;
@@ -104,7 +104,7 @@ static void add_result_column(GArray *result_columns, const Model *model,
                result_column.is_adjustment ? _("Jury")
                                            : model->contest->problems[result_column.problem]->label,
                result_column.case_index + 1);
-    result_column.width = MAX(glyphs_width(result_column.title.text), LEAST_COLUMNS);
+    result_column.width = MAX(glyphs_width(result_column.title.text), MIN_COLUMNS);
     for (guint i = 0; i < model->standings->len; i++) {
         if (is_narrow(&result_column, model, row_at(model, i)))
             continue;

@@ -5,7 +5,7 @@
 #include "console/ui/panes/source_diff.h"
 #include "shared/contest/clock.h"
 
-#define MOST_SUMMARY_ROWS 5
+#define MAX_SUMMARY_ROWS 5
 #define TIME_COLUMNS 11
 #define CONTEXT_ROWS 2 /* Above the first difference. */
 
@@ -170,7 +170,7 @@ static void draw_summary(const View *view, const Wire__Run *run, const Wire__Run
     run_write_subtasks(page, view->model, run);
     run_write_tests(page, run, detail);
     run_write_remarks(page, detail);
-    int rows = MIN(page_height(page), MIN(MOST_SUMMARY_ROWS, body->height / 3));
+    int rows = MIN(page_height(page), MIN(MAX_SUMMARY_ROWS, body->height / 3));
     page_draw(page, 0, area_inset(area_take_top(body, rows), 2));
     area_take_top(body, 1);
 }

@@ -6,7 +6,7 @@
 
 #define CONTEXT_LINES 3
 /* Where the table would be larger, all between the common start and end is shown as replaced. */
-#define MOST_TABLE_CELLS (4 << 20)
+#define MAX_TABLE_CELLS (4 << 20)
 
 const Wire__Run *source_diff_previous(const Model *model, const Wire__Run *run)
 {
@@ -38,7 +38,7 @@ static GStrv lines_of(const Wire__RunDetail *detail)
 static void add_edit(GString *signs, char **old, size_t old_count, char **new, size_t new_count)
 {
     size_t width = new_count + 1;
-    bool fits = (old_count + 1) * width <= MOST_TABLE_CELLS;
+    bool fits = (old_count + 1) * width <= MAX_TABLE_CELLS;
     g_autofree uint16_t *common = fits ? g_new0(uint16_t, (old_count + 1) * width) : NULL;
     for (size_t i = old_count; common && i-- > 0;)
         for (size_t j = new_count; j-- > 0;)

@@ -4,7 +4,7 @@
 #include "console/ui/panes/result_columns.h"
 #include "shared/contest/clock.h"
 
-#define LEAST_NAME_COLUMNS 16
+#define MIN_NAME_COLUMNS 16
 #define MARGIN_COLUMNS 3 /* Around a list. */
 #define GAP_COLUMNS 2
 #define LEGEND_ROWS 2
@@ -102,7 +102,7 @@ static void widen(Column *column, const char *text)
 static GArray *team_columns(const Model *model)
 {
     Column columns[] = {{N_("Rank"), .alignment = ALIGN_RIGHT},
-                        {N_("Team"), LEAST_NAME_COLUMNS, .most_width = 32},
+                        {N_("Team"), MIN_NAME_COLUMNS, .most_width = 32},
                         {.title = ""},
                         {.alignment = ALIGN_RIGHT},
                         {.alignment = ALIGN_RIGHT}};

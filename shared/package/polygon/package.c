@@ -9,7 +9,7 @@
 
 /* Polygon states none. */
 #define OUTPUT_LIMIT_BYTES (256 * MIB)
-#define MOST_PASSES 2
+#define MAX_PASSES 2
 
 /* Importers for other judges give it the second name. */
 static const char *find_xml(const Reader *reader)
@@ -35,14 +35,14 @@ static char *read_file_name(const Value *judging, const char *attribute)
 
 static void read_passes(Problem *problem, const Value *root)
 {
-    static const Key key = {"run-count", .least = 1, .most = MOST_PASSES};
+    static const Key key = {"run-count", .least = 1, .most = MAX_PASSES};
     const Value *count = xml_find(root, "judging/run-count");
     const Value *tag = xml_find_text(root, "tags/tag/value", "run-twice");
     const Value *runs = xml_find(root, "assets/interactor/runs");
     if (count)
         key_read_count(count, &key, &problem->passes);
     else if (tag)
-        problem->passes = MOST_PASSES;
+        problem->passes = MAX_PASSES;
     if (problem->passes == 1) {
         if (tag || xml_find_text(runs, "run/" XML_TEXT, "2"))
             value_warn(tag ? tag : runs,

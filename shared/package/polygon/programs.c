@@ -30,7 +30,7 @@ static bool matches(const char *pattern, const char *text)
 /* Polygon compiles Pascal in Delphi's mode, where classes exist and integers have 32 bits. */
 static void set_delphi_mode(const Reader *reader, const char *name, Asset **source)
 {
-    g_autoptr(GBytes) bytes = reader_bytes(reader, name, MOST_SOURCE_BYTES);
+    g_autoptr(GBytes) bytes = reader_bytes(reader, name, MAX_SOURCE_BYTES);
     const char *text = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     if (!text || g_regex_match_simple("\\{\\$mode\\s", text, G_REGEX_RAW | G_REGEX_CASELESS, 0))
         return;

@@ -4,7 +4,7 @@
 
 /* For the tests that name no group, in a problem that has groups. */
 #define OTHER_TESTS "other tests"
-#define MOST_GROUPS 1000
+#define MAX_GROUPS 1000
 
 typedef struct {
     const Polygon *polygon;
@@ -172,8 +172,8 @@ void polygon_read_scoring(const Polygon *polygon, const Value *testset)
     problem->root = group_new("");
     problem->root->stops_at_failure = false;
     g_autoptr(GHashTable) members = sort_into_groups(polygon->test_elements);
-    if (g_hash_table_size(members) > MOST_GROUPS)
-        value_error(testset, "there are more than %d groups; merge some", MOST_GROUPS);
+    if (g_hash_table_size(members) > MAX_GROUPS)
+        value_error(testset, "there are more than %d groups; merge some", MAX_GROUPS);
     else if (xml_find(testset, "tests/test/group"))
         add_groups(polygon, testset, members);
     else

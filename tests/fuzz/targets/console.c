@@ -7,8 +7,8 @@
 #include "shared/wire/bounds.h"
 #include "tests/support/screen_contest.h"
 
-#define MOST_KEYS 40
-#define MOST_REPLIES_AT_ONCE 4
+#define MAX_KEYS 40
+#define MAX_REPLIES_AT_ONCE 4
 
 /* No path can be typed with these. */
 static const char typed_keys[] =
@@ -54,7 +54,7 @@ static void answer(Screen *screen, const Fuzz__ConsoleCase *one)
 
 static void settle(Screen *screen, const Fuzz__ConsoleCase *one)
 {
-    for (int i = 0; screen_count_requests(screen) > 0 && i < MOST_REPLIES_AT_ONCE; i++)
+    for (int i = 0; screen_count_requests(screen) > 0 && i < MAX_REPLIES_AT_ONCE; i++)
         answer(screen, one);
     check_shown(screen->text);
 }
@@ -86,7 +86,7 @@ static void play_moments(const Fuzz__ConsoleCase *one)
     for (size_t i = 0; i < one->n_moments; i++) {
         if (one->moments[i]->update)
             screen_update(screen, one->moments[i]->update);
-        for (const char *key = one->moments[i]->keys; *key && key_count++ < MOST_KEYS; key++) {
+        for (const char *key = one->moments[i]->keys; *key && key_count++ < MAX_KEYS; key++) {
             press(screen, (uint8_t)*key);
             settle(screen, one);
         }

@@ -6,8 +6,8 @@
 #include "tests/fuzz/targets/stand_ins.h"
 #include "tests/fuzz/targets/venue.h"
 
-#define MOST_TURNS 64
-#define MOST_THREAD_MS 10000
+#define MAX_TURNS 64
+#define MAX_THREAD_MS 10000
 
 typedef struct {
     Arena *arena;
@@ -128,7 +128,7 @@ static char *find_key(const Game *game, const char *login)
 
 static void let_time_pass(Game *game, uint32_t wait_s)
 {
-    for (int waited_ms = 0; game->awaits_thread && waited_ms < MOST_THREAD_MS; waited_ms++) {
+    for (int waited_ms = 0; game->awaits_thread && waited_ms < MAX_THREAD_MS; waited_ms++) {
         g_main_context_iteration(NULL, false);
         g_usleep(US_PER_MS);
     }
@@ -201,7 +201,7 @@ static void play(const void *message)
 {
     const Fuzz__RequestsCase *one = message;
     ContestFolder *contest_folder = venue_open(one->rules);
-    g_autoptr(GBytes) before = serve(contest_folder, one->turns, MIN(one->n_turns, MOST_TURNS));
+    g_autoptr(GBytes) before = serve(contest_folder, one->turns, MIN(one->n_turns, MAX_TURNS));
     g_autoptr(GBytes) after = serve(contest_folder, NULL, 0);
     g_assert_true(g_bytes_equal(before, after));
 }

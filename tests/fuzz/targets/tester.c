@@ -114,7 +114,7 @@ static void hear_programs(const Fuzz__Checker *checker)
     hear_checker(checker, printed);
     g_autoptr(TestResult) result = test_result_new(0, VERDICT_NONE);
     runner_read_report(printed, result);
-    g_autofree char *text = capture_text(printed, MOST_MESSAGE_BYTES);
+    g_autofree char *text = capture_text(printed, MAX_MESSAGE_BYTES);
     grader_read_mark(text, result);
 }
 
