@@ -62,7 +62,8 @@ static bool handle_get_problem(Call *call, GError **error)
 {
     int index = find_version(call->ledger, call->request->get_problem->version);
     if (index < 0)
-        return error_set(error, ERROR_UNAVAILABLE, "that version of the problem is no longer served");
+        return error_set(error, ERROR_UNAVAILABLE,
+                         "that version of the problem is no longer served");
     const Problem *problem = call->ledger->problems->pdata[index];
     call->reply->problem = problem_to_wire(call->audience.arena, problem);
     if (call->ledger->problem_states[index].needs_proof)

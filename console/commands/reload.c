@@ -12,11 +12,11 @@ static bool run_reload(Invocation *invocation, GError **error)
     if (!reply)
         return false;
     const Wire__Preview *outcome = reply->preview;
-    listing_tell(invocation,
-                 json_pack("{sb so so}", "preview", is_preview, "changes", json_text(outcome->effect),
-                           "moves", moves_to_json(outcome->moves, outcome->n_moves, AS_DONE)),
-                 "%s%s", is_preview ? "Nothing has changed. Without --preview:\n" : "",
-                 outcome->effect);
+    listing_tell(
+        invocation,
+        json_pack("{sb so so}", "preview", is_preview, "changes", json_text(outcome->effect),
+                  "moves", moves_to_json(outcome->moves, outcome->n_moves, AS_DONE)),
+        "%s%s", is_preview ? "Nothing has changed. Without --preview:\n" : "", outcome->effect);
     return true;
 }
 
