@@ -1,5 +1,5 @@
-#include "broker/carrying.h"
 #include "broker/commands/commands.h"
+#include "broker/folder/carrying.h"
 #include "shared/base/print.h"
 
 static bool run_carry(Invocation *invocation, GError **error)

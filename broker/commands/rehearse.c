@@ -1,5 +1,5 @@
+#include "broker/children/local_tester.h"
 #include "broker/commands/commands.h"
-#include "broker/local_tester.h"
 #include "broker/rehearsal/report.h"
 #include "shared/base/child.h"
 #include "shared/base/error.h"

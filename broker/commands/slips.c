@@ -1,7 +1,7 @@
 #include "broker/handouts/slips.h"
 #include "broker/commands/commands.h"
-#include "broker/contest_folder.h"
 #include "broker/export/own_files.h"
+#include "broker/folder/contest_folder.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"

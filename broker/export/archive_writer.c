@@ -1,6 +1,6 @@
 #include "broker/export/archive_writer.h"
 
-#include "broker/folder_tree.h"
+#include "broker/folder/folder_tree.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/units.h"

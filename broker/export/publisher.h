@@ -4,7 +4,7 @@
  * formats and writes, so neither many teams nor a slow disk can delay a receipt. */
 #pragma once
 
-#include "broker/server.h"
+#include "broker/net/server.h"
 
 typedef struct Publisher Publisher;
 

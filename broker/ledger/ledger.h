@@ -5,7 +5,7 @@
  * same state. Nothing here knows of sockets or of who may see what. */
 #pragma once
 
-#include "broker/contest_folder.h"
+#include "broker/folder/contest_folder.h"
 #include "broker/ledger/news.h"
 #include "shared/scoring/standings.h"
 #include "shared/wire/message.h"

@@ -1,6 +1,6 @@
 #include "broker/ledger/members.h"
 
-#include "broker/credentials.h"
+#include "broker/folder/credentials.h"
 #include "broker/ledger/rulings.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"

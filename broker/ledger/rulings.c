@@ -9,7 +9,7 @@
 #include "broker/ledger/suspects.h"
 #include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
-#include "broker/wall_clock.h"
+#include "broker/ledger/wall_clock.h"
 
 static Terms *make_terms(const Ledger *ledger, const GPtrArray *rulings)
 {

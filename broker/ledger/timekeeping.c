@@ -1,7 +1,7 @@
 #include "broker/ledger/timekeeping.h"
 
 #include "broker/ledger/log.h"
-#include "broker/wall_clock.h"
+#include "broker/ledger/wall_clock.h"
 #include "shared/base/print.h"
 
 void timekeeping_start(Ledger *ledger)

@@ -1,8 +1,8 @@
 /* Simulated teams send the jury's solutions to a broker in this process. */
 #pragma once
 
+#include "broker/net/server.h"
 #include "broker/rehearsal/set.h"
-#include "broker/server.h"
 
 typedef struct {
     uint32_t runs_per_minute;

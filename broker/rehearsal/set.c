@@ -1,7 +1,7 @@
 #include "broker/rehearsal/set.h"
 
-#include "broker/carrying.h"
-#include "broker/credentials.h"
+#include "broker/folder/carrying.h"
+#include "broker/folder/credentials.h"
 #include "shared/base/error.h"
 #include "shared/base/units.h"
 #include "shared/package/prepared.h"

@@ -3,7 +3,7 @@
  * themselves, and another id, so nothing crosses between the two. */
 #pragma once
 
-#include "broker/contest_folder.h"
+#include "broker/folder/contest_folder.h"
 #include "shared/base/files.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Adding an account, and resetting a password. */
-#include "broker/credentials.h"
+#include "broker/folder/credentials.h"
 #include "broker/ledger/log.h"
 #include "broker/ledger/members.h"
 #include "broker/requests/requests.h"

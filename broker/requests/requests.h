@@ -3,8 +3,8 @@
 #pragma once
 
 #include "broker/audience/audience.h"
-#include "broker/reload.h"
-#include "broker/session.h"
+#include "broker/folder/reload.h"
+#include "broker/net/session.h"
 #include "shared/base/error.h"
 #include "shared/base/text.h"
 #include "shared/base/translation.h"

@@ -1,7 +1,7 @@
 /* Rulings, and the explanation of a cell. */
 #include "broker/ledger/rulings.h"
 
-#include "broker/credentials.h"
+#include "broker/folder/credentials.h"
 #include "broker/ledger/seats.h"
 #include "broker/requests/sources.h"
 #include "shared/base/text.h"

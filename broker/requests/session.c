@@ -1,8 +1,8 @@
 /* Opening a session, keeping it alive, and watching the contest. */
 #include "broker/ledger/takeover.h"
 #include "broker/ledger/traffic.h"
+#include "broker/net/updates.h"
 #include "broker/requests/requests.h"
-#include "broker/updates.h"
 
 static Wire__RunStamps *stamps_of_runs(Arena *arena, const Member *team)
 {

@@ -1,6 +1,6 @@
 #include "broker/standby/baseline.h"
 
-#include "broker/folder_tree.h"
+#include "broker/folder/folder_tree.h"
 #include "broker/standby/links.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"

@@ -1,9 +1,9 @@
 #include "broker/standby/replica.h"
 
-#include "broker/contest_folder.h"
+#include "broker/folder/contest_folder.h"
+#include "broker/ledger/wall_clock.h"
 #include "broker/standby/baseline.h"
 #include "broker/standby/links.h"
-#include "broker/wall_clock.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/print.h"

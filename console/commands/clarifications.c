@@ -1,8 +1,8 @@
 /* Questions, answers and announcements from a shell. */
 #include "console/commands/clarifications.h"
 
-#include "console/actions.h"
-#include "console/client.h"
+#include "console/client/actions.h"
+#include "console/client/client.h"
 #include "console/commands/commands.h"
 #include "console/ui/panes/thread.h"
 #include "shared/base/print.h"

@@ -1,11 +1,11 @@
 /* Reruns, human judging and a run in a team's name, from a shell. */
+#include "console/client/submission.h"
 #include "console/commands/commands.h"
 #include "console/commands/listing.h"
+#include "console/commands/reports.h"
 #include "console/jury/actions.h"
 #include "console/jury/effects.h"
 #include "console/jury/spread.h"
-#include "console/reports.h"
-#include "console/submission.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 

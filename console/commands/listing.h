@@ -2,7 +2,7 @@
  * JSON, and printed as that or as a table. */
 #pragma once
 
-#include "console/client.h"
+#include "console/client/client.h"
 #include "console/jury/effects.h"
 
 #define LISTING_COLUMNS 100 /* Of a page that is printed. */

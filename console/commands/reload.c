@@ -1,4 +1,4 @@
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/commands/commands.h"
 #include "console/commands/listing.h"
 #include "shared/base/print.h"

@@ -1,5 +1,5 @@
 /* The award ceremony. It takes all that it needs at the start, and then leaves the broker. */
-#include "console/client.h"
+#include "console/client/client.h"
 #include "console/commands/commands.h"
 #include "console/resolver/show.h"
 #include "console/ui/terminal.h"

@@ -1,7 +1,7 @@
 /* Runs and standings from a shell. */
-#include "console/client.h"
+#include "console/client/client.h"
 #include "console/commands/commands.h"
-#include "console/reports.h"
+#include "console/commands/reports.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"
 #include "shared/wire/board_report.h"

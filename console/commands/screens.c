@@ -1,8 +1,8 @@
 /* The commands that open a screen, or end a login. */
-#include "console/screens.h"
+#include "console/client/spool.h"
+#include "console/client/state_dir.h"
 #include "console/commands/commands.h"
-#include "console/spool.h"
-#include "console/state_dir.h"
+#include "console/commands/screen_host.h"
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/base/translation.h"

@@ -1,4 +1,4 @@
-#include "console/client.h"
+#include "console/client/client.h"
 #include "console/commands/commands.h"
 #include "shared/base/print.h"
 

@@ -1,6 +1,6 @@
 #include "console/contestant/ask.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/pending_request.h"
 

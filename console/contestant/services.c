@@ -1,9 +1,9 @@
 #include "console/contestant/services.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
+#include "console/client/submission.h"
 #include "console/contestant/picker.h"
 #include "console/contestant/sources.h"
-#include "console/submission.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/excerpt.h"

@@ -1,6 +1,6 @@
 #include "console/contestant/sources.h"
 
-#include "console/submission.h"
+#include "console/client/submission.h"
 #include "shared/base/files.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The files in a folder that could be submitted. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 
 typedef struct {
     char *path;

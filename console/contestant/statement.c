@@ -1,7 +1,7 @@
 /* A problem's text with its samples, and the samples alone for copying. */
 #include "console/contestant/contestant.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/contestant/attachments.h"
 #include "console/contestant/samples.h"
 #include "console/ui/frame/pending_request.h"

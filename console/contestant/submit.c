@@ -1,10 +1,10 @@
 #include "console/contestant/submit.h"
 
+#include "console/client/submission.h"
 #include "console/contestant/picker.h"
 #include "console/contestant/sources.h"
 #include "console/contestant/submit_hints.h"
 #include "console/contestant/trying.h"
-#include "console/submission.h"
 #include "console/ui/frame/outbox.h"
 #include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/excerpt.h"

@@ -1,7 +1,7 @@
 /* Saves a range of a view's items, one file after another, while the view is drawn. */
 #pragma once
 
-#include "console/download.h"
+#include "console/client/download.h"
 #include "console/ui/frame/pending_request.h"
 
 /* Set the functions, of which the second may be NULL, and leave the rest zeroed. */

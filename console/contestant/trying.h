@@ -1,7 +1,7 @@
 /* A free try: what it runs on, and the screen that awaits and shows its result. */
 #pragma once
 
-#include "console/submission.h"
+#include "console/client/submission.h"
 #include "console/ui/frame/form.h"
 
 /* The samples, a typed text, or one of the folder's files. Zeroed memory is not yet composed. */

@@ -1,6 +1,6 @@
 #include "console/demo/script.h"
 
-#include "console/submission.h"
+#include "console/client/submission.h"
 
 static bool plan_run(Rival *rival, GRand *random, const DemoContest *stage,
                      const Wire__ProblemSummary *problem, SolutionKind kind, GError **error)

@@ -1,6 +1,6 @@
 #include "console/demo/stage.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "shared/base/child.h"
 #include "shared/base/error.h"
 #include "shared/contest/roster.h"

@@ -1,7 +1,7 @@
 /* The demo's contest: a copy in a temporary folder, served on loopback, with a tester. */
 #pragma once
 
-#include "console/client.h"
+#include "console/client/client.h"
 #include "shared/base/files.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * command both call these. A text may be NULL for none. */
 #pragma once
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "shared/contest/account.h"
 #include "shared/wire/keys.h"
 

@@ -1,7 +1,7 @@
 /* What a ruling or a rejudge would do, set the same in a dialog and in a shell. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 #include "console/ui/page.h"
 #include "shared/contest/ruling.h"
 

@@ -1,7 +1,7 @@
 /* The runs, rulings and arithmetic behind one cell of the standings, in the broker's words. */
 #include "console/jury/jury.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/ui/frame/pending_request.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Finds a run's problem quickly enough for a pass over all runs. Valid until the model changes. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 
 typedef GHashTable *LabelIndex;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LabelIndex, g_hash_table_unref, NULL)

@@ -1,7 +1,7 @@
 /* The names of states, the same on a screen, in a shell and in JSON. */
 #pragma once
 
-#include "console/words.h"
+#include "console/client/words.h"
 #include "shared/contest/account.h"
 
 const char *rejudge_state_name(Wire__RejudgeState state);

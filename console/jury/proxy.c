@@ -1,11 +1,11 @@
 /* The dialog that submits a file in a team's name, for a machine that has no network. */
 #include "console/jury/jury.h"
 
+#include "console/client/submission.h"
 #include "console/contestant/picker.h"
 #include "console/jury/effects.h"
 #include "console/jury/poll.h"
 #include "console/jury/rulings.h"
-#include "console/submission.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/pending_request.h"
 #include "console/ui/panes/message.h"

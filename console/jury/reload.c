@@ -1,7 +1,7 @@
 /* Shows what a reload of the contest's folder would change, and then what it did change. */
 #include "console/jury/jury.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/ui/frame/form.h"
 #include "console/ui/frame/pending_request.h"
 

@@ -1,7 +1,7 @@
 /* The files that a run can be saved as, the same from a screen and from a shell. */
 #pragma once
 
-#include "console/download.h"
+#include "console/client/download.h"
 
 typedef struct {
     Wire__Asset asset;

@@ -2,8 +2,8 @@
  * only through glyphs.h. Layout is done by cutting pieces off an Area. */
 #pragma once
 
+#include "console/client/words.h"
 #include "console/ui/glyphs.h"
-#include "console/words.h"
 
 /* At most one meaning, which the terminal turns into a colour, and any of the flags. */
 typedef uint8_t Style;

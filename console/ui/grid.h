@@ -1,8 +1,8 @@
 /* Rows of cells, fitted into the width that there is. */
 #pragma once
 
+#include "console/client/words.h"
 #include "console/ui/page.h"
-#include "console/words.h"
 #include "shared/base/print.h"
 
 typedef struct {

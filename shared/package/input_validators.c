@@ -2,7 +2,7 @@
 
 #include "shared/base/keys.h"
 #include "shared/base/spelling.h"
-#include "shared/package/icpc_settings.h"
+#include "shared/package/icpc/settings.h"
 #include "shared/package/programs.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* BOCA's compare scripts. They print a long difference, and then a line for the jury. */
 #include "tester/check/protocol.h"
 
-#include "tester/job.h"
+#include "tester/slots/job.h"
 
 #include <string.h>
 

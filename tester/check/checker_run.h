@@ -3,7 +3,7 @@
 
 #include "shared/base/files.h"
 #include "shared/problem/judging.h"
-#include "tester/build.h"
+#include "tester/compile/build.h"
 
 /* What is being judged. */
 typedef struct {

@@ -3,7 +3,7 @@
  */
 #include "tester/check/crash.h"
 
-#include "tester/job.h"
+#include "tester/slots/job.h"
 
 #define PYTHON_HOOK "sitecustomize.py"
 

@@ -2,7 +2,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "tester/job.h"
+#include "tester/slots/job.h"
 
 #include <string.h>
 

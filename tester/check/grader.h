@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/problem/plan.h"
-#include "tester/build.h"
+#include "tester/compile/build.h"
 
 /* Sets the verdict and the credit; JE if the grader breaks its protocol. False is our fault. */
 bool grader_ask(Slot *slot, const Problem *problem, const Build *grader, Grading grading,

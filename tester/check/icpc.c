@@ -2,7 +2,7 @@
 #include "tester/check/protocol.h"
 
 #include "shared/base/error.h"
-#include "tester/job.h"
+#include "tester/slots/job.h"
 
 #include <fcntl.h>
 #include <stdio.h>

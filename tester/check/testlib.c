@@ -3,8 +3,8 @@
 
 #include "shared/base/error.h"
 #include "tester/check/crash.h"
-#include "tester/job.h"
-#include "tester/seeds.h"
+#include "tester/slots/job.h"
+#include "tester/slots/seeds.h"
 
 #include <string.h>
 

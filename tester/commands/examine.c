@@ -3,7 +3,7 @@
 #include "shared/base/files.h"
 #include "shared/package/contest_files.h"
 #include "tester/commands/commands.h"
-#include "tester/probe.h"
+#include "tester/judging/probe.h"
 
 #define NAMESPACES_CURE                                                                            \
     "on Ubuntu 24.04, copy share/agon/packaging/tester/agon-sandbox.apparmor to /etc/apparmor.d/ " \

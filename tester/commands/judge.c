@@ -5,8 +5,8 @@
 #include "shared/package/contest_files.h"
 #include "shared/package/package.h"
 #include "shared/wire/message.h"
-#include "tester/batch.h"
 #include "tester/commands/commands.h"
+#include "tester/judging/batch.h"
 #include "tester/prepare/prepare.h"
 
 static bool apply_limit_options(const Invocation *invocation, Limits *limits, GError **error)

@@ -3,8 +3,8 @@
 #include "shared/base/print.h"
 #include "shared/contest/account.h"
 #include "tester/commands/commands.h"
-#include "tester/cores.h"
 #include "tester/node/tester_session.h"
+#include "tester/slots/cores.h"
 
 typedef struct {
     const Identity *identity;

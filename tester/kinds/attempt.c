@@ -3,7 +3,7 @@
 #include "shared/base/error.h"
 #include "tester/check/compare.h"
 #include "tester/check/difference.h"
-#include "tester/job.h"
+#include "tester/slots/job.h"
 
 #include <fcntl.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tester/check/checker_run.h"
-#include "tester/trial.h"
+#include "tester/judging/trial.h"
 
 typedef struct {
     const Trial *trial;

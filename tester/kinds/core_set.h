@@ -1,7 +1,7 @@
 /* The cores that one test runs on, which no other test of this slot pool uses meanwhile. */
 #pragma once
 
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 typedef struct CoreSet CoreSet;
 

@@ -14,9 +14,9 @@
 
 #include "shared/base/error.h"
 #include "tester/check/protocol.h"
-#include "tester/job.h"
 #include "tester/kinds/solution.h"
 #include "tester/kinds/submission.h"
+#include "tester/slots/job.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

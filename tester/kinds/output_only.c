@@ -4,8 +4,8 @@
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/text_file.h"
-#include "tester/job.h"
 #include "tester/kinds/submission.h"
+#include "tester/slots/job.h"
 
 #include <string.h>
 

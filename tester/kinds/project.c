@@ -1,10 +1,10 @@
 #include "tester/kinds/project.h"
 
 #include "shared/base/error.h"
-#include "tester/job.h"
 #include "tester/kinds/solution.h"
 #include "tester/kinds/submission.h"
 #include "tester/shim/record.h"
+#include "tester/slots/job.h"
 
 #include <fcntl.h>
 #include <signal.h>

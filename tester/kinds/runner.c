@@ -4,9 +4,9 @@
 
 #include "shared/base/error.h"
 #include "shared/base/text.h"
-#include "tester/job.h"
 #include "tester/kinds/project.h"
 #include "tester/shim/image.h"
+#include "tester/slots/job.h"
 
 #include <jansson.h>
 #include <string.h>

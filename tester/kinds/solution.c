@@ -1,8 +1,8 @@
 #include "tester/kinds/solution.h"
 
-#include "tester/job.h"
-#include "tester/seeds.h"
-#include "tester/sources.h"
+#include "tester/compile/sources.h"
+#include "tester/slots/job.h"
+#include "tester/slots/seeds.h"
 
 #define NARROW_MISS_PERCENT 10
 #define MAX_THREADS 64

@@ -1,7 +1,7 @@
 /* How a team's files and the jury's become one program. */
 #pragma once
 
-#include "tester/build.h"
+#include "tester/compile/build.h"
 
 void submission_add_includes(const Problem *problem, Program *program);
 

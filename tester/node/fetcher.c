@@ -3,8 +3,8 @@
 #include "shared/base/error.h"
 #include "shared/problem/pending_steps.h"
 #include "shared/wire/convert.h"
+#include "tester/judging/trial.h"
 #include "tester/prepare/proof.h"
-#include "tester/trial.h"
 
 /* So many chunks are on their way while one is hashed and written. */
 #define CHUNKS_AHEAD 4

@@ -3,7 +3,7 @@
 
 #include "shared/problem/problem.h"
 #include "tester/node/relay.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 typedef struct Fetcher Fetcher;
 

@@ -4,9 +4,9 @@
 #include "shared/base/print.h"
 #include "shared/base/text.h"
 #include "shared/wire/convert_language.h"
-#include "tester/build.h"
+#include "tester/compile/build.h"
+#include "tester/judging/probe.h"
 #include "tester/node/worker.h"
-#include "tester/probe.h"
 
 #include <sys/resource.h>
 

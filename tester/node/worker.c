@@ -3,8 +3,8 @@
 #include "shared/base/error.h"
 #include "shared/base/print.h"
 #include "shared/wire/convert.h"
-#include "tester/job.h"
-#include "tester/trial.h"
+#include "tester/judging/trial.h"
+#include "tester/slots/job.h"
 
 /* A lease ends with the test during which this much time has passed. So a slot is soon free for a
  * fresh run, and soon stops testing one that has failed elsewhere. */

@@ -4,9 +4,9 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "tester/job.h"
 #include "tester/prepare/pdf_text.h"
 #include "tester/prepare/tool.h"
+#include "tester/slots/job.h"
 
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "shared/base/files.h"
 #include "shared/base/print.h"
 #include "shared/package/prepared.h"
-#include "tester/job.h"
 #include "tester/prepare/sweep.h"
 #include "tester/prepare/tool.h"
+#include "tester/slots/job.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/problem/pending_steps.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 typedef struct {
     const Problem *problem;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "shared/problem/problem.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 /* All that judging needs. Errors start with the problem's id. */
 bool prepare_problem(SlotPool *pool, Problem *problem, const char *prepared_dir, GError **error);

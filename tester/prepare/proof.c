@@ -4,10 +4,10 @@
 #include "shared/base/files.h"
 #include "shared/problem/pending_steps.h"
 #include "tester/check/checker_run.h"
-#include "tester/job.h"
+#include "tester/judging/trial.h"
 #include "tester/kinds/submission.h"
 #include "tester/prepare/makers.h"
-#include "tester/trial.h"
+#include "tester/slots/job.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "shared/problem/problem.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 /* A fault of the problem is ERROR_INPUT, with its cure. Any other error is this machine's. It needs
  * the files of problem_proof_assets. */

@@ -1,9 +1,9 @@
 #include "tester/prepare/sweep.h"
 
+#include "tester/compile/toolchain.h"
+#include "tester/judging/trial.h"
 #include "tester/prepare/progress.h"
 #include "tester/prepare/thread_pool.h"
-#include "tester/toolchain.h"
-#include "tester/trial.h"
 
 #include <stdatomic.h>
 

@@ -3,7 +3,7 @@
 
 #include "shared/problem/judging.h"
 #include "shared/problem/problem.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 typedef struct {
     const GRegex *scope; /* Of the tests' names; NULL for all. */

@@ -2,10 +2,10 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
-#include "tester/job.h"
+#include "tester/judging/trial.h"
 #include "tester/prepare/tool.h"
-#include "tester/seeds.h"
-#include "tester/trial.h"
+#include "tester/slots/job.h"
+#include "tester/slots/seeds.h"
 
 #include <fcntl.h>
 #include <stdio.h>

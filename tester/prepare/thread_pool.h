@@ -1,7 +1,7 @@
 /* Does numbered tasks with every slot of a slot pool at once, under a progress bar. */
 #pragma once
 
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 typedef bool ThreadPoolTask(Slot *slot, unsigned number, void *data, GError **error);
 

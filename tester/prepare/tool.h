@@ -1,7 +1,7 @@
 /* Runs the programs that make and check a package: generators, scripts, validators, converters. */
 #pragma once
 
-#include "tester/build.h"
+#include "tester/compile/build.h"
 
 /* Tests may be far larger than anything that a compiler writes. */
 #define LARGEST_TEST_BYTES (4 * GIB)

@@ -1,10 +1,10 @@
 #include "tester/verify/review.h"
 
 #include "shared/base/error.h"
-#include "tester/job.h"
 #include "tester/prepare/sweep.h"
 #include "tester/prepare/thread_pool.h"
 #include "tester/prepare/tool.h"
+#include "tester/slots/job.h"
 
 typedef struct {
     const GPtrArray *tests;

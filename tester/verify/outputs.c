@@ -1,8 +1,8 @@
 /* The outputs that a package's checker must reject, or must accept. */
 #include "tester/verify/review.h"
 
+#include "tester/judging/trial.h"
 #include "tester/prepare/thread_pool.h"
-#include "tester/trial.h"
 
 typedef struct {
     const Trial *trial; /* Its problem has the validators' tests in place of its own. */

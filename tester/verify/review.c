@@ -3,11 +3,11 @@
 #include "shared/base/error.h"
 #include "shared/base/text.h"
 #include "shared/package/labels.h"
-#include "tester/batch.h"
+#include "tester/compile/toolchain.h"
+#include "tester/judging/batch.h"
 #include "tester/prepare/prepare.h"
 #include "tester/prepare/progress.h"
 #include "tester/prepare/sweep.h"
-#include "tester/toolchain.h"
 
 static void check_clear(void *data)
 {

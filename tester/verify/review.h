@@ -3,7 +3,7 @@
 
 #include "shared/package/contest_files.h"
 #include "shared/problem/judging.h"
-#include "tester/slot_pool.h"
+#include "tester/slots/slot_pool.h"
 
 /* What became of one of the jury's solutions. */
 typedef struct {

@@ -2,8 +2,8 @@
 #include "tester/verify/review.h"
 
 #include "shared/package/labels.h"
+#include "tester/judging/trial.h"
 #include "tester/prepare/sweep.h"
-#include "tester/trial.h"
 
 /* Legacy packages derive a limit of five times the slowest solution, but those that state one
  * rarely keep to that. */

@@ -1,7 +1,7 @@
 /* Requests to a real broker, for tests of what no one command shows. Replies are the client's. */
 #pragma once
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "console/jury/actions.h"
 #include "shared/wire/board.h"
 #include "tests/support/contest_rig.h"

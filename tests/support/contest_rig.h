@@ -6,7 +6,7 @@
  * signal that rig_stop did not send. */
 #pragma once
 
-#include "console/client.h"
+#include "console/client/client.h"
 #include "tests/support/testing.h"
 
 #include <gio/gio.h>

@@ -1,6 +1,6 @@
 #include "tests/support/screen_rig.h"
 
-#include "console/screens.h"
+#include "console/commands/screen_host.h"
 #include "console/ui/frame/frame.h"
 #include "console/ui/frame/keymap.h"
 #include "console/ui/frame/memory.h"

@@ -1,5 +1,5 @@
 /* The worst hour of a contest, handled on the real dashboard in a real terminal. */
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "tests/support/contest_rig.h"
 #include "tests/support/screen_tmux.h"
 

@@ -1,5 +1,5 @@
 /* The built-in checker and the three protocols. The solution echoes its test. */
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "tests/support/judging_rig.h"
 
 #include <string.h>

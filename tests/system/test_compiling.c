@@ -1,9 +1,9 @@
 #include "shared/base/files.h"
 #include "shared/package/contest_files.h"
-#include "tester/build.h"
-#include "tester/job.h"
-#include "tester/precompiler.h"
-#include "tester/probe.h"
+#include "tester/compile/build.h"
+#include "tester/compile/precompiler.h"
+#include "tester/judging/probe.h"
+#include "tester/slots/job.h"
 #include "tests/support/judge_rig.h"
 
 #include <errno.h>

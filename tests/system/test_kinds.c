@@ -1,5 +1,5 @@
 /* The kinds of problem but for interactive ones, by `agon judge` and in a contest. */
-#include "tester/cores.h"
+#include "tester/slots/cores.h"
 #include "tests/support/judge_rig.h"
 #include "tests/support/judging_rig.h"
 

@@ -1,5 +1,5 @@
 /* Crashes, retries and damage: a run with a receipt is judged, once. */
-#include "console/submission.h"
+#include "console/client/submission.h"
 #include "shared/base/files.h"
 #include "tester/sandbox/sandbox.h"
 #include "tests/support/calls.h"

@@ -1,5 +1,5 @@
 /* Changing the organiser's files under a running contest. */
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "shared/base/files.h"
 #include "tests/support/contest_rig.h"
 

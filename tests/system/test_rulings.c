@@ -1,5 +1,5 @@
 /* The clock, rulings and the rule sets, through a real broker. */
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "shared/base/files.h"
 #include "tests/support/ending.h"
 

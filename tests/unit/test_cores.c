@@ -1,5 +1,5 @@
 /* Physical cores, counted on pictures of other machines' /sys. */
-#include "tester/cores.h"
+#include "tester/slots/cores.h"
 #include "tests/support/testing.h"
 
 #define SIBLINGS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -4,7 +4,7 @@
 #include "broker/ledger/finals.h"
 #include "broker/ledger/judgings.h"
 #include "broker/ledger/rulings.h"
-#include "broker/updates.h"
+#include "broker/net/updates.h"
 #include "shared/base/files.h"
 #include "tests/support/testing.h"
 

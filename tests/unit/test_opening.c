@@ -1,5 +1,5 @@
 /* Which lines of a source a precompiled header may stand for. */
-#include "tester/opening.h"
+#include "tester/compile/opening.h"
 #include "tests/support/testing.h"
 
 #define PRAGMA "#pragma GCC optimize(\"O3\")\n"

@@ -1,8 +1,8 @@
 #include "shared/base/files.h"
 #include "shared/base/units.h"
-#include "tester/assembly.h"
-#include "tester/lexer.h"
-#include "tester/sources.h"
+#include "tester/compile/assembly.h"
+#include "tester/compile/lexer.h"
+#include "tester/compile/sources.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

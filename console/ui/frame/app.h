@@ -2,7 +2,7 @@
  * news. An app knows no socket, terminal or clock; its host brings those. */
 #pragma once
 
-#include "console/spool.h"
+#include "console/client/spool.h"
 #include "console/ui/frame/view.h"
 #include "shared/wire/link.h"
 

@@ -1,6 +1,6 @@
 #include "console/ui/frame/memory.h"
 
-#include "console/state_dir.h"
+#include "console/client/state_dir.h"
 #include "shared/contest/account.h"
 #include "shared/wire/board.h"
 

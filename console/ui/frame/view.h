@@ -2,7 +2,7 @@
  * A view never waits, and remembers the model's items by id only. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 #include "console/ui/field.h"
 #include "console/ui/list.h"
 #include "console/ui/pager.h"

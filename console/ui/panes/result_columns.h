@@ -1,7 +1,7 @@
 /* The columns of the standings that follow the totals: a problem each, or else one of its cases. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 #include "console/ui/grid.h"
 
 /* Under runtime the details are each case's time; otherwise, when each problem was solved. */

@@ -1,6 +1,6 @@
 #include "console/ui/panes/run_pane.h"
 
-#include "console/actions.h"
+#include "console/client/actions.h"
 #include "shared/contest/settings.h"
 
 #define LABEL_COLUMNS 9

@@ -1,7 +1,7 @@
 /* What a team changed between two of its runs. */
 #pragma once
 
-#include "console/model.h"
+#include "console/client/model.h"
 
 /* The team's latest run on the same problem before this one, or NULL. */
 const Wire__Run *source_diff_previous(const Model *model, const Wire__Run *run);

@@ -2,8 +2,8 @@
 #include "tests/fuzz/targets/targets.h"
 
 #include "broker/history/history.h"
-#include "console/spool.h"
-#include "console/state_dir.h"
+#include "console/client/spool.h"
+#include "console/client/state_dir.h"
 #include "shared/base/date.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"

@@ -1,8 +1,8 @@
 /* A series of requests from any accounts, to a real server, ledger, scheduler and store. */
 #include "tests/fuzz/targets/targets.h"
 
-#include "broker/credentials.h"
-#include "broker/server.h"
+#include "broker/folder/credentials.h"
+#include "broker/net/server.h"
 #include "tests/fuzz/targets/stand_ins.h"
 #include "tests/fuzz/targets/venue.h"
 

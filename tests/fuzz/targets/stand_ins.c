@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets/stand_ins.h"
 
+#include "broker/ledger/wall_clock.h"
 #include "broker/store/store.h"
-#include "broker/wall_clock.h"
 #include "shared/base/units.h"
 
 StandIns stand_ins;

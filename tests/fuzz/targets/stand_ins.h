@@ -3,7 +3,7 @@
  * break a rule of the store. */
 #pragma once
 
-#include "broker/port.h"
+#include "broker/net/port.h"
 
 typedef struct {
     PortHandlers handlers; /* The server's, and its data. */
