@@ -346,10 +346,13 @@ bool credentials_reset(const ContestFolder *contest_folder, const Account *accou
 
 static void note_added(Store *store, const Account *account)
 {
-    store_write(store, "INSERT INTO added_accounts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
-                TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
-                TEXT(account->organization), TEXT(account->group), TEXT(account->room),
-                TEXT(account->seat));
+    store_write(
+        store,
+        "INSERT INTO added_accounts (login, name, role, organization, team_group, room, seat)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        TEXT(account->login), TEXT(account->name), TEXT(role_names[account->role]),
+        TEXT(account->organization), TEXT(account->group), TEXT(account->room),
+        TEXT(account->seat));
 }
 
 bool credentials_add(const ContestFolder *contest_folder, const Account *account, GError **error)

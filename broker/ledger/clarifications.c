@@ -65,10 +65,13 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
                                   const char *question, const char *category)
 {
     const Problem *subject = problem < 0 ? NULL : ledger->problems->pdata[problem];
-    int64_t id = store_write(ledger->store, "INSERT INTO clarifications VALUES (?, ?, ?, ?, ?, ?)",
-                             NUMBER(ledger->last_clarification + 1),
-                             TEXT(subject ? subject->id : NULL), TEXT(team ? team->login : NULL),
-                             TEXT(question), NUMBER(ledger->now_unix_ms), TEXT(category));
+    int64_t id = store_write(
+        ledger->store,
+        "INSERT INTO clarifications (id, problem, team, question, asked_unix_ms, category)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        NUMBER(ledger->last_clarification + 1), TEXT(subject ? subject->id : NULL),
+        TEXT(team ? team->login : NULL), TEXT(question), NUMBER(ledger->now_unix_ms),
+        TEXT(category));
     return enter(ledger, (Clarification){.id = (uint32_t)id,
                                          .problem = problem,
                                          .is_general = !subject,
@@ -81,9 +84,12 @@ Clarification *clarifications_add(Ledger *ledger, int problem, const Member *tea
 void clarifications_answer(Ledger *ledger, Clarification *clarification, const Member *author,
                            const char *answer, bool is_public, const char *room)
 {
-    store_write(ledger->store, "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                NUMBER(clarification->id), TEXT(author->login), TEXT(answer), NUMBER(is_public),
-                NUMBER(ledger->now_unix_ms), TEXT(room));
+    store_write(
+        ledger->store,
+        "INSERT INTO answers (clarification, author, answer, is_public, answered_unix_ms, room)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        NUMBER(clarification->id), TEXT(author->login), TEXT(answer), NUMBER(is_public),
+        NUMBER(ledger->now_unix_ms), TEXT(room));
     set_answer(clarification, author->login, answer, is_public, room);
     clarification->answered_unix_ms = ledger->now_unix_ms;
     news_add(&ledger->news, NEWS_CLARIFICATIONS, clarification);

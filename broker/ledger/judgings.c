@@ -163,8 +163,10 @@ void judgings_load_results(Ledger *ledger)
 
 void judgings_end_review(Ledger *ledger, Run *run, const Member *author)
 {
-    store_write(ledger->store, "INSERT INTO reviews VALUES (?, ?, ?)", NUMBER(run->result.judging),
-                TEXT(author->login), NUMBER(ledger->now_unix_ms));
+    store_write(ledger->store,
+                "INSERT INTO reviews (judging, author, reviewed_unix_ms)"
+                " VALUES (?, ?, ?)",
+                NUMBER(run->result.judging), TEXT(author->login), NUMBER(ledger->now_unix_ms));
     Result result = run->result;
     result.is_in_review = false;
     runs_set_result(ledger, run, result);

@@ -5,10 +5,12 @@
 static int64_t add_entry(Ledger *ledger, LogEntry entry, const char *action)
 {
     const char *author = entry.author ? entry.author->login : NULL;
-    int64_t id = store_write(ledger->store, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                             NUMBER(ledger->now_unix_ms), TEXT(author), TEXT(action),
-                             TEXT(entry.reason), NUMBER_OR_NULL(entry.ruling),
-                             NUMBER_OR_NULL(entry.rejudge), NUMBER_OR_NULL(entry.run));
+    int64_t id = store_write(
+        ledger->store,
+        "INSERT INTO log (at_unix_ms, author, action, reason, ruling, rejudge, run)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        NUMBER(ledger->now_unix_ms), TEXT(author), TEXT(action), TEXT(entry.reason),
+        NUMBER_OR_NULL(entry.ruling), NUMBER_OR_NULL(entry.rejudge), NUMBER_OR_NULL(entry.run));
     if (!ledger->news.first_log_entry)
         ledger->news.first_log_entry = (uint32_t)id;
     print_log("%s%s%s", author ? author : "", author ? ": " : "", action);

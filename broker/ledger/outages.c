@@ -80,9 +80,11 @@ static void begin_if_together(Ledger *ledger, const Member *team)
     if (!work || dropped_count < 2 || 2 * dropped_count < outage.team_count)
         return;
     outage.room = g_strdup(team->account->room);
-    outage.id = (uint32_t)store_write(
-        ledger->store, "INSERT INTO outages VALUES (NULL, ?, ?, ?, NULL)", TEXT(outage.room),
-        NUMBER(outage.team_count), NUMBER(outage.began_unix_ms));
+    outage.id = (uint32_t)store_write(ledger->store,
+                                      "INSERT INTO outages (room, team_count, began_unix_ms)"
+                                      " VALUES (?, ?, ?)",
+                                      TEXT(outage.room), NUMBER(outage.team_count),
+                                      NUMBER(outage.began_unix_ms));
     enter(ledger, outage);
     log_add(ledger, (LogEntry){0}, "the room %s has dropped out", outage.room);
 }

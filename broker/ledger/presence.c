@@ -52,8 +52,10 @@ static void note_address(Ledger *ledger, Member *member, const char *address)
     g_autoptr(StoreWork) work = store_begin_work(ledger->store, "the addresses of logins");
     if (!work || !ledger_has_room(ledger))
         return;
-    store_write(ledger->store, "INSERT INTO addresses VALUES (?, ?, ?, NULL)", TEXT(member->login),
-                TEXT(address), NUMBER(ledger->now_unix_ms));
+    store_write(ledger->store,
+                "INSERT INTO addresses (login, address, first_unix_ms)"
+                " VALUES (?, ?, ?)",
+                TEXT(member->login), TEXT(address), NUMBER(ledger->now_unix_ms));
     news_add(&ledger->news, NEWS_MEMBERS, member);
     if (member->account->role != ROLE_TEAM || member->addresses->len == 1)
         return;

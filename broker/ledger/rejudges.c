@@ -135,14 +135,18 @@ static const char *login_of(const Member *author)
 Rejudge *rejudges_start(Ledger *ledger, const Member *author, const char *filter,
                         const char *reason, const GPtrArray *runs)
 {
-    int64_t id = store_write(ledger->store, "INSERT INTO rejudges VALUES (NULL, ?, ?, ?, ?)",
+    int64_t id = store_write(ledger->store,
+                             "INSERT INTO rejudges (author, filter, reason, started_unix_ms)"
+                             " VALUES (?, ?, ?, ?)",
                              TEXT(login_of(author)), TEXT(filter), TEXT(reason),
                              NUMBER(ledger->now_unix_ms));
     Rejudge *rejudge = enter(ledger, id, login_of(author), filter, reason);
     for (guint i = 0; i < runs->len; i++) {
         Run *run = runs->pdata[i];
-        store_write(ledger->store, "INSERT INTO rejudge_runs VALUES (?, ?)", NUMBER(id),
-                    NUMBER(run->id));
+        store_write(ledger->store,
+                    "INSERT INTO rejudge_runs (rejudge, run)"
+                    " VALUES (?, ?)",
+                    NUMBER(id), NUMBER(run->id));
         add_retrial(rejudge, run);
     }
     log_add(ledger, (LogEntry){.author = author, .reason = reason, .rejudge = rejudge->id},
@@ -238,7 +242,9 @@ bool rejudges_decide(Ledger *ledger, Rejudge *rejudge, Wire__RejudgeState decisi
 {
     if (!may_decide(ledger, rejudge, decision, author, error))
         return false;
-    store_write(ledger->store, "INSERT INTO rejudge_decisions VALUES (NULL, ?, ?, ?, ?)",
+    store_write(ledger->store,
+                "INSERT INTO rejudge_decisions (rejudge, decision, author, decided_unix_ms)"
+                " VALUES (?, ?, ?, ?)",
                 NUMBER(rejudge->id), TEXT(decisions[decision]), TEXT(login_of(author)),
                 NUMBER(ledger->now_unix_ms));
     rejudge->state = decision;

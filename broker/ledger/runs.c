@@ -55,8 +55,10 @@ Digest runs_keep_source(Ledger *ledger, const Wire__Source *source)
 {
     Digest digest = digest_of(source->content.data, source->content.len);
     g_autoptr(GBytes) content = g_bytes_new_static(source->content.data, source->content.len);
-    store_write(ledger->store, "INSERT OR IGNORE INTO sources VALUES (?, ?)", TEXT(digest.hex),
-                BLOB(content));
+    store_write(ledger->store,
+                "INSERT OR IGNORE INTO sources (digest, content)"
+                " VALUES (?, ?)",
+                TEXT(digest.hex), BLOB(content));
     return digest;
 }
 
@@ -65,13 +67,18 @@ static void store_run(Ledger *ledger, const Run *run, const Wire__Submit *submit
 {
     Digest sources = wire_sources_digest(submit->sources, submit->n_sources);
     store_write(
-        ledger->store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(run->id),
-        TEXT(run->team->login), TEXT(((const Problem *)ledger->problems->pdata[run->problem])->id),
-        TEXT(run->language), NUMBER(run->received_unix_ms), TEXT(address), TEXT(sources.hex));
+        ledger->store,
+        "INSERT INTO runs (id, team, problem, language, received_unix_ms, address, sources_digest)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        NUMBER(run->id), TEXT(run->team->login),
+        TEXT(((const Problem *)ledger->problems->pdata[run->problem])->id), TEXT(run->language),
+        NUMBER(run->received_unix_ms), TEXT(address), TEXT(sources.hex));
     for (size_t i = 0; i < submit->n_sources; i++) {
         Digest digest = runs_keep_source(ledger, submit->sources[i]);
-        store_write(ledger->store, "INSERT INTO run_files VALUES (?, ?, ?, ?)", NUMBER(run->id),
-                    NUMBER(i), TEXT(submit->sources[i]->name), TEXT(digest.hex));
+        store_write(ledger->store,
+                    "INSERT INTO run_files (run, position, name, digest)"
+                    " VALUES (?, ?, ?, ?)",
+                    NUMBER(run->id), NUMBER(i), TEXT(submit->sources[i]->name), TEXT(digest.hex));
     }
 }
 

@@ -9,7 +9,9 @@
 void shelves_save(Ledger *ledger, const Member *team, const Wire__Source *file)
 {
     Digest digest = runs_keep_source(ledger, file);
-    store_write(ledger->store, "INSERT INTO saved_files VALUES (NULL, ?, ?, ?, ?, ?)",
+    store_write(ledger->store,
+                "INSERT INTO saved_files (team, name, digest, size_bytes, saved_unix_ms)"
+                " VALUES (?, ?, ?, ?, ?)",
                 TEXT(team->login), TEXT(file->name), TEXT(digest.hex),
                 NUMBER((int64_t)file->content.len), NUMBER(ledger->now_unix_ms));
 }

@@ -104,7 +104,9 @@ static Task *add(Ledger *ledger, Task fields, const char *digest)
     const Problem *problem = fields.problem < 0 ? NULL : ledger->problems->pdata[fields.problem];
     fields.made_unix_ms = ledger->now_unix_ms;
     fields.id = (uint32_t)store_write(
-        ledger->store, "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        ledger->store,
+        "INSERT INTO tasks (kind, team, problem, text, digest, made_unix_ms)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         TEXT(kind_names[fields.kind]), TEXT(fields.team->login), TEXT(problem ? problem->id : NULL),
         TEXT(fields.text), TEXT(digest), NUMBER(fields.made_unix_ms));
     Task *task = enter(ledger, fields);
@@ -135,9 +137,12 @@ GBytes *tasks_printout(const Ledger *ledger, const Task *task)
 
 static void record_change(Ledger *ledger, const Task *task)
 {
-    store_write(ledger->store, "INSERT INTO task_changes VALUES (?, ?, ?, ?, ?, ?, NULL)",
-                NUMBER(task->id), TEXT(state_names[task->state]), TEXT(task->taken_by),
-                NUMBER(task->awaits_printer), TEXT(task->fault), NUMBER(ledger->now_unix_ms));
+    store_write(
+        ledger->store,
+        "INSERT INTO task_changes (task, state, author, awaits_printer, fault, changed_unix_ms)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        NUMBER(task->id), TEXT(state_names[task->state]), TEXT(task->taken_by),
+        NUMBER(task->awaits_printer), TEXT(task->fault), NUMBER(ledger->now_unix_ms));
     news_add(&ledger->news, NEWS_TASKS, task);
 }
 

@@ -60,7 +60,10 @@ static bool handle_dismiss_alert(Call *call, GError **error)
         const Wire__Alert *alert = health->alerts[i];
         if (!g_str_equal(alert->key, call->request->dismiss_alert->name))
             continue;
-        store_write(call->ledger->store, "INSERT INTO dismissals VALUES (?)", TEXT(alert->key));
+        store_write(call->ledger->store,
+                    "INSERT INTO dismissals (alert)"
+                    " VALUES (?)",
+                    TEXT(alert->key));
         log_add(call->ledger, (LogEntry){.author = call->session->member},
                 "an alert is dismissed: %s", alert->text);
         call->ledger->news.has_health = true;

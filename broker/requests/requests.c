@@ -81,7 +81,9 @@ static Wire__Reply *earlier_reply(const Call *call)
 static void keep_reply(const Call *call)
 {
     g_autoptr(GBytes) packed = wire_pack(call->reply);
-    store_write(call->ledger->store, "INSERT INTO replies VALUES (?, ?, ?)",
+    store_write(call->ledger->store,
+                "INSERT INTO replies (login, request, reply)"
+                " VALUES (?, ?, ?)",
                 TEXT(call->session->member->login), NUMBER((int64_t)call->request->id),
                 BLOB(packed));
 }
