@@ -1,9 +1,142 @@
 #include "broker/history/feed_history.h"
 
-#include "broker/history/feed.h"
+#include "broker/history/history.h"
+#include "shared/base/findings.h"
+#include "shared/base/text_file.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
+
+/* ---- An ICPC event feed, played to its end. Each line creates, replaces or deletes objects: by an
+ * `op` in feeds up to version 2020-03, and since then by an `id` and `data` that may be null. */
+
+typedef struct {
+    const char *path;
+    Findings *findings;
+    json_t *contest;     /* Or NULL. */
+    json_t *collections; /* By type: its objects by id, in the order of their creation. */
+} Feed;
+
+/* Each reports at the line that last gave the object. */
+#define feed_error(feed, object, ...) \
+    findings_error((feed)->findings, (feed)->path, feed_line(object), __VA_ARGS__)
+#define feed_warn(feed, object, ...) \
+    findings_warn((feed)->findings, (feed)->path, feed_line(object), __VA_ARGS__)
+
+#define LINE_PROPERTY " line"
+
+static const char *const kept_types[] = {"judgement-types", "problems",    "groups",    "teams",
+                                         "accounts",        "submissions", "judgements"};
+
+/* Of an object that may be NULL. A property that is absent gives "", or false. */
+static const char *feed_text(const json_t *object, const char *property)
+{
+    const char *text = json_string_value(json_object_get(object, property));
+    return text ? text : "";
+}
+
+static bool feed_flag(const json_t *object, const char *property)
+{
+    return json_is_true(json_object_get(object, property));
+}
+
+static unsigned feed_line(const json_t *object)
+{
+    return (unsigned)json_integer_value(json_object_get(object, LINE_PROPERTY));
+}
+
+/* By id. */
+static json_t *feed_all(const Feed *feed, const char *type)
+{
+    return json_object_get(feed->collections, type);
+}
+
+/* Or NULL. */
+static json_t *feed_find(const Feed *feed, const char *type, const char *id)
+{
+    return json_object_get(feed_all(feed, type), id);
+}
+
+static void put(const Feed *feed, json_t *collection, json_t *object, unsigned line)
+{
+    json_object_set_new(object, LINE_PROPERTY, json_integer(line));
+    if (*feed_text(object, "id"))
+        json_object_set(collection, feed_text(object, "id"), object);
+    else
+        findings_error(feed->findings, feed->path, line, "this object has no id; give it a string");
+}
+
+static void change_collection(const Feed *feed, json_t *collection, const json_t *event,
+                              unsigned line)
+{
+    json_t *data = json_object_get(event, "data");
+    if (g_str_equal(feed_text(event, "op"), "delete")) {
+        json_object_del(collection, feed_text(data, "id"));
+    } else if (!data || json_is_null(data)) {
+        json_object_del(collection, feed_text(event, "id"));
+    } else if (json_is_array(data)) {
+        json_object_clear(collection);
+        for (size_t i = 0; i < json_array_size(data); i++)
+            put(feed, collection, json_array_get(data, i), line);
+    } else {
+        put(feed, collection, data, line);
+    }
+}
+
+static void play_event(Feed *feed, const json_t *event, unsigned line)
+{
+    const char *type = feed_text(event, "type");
+    json_t *data = json_object_get(event, "data");
+    if (!*type) {
+        findings_error(feed->findings, feed->path, line,
+                       "this is no event, as it has no type; give the contest's event feed");
+    } else if (feed_all(feed, type)) {
+        change_collection(feed, feed_all(feed, type), event, line);
+    } else if ((g_str_equal(type, "contest") || g_str_equal(type, "contests")) &&
+               json_is_object(data)) {
+        json_object_set_new(data, LINE_PROPERTY, json_integer(line));
+        json_decref(feed->contest);
+        feed->contest = json_incref(data);
+    }
+}
+
+static void play_line(Feed *feed, const char *text, unsigned line)
+{
+    json_error_t mistake;
+    json_t *event = json_loads(text, JSON_ALLOW_NUL, &mistake);
+    if (event)
+        play_event(feed, event, line);
+    else
+        findings_error(feed->findings, feed->path, line,
+                       "%s; an event feed has one whole JSON object on each line", mistake.text);
+    json_decref(event);
+}
+
+/* Keeps only the types that standings depend on. Cuts the text into lines. */
+static Feed *feed_play(char *text, const char *path, Findings *findings)
+{
+    Feed *feed = g_new(Feed, 1);
+    *feed = (Feed){.path = path, .findings = findings, .collections = json_object()};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept_types); i++)
+        json_object_set_new(feed->collections, kept_types[i], json_object());
+    for (unsigned line = 1; text && *text && !history_has_many_mistakes(findings); line++) {
+        char *event = g_strstrip(text_take_line(&text));
+        if (*event) /* An empty line keeps a live feed's connection open. */
+            play_line(feed, event, line);
+    }
+    return feed;
+}
+
+static void feed_free(Feed *feed)
+{
+    json_decref(feed->contest);
+    json_decref(feed->collections);
+    g_free(feed);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Feed, feed_free)
+
+/* ---- The history that a feed tells. */
 
 #define MAX_PENALTY_MIN (24 * 60)
 #define MAX_POINTS 1e9
