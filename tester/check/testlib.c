@@ -10,16 +10,14 @@
 
 /* ---- A checker that crashes often exits with 1 or 2, which to testlib mean WA and PE. */
 
-/* For the job: makes Python, Perl, Node and Go end with a status that is no verdict. */
-extern const char *const crash_environment[];
-
 /* Where a runtime allows it, the status is changed, since no text that a team prints can fake that.
  * Nor is a checker mistaken for a crashed one if it catches an error, prints it, and exits with 1.
  */
 
 #define PYTHON_HOOK "sitecustomize.py"
 
-const char *const crash_environment[] = {
+/* For the job: makes Python, Perl, Node and Go end with a status that is no verdict. */
+static const char *const crash_environment[] = {
     "PYTHONPATH=.",
     /* Perl's die exits with errno. The option takes no spaces, and runs code only after -M. */
     "PERL5OPT=-M-strict;$SIG{__DIE__}=sub{$!=3}",
