@@ -88,11 +88,16 @@ void guest_free(Guest *guest)
     g_free(guest);
 }
 
-static const char *read_answer(Guest *guest)
+/* Empty if none comes. */
+static const char *read_line(Guest *guest)
 {
     GInputStream *output = g_subprocess_get_stdout_pipe(guest->qemu);
     struct pollfd port = {g_unix_input_stream_get_fd(G_UNIX_INPUT_STREAM(output)), POLLIN, 0};
-    const char *line = poll(&port, 1, PATIENCE_MS) == 1 ? rig_read_line(guest->qemu) : "";
+    return poll(&port, 1, PATIENCE_MS) == 1 ? rig_read_line(guest->qemu) : "";
+}
+
+static const char *check_answer(const Guest *guest, const char *line)
+{
     if (!*line)
         fail_msg("the guest does not answer. Its console:\n%s",
                  shell(guest->folder, "cat console.log"));
@@ -104,13 +109,13 @@ static void end_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void guest_boot(Guest *guest, const char *kernel_options)
+static const char *try_to_boot(Guest *guest, const char *kernel_options)
 {
     assert_null(guest->qemu);
     /* Without auto_da_alloc, ext4 is no kinder to a file that is not synced than XFS is. */
     g_autofree char *kernel_line =
         g_strconcat("root=/dev/nvme0n1 rootwait rw rootflags=noauto_da_alloc console=ttyS0 quiet "
-                    "panic=-1 mitigations=off no_timer_check init=/init ",
+                    "panic=-1 mitigations=off no_timer_check nvme.io_queue_depth=16 init=/init ",
                     kernel_options, NULL);
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
@@ -123,7 +128,19 @@ void guest_boot(Guest *guest, const char *kernel_options)
         kernel_line, "-drive", "file=disk.img,format=raw,if=none,id=disk,cache=unsafe", "-device",
         "nvme,drive=disk,serial=test", "-serial", "file:console.log", "-serial", "stdio", NULL);
     assert_no_error(error);
-    assert_string_equal(read_answer(guest), "ready");
+    return read_line(guest);
+}
+
+/* The emulated disk can stop answering under a burst of writes, such as the replay of a journal.
+ * So its queue is short, and a boot may fail once: nothing of Agon's has run by then. */
+void guest_boot(Guest *guest, const char *kernel_options)
+{
+    const char *line = try_to_boot(guest, kernel_options);
+    if (!*line) {
+        guest_cut_power(guest);
+        line = try_to_boot(guest, kernel_options);
+    }
+    assert_string_equal(check_answer(guest, line), "ready");
 }
 
 void guest_cut_power(Guest *guest)
@@ -150,7 +167,7 @@ Ran guest_try(Guest *guest, const char *format, ...)
     g_autofree char *line = g_base64_encode((const guchar *)script, strlen(script));
     assert_true(g_output_stream_printf(g_subprocess_get_stdin_pipe(guest->qemu), NULL, NULL, NULL,
                                        "%s\n", line));
-    g_auto(GStrv) parts = g_strsplit(read_answer(guest), " ", -1);
+    g_auto(GStrv) parts = g_strsplit(check_answer(guest, read_line(guest)), " ", -1);
     assert_int_equal(g_strv_length(parts), 3);
     return (Ran){(int)strtol(parts[0], NULL, 10), decode(parts[1]), decode(parts[2]), NULL};
 }
