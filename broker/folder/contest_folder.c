@@ -3,6 +3,7 @@
 #include "broker/folder/change.h"
 #include "broker/folder/preparation.h"
 #include "broker/ledger/problems.h"
+#include "broker/ledger/store_check.h"
 #include "broker/ledger/wall_clock.h"
 #include "broker/standby/replica.h"
 #include "broker/store/blob_store.h"
@@ -160,7 +161,7 @@ static bool open_store(ContestFolder *contest_folder, StoreAccess access, GError
     if (damage)
         return error_set(error, error_kind(damage), "%s: %s", contest_folder->store_path,
                          damage->message);
-    return contest_folder->store != NULL;
+    return contest_folder->store && store_check(contest_folder->store, error);
 }
 
 static bool has_recorded_start(Store *store)

@@ -64,11 +64,10 @@ static GPtrArray *load_list(const ContestFolder *contest_folder, const char *nam
     return is_sound ? g_steal_pointer(&accounts) : NULL;
 }
 
-static bool save_list(const ContestFolder *contest_folder, const char *name,
-                      const GPtrArray *accounts, GError **error)
+static bool save_list(const ContestFolder *contest_folder, const char *name, const char *text,
+                      GError **error)
 {
     g_autofree char *path = g_build_filename(contest_folder->path, "state", name, NULL);
-    g_autofree char *text = roster_format_passwords(accounts);
     return store_write_file(contest_folder->store, path, text, error);
 }
 
@@ -87,23 +86,15 @@ static GHashTable *index_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static bool save_lists(const ContestFolder *contest_folder, const GPtrArray *accounts,
-                       GError **error)
+/* Adds the accounts to the index, and gives the text of all that it then has. Caller frees. */
+static char *format_issued(GHashTable *index, const GPtrArray *accounts)
 {
-    g_autoptr(GPtrArray) earlier = load_list(contest_folder, ISSUED_LIST, error);
-    g_autoptr(GPtrArray) listed = earlier ? load_list(contest_folder, PRESENT_LIST, error) : NULL;
-    if (!listed)
-        return false;
-    g_autoptr(GHashTable) latest = index_new();
-    index_passwords(latest, earlier);
-    index_passwords(latest, listed);
-    index_passwords(latest, accounts);
-    g_autoptr(GList) logins = g_list_sort(g_hash_table_get_keys(latest), (GCompareFunc)strcmp);
+    index_passwords(index, accounts);
+    g_autoptr(GList) logins = g_list_sort(g_hash_table_get_keys(index), (GCompareFunc)strcmp);
     g_autoptr(GPtrArray) issued = g_ptr_array_new();
     for (const GList *login = logins; login; login = login->next)
-        g_ptr_array_add(issued, g_hash_table_lookup(latest, login->data));
-    return save_list(contest_folder, ISSUED_LIST, issued, error) &&
-           save_list(contest_folder, PRESENT_LIST, accounts, error);
+        g_ptr_array_add(issued, g_hash_table_lookup(index, login->data));
+    return roster_format_passwords(issued);
 }
 
 static guint find_login(const GPtrArray *accounts, const char *login)
@@ -159,6 +150,8 @@ typedef struct {
 struct Credentials {
     GArray *all; /* Credential */
     GPtrArray *accounts;
+    char *present_text; /* Of the two lists. */
+    char *issued_text;
 };
 
 static Credential load_credential(Store *store, const char *login, Account *account)
@@ -253,7 +246,8 @@ Credentials *credentials_choose(const ContestFolder *contest_folder, const GPtrA
     index_passwords(known, listed);
 
     Credentials *credentials = g_new(Credentials, 1);
-    *credentials = (Credentials){g_array_new(false, false, sizeof(Credential)), account_list_new()};
+    *credentials = (Credentials){.all = g_array_new(false, false, sizeof(Credential)),
+                                 .accounts = account_list_new()};
     for (guint i = 0; i < roster->len; i++)
         g_ptr_array_add(credentials->accounts, copy_account(roster->pdata[i]));
     g_ptr_array_extend_and_steal(credentials->accounts,
@@ -263,6 +257,8 @@ Credentials *credentials_choose(const ContestFolder *contest_folder, const GPtrA
             choose_credential(contest_folder, credentials->accounts->pdata[i], known);
         g_array_append_val(credentials->all, credential);
     }
+    credentials->present_text = roster_format_passwords(credentials->accounts);
+    credentials->issued_text = format_issued(known, credentials->accounts);
     return credentials;
 }
 
@@ -270,6 +266,8 @@ void credentials_free(Credentials *credentials)
 {
     g_array_unref(credentials->all);
     g_ptr_array_unref(credentials->accounts);
+    g_free(credentials->present_text);
+    g_free(credentials->issued_text);
     g_free(credentials);
 }
 
@@ -285,7 +283,8 @@ void credentials_describe(GString *lines, const Credentials *credentials)
 bool credentials_issue(const ContestFolder *contest_folder, const Credentials *credentials,
                        GError **error)
 {
-    if (!save_lists(contest_folder, credentials->accounts, error))
+    if (!save_list(contest_folder, ISSUED_LIST, credentials->issued_text, error) ||
+        !save_list(contest_folder, PRESENT_LIST, credentials->present_text, error))
         return false;
     store_write_values(contest_folder->store, "UPDATE accounts SET public_key = NULL", NULL);
     unsigned unlisted_count = 0;
@@ -324,7 +323,8 @@ GPtrArray *credentials_added_accounts(Store *store, const GPtrArray *roster)
 
 bool credentials_reset(const ContestFolder *contest_folder, const Account *account, GError **error)
 {
-    g_autoptr(GPtrArray) accounts = load_list(contest_folder, PRESENT_LIST, error);
+    g_autoptr(GPtrArray) issued = load_list(contest_folder, ISSUED_LIST, error);
+    g_autoptr(GPtrArray) accounts = issued ? load_list(contest_folder, PRESENT_LIST, error) : NULL;
     if (!accounts)
         return false;
     Account *renewed = copy_account(account);
@@ -334,7 +334,12 @@ bool credentials_reset(const ContestFolder *contest_folder, const Account *accou
     if (place < accounts->len)
         g_ptr_array_remove_index(accounts, place);
     g_ptr_array_insert(accounts, (gint)place, renewed);
-    if (!save_lists(contest_folder, accounts, error))
+    g_autoptr(GHashTable) known = index_new();
+    index_passwords(known, issued);
+    g_autofree char *issued_text = format_issued(known, accounts);
+    g_autofree char *present_text = roster_format_passwords(accounts);
+    if (!save_list(contest_folder, ISSUED_LIST, issued_text, error) ||
+        !save_list(contest_folder, PRESENT_LIST, present_text, error))
         return false;
     g_autofree char *login = login_fold(account->login);
     Credential credential = load_credential(contest_folder->store, login, renewed);

@@ -7,7 +7,6 @@
 #include "broker/ledger/presence.h"
 #include "broker/ledger/rejudges.h"
 #include "broker/ledger/rulings.h"
-#include "broker/ledger/store_check.h"
 #include "broker/ledger/suspects.h"
 #include "broker/ledger/tasks.h"
 #include "broker/ledger/timekeeping.h"
@@ -50,8 +49,6 @@ static void load_facts(Ledger *ledger)
 
 Ledger *ledger_load(const ContestFolder *contest_folder, GError **error)
 {
-    if (!store_check(contest_folder->store, error))
-        return NULL;
     g_autoptr(Ledger) ledger = g_new(Ledger, 1);
     *ledger = (Ledger){
         .contest_folder = contest_folder,

@@ -27,15 +27,15 @@ static bool is_role(const char *name)
 typedef struct {
     const char *table;
     const char *column;
-    const char *sql; /* Each name in the column, and the first row that has it. */
+    const char *names_sql;
+    const char *row_sql; /* The first that has a name. */
     bool (*is_known)(const char *name);
 } NameColumn;
 
-#define NAME_COLUMN(table, column, is_known)                                                    \
-    {                                                                                           \
-        table, column,                                                                          \
-            "SELECT " column ", min(rowid) FROM " table " WHERE " column " NOTNULL GROUP BY 1", \
-            is_known                                                                            \
+#define NAME_COLUMN(table, column, is_known)                                                 \
+    {                                                                                        \
+        table, column, "SELECT DISTINCT " column " FROM " table " WHERE " column " NOTNULL", \
+            "SELECT min(rowid) FROM " table " WHERE CAST(" column " AS TEXT) = ?", is_known  \
     }
 
 static const NameColumn name_columns[] = {
@@ -51,21 +51,26 @@ static const NameColumn name_columns[] = {
 
 static bool check_names(Store *store, const NameColumn *column, GError **error)
 {
-    g_autoptr(Rows) rows = store_read_values(store, column->sql, NULL);
-    while (rows_next(rows))
-        if (!column->is_known(rows_text(rows, 0)))
-            return error_set(error, ERROR_INPUT,
-                             "state/contest.db: row %u of %s has the unknown %s \"%s\". " CURE,
-                             rows_count(rows, 1), column->table, column->column,
-                             rows_text(rows, 0));
+    g_autoptr(Rows) names = store_read_values(store, column->names_sql, NULL);
+    while (rows_next(names)) {
+        const char *name = rows_text(names, 0);
+        if (column->is_known(name))
+            continue;
+        g_autoptr(Rows) row =
+            store_read_values(store, column->row_sql, (const Parameter[]){TEXT(name)});
+        return error_set(
+            error, ERROR_INPUT, "state/contest.db: row %u of %s has the unknown %s \"%s\". " CURE,
+            rows_next(row) ? rows_count(row, 0) : 0, column->table, column->column, name);
+    }
     return true;
 }
 
-/* The broker's own writes keep these references, but sqlite3 does not unless it is told to. */
+/* The broker's own writes keep these references, but sqlite3 does not unless it is told to.
+ * A judging without its run is passed over when it is read, and there may be a million. */
 static bool check_references(Store *store, GError **error)
 {
-    static const char *const tables[] = {
-        "rulings", "runs", "judgings", "rejudge_decisions", "clarifications", "answers", "tasks"};
+    static const char *const tables[] = {"rulings",        "runs",    "rejudge_decisions",
+                                         "clarifications", "answers", "tasks"};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         g_autoptr(Rows) rows = store_read(
             store, "SELECT \"rowid\", parent FROM pragma_foreign_key_check(?)", TEXT(tables[i]));
