@@ -56,7 +56,7 @@ void timekeeping_watch_calendar(Ledger *ledger)
         return;
     int64_t step_ms = wall_clock_step_ms(ledger->store, ledger->boot_unix_ms);
     if (ABS(step_ms) >= MS_PER_S)
-        wall_clock_adopt(ledger->store, ledger->boot_unix_ms);
+        wall_clock_record_step(ledger->store, ledger->boot_unix_ms);
     if (ABS(step_ms) >= MS_PER_MIN)
         log_alert_once(ledger, "The calendar of the broker's machine has jumped. Contest time has "
                                "not. Run `hwclock --systohc` there, so that a restart of the "

@@ -14,9 +14,11 @@ int64_t wall_clock_boot_unix_ms(Store *store);
 void wall_clock_keep(Store *store, int64_t boot_unix_ms);
 
 /* Keeps the moment, and how far it is from this machine's calendar, so that contest time goes on
- * rightly after the machine has restarted. For a standby's copy, or after a step of the calendar.
- */
+ * rightly after the machine has restarted. */
 void wall_clock_adopt(Store *store, int64_t boot_unix_ms);
+
+/* The same after a step of the calendar, which a restart of the machine may undo. */
+void wall_clock_record_step(Store *store, int64_t boot_unix_ms);
 
 /* How far the calendar has moved against the moment since that distance was last kept. */
 int64_t wall_clock_step_ms(Store *store, int64_t boot_unix_ms);

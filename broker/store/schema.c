@@ -104,6 +104,7 @@ const char *const schema_steps[] = {
     "ALTER TABLE rulings ADD COLUMN address TEXT;\n"
     "ALTER TABLE rulings ADD COLUMN left_address TEXT;\n"
 
+    "ALTER TABLE contest ADD COLUMN shift_before_step_ms INTEGER;\n"
     "ALTER TABLE contest ADD COLUMN replaced_by_epoch INTEGER NOT NULL DEFAULT 0;\n",
 };
 

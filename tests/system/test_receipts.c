@@ -357,6 +357,21 @@ static void a_step_of_the_calendar_and_then_a_reboot_do_not_end_the_contest(void
     assert_in_range(number_at(submit(rig, "team01"), "contest_time_ms"), 1, 10 * MS_PER_MIN);
 }
 
+static void a_step_back_that_a_reboot_undoes_does_not_end_the_contest(void **state)
+{
+    Rig *rig = *state;
+    Pair pair = pair_open(rig, NULL, NULL);
+    jury(rig, "start");
+    restart_later(&pair, "UPDATE contest SET boot_unix_ms = boot_unix_ms + 86400000;"
+                         " UPDATE rulings SET at_unix_ms = at_unix_ms + 86400000");
+    await_json(rig, "admin", "alerts.0.key", "log 2", "jury", "status");
+
+    restart_later(&pair, "UPDATE contest SET boot_id = 'before a reboot';"
+                         " UPDATE rulings SET at_unix_ms = at_unix_ms - 86400000");
+
+    assert_in_range(number_at(submit(rig, "team01"), "contest_time_ms"), 1, 10 * MS_PER_MIN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -372,6 +387,7 @@ int main(void)
         rig_test(a_run_whose_reply_was_lost_counts_once_when_the_first_folder_is_promoted),
         rig_test(a_request_that_is_sent_again_after_its_run_was_handed_in_counts_once),
         rig_test(a_team_is_told_when_its_receipt_cannot_be_kept),
+        rig_test(a_step_back_that_a_reboot_undoes_does_not_end_the_contest),
         rig_test(a_step_of_the_calendar_and_then_a_reboot_do_not_end_the_contest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
