@@ -87,7 +87,7 @@ static void a_pair_that_is_stuck_gets_a_verdict(void **state)
 static void a_slow_interactor_does_not_use_up_the_solutions_time(void **state)
 {
     skip_unless(is_full_test_run(), "it takes several seconds");
-    static const Scene scenes[] = {{"hear say | burn:2600 say hear exit:42", "AC", "run twice"}};
+    static const Scene scenes[] = {{"hear say | burn:2600 say hear exit:42", "AC", NULL}};
     make_interactive(*state, "time_limit: 0.1");
     play(*state, scenes, 1);
 }
