@@ -88,12 +88,12 @@ typedef struct {
     int stderr_fd;
     bool may_close_stdout; /* The slot keeps no copy, so a reader sees when the job closes it. */
 
-    /* Up to this much of the time that other programs take does not count against wall_ms. */
-    int64_t max_delay_ms;
     /* Jobs that wait for each other are held up by each other's delays. Give them one delay_fd: any
      * regular file, of which only the position is used. */
     bool shares_delay;
     int delay_fd;
+    /* Up to this much of the time that other programs take does not count against wall_ms. */
+    int64_t max_delay_ms;
 } SandboxJob;
 
 /* How a job ended. A limit that was passed comes before the exit status. */
