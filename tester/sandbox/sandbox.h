@@ -71,8 +71,8 @@ typedef struct {
 
 typedef struct {
     SandboxProfile profile;
-    SandboxLimits limits;
     SandboxOutputRule output_rule;
+    SandboxLimits limits;
     const char *const *argv; /* An argv[0] without a slash is looked for on the job's PATH. */
     const char *const *envp; /* NULL, or additions to the fixed PATH, HOME, TMPDIR and LANG. */
 
