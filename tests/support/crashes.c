@@ -26,8 +26,9 @@ void crashes_watch(const char *scratch_root)
 
     g_setenv("AGON_TEST_CRASHES", notes_dir, true);
     add_to_variable("LD_PRELOAD", library);
-    g_autofree char *options =
-        g_strdup_printf("verify_asan_link_order=0:abort_on_error=1:log_path=%s/report", notes_dir);
+    g_autofree char *options = g_strdup_printf(
+        "verify_asan_link_order=0:abort_on_error=1:print_suppressions=0:log_path=%s/report",
+        notes_dir);
     add_to_variable("ASAN_OPTIONS", options);
     add_to_variable("UBSAN_OPTIONS", "abort_on_error=1");
 }

@@ -48,3 +48,12 @@ __attribute__((constructor)) static void catch_crashes(void)
             sigaction(signals[i], &action, NULL);
     }
 }
+
+/* LeakSanitizer calls this. ncurses loses a screen when newterm does not know the terminal. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:new_prescr\n";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
